@@ -3,11 +3,11 @@
 #include <glib/gi18n.h>
 
 #include "app/ballast-preferences.h"
-#include "app/ballast-releasing.h"
 #include "app/ballast-window.h"
 #include "app/cli/ballast-command.h"
 #include "app/review/ballast-review-dialogs.h"
 #include "widgets/ballast-accessible.h"
+#include "widgets/ballast-releasing.h"
 
 #define APPLICATION_ID "io.github.ballast.Ballast"
 
@@ -145,6 +145,14 @@ use_sheet_while (const char *property)
 static void
 ballast_application_startup (GApplication *application)
 {
+  /* A mistyped command is taken for a capture, and ends here on a server. */
+  if (!gtk_init_check ())
+    {
+      ballast_complain ("%s", _ ("There is no display for the window. “ballast --help” lists the "
+                                 "commands that need none."));
+      _Exit (BALLAST_EXIT_FAILED);
+    }
+
   G_APPLICATION_CLASS (ballast_application_parent_class)->startup (application);
 
   ballast_limit_spare_memory ();

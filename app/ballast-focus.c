@@ -1,7 +1,8 @@
 #include "app/ballast-focus.h"
 
+#include "widgets/ballast-children.h"
+#include "widgets/ballast-controllers.h"
 #include "widgets/ballast-table.h"
-#include "widgets/ballast-theme.h"
 
 typedef struct
 {

@@ -2,20 +2,20 @@
 
 #include <glib/gi18n.h>
 
-#include "app/ballast-capture-list.h"
-#include "app/ballast-choosers.h"
-#include "app/ballast-exporting.h"
 #include "app/ballast-focus.h"
-#include "app/ballast-inspector.h"
-#include "app/ballast-opening.h"
 #include "app/ballast-preferences.h"
-#include "app/ballast-prompt.h"
 #include "app/ballast-shortcuts.h"
-#include "app/ballast-start-page.h"
 #include "app/ballast-status.h"
-#include "app/ballast-toasts.h"
-#include "app/ballast-view-actions.h"
-#include "app/ballast-viewer.h"
+#include "app/document/ballast-opening.h"
+#include "app/document/ballast-view-actions.h"
+#include "app/panes/ballast-capture-list.h"
+#include "app/panes/ballast-choosers.h"
+#include "app/panes/ballast-inspector.h"
+#include "app/panes/ballast-prompt.h"
+#include "app/panes/ballast-start-page.h"
+#include "app/panes/ballast-toast.h"
+#include "app/panes/ballast-viewer.h"
+#include "app/review/ballast-exporting.h"
 #include "app/review/ballast-finding-actions.h"
 #include "app/review/ballast-finding-list.h"
 #include "app/review/ballast-presenting.h"
@@ -41,7 +41,7 @@ struct _BallastWindow
   GMenu *recent_menu;
   GtkMenuButton *metric_button;
   GtkSpinner *spinner;
-  AdwToastOverlay *toasts;
+  BallastToast *toast;
   GtkStack *outer_pages;
   GtkStack *pages;
   GtkRevealer *captures_revealer;
@@ -188,6 +188,9 @@ on_changed (BallastWindow *self)
   ballast_action_set_enabled (G_ACTION_MAP (self), "search", view != NULL);
   ballast_action_set_enabled (G_ACTION_MAP (self), "ask-budget", view != NULL);
   ballast_action_set_enabled (G_ACTION_MAP (self), "rename", source != NULL);
+  ballast_action_set_enabled (G_ACTION_MAP (self), "present",
+                              source != NULL || ballast_findings_count (self->findings) > 0 ||
+                                  gtk_widget_get_visible (GTK_WIDGET (self->caption)));
   ballast_fill_metric_chooser (self->metric_button, view);
   set_busy (self, view != NULL && (ballast_document_is_busy (self->document) ||
                                    ballast_document_is_loading (self->document)));
@@ -228,7 +231,7 @@ on_review_found (BallastWindow *self, GFile *file)
 static void
 on_message (BallastWindow *self, const char *text, const BallastOffer *offer)
 {
-  ballast_show_toast (self->toasts, text, offer);
+  ballast_toast_show (self->toast, text, offer);
 }
 
 static void
@@ -330,6 +333,7 @@ ballast_window_class_init (BallastWindowClass *klass)
 
   g_type_ensure (BALLAST_TYPE_INSPECTOR);
   g_type_ensure (BALLAST_TYPE_START_PAGE);
+  g_type_ensure (BALLAST_TYPE_TOAST);
   g_type_ensure (BALLAST_TYPE_VIEWER);
   gtk_widget_class_set_template_from_resource (widget_class,
                                                "/io/github/ballast/Ballast/ui/window.ui");
@@ -342,7 +346,7 @@ ballast_window_class_init (BallastWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, BallastWindow, recent_menu);
   gtk_widget_class_bind_template_child (widget_class, BallastWindow, metric_button);
   gtk_widget_class_bind_template_child (widget_class, BallastWindow, spinner);
-  gtk_widget_class_bind_template_child (widget_class, BallastWindow, toasts);
+  gtk_widget_class_bind_template_child (widget_class, BallastWindow, toast);
   gtk_widget_class_bind_template_child (widget_class, BallastWindow, outer_pages);
   gtk_widget_class_bind_template_child (widget_class, BallastWindow, pages);
   gtk_widget_class_bind_template_child (widget_class, BallastWindow, captures_revealer);

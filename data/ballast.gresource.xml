@@ -10,6 +10,7 @@
     <file>ui/finding-editor.ui</file>
     <file>ui/search-bar.ui</file>
     <file>ui/start-page.ui</file>
+    <file>ui/toast.ui</file>
     <file>ui/viewer.ui</file>
     <file>ui/window.ui</file>
     <file alias="icons/scalable/apps/io.github.ballast.Ballast.svg">icons/io.github.ballast.Ballast.svg</file>

@@ -6,6 +6,9 @@
 
 G_BEGIN_DECLS
 
+/* How much of a file is sniffed at first. */
+#define BALLAST_HEAD_SIZE (64 << 10)
+
 typedef enum
 {
   BALLAST_MATCH_NONE,
@@ -31,5 +34,11 @@ typedef struct
   const char *suffix;
   GPtrArray *(*list_captures) (GPtrArray *files, const BallastImportOptions *options);
 } BallastImporter;
+
+/* The two halves of an import; addresses are given their names in between. */
+BallastBuilder *
+ballast_importer_parse (const BallastImporter *self, BallastInput *input, GError **error);
+BallastCapture *
+ballast_importer_finish (BallastInput *input, BallastBuilder *builder, GError **error);
 
 G_END_DECLS

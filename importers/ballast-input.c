@@ -34,6 +34,8 @@ struct _BallastInput
   guint64 line_number;
   gboolean line_is_unterminated;
   guint64 n_rejected;
+  gboolean may_have_no_break_spaces;
+  gboolean ignores_no_break_spaces;
 };
 
 static GConverter *
@@ -270,6 +272,8 @@ read_more (BallastInput *self)
   if (self->at_end)
     return FALSE;
 
+  self->may_have_no_break_spaces |=
+      memchr (self->buffer.items + self->buffer.len, 0xa0, n_read) != NULL;
   self->n_decoded += n_read;
   check_inflation (self);
   self->buffer.len +=
@@ -300,6 +304,39 @@ ballast_input_skip (BallastInput *self, gsize size)
   g_assert (size <= get_unconsumed (self).len);
 
   self->start += size;
+}
+
+static char *
+dup_position (BallastInput *self)
+{
+  g_autofree char *number = g_strdup_printf ("%" G_GUINT64_FORMAT, MAX (self->line_number, 1));
+
+  return self->name != NULL ? g_strdup_printf (_ ("%s, line %s"), self->name, number)
+                            : g_strdup_printf (_ ("Line %s"), number);
+}
+
+void
+ballast_input_allow_no_break_spaces (BallastInput *self)
+{
+  self->ignores_no_break_spaces = TRUE;
+}
+
+/* They cannot just be replaced: names have them too. */
+static void
+warn_of_no_break_spaces (BallastInput *self)
+{
+  g_autofree char *position = NULL;
+
+  if (self->ignores_no_break_spaces || self->builder == NULL ||
+      !ballast_span_contains (self->line, "\u00a0"))
+    return;
+
+  self->ignores_no_break_spaces = TRUE;
+  position = dup_position (self);
+  ballast_builder_warn (self->builder,
+                        _ ("%s has no-break spaces, as from a web page. Unless they are part of a "
+                           "name, it may be misread: replace them with plain ones."),
+                        position);
 }
 
 gboolean
@@ -336,6 +373,9 @@ ballast_input_next_line (BallastInput *self, BallastSpan *line)
   self->start += rest.len + (end != NULL);
   self->line_number++;
   *line = self->line = ballast_span_trim_end (rest);
+  if (G_UNLIKELY (self->may_have_no_break_spaces))
+    warn_of_no_break_spaces (self);
+
   return TRUE;
 }
 
@@ -368,15 +408,6 @@ gboolean
 ballast_input_is_cut_off (BallastInput *self)
 {
   return self->is_cut_off;
-}
-
-static char *
-dup_position (BallastInput *self)
-{
-  g_autofree char *number = g_strdup_printf ("%" G_GUINT64_FORMAT, MAX (self->line_number, 1));
-
-  return self->name != NULL ? g_strdup_printf (_ ("%s, line %s"), self->name, number)
-                            : g_strdup_printf (_ ("Line %s"), number);
 }
 
 void

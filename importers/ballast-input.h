@@ -61,6 +61,9 @@ void ballast_input_skip_lines (BallastInput *self, gsize size, guint n_lines);
 gboolean ballast_input_next_line (BallastInput *self, BallastSpan *line);
 guint64 ballast_input_get_line_number (BallastInput *self);
 
+/* For a format whose tool writes them. Otherwise the first line with one brings a warning. */
+void ballast_input_allow_no_break_spaces (BallastInput *self);
+
 /* Whether the latest line had no newline, as when a file is cut off. */
 gboolean ballast_input_line_is_unterminated (BallastInput *self);
 

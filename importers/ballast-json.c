@@ -485,18 +485,6 @@ ballast_json_expect (BallastJson *self, const char *expected)
 }
 
 gboolean
-ballast_json_has_failed (BallastJson *self)
-{
-  return self->fault != NULL;
-}
-
-gboolean
-ballast_json_is_cut_off (BallastJson *self)
-{
-  return self->is_cut_off;
-}
-
-gboolean
 ballast_json_finish (BallastJson *self, BallastBuilder *builder, GError **error)
 {
   BallastSpan rest;

@@ -78,14 +78,6 @@ BallastSpan ballast_json_get_text (BallastJson *self);
 /* Records a fault at the current value; @expected completes "expected ...". */
 void ballast_json_expect (BallastJson *self, const char *expected);
 
-/* After a fault or a cut, what was read last may be incomplete. */
-gboolean ballast_json_has_failed (BallastJson *self);
-
-/* Whether the fault is that the file ends too soon. An importer that can use what
- * came before may warn instead of calling ballast_json_finish().
- */
-gboolean ballast_json_is_cut_off (BallastJson *self);
-
 /* Reads to the end of the object, and warns about text after it. */
 gboolean ballast_json_finish (BallastJson *self, BallastBuilder *builder, GError **error);
 

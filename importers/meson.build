@@ -1,13 +1,14 @@
 importer_sources = files(
   'ballast-decompress.c',
   'ballast-folder.c',
-  'ballast-import.c',
+  'ballast-importer.c',
   'ballast-input.c',
   'ballast-json.c',
   'ballast-margin.c',
   'ballast-protobuf.c',
   'ballast-span.c',
   'ballast-unreadable.c',
+  'ballast-zip.c',
 )
 
 # Each name N stands for a `const BallastImporter ballast_importer_N`.
@@ -17,6 +18,7 @@ subdir('apple')
 subdir('android')
 subdir('graph')
 subdir('heap')
+subdir('open')
 subdir('review')
 subdir('stacks')
 subdir('symbols')

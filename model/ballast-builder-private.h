@@ -32,4 +32,7 @@ struct _BallastBuilder
 /* Sets each metric's total from what was listed and what was declared. */
 void ballast_builder_settle_totals (BallastBuilder *self);
 
+/* Adds how many were left out, if any. */
+void ballast_builder_close_warnings (BallastBuilder *self);
+
 G_END_DECLS

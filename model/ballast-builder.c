@@ -2,8 +2,6 @@
 
 #include <glib/gi18n.h>
 
-#include "model/ballast-interpreter.h"
-
 #define MAX_WARNINGS 50
 #define MAX_PROPERTIES 200
 
@@ -468,76 +466,14 @@ ballast_builder_warn_cut_off (BallastBuilder *self, const char *format, ...)
     self->capture->cut_off_warning = warning;
 }
 
-static void
-name_libraries (BallastBuilder *self)
+void
+ballast_builder_close_warnings (BallastBuilder *self)
 {
-  BallastCapture *capture = self->capture;
-
-  for (guint32 i = 0; i < capture->stacks.frames.len; i++)
-    {
-      BallastStringId module = capture->stacks.frames.items[i].module;
-      const char *path, *slash;
-
-      if (module == BALLAST_STRING_EMPTY ||
-          g_hash_table_contains (capture->libraries, GUINT_TO_POINTER (module)))
-        continue;
-
-      path = ballast_strings_get (capture->strings, module);
-      slash = strrchr (path, '/');
-      g_hash_table_insert (
-          capture->libraries, GUINT_TO_POINTER (module),
-          GUINT_TO_POINTER (slash != NULL && slash[1] != '\0'
-                                ? ballast_builder_intern (self, ballast_span (slash + 1))
-                                : module));
-    }
-}
-
-static void
-look_for_interpreter (BallastCapture *capture)
-{
-  for (guint32 i = 0; i < capture->stacks.frames.len && !capture->has_interpreter_frames; i++)
-    capture->has_interpreter_frames = ballast_name_is_interpreter (
-        ballast_strings_get (capture->strings, capture->stacks.frames.items[i].name));
-}
-
-/* Regions and blocks both begin with their address. */
-static int
-compare_addresses (const void *a, const void *b)
-{
-  guint64 first = *(const guint64 *) a, second = *(const guint64 *) b;
-
-  return (first > second) - (first < second);
-}
-
-BallastCapture *
-ballast_builder_finish (BallastBuilder *self, GError **error)
-{
-  BallastCapture *capture = self->capture;
-
-  name_libraries (self);
-  look_for_interpreter (capture);
-  if (self->error == NULL)
-    ballast_builder_settle_totals (self);
-  if (self->error != NULL)
-    {
-      g_propagate_error (error, g_steal_pointer (&self->error));
-      return NULL;
-    }
-
-  g_assert (capture->n_metrics > 0 && capture->groupings->len > 0);
-
   if (self->n_warnings_left_out > 0)
     {
       g_autofree char *text =
           g_strdup_printf (_ ("%u more warnings are not shown."), self->n_warnings_left_out);
 
-      g_ptr_array_add (capture->warnings, (gpointer) keep (self, text));
+      g_ptr_array_add (self->capture->warnings, (gpointer) keep (self, text));
     }
-  if (capture->regions.len > 1)
-    qsort (capture->regions.items, capture->regions.len, sizeof (BallastRegion), compare_addresses);
-  if (capture->blocks.len > 1)
-    qsort (capture->blocks.items, capture->blocks.len, sizeof (BallastBlock), compare_addresses);
-
-  ballast_stacks_freeze (&capture->stacks);
-  return g_steal_pointer (&self->capture);
 }

@@ -257,3 +257,12 @@ ballast_capture_get_description (BallastCapture *self, const char *name)
 {
   return g_hash_table_lookup (self->descriptions, name);
 }
+
+gboolean
+ballast_capture_is_pruned (BallastCapture *self, guint metric)
+{
+  return self->metrics[metric].total_only ||
+         ballast_strings_lookup (self->strings, ballast_span (BALLAST_UNLISTED)) != BALLAST_NONE ||
+         ballast_strings_lookup (self->strings, ballast_span (BALLAST_UNLISTED_CALLERS)) !=
+             BALLAST_NONE;
+}

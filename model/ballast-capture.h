@@ -3,9 +3,10 @@
 #include "model/ballast-stacks.h"
 #include "model/ballast-strings.h"
 #include "model/ballast-units.h"
-#include "model/graph/ballast-graph.h"
 
 G_BEGIN_DECLS
+
+typedef struct _BallastGraph BallastGraph;
 
 #define BALLAST_MAX_METRICS 12
 #define BALLAST_MAX_ATTRIBUTES 8
@@ -17,6 +18,9 @@ G_BEGIN_DECLS
 
 /* The row for what a file counts in its total but does not list. */
 #define BALLAST_UNLISTED "(unlisted)"
+
+/* The outermost frame of a stack whose further callers a file leaves out. */
+#define BALLAST_UNLISTED_CALLERS "(callers not listed)"
 
 /* Classes in joined reports: the rest of a region where it is known to be free and where it is
  * not, and blocks that only a log lists.
@@ -181,5 +185,8 @@ const char *ballast_capture_get_property (BallastCapture *self, const char *key)
 
 /* A sentence on what a region type or class is, or NULL. */
 const char *ballast_capture_get_description (BallastCapture *self, const char *name);
+
+/* Whether a name that it lacks may only be unlisted. */
+gboolean ballast_capture_is_pruned (BallastCapture *self, guint metric);
 
 G_END_DECLS

@@ -11,6 +11,9 @@
 
 #define TASK_WORK "ballast-guarded-work"
 
+/* Kept from the work, so that there is some left to tell of its failure. It is never touched. */
+#define RESERVE (16 << 20)
+
 typedef struct
 {
   void (*work) (gpointer data);
@@ -37,9 +40,12 @@ gboolean
 ballast_guard_run (void (*work) (gpointer data), gpointer data, GError **error)
 {
   Job job = { work, data };
-  GThread *thread = g_thread_try_new ("guarded", run_job, &job, NULL);
+  gpointer reserve = g_try_malloc (RESERVE);
+  GThread *thread = reserve != NULL ? g_thread_try_new ("guarded", run_job, &job, NULL) : NULL;
+  gboolean is_done = thread != NULL && g_thread_join (thread) != NULL;
 
-  if (thread != NULL && g_thread_join (thread) != NULL)
+  g_free (reserve);
+  if (is_done)
     return TRUE;
 
   g_set_error_literal (error, BALLAST_ERROR, BALLAST_ERROR_LIMIT,

@@ -1,10 +1,13 @@
 model_sources = files(
   'ballast-array.c',
+  'ballast-builder-finish.c',
   'ballast-builder-rewrite.c',
   'ballast-builder.c',
   'ballast-capture-runs.c',
   'ballast-capture.c',
+  'ballast-detail-lines.c',
   'ballast-error.c',
+  'ballast-homes.c',
   'ballast-index.c',
   'ballast-interpreter.c',
   'ballast-memory-guard.c',
@@ -18,6 +21,7 @@ model_sources = files(
   'ballast-strings.c',
   'ballast-totals.c',
   'ballast-units.c',
+  'ballast-view-state.c',
 )
 
 subdir('compare')

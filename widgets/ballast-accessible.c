@@ -3,7 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "model/ballast-names.h"
-#include "widgets/ballast-theme.h"
+#include "widgets/ballast-children.h"
 
 #define MAX_SPOKEN_TITLE 300
 

@@ -3,7 +3,8 @@
 #include <glib/gi18n.h>
 
 #include "model/ballast-names.h"
-#include "widgets/ballast-theme.h"
+#include "widgets/ballast-children.h"
+#include "widgets/ballast-labels.h"
 
 #define N_SHOWN 3
 #define MAX_IN_MENU 30

@@ -4,30 +4,12 @@
 
 #include "model/ballast-names.h"
 #include "widgets/ballast-canvas-private.h"
+#include "widgets/ballast-controllers.h"
 
 #define DRAG_THRESHOLD 5
 #define WHEEL_PIXELS 64
 #define WHEEL_MAGNIFICATION 1.35
 #define MAX_TOOLTIP_NAME 600
-
-static const BallastTile *
-pick (BallastCanvas *self, double x, double y)
-{
-  return self->scene != NULL && x >= 0
-             ? ballast_scene_pick (self->scene, ballast_canvas_to_picture_x (self, x), y)
-             : NULL;
-}
-
-void
-ballast_canvas_update_hover (BallastCanvas *self)
-{
-  const BallastTile *tile =
-      self->is_dragging ? NULL : pick (self, self->pointer_x, self->pointer_y);
-
-  if (tile != self->hovered)
-    gtk_widget_queue_draw (GTK_WIDGET (self));
-  self->hovered = tile;
-}
 
 static void
 on_motion (BallastCanvas *self, double x, double y)
@@ -79,14 +61,14 @@ on_pressed (BallastCanvas *self, int n_presses, double x, double y, GtkGestureSi
   if (gtk_gesture_single_get_current_button (gesture) != GDK_BUTTON_SECONDARY)
     return;
 
-  emit (self, "picked", pick (self, x, y));
+  emit (self, "picked", ballast_canvas_pick (self, x, y));
   g_signal_emit_by_name (self, "menu", x, y);
 }
 
 static void
 on_released (BallastCanvas *self, int n_presses, double x, double y, GtkGestureSingle *gesture)
 {
-  const BallastTile *tile = pick (self, x, y);
+  const BallastTile *tile = ballast_canvas_pick (self, x, y);
 
   if (gtk_gesture_single_get_current_button (gesture) != GDK_BUTTON_PRIMARY || self->is_dragging ||
       self->scene == NULL || ballast_canvas_to_picture_x (self, x) >= self->scene->picture_width)
@@ -268,7 +250,7 @@ on_key (BallastCanvas *self, guint key, guint code, GdkModifierType keys)
 static gboolean
 on_query_tooltip (BallastCanvas *self, int x, int y, gboolean by_keyboard, GtkTooltip *tooltip)
 {
-  const BallastTile *tile = self->is_dragging ? NULL : pick (self, x, y);
+  const BallastTile *tile = self->is_dragging ? NULL : ballast_canvas_pick (self, x, y);
   g_autofree char *title = NULL;
   g_autofree char *start = NULL;
   g_autofree char *figures = NULL;
@@ -289,7 +271,7 @@ on_query_tooltip (BallastCanvas *self, int x, int y, gboolean by_keyboard, GtkTo
 }
 
 void
-ballast_canvas_init_input (BallastCanvas *self)
+ballast_canvas_add_input (BallastCanvas *self)
 {
   GtkEventController *motion = gtk_event_controller_motion_new ();
   GtkGesture *click = gtk_gesture_click_new ();

@@ -20,6 +20,7 @@ struct _BallastCanvas
   /* What is on screen. */
   BallastScene *scene;
   GPtrArray *textures; /* one for each picture */
+  GArray *bubbles;     /* the callouts' BallastRects */
   BallastStyle style;
   GArray *outlines; /* the selection's BallastRects */
   gboolean outlines_are_exact;
@@ -42,7 +43,7 @@ struct _BallastCanvas
   gboolean is_dragging;
 };
 
-void ballast_canvas_init_input (BallastCanvas *self);
+const BallastTile *ballast_canvas_pick (BallastCanvas *self, double x, double y);
 void ballast_canvas_update_hover (BallastCanvas *self);
 
 /* From the widget's x to that in the picture under it. */

@@ -4,6 +4,10 @@
 #include <math.h>
 
 #include "widgets/ballast-accessible.h"
+#include "widgets/ballast-painting.h"
+#include "widgets/ballast-releasing.h"
+#include "widgets/ballast-snapshot.h"
+#include "widgets/ballast-theme.h"
 #include "widgets/draw/ballast-lettering.h"
 
 #define ANIMATION_MICROSECONDS 240000.0
@@ -13,12 +17,11 @@ G_DEFINE_FINAL_TYPE (BallastCanvas, ballast_canvas, GTK_TYPE_WIDGET)
 
 typedef struct
 {
-  BallastView *view;
+  BallastPainting base;
   BallastViewport viewport;
-  BallastStyle style;
-  int device_scale;
   BallastScene *scene;
   GPtrArray *textures;
+  GArray *bubbles;
 } Painting;
 
 static void
@@ -27,15 +30,22 @@ request_paint (BallastCanvas *self)
   ballast_worker_request (&self->painter);
 }
 
+/* A scene may be the last to hold its view. */
+static void
+release_scene (BallastScene *scene)
+{
+  ballast_release_later (scene, (GDestroyNotify) ballast_scene_free);
+}
+
 static void
 free_painting (gpointer data)
 {
   Painting *painting = data;
 
-  ballast_view_unref (painting->view);
-  g_clear_pointer (&painting->scene, ballast_scene_unref);
+  release_scene (painting->scene);
   g_ptr_array_unref (painting->textures);
-  g_free (painting);
+  g_clear_pointer (&painting->bubbles, g_array_unref);
+  ballast_painting_free (painting);
 }
 
 static void
@@ -43,18 +53,38 @@ paint (gpointer data)
 {
   Painting *painting = data;
 
-  painting->scene = ballast_scene_new (painting->view, painting->viewport);
-  for (guint picture = 0; picture < ballast_view_count_pictures (painting->view); picture++)
+  painting->scene = ballast_scene_new (painting->base.subject, painting->viewport);
+  for (guint picture = 0; picture < ballast_view_count_pictures (painting->base.subject); picture++)
     {
-      cairo_t *cr = ballast_texture_begin ((int) painting->viewport.width,
-                                           (int) painting->viewport.height, painting->device_scale);
-      GdkTexture *texture;
+      cairo_t *cr = ballast_painting_begin (&painting->base);
 
-      ballast_paint_scene (cr, painting->scene, &painting->style, picture);
-      texture = ballast_texture_end (cr);
-      if (texture != NULL)
-        g_ptr_array_add (painting->textures, texture);
+      ballast_paint_scene (cr, painting->scene, &painting->base.style, picture);
+      g_clear_pointer (&painting->bubbles, g_array_unref);
+      painting->bubbles =
+          ballast_paint_callouts (cr, painting->scene, &painting->base.style, picture);
+      ballast_painting_end (&painting->base, cr);
+      if (painting->base.texture != NULL)
+        g_ptr_array_add (painting->textures, g_steal_pointer (&painting->base.texture));
     }
+}
+
+const BallastTile *
+ballast_canvas_pick (BallastCanvas *self, double x, double y)
+{
+  return self->scene != NULL && x >= 0
+             ? ballast_scene_pick (self->scene, ballast_canvas_to_picture_x (self, x), y)
+             : NULL;
+}
+
+void
+ballast_canvas_update_hover (BallastCanvas *self)
+{
+  const BallastTile *tile =
+      self->is_dragging ? NULL : ballast_canvas_pick (self, self->pointer_x, self->pointer_y);
+
+  if (tile != self->hovered)
+    gtk_widget_queue_draw (GTK_WIDGET (self));
+  self->hovered = tile;
 }
 
 static void
@@ -159,8 +189,8 @@ show_painting (gpointer widget, gpointer data)
   BallastCanvas *self = widget;
   Painting *painting = data;
 
-  if (painting->view != self->view ||
-      painting->textures->len != ballast_view_count_pictures (painting->view))
+  if (painting->base.subject != self->view ||
+      painting->textures->len != ballast_view_count_pictures (painting->base.subject))
     return;
 
   if (self->scene == NULL || self->scene->viewport.width != painting->viewport.width)
@@ -169,11 +199,13 @@ show_painting (gpointer widget, gpointer data)
     start_animation (self, painting->scene);
   self->wants_animation = FALSE;
 
-  g_clear_pointer (&self->scene, ballast_scene_unref);
+  g_clear_pointer (&self->scene, release_scene);
   self->scene = g_steal_pointer (&painting->scene);
   g_clear_pointer (&self->textures, g_ptr_array_unref);
   self->textures = g_ptr_array_ref (painting->textures);
-  self->style = painting->style;
+  g_clear_pointer (&self->bubbles, g_array_unref);
+  self->bubbles = g_steal_pointer (&painting->bubbles);
+  self->style = painting->base.style;
   if (!self->painter.is_stale)
     self->viewport = self->scene->viewport;
 
@@ -196,12 +228,12 @@ new_painting (gpointer widget)
   if (self->view == NULL || self->viewport.width < 1 || self->viewport.height < 1)
     return NULL;
 
-  painting = g_new0 (Painting, 1);
-  painting->view = ballast_view_ref (self->view);
+  painting = ballast_painting_new (sizeof (Painting), widget, ballast_view_ref (self->view),
+                                   (GDestroyNotify) ballast_view_unref);
+  painting->base.width = (int) self->viewport.width;
+  painting->base.height = (int) self->viewport.height;
   painting->textures = g_ptr_array_new_with_free_func (g_object_unref);
-  painting->style = ballast_widget_get_style (widget);
-  painting->device_scale = gtk_widget_get_scale_factor (widget);
-  self->viewport.line_height = ballast_lettering_get_line_height (painting->style.font_size);
+  self->viewport.line_height = ballast_lettering_get_line_height (painting->base.style.font_size);
   painting->viewport = self->viewport;
   return painting;
 }
@@ -297,7 +329,7 @@ ballast_canvas_set_view (BallastCanvas *self, const BallastView *view)
     {
       stop_animation (self);
       self->hovered = NULL;
-      g_clear_pointer (&self->scene, ballast_scene_unref);
+      g_clear_pointer (&self->scene, release_scene);
       g_clear_pointer (&self->textures, g_ptr_array_unref);
       update_outlines (self);
     }
@@ -446,6 +478,23 @@ append_highlights (BallastCanvas *self, GtkSnapshot *snapshot)
   gtk_snapshot_pop (snapshot);
 }
 
+/* Once more, so that no outline runs through their words. */
+static void
+append_bubbles (BallastCanvas *self, GtkSnapshot *snapshot, GdkTexture *texture)
+{
+  BallastRect unit = { 0, 0, 1, 1 };
+
+  for (guint i = 0; i < self->bubbles->len; i++)
+    {
+      graphene_rect_t bounds =
+          ballast_graphene_rect (g_array_index (self->bubbles, BallastRect, i));
+
+      gtk_snapshot_push_clip (snapshot, &bounds);
+      append_texture (self, snapshot, texture, unit, unit);
+      gtk_snapshot_pop (snapshot);
+    }
+}
+
 double
 ballast_canvas_to_picture_x (BallastCanvas *self, double x)
 {
@@ -477,6 +526,8 @@ ballast_canvas_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
         {
           append_texture (self, snapshot, self->textures->pdata[picture], unit, unit);
           append_highlights (self, snapshot);
+          if (picture + 1 == self->textures->len)
+            append_bubbles (self, snapshot, self->textures->pdata[picture]);
         }
       gtk_snapshot_pop (snapshot);
       gtk_snapshot_restore (snapshot);
@@ -525,6 +576,7 @@ static void
 ballast_canvas_finalize (GObject *object)
 {
   g_array_unref (BALLAST_CANVAS (object)->outlines);
+  g_clear_pointer (&BALLAST_CANVAS (object)->bubbles, g_array_unref);
 
   G_OBJECT_CLASS (ballast_canvas_parent_class)->finalize (object);
 }
@@ -564,5 +616,4 @@ ballast_canvas_init (BallastCanvas *self)
 
   gtk_widget_set_overflow (GTK_WIDGET (self), GTK_OVERFLOW_HIDDEN);
   g_signal_connect (self, "notify::scale-factor", G_CALLBACK (request_paint), NULL);
-  ballast_canvas_init_input (self);
 }

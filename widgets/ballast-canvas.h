@@ -15,6 +15,9 @@ G_BEGIN_DECLS
  */
 G_DECLARE_FINAL_TYPE (BallastCanvas, ballast_canvas, BALLAST, CANVAS, GtkWidget)
 
+/* Has it answer to the mouse, the touchpad and keys. */
+void ballast_canvas_add_input (BallastCanvas *self);
+
 void ballast_canvas_set_view (BallastCanvas *self, const BallastView *view);
 void ballast_canvas_set_selection (BallastCanvas *self, BallastSelection selection);
 

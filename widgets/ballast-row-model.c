@@ -1,6 +1,7 @@
 #include "widgets/ballast-row-model.h"
 
 #include "model/ballast-sort.h"
+#include "widgets/ballast-releasing.h"
 
 #define MAX_OPENED_AT_FIRST 12
 
@@ -306,7 +307,7 @@ ballast_row_model_finalize (GObject *object)
 {
   BallastRowModel *self = BALLAST_ROW_MODEL (object);
 
-  ballast_view_unref (self->view);
+  ballast_release_later (self->view, (GDestroyNotify) ballast_view_unref);
   g_array_unref (self->lines);
   g_free (self->is_open);
 

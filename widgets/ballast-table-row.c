@@ -4,6 +4,7 @@
 
 #include "model/ballast-names.h"
 #include "widgets/ballast-accessible.h"
+#include "widgets/ballast-snapshot.h"
 #include "widgets/ballast-theme.h"
 
 #define PADDING 10

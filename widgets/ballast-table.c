@@ -3,8 +3,10 @@
 #include <glib/gi18n.h>
 
 #include "widgets/ballast-accessible.h"
+#include "widgets/ballast-children.h"
+#include "widgets/ballast-controllers.h"
+#include "widgets/ballast-labels.h"
 #include "widgets/ballast-table-row.h"
-#include "widgets/ballast-theme.h"
 #include "widgets/ballast-worker.h"
 
 struct _BallastTable
@@ -206,7 +208,7 @@ free_request (gpointer data)
   Request *request = data;
 
   ballast_view_unref (request->view);
-  g_object_unref (request->model);
+  g_clear_object (&request->model);
   g_free (request);
 }
 

@@ -4,19 +4,13 @@
 #include <math.h>
 
 #include "widgets/ballast-accessible.h"
+#include "widgets/ballast-painting.h"
+#include "widgets/ballast-snapshot.h"
 #include "widgets/ballast-theme.h"
 #include "widgets/ballast-worker.h"
 #include "widgets/draw/trend/ballast-trend-painter.h"
 
 #define DRAG_THRESHOLD 8
-
-typedef struct
-{
-  BallastView *view;
-  BallastStyle style;
-  int width, height, device_scale;
-  GdkTexture *texture;
-} Painting;
 
 struct _BallastTrendView
 {
@@ -41,34 +35,24 @@ request_paint (BallastTrendView *self)
 }
 
 static void
-free_painting (gpointer data)
-{
-  Painting *painting = data;
-
-  ballast_view_unref (painting->view);
-  g_clear_object (&painting->texture);
-  g_free (painting);
-}
-
-static void
 paint (gpointer data)
 {
-  Painting *painting = data;
-  BallastTrendLayout layout =
-      ballast_trend_lay_out (painting->view, &painting->style, painting->width, painting->height);
-  cairo_t *cr = ballast_texture_begin (painting->width, painting->height, painting->device_scale);
+  BallastPainting *painting = data;
+  BallastTrendLayout layout = ballast_trend_lay_out (painting->subject, &painting->style,
+                                                     painting->width, painting->height);
+  cairo_t *cr = ballast_painting_begin (painting);
 
   ballast_paint_trend (cr, &layout, &painting->style);
-  painting->texture = ballast_texture_end (cr);
+  ballast_painting_end (painting, cr);
 }
 
 static void
 show_painting (gpointer widget, gpointer data)
 {
   BallastTrendView *self = widget;
-  const Painting *painting = data;
+  const BallastPainting *painting = data;
 
-  if (painting->view != self->view)
+  if (painting->subject != self->view)
     return;
 
   g_set_object (&self->texture, painting->texture);
@@ -82,14 +66,12 @@ static gpointer
 new_painting (gpointer widget)
 {
   BallastTrendView *self = widget;
-  int width = gtk_widget_get_width (widget), height = gtk_widget_get_height (widget);
 
-  if (self->view == NULL || width < 1 || height < 1)
+  if (self->view == NULL || !ballast_widget_has_area (widget))
     return NULL;
 
-  return g_memdup2 (&(Painting){ ballast_view_ref (self->view), ballast_widget_get_style (widget),
-                                 width, height, gtk_widget_get_scale_factor (widget) },
-                    sizeof (Painting));
+  return ballast_painting_new (sizeof (BallastPainting), widget, ballast_view_ref (self->view),
+                               (GDestroyNotify) ballast_view_unref);
 }
 
 static BallastTrendLayout
@@ -361,7 +343,8 @@ ballast_trend_view_class_init (BallastTrendViewClass *klass)
 static void
 ballast_trend_view_init (BallastTrendView *self)
 {
-  static const BallastWork work = { new_painting, paint, show_painting, free_painting, TRUE };
+  static const BallastWork work = { new_painting, paint, show_painting, ballast_painting_free,
+                                    TRUE };
   GtkEventController *motion = gtk_event_controller_motion_new ();
   GtkEventController *keys = gtk_event_controller_key_new ();
   GtkEventController *drag = GTK_EVENT_CONTROLLER (gtk_gesture_drag_new ());

@@ -1,5 +1,7 @@
 #include "widgets/ballast-worker.h"
 
+#include "model/ballast-memory-guard.h"
+
 static gboolean
 finish (gpointer data)
 {
@@ -7,6 +9,7 @@ finish (gpointer data)
   g_autoptr (GObject) widget = self->widget;
 
   self->work->finish (widget, self->job);
+  g_clear_error (&self->error);
   self->work->free (g_steal_pointer (&self->job));
   if (self->is_stale)
     ballast_worker_request (self);
@@ -19,7 +22,11 @@ run (gpointer data, gpointer unused)
 {
   BallastWorker *self = data;
 
-  self->work->run (self->job);
+  if (self->work->paints)
+    self->work->run (self->job);
+  else
+    ballast_guard_run (self->work->run, self->job, &self->error);
+
   g_idle_add_full (G_PRIORITY_DEFAULT, finish, self, NULL);
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/cli/ballast-output.h"
-#include "importers/ballast-import.h"
+#include "importers/open/ballast-import.h"
 #include "model/review/ballast-review.h"
 #include "model/series/ballast-series.h"
 #include "model/view/ballast-view.h"

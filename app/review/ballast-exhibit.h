@@ -3,7 +3,7 @@
 #include <gtk/gtk.h>
 
 #include "app/review/ballast-findings.h"
-#include "widgets/draw/ballast-export.h"
+#include "widgets/draw/export/ballast-export.h"
 
 G_BEGIN_DECLS
 

@@ -3,8 +3,8 @@
 #include <adwaita.h>
 #include <glib/gi18n.h>
 
-#include "app/ballast-prompt.h"
-#include "app/ballast-view-actions.h"
+#include "app/document/ballast-view-actions.h"
+#include "app/panes/ballast-prompt.h"
 #include "model/view/ballast-pins.h"
 
 static BallastFindings *

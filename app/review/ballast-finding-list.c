@@ -2,7 +2,8 @@
 
 #include <glib/gi18n.h>
 
-#include "widgets/ballast-theme.h"
+#include "widgets/ballast-children.h"
+#include "widgets/ballast-labels.h"
 #include "widgets/ballast-worker.h"
 
 /* What can be done to one finding. Each action takes its index. */
@@ -128,13 +129,12 @@ refill (gpointer data)
   guint count = ballast_findings_count (findings);
   guint focused =
       focus != NULL ? (guint) gtk_list_box_row_get_index (GTK_LIST_BOX_ROW (focus)) : BALLAST_NONE;
-  GtkListBoxRow *row;
 
+  g_object_set_data (data, "is-due", NULL);
   if (gtk_widget_get_root (data) == NULL)
     return;
 
-  while ((row = gtk_list_box_get_row_at_index (list, 0)) != NULL)
-    gtk_list_box_remove (list, GTK_WIDGET (row));
+  ballast_list_box_clear (list);
   for (guint i = 0; i < count; i++)
     gtk_list_box_append (list, new_row (findings, i));
 
@@ -149,6 +149,10 @@ refill (gpointer data)
 static void
 on_changed (GtkListBox *list)
 {
+  if (g_object_get_data (G_OBJECT (list), "is-due") != NULL)
+    return;
+
+  g_object_set_data (G_OBJECT (list), "is-due", list);
   ballast_call_soon (refill, g_object_ref (list));
 }
 

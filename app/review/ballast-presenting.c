@@ -3,7 +3,8 @@
 #include <glib/gi18n.h>
 
 #include "model/review/ballast-digest.h"
-#include "widgets/ballast-theme.h"
+#include "widgets/ballast-children.h"
+#include "widgets/ballast-labels.h"
 
 typedef struct
 {

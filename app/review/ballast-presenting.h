@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/ballast-viewer.h"
+#include "app/panes/ballast-viewer.h"
 #include "app/review/ballast-findings.h"
 
 G_BEGIN_DECLS

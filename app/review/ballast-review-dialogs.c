@@ -3,9 +3,9 @@
 #include <adwaita.h>
 #include <glib/gi18n.h>
 
-#include "app/ballast-opening.h"
-#include "app/ballast-prompt.h"
-#include "app/ballast-view-actions.h"
+#include "app/document/ballast-opening.h"
+#include "app/document/ballast-view-actions.h"
+#include "app/panes/ballast-prompt.h"
 
 typedef struct
 {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/ballast-document.h"
+#include "app/document/ballast-document.h"
 #include "model/review/ballast-review.h"
 
 G_BEGIN_DECLS

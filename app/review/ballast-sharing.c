@@ -2,8 +2,9 @@
 
 #include <glib/gi18n.h>
 
-#include "app/ballast-view-actions.h"
+#include "app/document/ballast-view-actions.h"
 #include "app/review/ballast-exhibit.h"
+#include "model/ballast-memory-guard.h"
 #include "model/review/ballast-digest.h"
 
 typedef struct
@@ -88,7 +89,7 @@ on_copy (GSimpleAction *action, GVariant *parameter, gpointer window)
                   !ballast_action_is (action, "copy-picture"),
                   !ballast_action_is (action, "copy-markdown") };
   g_task_set_task_data (task, copy, free_copy);
-  g_task_run_in_thread (task, copy_in_thread);
+  ballast_guard_run_task (task, copy_in_thread);
 }
 
 static const GActionEntry entries[] = {

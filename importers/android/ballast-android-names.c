@@ -85,6 +85,18 @@ ballast_android_add_events_metric (BallastBuilder *builder, const char *event)
                : counted);
 }
 
+static gboolean
+find_app (BallastSpan command, BallastSpan *app)
+{
+  BallastSpan word;
+
+  while (ballast_span_next_word (&command, &word))
+    if (ballast_span_is (word, "--app"))
+      return ballast_span_next_word (&command, app);
+
+  return FALSE;
+}
+
 void
 ballast_android_set_command (BallastBuilder *builder, BallastSpan command)
 {
@@ -94,20 +106,8 @@ ballast_android_set_command (BallastBuilder *builder, BallastSpan command)
   if (command.len > MAX_COMMAND_LENGTH)
     g_string_append (text, "…");
   ballast_builder_set_property (builder, "command", (BallastSpan){ text->str, text->len });
-  if (ballast_android_find_app (command, &app))
+  if (find_app (command, &app))
     ballast_builder_set_property (builder, "process", app);
-}
-
-gboolean
-ballast_android_find_app (BallastSpan command, BallastSpan *app)
-{
-  BallastSpan word;
-
-  while (ballast_span_next_word (&command, &word))
-    if (ballast_span_is (word, "--app"))
-      return ballast_span_next_word (&command, app);
-
-  return FALSE;
 }
 
 gboolean

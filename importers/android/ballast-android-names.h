@@ -32,9 +32,6 @@ void ballast_android_add_events_metric (BallastBuilder *builder, const char *eve
 /* Sets the properties that a "simpleperf record" command line gives. */
 void ballast_android_set_command (BallastBuilder *builder, BallastSpan command);
 
-/* Finds the package in a "simpleperf record" command line. */
-gboolean ballast_android_find_app (BallastSpan command, BallastSpan *app);
-
 /* One of simpleperf's own messages, which "2>&1" mixes into its output. */
 gboolean ballast_android_is_log_line (BallastSpan line);
 

@@ -213,7 +213,7 @@ read_line (Parser *self, BallastSpan line)
 static gboolean
 samples_parse (BallastInput *input, BallastBuilder *builder, GError **error)
 {
-  g_auto (BallastTextSamples) samples;
+  g_auto (BallastTextSamples) samples = { 0 };
   Parser parser = { input, &samples };
   BallastSpan line;
 

@@ -88,8 +88,8 @@ eat_address (BallastSpan *rest)
   return ballast_span_starts_with (*rest, "0x") && ballast_span_eat_hex (rest, &address);
 }
 
-BallastAppleFrame
-ballast_apple_parse_listed_frame (BallastSpan text)
+static BallastAppleFrame
+parse_listed_frame (BallastSpan text)
 {
   BallastSpan rest = text, image;
   BallastAppleFrame frame;
@@ -120,8 +120,8 @@ ballast_apple_parse_drawn_frame (BallastSpan text)
   return frame;
 }
 
-gboolean
-ballast_apple_parse_numbered_frame (BallastSpan line, gint64 *number, BallastAppleFrame *frame)
+static gboolean
+parse_numbered_frame (BallastSpan line, gint64 *number, BallastAppleFrame *frame)
 {
   BallastSpan rest = ballast_span_trim_start (line), symbol, word;
 
@@ -205,7 +205,7 @@ intern_listed_frame (BallastAppleStacks *self, BallastSpan text)
   if (id < self->frame_of_text.len)
     return self->frame_of_text.items[id];
 
-  frame = ballast_apple_intern_frame (self->builder, ballast_apple_parse_listed_frame (text));
+  frame = ballast_apple_intern_frame (self->builder, parse_listed_frame (text));
   if (id != self->frame_of_text.len || !ballast_array_append (&self->frame_of_text, frame))
     ballast_builder_fail_out_of_memory (self->builder);
 
@@ -293,7 +293,7 @@ ballast_apple_stacks_add_numbered (BallastAppleStacks *self, BallastSpan line)
   BallastAppleFrame frame;
   gint64 number;
 
-  if (!ballast_apple_parse_numbered_frame (line, &number, &frame))
+  if (!parse_numbered_frame (line, &number, &frame))
     return FALSE;
 
   if (self->numbered.len == 0)

@@ -13,15 +13,8 @@ typedef struct
   guint32 line;
 } BallastAppleFrame;
 
-/* "0x1000 (Orchard) plant  tree.c:7", or the older "plant" and "plant tree.c:7". */
-BallastAppleFrame ballast_apple_parse_listed_frame (BallastSpan text);
-
 /* "plant  (in Orchard) + 52  [0x1000]  tree.c:7", as in a drawn tree. */
 BallastAppleFrame ballast_apple_parse_drawn_frame (BallastSpan text);
-
-/* "3   Orchard     0x1000 plant + 52  tree.c:7". */
-gboolean
-ballast_apple_parse_numbered_frame (BallastSpan line, gint64 *number, BallastAppleFrame *frame);
 
 BallastFrameId ballast_apple_intern_frame (BallastBuilder *builder, BallastAppleFrame frame);
 

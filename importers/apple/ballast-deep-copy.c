@@ -308,7 +308,10 @@ read_row (Parser *self, BallastSpan line)
     if (!ballast_span_next (&line, self->separator, &fields[i]))
       return FALSE;
 
-  name = ballast_span_trim_start (line);
+  while (eat_space (&line) || ballast_span_eat (&line, "\t"))
+    node.column++;
+
+  name = line;
   if (name.len == 0 || !read_weight (self, fields[0], &node.total.size) ||
       (node.has_own && !read_weight (self, fields[self->self_column], &own)) ||
       (self->count_column != 0 &&
@@ -316,7 +319,6 @@ read_row (Parser *self, BallastSpan line)
       scale != 1)
     return FALSE;
 
-  node.column = line.len - name.len;
   node.own = own.value;
   self->self_rounding = ballast_apple_sum (self->self_rounding, own.rounding);
   open_node (self, name, node);

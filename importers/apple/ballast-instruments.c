@@ -7,17 +7,6 @@
 /* Room for a prompt or a notice above the XML. */
 #define MAX_PREAMBLE 4096
 
-void
-ballast_instruments_add_metric (BallastBuilder *builder, BallastInstrumentsMeasure measure)
-{
-  if (measure == BALLAST_INSTRUMENTS_TIME)
-    ballast_builder_add_metric (builder, "time", _ ("Time"), BALLAST_UNIT_NANOSECONDS);
-  else if (measure == BALLAST_INSTRUMENTS_CYCLES)
-    ballast_builder_add_metric (builder, "cycles", _ ("CPU cycles"), BALLAST_UNIT_COUNT);
-  else
-    ballast_builder_add_metric (builder, "bytes", _ ("Bytes"), BALLAST_UNIT_BYTES);
-}
-
 static BallastMatch
 rate_line (BallastSpan line)
 {
@@ -37,6 +26,7 @@ instruments_parse (BallastInput *input, BallastBuilder *builder, GError **error)
 {
   gssize root = ballast_xctrace_find_root (ballast_input_peek (input, MAX_PREAMBLE));
 
+  ballast_input_allow_no_break_spaces (input);
   if (root < 0)
     return ballast_deep_copy_parse (input, builder, error);
 

@@ -8,15 +8,9 @@
 
 #include "importers/apple/ballast-apple-report.h"
 #include "importers/apple/ballast-footprint-table.h"
-#include "importers/ballast-import.h"
+#include "importers/apple/ballast-memgraph-reports.h"
 
 #define FILES_KEY "ballast-memgraph-files"
-#define HEAD_SIZE (64 << 10)
-
-static const char *const tools[] = { "vmmap", "heap", "leaks", "malloc_history", "footprint" };
-
-#define VMMAP 0
-#define FOOTPRINT 4
 
 /* The reports of one process at one time. */
 typedef struct
@@ -32,30 +26,6 @@ GPtrArray *
 ballast_memgraph_get_files (GFile *file)
 {
   return file != NULL ? g_object_get_data (G_OBJECT (file), FILES_KEY) : NULL;
-}
-
-static guint
-find_tool (BallastSpan head)
-{
-  guint n_importers, found = BALLAST_NONE;
-  const BallastImporter *const *importers = ballast_get_importers (&n_importers);
-  BallastMatch best = BALLAST_MATCH_WEAK;
-
-  for (guint tool = 0; tool < G_N_ELEMENTS (tools); tool++)
-    for (guint i = 0; i < n_importers; i++)
-      {
-        BallastMatch match = g_str_equal (importers[i]->id, tools[tool])
-                                 ? importers[i]->sniff (head)
-                                 : BALLAST_MATCH_NONE;
-
-        if (match > best)
-          {
-            best = match;
-            found = tool;
-          }
-      }
-
-  return found;
 }
 
 static Instant *
@@ -99,7 +69,7 @@ identify (GHashTable *instants,
   g_autoptr (BallastInput) input = NULL;
   Instant *instant;
   BallastSpan head;
-  guint tool;
+  const BallastImporter *tool;
 
   /* A pipe can be read only once. */
   if (ballast_memgraph_get_files (file) == NULL &&
@@ -108,17 +78,17 @@ identify (GHashTable *instants,
   if (input == NULL)
     return NULL;
 
-  head = ballast_input_peek (input, HEAD_SIZE);
-  tool = find_tool (head);
-  if (tool == FOOTPRINT)
+  head = ballast_input_peek (input, BALLAST_HEAD_SIZE);
+  tool = ballast_memgraph_sniff_report (head);
+  if (tool == &ballast_importer_footprint)
     *footprint_pid = ballast_footprint_find_pid (head);
-  if (tool == BALLAST_NONE || tool == FOOTPRINT ||
+  if (tool == NULL || tool == &ballast_importer_footprint ||
       ballast_apple_find_property (head, "pid").len == 0)
     return NULL;
 
   instant = find_instant (instants, head);
-  instant->has_other_tools |= tool != VMMAP;
-  if (tool == VMMAP && !instant->lists_regions)
+  instant->has_other_tools |= tool != &ballast_importer_vmmap;
+  if (tool == &ballast_importer_vmmap && !instant->lists_regions)
     {
       instant->vmmap = index;
       instant->lists_regions = ballast_span_contains (head, " SM=");

@@ -2,7 +2,7 @@
 
 #include "importers/apple/ballast-memgraph-tools.h"
 
-#include "importers/ballast-import.h"
+#include "importers/apple/ballast-memgraph-reports.h"
 
 #define MAX_COMPLAINT 400
 
@@ -66,9 +66,12 @@ explain_failure (const char *complaint, const GError *import_error, GError **err
 }
 
 BallastCapture *
-ballast_memgraph_run_tool (const char *const *argv, GCancellable *cancellable, GError **error)
+ballast_memgraph_run_tool (const BallastImporter *tool,
+                           const char *const *argv,
+                           GCancellable *cancellable,
+                           GError **error)
 {
-  const BallastImportOptions options = { .format = argv[0], .cancellable = cancellable };
+  const BallastImportOptions options = { .cancellable = cancellable };
   g_autoptr (GSubprocess) process = g_subprocess_newv (
       argv, G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_PIPE, error);
   g_autoptr (GInputStream) report = NULL;
@@ -88,7 +91,8 @@ ballast_memgraph_run_tool (const char *const *argv, GCancellable *cancellable, G
   /* Importing closes its stream, which would kill a tool that has more to say. */
   report = g_buffered_input_stream_new (output.stream);
   g_filter_input_stream_set_close_base_stream (G_FILTER_INPUT_STREAM (report), FALSE);
-  capture = ballast_import_stream (report, &options, &import_error);
+  capture = ballast_memgraph_read_report (ballast_input_new (report, &options, &import_error), tool,
+                                          &import_error);
   g_free (drain (&output));
   complaint = g_thread_join (listener);
 

@@ -7,8 +7,10 @@ G_BEGIN_DECLS
 /* Whether @input is a binary .memgraph on disk, and Apple's tools are there to read it. */
 gboolean ballast_memgraph_can_run_tools (BallastInput *input);
 
-/* Runs @argv, whose first word is both a tool on PATH and the format of what it prints. */
-BallastCapture *
-ballast_memgraph_run_tool (const char *const *argv, GCancellable *cancellable, GError **error);
+/* Runs @argv, which is looked for on PATH, and reads what it prints with @tool. */
+BallastCapture *ballast_memgraph_run_tool (const BallastImporter *tool,
+                                           const char *const *argv,
+                                           GCancellable *cancellable,
+                                           GError **error);
 
 G_END_DECLS

@@ -13,8 +13,8 @@
 #include "importers/apple/ballast-memgraph-blocks.h"
 #include "importers/apple/ballast-memgraph-files.h"
 #include "importers/apple/ballast-memgraph-footprint.h"
+#include "importers/apple/ballast-memgraph-reports.h"
 #include "importers/apple/ballast-memgraph-tools.h"
-#include "importers/ballast-import.h"
 
 /* Takes @capture, or else @failure. Only vmmap's report, the first, cannot be done without. */
 static gboolean
@@ -58,14 +58,15 @@ read_files (BallastInput *input, GPtrArray *parts, BallastBuilder *builder, GErr
 
   for (guint i = 0; i < files->len; i++)
     {
-      const BallastImportOptions options = { .format = i == 0 ? "vmmap" : NULL,
-                                             .cancellable = outer->cancellable };
+      const BallastImportOptions options = { .cancellable = outer->cancellable };
       g_autofree char *name = g_file_get_basename (files->pdata[i]);
       GError *failure = NULL;
       BallastCapture *capture;
 
       report_progress (outer, i, files->len);
-      capture = ballast_import_file (files->pdata[i], &options, &failure);
+      capture =
+          ballast_memgraph_read_report (ballast_input_open (files->pdata[i], &options, &failure),
+                                        i == 0 ? &ballast_importer_vmmap : NULL, &failure);
       if (!add_part (parts, builder, name, capture, failure, error))
         return FALSE;
     }
@@ -79,12 +80,16 @@ run_tools (BallastInput *input, GPtrArray *parts, BallastBuilder *builder, GErro
 {
   const BallastImportOptions *options = ballast_input_get_options (input);
   const char *path = g_file_peek_path (ballast_input_get_file (input));
-  const char *const commands[][5] = {
-    { "vmmap", "-wide", path },
-    { "heap", "-addresses", "all", path },
-    { "leaks", path },
-    { "malloc_history", path, "-allEvents" },
-    { "footprint", "-f", "bytes", path },
+  const struct
+  {
+    const BallastImporter *tool;
+    const char *argv[5];
+  } commands[] = {
+    { &ballast_importer_vmmap, { "vmmap", "-wide", path } },
+    { &ballast_importer_heap, { "heap", "-addresses", "all", path } },
+    { &ballast_importer_leaks, { "leaks", path } },
+    { &ballast_importer_malloc_history, { "malloc_history", path, "-allEvents" } },
+    { &ballast_importer_footprint, { "footprint", "-f", "bytes", path } },
   };
 
   for (guint i = 0; i < G_N_ELEMENTS (commands); i++)
@@ -93,8 +98,9 @@ run_tools (BallastInput *input, GPtrArray *parts, BallastBuilder *builder, GErro
       BallastCapture *capture;
 
       report_progress (options, i, G_N_ELEMENTS (commands));
-      capture = ballast_memgraph_run_tool (commands[i], options->cancellable, &failure);
-      if (!add_part (parts, builder, commands[i][0], capture, failure, error))
+      capture = ballast_memgraph_run_tool (commands[i].tool, commands[i].argv, options->cancellable,
+                                           &failure);
+      if (!add_part (parts, builder, commands[i].argv[0], capture, failure, error))
         return FALSE;
     }
 

@@ -58,6 +58,7 @@ typedef struct
   BALLAST_ARRAY (Part) parts;
   const char *time_unit;
   gboolean counts_pages;
+  gboolean is_pruned;
 } Massif;
 
 static void
@@ -95,13 +96,13 @@ static BallastFrameId
 intern_unlisted (Massif *self, gboolean is_innermost)
 {
   BallastStringId name = ballast_builder_intern (
-      self->builder, ballast_span (is_innermost ? BALLAST_UNLISTED : "(callers not listed)"));
+      self->builder, ballast_span (is_innermost ? BALLAST_UNLISTED : BALLAST_UNLISTED_CALLERS));
 
   ballast_builder_describe (
       self->builder, name,
       /* xgettext:no-c-format */
       _ ("Massif joins the places that each hold less than its threshold, 1% of the heap by "
-         "default. Record with --threshold=0.1 to list more."));
+         "default. Record with --threshold=0 to list them all."));
   return ballast_builder_intern_frame (self->builder, (BallastFrame){ .name = name });
 }
 
@@ -171,7 +172,10 @@ intern_label (Massif *self, BallastSpan label)
   guint64 address = 0;
 
   if (ballast_span_starts_with (label, "in ") && ballast_span_contains (label, "threshold"))
-    return intern_unlisted (self, self->path->len == 1);
+    {
+      self->is_pruned = TRUE;
+      return intern_unlisted (self, self->path->len == 1);
+    }
   if (ballast_span_starts_with (label, "0x") && ballast_span_eat_hex (&label, &address))
     ballast_span_eat (&label, ": ");
 
@@ -424,10 +428,15 @@ add_moments (Massif *self)
       n_trees++;
     }
 
-  g_string_printf (
-      note,
-      _ ("The points are the %u of %u snapshots that have stacks, and are not evenly spaced."),
-      n_trees, self->snapshots->len);
+  if (n_trees == self->snapshots->len)
+    g_string_assign (note, _ ("The moments are massif's snapshots, and are not evenly spaced."));
+  else
+    g_string_printf (
+        note,
+        _ ("The moments are the %u of %u snapshots that have stacks, and are not evenly spaced."),
+        n_trees, self->snapshots->len);
+  if (self->is_pruned)
+    g_string_append (note, _ (" Record with --threshold=0 to have every place named."));
   if (previous != get_latest (self) && get_latest (self)->heap != BALLAST_UNKNOWN)
     g_string_append_printf (note,
                             _ (" The last snapshot has none; its heap is %s. --detailed-freq=1 "
@@ -524,7 +533,7 @@ const BallastImporter ballast_importer_massif = {
   .id = "massif",
   .title = N_ ("Valgrind's heap snapshots of a run"),
   .platform = "Linux",
-  .command = "valgrind --tool=massif --detailed-freq=1 ./app",
+  .command = "valgrind --tool=massif --detailed-freq=1 --threshold=0 ./app",
   .sniff = massif_sniff,
   .parse = massif_parse,
 };

@@ -304,9 +304,9 @@ add_moments (BallastReplay *self)
       g_clear_pointer (&sample->changes.items, g_free);
     }
 
-  note = g_strdup_printf (has_clock ? _ ("The points are evenly spaced over the time in which the "
+  note = g_strdup_printf (has_clock ? _ ("The moments are evenly spaced over the time in which the "
                                          "program allocated. The peak, %s, may lie between two.")
-                                    : _ ("The run is short, so the points are evenly spaced over "
+                                    : _ ("The run is short, so the moments are evenly spaced over "
                                          "its allocations. The peak, %s, may lie between two."),
                           ballast_format_bytes (self->peak).text);
   ballast_builder_offer_moments (self->builder, "live", note);

@@ -6,11 +6,11 @@
 
 #include <errno.h>
 
-#include "importers/ballast-import.h"
+#include "importers/ballast-zip.h"
+#include "importers/open/ballast-import.h"
 #include "importers/review/ballast-review-json.h"
 #include "importers/review/ballast-review-locate.h"
 #include "importers/review/ballast-review-text.h"
-#include "importers/review/ballast-zip.h"
 #include "model/ballast-error.h"
 #include "model/ballast-save.h"
 

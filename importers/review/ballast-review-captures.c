@@ -1,6 +1,6 @@
 /* Imports the captures that a review refers to. */
 
-#include "importers/ballast-import.h"
+#include "importers/open/ballast-import.h"
 #include "importers/review/ballast-review-file.h"
 
 static BallastCapture *

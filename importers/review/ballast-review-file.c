@@ -2,11 +2,11 @@
 
 #include <glib/gi18n.h>
 
+#include "importers/ballast-zip.h"
 #include "importers/review/ballast-review-bundle.h"
 #include "importers/review/ballast-review-json.h"
 #include "importers/review/ballast-review-locate.h"
 #include "importers/review/ballast-review-text.h"
-#include "importers/review/ballast-zip.h"
 #include "model/ballast-error.h"
 #include "model/ballast-save.h"
 

@@ -4,7 +4,7 @@
 
 #include "importers/apple/ballast-memgraph-files.h"
 #include "importers/ballast-folder.h"
-#include "importers/ballast-import.h"
+#include "importers/open/ballast-import.h"
 #include "importers/review/ballast-review-file.h"
 
 #define CHUNK_SIZE (1 << 20)

@@ -5,5 +5,4 @@ importer_sources += files(
   'ballast-review-json.c',
   'ballast-review-locate.c',
   'ballast-review-text.c',
-  'ballast-zip.c',
 )

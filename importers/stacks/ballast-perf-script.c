@@ -471,7 +471,7 @@ read_line (Parser *self, BallastSpan line)
 static gboolean
 script_parse (BallastInput *input, BallastBuilder *builder, GError **error)
 {
-  g_auto (BallastTextSamples) samples;
+  g_auto (BallastTextSamples) samples = { 0 };
   g_auto (Parser) parser = { input, &samples, .lines = ballast_strings_new () };
   BallastSpan line;
 

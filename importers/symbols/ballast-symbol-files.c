@@ -1,11 +1,11 @@
 #include "importers/symbols/ballast-symbol-files.h"
 
-#include "importers/ballast-import.h"
+#include <glib/gi18n.h>
+
 #include "importers/symbols/ballast-elf.h"
 #include "importers/symbols/ballast-symbol-archives.h"
 
 #define MAX_ENTRIES 200000
-#define HEAD_SIZE (64 << 10)
 
 gboolean
 ballast_symbol_folder_walk (const char *folder,
@@ -44,61 +44,12 @@ ballast_symbol_folder_walk (const char *folder,
   return TRUE;
 }
 
-static gboolean
-is_binary (const char *path)
+gboolean
+ballast_path_is_binary (const char *path)
 {
   g_autoptr (BallastElf) elf = ballast_elf_open (path);
 
   return elf != NULL || ballast_path_is_symbol_archive (path);
-}
-
-static gboolean
-is_capture (const char *path)
-{
-  static const BallastImportOptions options = { 0 };
-  g_autoptr (GFile) file = g_file_new_for_path (path);
-  g_autoptr (BallastInput) input = ballast_input_open (file, &options, NULL);
-  guint n_importers;
-  const BallastImporter *const *importers = ballast_get_importers (&n_importers);
-
-  for (guint i = 0; input != NULL && i < n_importers; i++)
-    if (importers[i]->sniff (ballast_input_peek (input, HEAD_SIZE)) != BALLAST_MATCH_NONE)
-      return TRUE;
-
-  return FALSE;
-}
-
-static gboolean
-survey_file (const char *path, gpointer data)
-{
-  gboolean *holds_symbols = data;
-
-  if (is_binary (path))
-    *holds_symbols = TRUE;
-  else if (is_capture (path))
-    return *holds_symbols = FALSE;
-
-  return TRUE;
-}
-
-gboolean
-ballast_file_holds_symbols (GFile *file)
-{
-  g_autofree char *path = g_file_get_path (file);
-  g_autofree char *list = NULL;
-  gboolean holds_symbols = FALSE;
-
-  if (path == NULL)
-    return FALSE;
-  if (!g_file_test (path, G_FILE_TEST_IS_DIR))
-    return is_binary (path);
-
-  list = g_build_filename (path, BALLAST_BUILD_ID_LIST, NULL);
-  if (g_file_test (list, G_FILE_TEST_IS_REGULAR))
-    return TRUE;
-
-  ballast_symbol_folder_walk (path, survey_file, &holds_symbols, NULL);
-  return holds_symbols;
 }
 
 void
@@ -108,7 +59,7 @@ ballast_symbol_paths_check (const char *const *paths, BallastBuilder *builder)
     if (!g_file_test (paths[i], G_FILE_TEST_EXISTS))
       ballast_builder_warn (builder, _ ("The symbols “%s” do not exist. Check the path."),
                             paths[i]);
-    else if (!g_file_test (paths[i], G_FILE_TEST_IS_DIR) && !is_binary (paths[i]) &&
+    else if (!g_file_test (paths[i], G_FILE_TEST_IS_DIR) && !ballast_path_is_binary (paths[i]) &&
              !ballast_path_is_archive (paths[i]))
       ballast_builder_warn (
           builder,

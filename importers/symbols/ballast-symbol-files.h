@@ -7,10 +7,8 @@ G_BEGIN_DECLS
 /* What simpleperf writes at the top of a binary_cache. */
 #define BALLAST_BUILD_ID_LIST "build_id_list"
 
-/* Whether @file is an ELF file, a symbols.zip, a binary_cache, or a folder with ELF files and
- * no captures in it or below. This blocks.
- */
-gboolean ballast_file_holds_symbols (GFile *file);
+/* Whether @path is an ELF file or a symbols.zip. */
+gboolean ballast_path_is_binary (const char *path);
 
 /* Warns of each symbol path that can be of no use. */
 void ballast_symbol_paths_check (const char *const *paths, BallastBuilder *builder);

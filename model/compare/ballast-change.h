@@ -42,7 +42,7 @@ ballast_change_of_name (const BallastComparison *comparison,
                         BallastStringId name,
                         BallastChange change)
 {
-  if (name == comparison->unlisted && change.delta != 0)
+  if ((name == comparison->unlisted || name == comparison->unlisted_callers) && change.delta != 0)
     change.verdict = BALLAST_VERDICT_UNLISTED;
 
   return change;

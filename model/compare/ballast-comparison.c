@@ -197,15 +197,6 @@ estimate_sample_weight (const Run *run)
 }
 
 static gboolean
-is_pruned (const Run *run)
-{
-  BallastStringId unlisted = ballast_strings_lookup (ballast_capture_get_strings (run->capture),
-                                                     ballast_span (BALLAST_UNLISTED));
-
-  return unlisted != BALLAST_NONE || get_metric (run)->total_only;
-}
-
-static gboolean
 choose_scale (BallastComparison *self, Run *runs, gboolean as_shares, GError **error)
 {
   guint decimals = 0;
@@ -324,7 +315,7 @@ add_run (BallastComparison *self,
     self->totals[fills[i].column] += ballast_scale_value (
         ballast_capture_get_metric (run->capture, fills[i].metric)->total, fills[i].factor);
   self->sample_weights[side] += estimate_sample_weight (run) * run->factor / n_runs / n_runs;
-  self->is_pruned[side] |= is_pruned (run);
+  self->is_pruned[side] |= ballast_capture_is_pruned (run->capture, run->metric);
   self->measures_allocation &= get_metric (run)->unit != BALLAST_UNIT_NANOSECONDS &&
                                ballast_capture_get_property (run->capture, "event") == NULL;
 }
@@ -401,6 +392,7 @@ build_tree (BallastComparison *self, Run *runs, const BallastLevels *levels)
 
   draft.schema.strings = names = ballast_identity_finish (self->identity);
   self->unlisted = ballast_strings_lookup (names, ballast_span (BALLAST_UNLISTED));
+  self->unlisted_callers = ballast_strings_lookup (names, ballast_span (BALLAST_UNLISTED_CALLERS));
   return ballast_draft_finish (&draft, NULL, NULL, 0);
 }
 

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "model/ballast-view-state.h"
 #include "model/compare/ballast-identity.h"
 #include "model/compare/ballast-pairing.h"
-#include "model/view/ballast-view-state.h"
 
 G_BEGIN_DECLS
 
@@ -47,8 +47,9 @@ typedef struct
   double sample_weights[BALLAST_N_SIDES]; /* what one sample weighs; 0 where figures are exact */
   gboolean is_pruned[BALLAST_N_SIDES];    /* a name that is absent may only be unlisted */
   BallastStringId unlisted;               /* the name of what pruning left out, or BALLAST_NONE */
-  gboolean measures_allocation;           /* as opposed to time, where no frame is a mere wrapper */
-  GArray *stated_rows;                    /* of BallastComparedRow */
+  BallastStringId unlisted_callers;
+  gboolean measures_allocation; /* as opposed to time, where no frame is a mere wrapper */
+  GArray *stated_rows;          /* of BallastComparedRow */
   GPtrArray *notes;
 } BallastComparison;
 

@@ -346,7 +346,8 @@ ballast_explanation_dup_text (const BallastExplanation *self,
     return g_string_free (
         g_string_append (text, self->whole.delta != 0
                                    ? _ ("Only the stated total differs; no row does.")
-                               : self->n_changed > 0 && comparison->unlisted != BALLAST_NONE
+                               : self->n_changed > 0 && (comparison->is_pruned[BALLAST_SIDE_A] ||
+                                                         comparison->is_pruned[BALLAST_SIDE_B])
                                    ? _ ("Nothing changed that both list.")
                                    : _ ("Nothing changed.")),
         FALSE);

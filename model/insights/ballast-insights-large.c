@@ -156,9 +156,12 @@ dup_text (const BallastSurvey *self, BallastStringId name, gint64 weight)
   guint32 row = rows->row_of_name[name];
   GString *text = g_string_new (NULL);
 
-  g_string_printf (text, _ ("%s: %s of %s"), self->metric->label,
-                   ballast_survey_format (self, weight).text,
-                   ballast_survey_format (self, self->metric->total).text);
+  /* First, since the title has the figure and a card shows only the start. */
+  if (description != NULL)
+    g_string_append_printf (text, "%s ", description);
+  g_string_append_printf (text, _ ("%s: %s of %s"), self->metric->label,
+                          ballast_survey_format (self, weight).text,
+                          ballast_survey_format (self, self->metric->total).text);
   if (ballast_capture_lists_leaks (self->capture))
     g_string_append (text, _ (", counting the leaked blocks that these hold"));
   else if (is_site (self, name))
@@ -168,8 +171,6 @@ dup_text (const BallastSurvey *self, BallastStringId name, gint64 weight)
                             ballast_survey_format_share (self, rows->total[0][row]).text);
 
   g_string_append (text, C_ ("full stop", "."));
-  if (description != NULL)
-    g_string_append_printf (text, " %s", description);
   return g_string_free (text, FALSE);
 }
 
@@ -209,15 +210,12 @@ add_row (BallastSurvey *self, BallastStringId name, gint64 weight)
 static gboolean
 is_worth_naming (const BallastSurvey *self, const char *name)
 {
-  static const char *const nameless[] = { "",
-                                          BALLAST_UNLISTED,
-                                          BALLAST_FREE,
-                                          BALLAST_UNATTRIBUTED,
-                                          BALLAST_NO_CLASS,
-                                          "unknown",
-                                          "[unknown]",
-                                          "???",
-                                          NULL };
+  static const char *const nameless[] = {
+    "",           BALLAST_UNLISTED,     BALLAST_UNLISTED_CALLERS,
+    BALLAST_FREE, BALLAST_UNATTRIBUTED, BALLAST_NO_CLASS,
+    "unknown",    "[unknown]",          "???",
+    NULL
+  };
 
   if (self->found[BALLAST_INSIGHT_OWNER]->len > 0 &&
       (name[0] == '(' || ballast_is_container (name)))

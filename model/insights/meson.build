@@ -5,4 +5,5 @@ model_sources += files(
   'ballast-insights-launch.c',
   'ballast-insights-waste.c',
   'ballast-insights.c',
+  'ballast-survey.c',
 )

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "model/map/ballast-map.h"
-#include "model/view/ballast-legend.h"
+#include "model/tree/ballast-legend.h"
 
 G_BEGIN_DECLS
 

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "model/view/ballast-details.h"
+#include "model/ballast-capture.h"
+#include "model/ballast-detail-lines.h"
 
 G_BEGIN_DECLS
 

@@ -1,5 +1,6 @@
 /* The command that reproduces a finding's figures. */
 
+#include "model/ballast-homes.h"
 #include "model/ballast-moments.h"
 #include "model/review/ballast-digest-private.h"
 

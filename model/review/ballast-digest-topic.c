@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "model/ballast-names.h"
+#include "model/compare/ballast-blame.h"
 #include "model/map/ballast-map-parts.h"
 #include "model/review/ballast-digest-private.h"
 #include "model/view/ballast-pins.h"
@@ -230,13 +231,18 @@ static char *
 dup_whole_headline (const BallastView *view)
 {
   guint32 row = view->row_order->len > 0 ? g_array_index (view->row_order, guint32, 0) : 0;
+  const char *leader = view->row_order->len > 0 && view->rows->self[0][row] > 0
+                           ? ballast_tree_spell (view->filtered->base, view->rows->names[row])
+                           : NULL;
   g_autofree char *name = NULL;
 
-  if (view->row_order->len == 0 || view->rows->self[0][row] <= 0)
+  /* That memory comes from malloc is no news. */
+  if (leader == NULL || (view->metric->unit == BALLAST_UNIT_BYTES &&
+                         ballast_read_allocator_sign (leader, "") == BALLAST_IS_ALLOCATOR))
     return g_strdup_printf (_ ("%s: %s"), view->metric->label,
                             ballast_format_value (view->metric, view->total).text);
 
-  name = dup_short_name (ballast_tree_spell (view->filtered->base, view->rows->names[row]));
+  name = dup_short_name (leader);
   return g_strdup_printf (_ ("%s: %s, led by %s with %s"), view->metric->label,
                           ballast_format_value (view->metric, view->total).text, name,
                           ballast_format_value (view->metric, view->rows->self[0][row]).text);

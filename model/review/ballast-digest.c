@@ -1,5 +1,6 @@
 #include <glib/gi18n.h>
 
+#include "model/ballast-homes.h"
 #include "model/review/ballast-digest-private.h"
 #include "model/view/ballast-details.h"
 #include "model/view/ballast-pins.h"
@@ -10,27 +11,6 @@
 #define INNER_STEPS 10
 
 #define MAX_WARNINGS 3
-
-char *
-ballast_dup_without_homes (const char *text)
-{
-  static gsize once;
-  static GRegex *homes;
-
-  if (g_once_init_enter (&once))
-    {
-      g_autofree char *own = g_regex_escape_string (g_get_home_dir (), -1);
-      g_autofree char *pattern = g_strdup_printf (
-          "(?<![\\w.~-])(?:%s(?![\\w.-])|/root(?=/)|(?:/var|/usr)?/(?:home|Users)/[^/\\s'\"]+|"
-          "(?i:[a-z]:[\\\\/]Users[\\\\/])(?:[^\\\\/'\"]+(?=[\\\\/])|[^\\\\/\\s'\"]+))",
-          strlen (own) > 1 ? own : "(?!)");
-
-      homes = g_regex_new (pattern, G_REGEX_RAW, 0, NULL);
-      g_once_init_leave (&once, 1);
-    }
-
-  return g_regex_replace_literal (homes, text, -1, 0, "~", 0, NULL);
-}
 
 static GPtrArray *
 begin_row (const char *name)

@@ -65,9 +65,6 @@ BallastView *ballast_view_new_like (const BallastView *view,
 /* The headline for @name's @change. */
 char *ballast_digest_dup_change (const BallastView *view, const char *name, BallastChange change);
 
-/* @text with "~" for anyone's home directory, on any system. */
-char *ballast_dup_without_homes (const char *text);
-
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (BallastDigest, ballast_digest_free)
 
 G_END_DECLS

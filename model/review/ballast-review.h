@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/view/ballast-view-state.h"
+#include "model/ballast-view-state.h"
 
 G_BEGIN_DECLS
 

@@ -17,7 +17,6 @@
 
 typedef struct
 {
-  char *text;
   GStrv parts; /* what stands between the stars; NULL for a comment or a blank line */
   char *reason;
 } Line;
@@ -32,7 +31,6 @@ free_line (gpointer data)
 {
   Line *line = data;
 
-  g_free (line->text);
   g_strfreev (line->parts);
   g_free (line->reason);
   g_free (line);
@@ -63,7 +61,6 @@ parse_line (const char *text)
   const char *at = text + strspn (text, " \t");
   Line *line = g_new0 (Line, 1);
 
-  line->text = g_strdup (text);
   if (*at == '\0' || *at == '#')
     return line;
 
@@ -144,17 +141,6 @@ ballast_known_leaks_read (BallastKnownLeaks *self, GFile *file, GError **error)
   return TRUE;
 }
 
-GBytes *
-ballast_known_leaks_write (const BallastKnownLeaks *self)
-{
-  GString *text = g_string_new (NULL);
-
-  for (guint i = 0; i < self->lines->len; i++)
-    g_string_append_printf (text, "%s\n", ((Line *) self->lines->pdata[i])->text);
-
-  return g_string_free_to_bytes (text);
-}
-
 static gboolean
 match_parts (GStrv parts, const char *name)
 {
@@ -173,64 +159,19 @@ match_parts (GStrv parts, const char *name)
   return g_str_has_suffix (name, parts[0]);
 }
 
-/* The first entry from @from on for @name, with or without its parameters; or the end. */
-static guint
-find_line (const BallastKnownLeaks *self, const char *name, guint from)
-{
-  g_autofree char *plain = ballast_name_shorten (name, BALLAST_NAME_PLAIN);
-
-  for (; from < self->lines->len; from++)
-    {
-      GStrv parts = ((Line *) self->lines->pdata[from])->parts;
-
-      if (parts != NULL && (match_parts (parts, name) || match_parts (parts, plain)))
-        break;
-    }
-
-  return from;
-}
-
-void
-ballast_known_leaks_add (BallastKnownLeaks *self, const char *name, const char *reason)
-{
-  g_autoptr (GString) text = g_string_new (NULL);
-  g_autofree char *words = g_strstrip (g_strdup (reason != NULL ? reason : ""));
-  Line *line;
-
-  for (const char *at = name; *at != '\0'; at++)
-    {
-      if (*at == '*' || *at == '\\' || (*at == '#' && (at == name || at[-1] == ' ')) ||
-          (*at == ' ' && (at == name || at[1] == '\0')))
-        g_string_append_c (text, '\\');
-      g_string_append_c (text, *at);
-    }
-
-  g_string_append_printf (text, "  # %s", words[0] != '\0' ? words : _ ("No reason given"));
-  line = parse_line (g_strdelimit (text->str, "\r\n", ' '));
-
-  /* A new reason for the same name takes the place of the old. */
-  for (guint i = self->lines->len; i-- > 0;)
-    {
-      GStrv parts = ((Line *) self->lines->pdata[i])->parts;
-
-      if (parts != NULL && parts[1] == NULL && g_str_equal (parts[0], name))
-        g_ptr_array_remove_index (self->lines, i);
-    }
-
-  g_ptr_array_add (self->lines, line);
-}
-
-void
-ballast_known_leaks_remove (BallastKnownLeaks *self, const char *name)
-{
-  for (guint i = find_line (self, name, 0); i < self->lines->len; i = find_line (self, name, i))
-    g_ptr_array_remove_index (self->lines, i);
-}
-
 const char *
 ballast_known_leaks_get_reason (const BallastKnownLeaks *self, const char *name)
 {
-  guint i = find_line (self, name, 0);
+  g_autofree char *plain = ballast_name_shorten (name, BALLAST_NAME_PLAIN);
 
-  return i < self->lines->len ? ((Line *) self->lines->pdata[i])->reason : NULL;
+  for (guint i = 0; i < self->lines->len; i++)
+    {
+      const Line *line = self->lines->pdata[i];
+
+      if (line->parts != NULL &&
+          (match_parts (line->parts, name) || match_parts (line->parts, plain)))
+        return line->reason;
+    }
+
+  return NULL;
 }

@@ -302,8 +302,13 @@ judge (const gint64 *values, guint n_points, Outline line, double least)
   self.point = find_point (values, n_points, self.shape == BALLAST_SHAPE_STEP ? 0.5 : 0.95);
   if (self.shape != BALLAST_SHAPE_GROWING)
     {
-      if (self.n_rises > 1 && self.n_falls > 1 && fallen > self.largest_fall * 1.3 &&
-          fallen > fabs ((double) (values[n_points - 1] - values[0])))
+      double growth = fabs ((double) (values[n_points - 1] - values[0]));
+
+      /* What comes and goes may happen to be there at the end, which is no step. */
+      if (self.shape == BALLAST_SHAPE_STEP
+              ? self.n_rises > 1 && fallen > growth / 2
+              : self.n_rises > 1 && self.n_falls > 1 && fallen > self.largest_fall * 1.3 &&
+                    fallen > growth)
         self.shape = BALLAST_SHAPE_CHURN;
       return self;
     }

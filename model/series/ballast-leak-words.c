@@ -2,6 +2,16 @@
 
 #include <glib/gi18n.h>
 
+BallastFigure
+ballast_series_format_point (const BallastSeries *series, guint point)
+{
+  BallastFigure figure;
+
+  g_snprintf (figure.text, sizeof figure.text,
+              series->is_of_moments ? _ ("moment %u") : _ ("capture %u"), point + 1);
+  return figure;
+}
+
 const char *
 ballast_confidence_get_name (BallastConfidence confidence)
 {
@@ -27,7 +37,7 @@ ballast_judgement_dup_summary (const BallastJudgement *self,
 
   return self->shape == BALLAST_SHAPE_GROWING
              ? g_strdup_printf (series->is_of_moments
-                                    ? _ ("%s a point, rose in %u of %u intervals")
+                                    ? _ ("%s per moment, rose in %u of %u intervals")
                                     : _ ("%s a capture, rose in %u of %u intervals"),
                                 ballast_format_delta (&series->metric, trend->rate).text,
                                 self->n_rises, series->n_points - 1)
@@ -44,6 +54,7 @@ ballast_judgement_dup_reason (const BallastJudgement *self,
   const BallastMetric *metric = &series->metric;
   BallastFigure first = ballast_format_value (metric, trend->values[0]);
   BallastFigure last = ballast_format_value (metric, trend->values[series->n_points - 1]);
+  BallastFigure point = ballast_series_format_point (series, self->point);
   gint64 lowest = trend->values[0], highest = lowest;
   GString *text = g_string_new (NULL);
 
@@ -61,7 +72,7 @@ ballast_judgement_dup_reason (const BallastJudgement *self,
       g_string_printf (text, _ ("It shrank from %s to %s."), first.text, last.text);
       return text;
     case BALLAST_SHAPE_FREED:
-      g_string_printf (text, _ ("It reached %s, but was down to %s by the last capture."),
+      g_string_printf (text, _ ("It reached %s, but was down to %s by the end."),
                        ballast_format_value (metric, highest).text, last.text);
       return text;
     case BALLAST_SHAPE_CHURN:
@@ -70,13 +81,13 @@ ballast_judgement_dup_reason (const BallastJudgement *self,
                        ballast_format_value (metric, highest).text);
       return text;
     case BALLAST_SHAPE_STEP:
-      g_string_printf (text, _ ("It grew in one step, at capture %u."), self->point + 1);
+      g_string_printf (text, _ ("It grew in one step, at %s."), point.text);
       return text;
     case BALLAST_SHAPE_LEVELLED:
       g_string_printf (text,
-                       _ ("It levelled off at about %s by capture %u, as a cache, pool or ring "
+                       _ ("It levelled off at about %s by %s, as a cache, pool or ring "
                           "does when it is full."),
-                       last.text, self->point + 1);
+                       last.text, point.text);
       return text;
     case BALLAST_SHAPE_SLOWING:
       return g_string_append (text, _ ("Its growth is dying down, like that of a cache that "

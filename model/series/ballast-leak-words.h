@@ -4,6 +4,9 @@
 
 G_BEGIN_DECLS
 
+/* "capture 3" or "moment 3", for the @point that is counted from 0. */
+BallastFigure ballast_series_format_point (const BallastSeries *series, guint point);
+
 /* A BallastTrend's summary. */
 char *ballast_judgement_dup_summary (const BallastJudgement *self,
                                      const BallastSeries *series,

@@ -137,9 +137,7 @@ ballast_series_builder_add (BallastSeriesBuilder *self,
         differ_in (self->latest, capture, "pid") || differ_in (self->latest, capture, "process");
 
   self->metric.total = ballast_scale_value (about->total, factor);
-  self->is_pruned |=
-      about->total_only || ballast_strings_lookup (ballast_capture_get_strings (capture),
-                                                   ballast_span (BALLAST_UNLISTED)) != BALLAST_NONE;
+  self->is_pruned |= ballast_capture_is_pruned (capture, metric);
   g_array_append_val (self->totals, self->metric.total);
   g_strv_builder_add (self->labels, label);
   g_set_object (&self->latest, capture);
@@ -161,7 +159,7 @@ add_notes (const BallastSeriesBuilder *self, BallastSeries *series)
   add_note (series, self->spans_processes,
             _ ("The captures are of different processes, so growth between them may be no leak."));
   add_note (series, self->is_pruned,
-            _ ("Some captures do not list everything; what they leave out counts as (unlisted)."));
+            _ ("Not everything is listed by name, and a small leak can hide in what is left out."));
   add_note (series, g_str_has_prefix (series->metric.name, "alloc"),
             _ ("This metric counts what was freed too, so its growth is no sign of a leak."));
 }

@@ -7,6 +7,7 @@
 
 #include "model/compare/ballast-explanation.h"
 #include "model/series/ballast-leak-words.h"
+#include "model/series/ballast-remainder.h"
 #include "model/series/ballast-site-blame.h"
 #include "model/series/ballast-site-owners.h"
 
@@ -32,6 +33,7 @@ struct _Entry
   BallastAccount account;
   BallastJudgement judgement;
   gint64 growth, peak;
+  guint first_listed; /* the point at which it left the remainder, or 0 */
 
   gboolean is_suspect;
   gboolean is_freed_at_exit;
@@ -51,6 +53,7 @@ typedef struct
   double least;
   GPtrArray *entries;
   gint64 *values; /* to work in */
+  const gint64 *remainder;
 } Ranker;
 
 void
@@ -116,15 +119,16 @@ judge (Ranker *self, BallastAccount account)
   entry->account = account;
   creeps = self->sites->are_owners && ballast_is_runtime_class (get_name (self, entry));
   ballast_account_get_values (account, self->sites, self->values);
-  entry->judgement =
-      ballast_judge_paced_values (self->values, n_points, self->sites->paced,
-                                  self->least * (creeps ? RUNTIME_CREEP * (n_points - 1.0) : 1));
   entry->growth = self->values[n_points - 1] - self->values[0];
   entry->is_freed_at_exit = is_freed_at_exit (self->sites, entry, self->values[0]);
-  entry->rank = entry->judgement.rate;
   for (guint i = 0; i < n_points; i++)
     entry->peak = MAX (entry->peak, self->values[i]);
 
+  entry->first_listed = ballast_remainder_fill_in (self->remainder, self->values, n_points);
+  entry->judgement =
+      ballast_judge_paced_values (self->values, n_points, self->sites->paced,
+                                  self->least * (creeps ? RUNTIME_CREEP * (n_points - 1.0) : 1));
+  entry->rank = entry->judgement.rate;
   g_ptr_array_add (self->entries, entry);
 }
 
@@ -437,6 +441,10 @@ new_trend (Ranker *self, Entry *entry)
     g_string_assign (reason, _ ("It rose, but no more steadily than chance would have it among "
                                 "all that goes up and down here. More captures would tell."));
 
+  if (entry->first_listed > 0)
+    g_string_append_printf (reason, _ (" Before %s it was too small to be listed by name."),
+                            ballast_series_format_point (self->series, entry->first_listed).text);
+
   if (entry->site == BALLAST_NODE_ROOT)
     locate (self, entry);
 
@@ -520,8 +528,10 @@ ballast_series_rank (BallastSeries *self, BallastSites *sites, BallastCapture *l
   g_autoptr (GPtrArray) entries = g_ptr_array_new_with_free_func (free_entry);
   Ranker ranker = { self, sites, get_least_growth (&self->metric, last), entries, values };
   g_autoptr (GArray) charges = ballast_sites_assign_blame (sites, ranker.least);
+  g_autofree gint64 *remainder = ballast_remainder_new (sites, charges);
   g_autoptr (GPtrArray) suspects = NULL;
 
+  ranker.remainder = remainder;
   for (BallastAccount account = { 0 }; ballast_account_next (&account, charges);)
     judge (&ranker, account);
 

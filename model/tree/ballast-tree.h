@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/ballast-capture.h"
+#include "model/graph/ballast-graph.h"
 
 G_BEGIN_DECLS
 

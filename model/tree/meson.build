@@ -1,6 +1,7 @@
 model_sources += files(
   'ballast-draft.c',
   'ballast-grouping.c',
+  'ballast-legend.c',
   'ballast-levels.c',
   'ballast-rows.c',
   'ballast-transform.c',

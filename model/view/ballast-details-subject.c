@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "model/map/ballast-map.h"
+#include "model/view/ballast-details.h"
 #include "model/view/ballast-pins.h"
 
 #define MAX_FRAMES 60

@@ -5,38 +5,6 @@
 #include "model/ballast-sort.h"
 
 #define MAX_NEIGHBOURS 6
-#define MAX_ANCESTORS 40
-
-static void
-clear_line (gpointer data)
-{
-  BallastDetail *line = data;
-
-  g_free (line->label);
-  g_free (line->value);
-}
-
-void
-ballast_details_free (BallastDetails *self)
-{
-  g_free (self->title);
-  g_free (self->subtitle);
-  g_free (self->headline);
-  g_free (self->share);
-  g_array_unref (self->lines);
-  g_free (self);
-}
-
-void
-ballast_details_add (BallastDetails *self,
-                     BallastDetailKind kind,
-                     const char *label,
-                     const char *value)
-{
-  BallastDetail line = { kind, g_strdup (label), g_strdup (value), BALLAST_NONE };
-
-  g_array_append_val (self->lines, line);
-}
 
 static void
 add_value (BallastDetails *self, const char *label, const BallastMetric *metric, gint64 value)
@@ -145,26 +113,6 @@ add_source (BallastDetails *self, BallastCapture *capture, BallastStringId name)
       }
 }
 
-/* What the name means, or else what the group around it does. */
-void
-ballast_details_add_meaning (BallastDetails *self,
-                             BallastCapture *capture,
-                             const BallastTree *tree,
-                             BallastNodeId node)
-{
-  const char *description =
-      ballast_capture_get_description (capture, ballast_tree_get_name (tree, node));
-
-  while (description == NULL && tree->nodes[node].label.level < BALLAST_MAX_ATTRIBUTES)
-    {
-      node = tree->nodes[node].parent;
-      description = ballast_capture_get_description (capture, ballast_tree_get_name (tree, node));
-    }
-
-  if (description != NULL)
-    ballast_details_add (self, BALLAST_DETAIL_NOTE, description, NULL);
-}
-
 static void
 add_ranked_names (BallastDetails *self,
                   const BallastView *view,
@@ -218,26 +166,6 @@ add_neighbours (BallastDetails *self, const BallastView *view, BallastStringId n
       self, view, are_owners ? _ ("Owned by, everywhere") : _ ("Callers, in all stacks"), callers);
   add_ranked_names (self, view, are_owners ? _ ("Owns, everywhere") : _ ("Callees, in all stacks"),
                     callees);
-}
-
-void
-ballast_details_add_ancestors (BallastDetails *self,
-                               const char *heading,
-                               const BallastTree *tree,
-                               BallastNodeId node)
-{
-  guint n = 0;
-
-  for (node = tree->nodes[node].parent; node != BALLAST_NODE_ROOT && n < MAX_ANCESTORS;
-       node = tree->nodes[node].parent)
-    {
-      if (n++ == 0)
-        ballast_details_add (self, BALLAST_DETAIL_HEADING, heading, NULL);
-      ballast_details_add (self, BALLAST_DETAIL_NAME, ballast_tree_get_name (tree, node), NULL);
-    }
-
-  if (node != BALLAST_NODE_ROOT)
-    ballast_details_add (self, BALLAST_DETAIL_FIGURE, "…", "");
 }
 
 /* Gives a node of the base tree that has the name, or BALLAST_NONE. */
@@ -327,11 +255,8 @@ ballast_details_are_of_capture (const BallastView *view, BallastSelection select
 BallastDetails *
 ballast_details_new (const BallastView *view, BallastSelection selection)
 {
-  BallastDetails *self = g_new0 (BallastDetails, 1);
+  BallastDetails *self = ballast_details_new_empty ();
   const char *process = ballast_capture_get_property (view->capture, "process");
-
-  self->lines = g_array_new (FALSE, FALSE, sizeof (BallastDetail));
-  g_array_set_clear_func (self->lines, clear_line);
 
   if (ballast_details_are_of_capture (view, selection))
     {

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "model/ballast-view-state.h"
 #include "model/tree/ballast-tree.h"
-#include "model/view/ballast-view-state.h"
 
 G_BEGIN_DECLS
 

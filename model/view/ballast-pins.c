@@ -121,14 +121,6 @@ ballast_remark_get_text (const char *remark)
   return end + (*end == '=');
 }
 
-char *
-ballast_remark_dup_name (const char *remark)
-{
-  g_auto (GStrv) steps = split_pin (remark);
-
-  return g_strdup (steps[g_strv_length (steps) - 1]);
-}
-
 static const char *
 find_remark (GStrv remarks, const char *pin)
 {

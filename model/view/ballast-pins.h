@@ -23,9 +23,6 @@ void ballast_remarks_set (GStrv *remarks, const char *pin, const char *text);
 
 const char *ballast_remark_get_text (const char *remark);
 
-/* The last step of its pin. */
-char *ballast_remark_dup_name (const char *remark);
-
 /* Why @view's state has the suspect @name as known, or NULL. */
 const char *ballast_view_get_known_reason (const BallastView *view, const char *name);
 

@@ -31,12 +31,6 @@ ballast_selection_clear (BallastSelection *self)
   *self = (BallastSelection){ 0 };
 }
 
-gboolean
-ballast_selection_equal (BallastSelection a, BallastSelection b)
-{
-  return a.tree == b.tree && a.node == b.node && a.name == b.name;
-}
-
 const char *
 ballast_selection_get_name (BallastSelection self)
 {

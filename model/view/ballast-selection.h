@@ -18,7 +18,6 @@ BallastSelection ballast_select_name (const BallastTree *tree, BallastStringId n
 
 void ballast_selection_set (BallastSelection *self, BallastSelection other);
 void ballast_selection_clear (BallastSelection *self);
-gboolean ballast_selection_equal (BallastSelection a, BallastSelection b);
 
 /* NULL for nothing and for the root. */
 const char *ballast_selection_get_name (BallastSelection self);

@@ -82,8 +82,8 @@ ballast_view_choose_chart (BallastView *self, BallastViewParts parts, GError **e
   return FALSE;
 }
 
-const BallastTrend *
-ballast_view_find_trend (const BallastView *self, const char *name)
+static const BallastTrend *
+find_trend (const BallastView *self, const char *name)
 {
   const GPtrArray *lists[] = { self->series->suspects, self->series->cleared, self->series->bands };
 
@@ -234,7 +234,7 @@ ballast_view_resolve_subject (BallastView *self, const BallastView *previous, GE
 
   if (self->chart == BALLAST_CHART_TREND)
     {
-      self->trend = ballast_view_find_trend (self, self->state->subject);
+      self->trend = find_trend (self, self->state->subject);
       for (guint i = 0; i < self->series->notes->len; i++)
         g_ptr_array_add (self->notes, g_strdup (self->series->notes->pdata[i]));
     }

@@ -3,8 +3,8 @@
 #include "model/compare/ballast-explanation.h"
 #include "model/owners/ballast-neighbourhood.h"
 #include "model/series/ballast-series.h"
+#include "model/tree/ballast-legend.h"
 #include "model/view/ballast-filtered.h"
-#include "model/view/ballast-legend.h"
 #include "model/view/ballast-lineup.h"
 #include "model/view/ballast-search.h"
 #include "model/view/ballast-why.h"
@@ -168,9 +168,6 @@ ballast_view_draws_tree (const BallastView *self)
 {
   return self->chart < BALLAST_N_TREE_CHARTS;
 }
-
-/* The suspect, cleared name or band of that name, or NULL. */
-const BallastTrend *ballast_view_find_trend (const BallastView *self, const char *name);
 
 /* "1.2GiB" as bytes. NULL gives 0. */
 gboolean ballast_parse_memory_limit (const char *text, gint64 *bytes, GError **error);

@@ -159,6 +159,18 @@ find_class (BallastCapture *capture, BallastStringId name, BallastWhy *self)
   return TRUE;
 }
 
+static gboolean
+is_function (BallastCapture *capture, BallastStringId name)
+{
+  const BallastStacks *stacks = ballast_capture_get_stacks (capture);
+
+  for (guint32 i = 0; i < stacks->frames.len; i++)
+    if (stacks->frames.items[i].name == name)
+      return TRUE;
+
+  return FALSE;
+}
+
 gboolean
 ballast_why (BallastCapture *capture, const char *query, BallastWhy *answer, GError **error)
 {
@@ -184,6 +196,15 @@ ballast_why (BallastCapture *capture, const char *query, BallastWhy *answer, GEr
       g_ascii_string_to_unsigned (query + (is_hex ? 2 : 0), 16, 0, G_MAXUINT64, &number, NULL) &&
       find_index_or_address (capture, number, answer))
     return TRUE;
+
+  if (name != BALLAST_NONE && is_function (capture, name))
+    {
+      g_set_error (error, BALLAST_ERROR, BALLAST_ERROR_NOT_FOUND,
+                   _ ("“%s” is a function, not a block, region or class. “ballast top” "
+                      "charges it to its callers with --merge."),
+                   query);
+      return FALSE;
+    }
 
   g_set_error (error, BALLAST_ERROR, BALLAST_ERROR_NOT_FOUND,
                _ ("No block, region or class is “%s”. Give a block index, an address such as "

@@ -136,6 +136,9 @@ test_why_block (Cli *cli, gconstpointer data)
   assert_member (why, "dominators", "[{\"id\":\"1\",\"class\":\"map\",\"label\":\"\"}]");
   assert_member (why, "cycle", "[]");
 
+  cli_write (cli, "stacks", "main;grab 5\n", -1);
+  cli_assert_fails (cli, "why stacks grab", 1, "is a function");
+
   cli_write (cli, "ring.txt",
              "leaks Report Version: 4.0\n"
              "    2 (64 bytes) ROOT CYCLE: <Hive 0x20> [32]\n"

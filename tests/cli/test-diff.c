@@ -250,6 +250,15 @@ test_pruned_is_not_gone (Cli *cli, gconstpointer data)
 }
 
 static void
+test_unlisted_callers_are_pruning (Cli *cli, gconstpointer data)
+{
+  JsonObject *answer = diff (cli, "main;cache 900\n(callers not listed);xmalloc 5\n",
+                             "main;cache 900\nmain;log 20\n", "");
+
+  assert_verdict (answer, "log", "unlisted");
+}
+
+static void
 test_refusals (Cli *cli, gconstpointer data)
 {
   cli_write (cli, "cycles", REPORT ("cpu-cycles"), -1);
@@ -356,6 +365,7 @@ main (int argc, char *argv[])
   cli_add_test ("/diff/biggest", test_biggest_is_not_the_cause);
   cli_add_test ("/diff/drift", test_drift_is_noise);
   cli_add_test ("/diff/pruned", test_pruned_is_not_gone);
+  cli_add_test ("/diff/unlisted-callers", test_unlisted_callers_are_pruning);
   cli_add_test ("/diff/refusals", test_refusals);
   cli_add_test ("/diff/formats", test_formats_with_one_unit);
   cli_add_test ("/diff/two-columns", test_two_columns);

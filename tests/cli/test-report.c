@@ -139,7 +139,20 @@ test_every_kind_of_finding_is_reproduced (Cli *cli, gconstpointer data)
   assert_reproduced (cli, "harbor.simpleperf.txt", ", led by ");
   assert_reproduced (cli, "harbor.malloc_history.txt harbor-next.malloc_history.txt", " grew ");
   assert_reproduced (cli, "harbor-session", " keeps growing: +");
-  assert_reproduced (cli, "harbor-session --chart flame", ", led by ");
+  assert_reproduced (cli, "harbor-session --chart flame", "Live bytes: ");
+  assert_reproduced (cli, "harbor.malloc_history.txt", "Live bytes: 272.9 MiB\n");
+}
+
+static void
+test_insights_of_a_run_show_its_peak (Cli *cli, gconstpointer data)
+{
+  const char *last;
+
+  cli_copy_fixture (cli, "massif/mill.massif", "mill.massif");
+  cli_run (cli, "report mill.massif --chart flame --to md -o -", NULL, 0);
+  last = g_strrstr (cli->out, "\n### ");
+  assert_contains (last, " allocated ");
+  assert_lacks (last, "ballast leaks");
 }
 
 static void
@@ -206,7 +219,8 @@ write_review (Cli *cli)
   cli_write (cli, "r/plan.ballast",
              "{\"format\": \"ballast-review\", \"version\": 1, \"captures\": ["
              "{\"label\": \"<b>.a\", \"path\": \"a.folded\"},"
-             "{\"label\": \"lost\", \"path\": \"lost.folded\"}], \"findings\": ["
+             "{\"label\": \"lost\", \"path\": \"lost.folded\"},"
+             "{\"label\": \"idle\", \"path\": \"a.folded\"}], \"findings\": ["
              "{\"title\": \"" MARKUP
              "\", \"note\": \"# 第二关\\n    1. Уровень\\u001b\\n---\\n" MARKUP "\","
              " \"captures\": [0], \"view\": {\"callouts\": [\"main=<b>注意 Внимание\"]}},"
@@ -274,6 +288,8 @@ test_markdown_has_its_pictures_beside_it (Cli *cli, gconstpointer data)
   picture = read_file (cli, "r/my (1)-1.png", NULL);
   assert_contains (markdown, "](my%20%281%29-1.png)");
   assert_lacks (markdown, "-2.png");
+  assert_contains (markdown, "2 findings in 2 captures");
+  assert_lacks (markdown, "idle");
   g_assert_true (g_str_has_prefix (picture, "\x89PNG"));
 }
 
@@ -404,5 +420,6 @@ main (int argc, char *argv[])
   cli_add_test ("/report/homes", test_homes_are_stripped);
   cli_add_test ("/report/usage", test_wrong_usage);
   cli_add_test ("/report/charts", test_every_chart_in_every_type);
+  cli_add_test ("/report/insights-of-a-run", test_insights_of_a_run_show_its_peak);
   return g_test_run ();
 }

@@ -1,5 +1,6 @@
 /* Runs the build of collector.c that it is given, and reads its log back. */
 
+#include "model/graph/ballast-graph.h"
 #include "tests/importers/scratch.h"
 #include "tests/support/ballast-test.h"
 

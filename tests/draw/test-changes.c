@@ -4,7 +4,8 @@
 
 #include "tests/model/compare/pairs.h"
 #include "tests/support/ballast-test.h"
-#include "widgets/draw/ballast-export.h"
+#include "widgets/draw/export/ballast-export.h"
+#include "widgets/draw/export/ballast-picture.h"
 
 #define N_CASES 600
 #define EPSILON 1e-6

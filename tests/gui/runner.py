@@ -8,16 +8,23 @@ import sys
 import traceback
 from collections.abc import Callable
 from pathlib import Path
+from unittest import SkipTest
 
 from desktop import PROGRAMS, Desktop, open_desktop
 
 Test = Callable[[Desktop, Path], None]
 
+# So that a use of freed memory shows, even in libraries that are built without ASan.
+SPOIL_FREED_MEMORY = {"MALLOC_PERTURB_": "165", "GLIBC_TUNABLES": "glibc.malloc.tcache_count=0"}
+
 
 def passes(test: Test, ballast: Path) -> bool:
     with open_desktop() as desktop:
+        desktop.environment |= SPOIL_FREED_MEMORY
         try:
             test(desktop, ballast)
+        except SkipTest:
+            raise
         except Exception:
             traceback.print_exc()
             if folder := os.environ.get("G_TEST_BUILDDIR"):
@@ -45,6 +52,10 @@ def main(*tests: Test) -> int:
     results = []
     print(f"1..{len(chosen)}", flush=True)
     for number, test in enumerate(chosen, 1):
-        results.append(passes(test, arguments.ballast.resolve()))
+        try:
+            results.append(passes(test, arguments.ballast.resolve()))
+        except SkipTest as reason:
+            print(f"ok {number} {test.__name__} # SKIP {reason}", flush=True)
+            continue
         print(f"{'ok' if results[-1] else 'not ok'} {number} {test.__name__}", flush=True)
     return 0 if all(results) else 1

@@ -5,13 +5,12 @@ import json
 import shutil
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import runner
 from desktop import Desktop
 from gvariant import Literal
-from window import EXAMPLES, STACKS, Window, open_stacks
+from window import STACKS, Window, open_stacks
 
 NOTE = "<b>x</b> & 纹理 | Текстуры"
 
@@ -115,16 +114,16 @@ def read_clipboard(desktop: Desktop, target: str) -> bytes:
     return subprocess.run(command, env=desktop.environment, capture_output=True, timeout=60).stdout
 
 
-def test_messages_in_quick_succession(desktop: Desktop, ballast: Path) -> None:
-    """Freed memory is spoilt, so that a toast's animation cannot use it unnoticed."""
-    environment = {"MALLOC_PERTURB_": "165", "GLIBC_TUNABLES": "glibc.malloc.tcache_count=0"}
-    window = Window(desktop, ballast, EXAMPLES / "harbor.vmmap.txt", environment=environment)
-    window.expect_captures(1)
-    for _ in range(10):
+def test_escape_works_under_a_message(desktop: Desktop, ballast: Path) -> None:
+    window = open_stacks(desktop, ballast)
+    for _ in range(5):
+        window.search("copy")
+        window.press("Return")
         window.activate("win.add-finding")
         window.activate("win.delete-finding", index(0))
+        window.press("Escape")
+        window.expect(search=None)
     window.activate("win.undo")
-    time.sleep(1)  # for the animations to end
     assert len(window.status()["findings"]) == 1
     window.activate("win.discard-and-close")
     window.wait_for_exit()
@@ -232,7 +231,7 @@ if __name__ == "__main__":
         runner.main(
             test_present_from_a_moved_folder,
             test_reorder_delete_undo_and_pin,
-            test_messages_in_quick_succession,
+            test_escape_works_under_a_message,
             test_the_copied_command_gives_the_figures,
             test_closing_asks_and_a_kill_loses_nothing,
             test_a_failed_save_is_said,

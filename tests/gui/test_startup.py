@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
 """Ballast starts with nothing but its executable. CI also runs this on the installed one."""
 
+import subprocess
 import sys
 from pathlib import Path
 
@@ -24,5 +25,11 @@ def test_example_is_drawn(desktop: Desktop, ballast: Path) -> None:
     app.quit()
 
 
+def test_no_display_is_explained(desktop: Desktop, ballast: Path) -> None:
+    environment = desktop.environment | {"DISPLAY": ""}
+    done = subprocess.run([ballast, "tpo", "x"], env=environment, capture_output=True, timeout=60)
+    assert done.returncode == 1 and b"ballast --help" in done.stderr, done
+
+
 if __name__ == "__main__":
-    sys.exit(runner.main(test_example_is_drawn))
+    sys.exit(runner.main(test_example_is_drawn, test_no_display_is_explained))

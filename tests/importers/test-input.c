@@ -192,6 +192,17 @@ test_refusal_names_what_pasting_left (void)
 }
 
 static void
+test_a_no_break_space_is_never_silent (void)
+{
+  g_autoptr (BallastCapture) capture =
+      import_text ("main;voilà 1\nmain;a\u00a0b 5\nmain;c\u00a0d 2\n");
+
+  g_assert_cmpuint (count_warnings (capture), ==, 1);
+  assert_warns (capture, "Line 2 has no-break spaces");
+  assert_records (capture, "stack", "samples", "main;a\u00a0b 5\nmain;c\u00a0d 2\nmain;voilà 1\n");
+}
+
+static void
 test_cancelled_import_gives_nothing (void)
 {
   g_autoptr (GBytes) text = make_stacks (N_LINES);
@@ -351,6 +362,7 @@ main (int argc, char *argv[])
   g_test_add_data_func ("/input/margin/long", &indented, test_long_file_is_read_whole);
   g_test_add_func ("/input/margin/pieces", test_margin_is_removed_in_any_pieces);
   g_test_add_func ("/input/pasted", test_refusal_names_what_pasting_left);
+  g_test_add_func ("/input/no-break-space", test_a_no_break_space_is_never_silent);
   g_test_add_func ("/input/line-length", test_line_length_is_limited);
   g_test_add_func ("/input/cancel/before", test_cancelled_import_gives_nothing);
   g_test_add_func ("/input/cancel/during", test_cancelling_stops_the_reading);

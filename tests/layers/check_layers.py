@@ -1,10 +1,16 @@
 #!/usr/bin/env python3
-"""Check that each layer includes only what lies below it. Prints TAP."""
+"""Check that each layer includes only what lies below it, and that nothing runs in a circle.
+
+Prints TAP.
+"""
 
 import re
 import sys
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
+from posixpath import dirname
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -22,6 +28,18 @@ LAYERS: dict[str, set[str]] = {
 }  # fmt: skip
 LIBRARIES = {"cairo": "cairo|pango", "GTK": "gtk|gdk|gsk|graphene", "libadwaita": "adw|libadw"}
 INCLUDE = re.compile(r'\s*#\s*include\s*([<"])([^>"]+)')
+DEFINITION = re.compile(r"^(?:const \w+ )?(ballast_\w+) [(=]", re.MULTILINE)
+
+Sources = Mapping[str, str]
+Uses = Mapping[str, set[str]]
+
+
+def read_sources() -> Sources:
+    return {
+        file.relative_to(ROOT).as_posix(): file.read_text(encoding="utf-8")
+        for layer in LAYERS
+        for file in sorted((ROOT / layer).rglob("*.[ch]"))
+    }
 
 
 def find_layer(path: str) -> str | None:
@@ -43,13 +61,49 @@ def find_fault(layer: str, line: str) -> str | None:
     return None
 
 
-def check_layer(layer: str) -> Iterator[str]:
-    for file in sorted((ROOT / layer).rglob("*.[ch]")):
-        path = file.relative_to(ROOT).as_posix()
+def check_layer(layer: str, sources: Sources) -> Iterator[str]:
+    for path, text in sources.items():
         if find_layer(path) == layer:
-            for number, line in enumerate(file.read_text(encoding="utf-8").splitlines(), 1):
+            for number, line in enumerate(text.splitlines(), 1):
                 if fault := find_fault(layer, line):
                     yield f"{path}:{number}: {fault}"
+
+
+def list_includes(sources: Sources) -> Uses:
+    return {path: set(re.findall(r'#include "(.*)"', text)) for path, text in sources.items()}
+
+
+def list_calls(sources: Sources) -> Uses:
+    code = {
+        path: re.sub(r"/\*.*?\*/", "", text, flags=re.DOTALL)
+        for path, text in sources.items()
+        if path.endswith(".c")
+    }
+    homes = {name: path for path, text in code.items() for name in DEFINITION.findall(text)}
+    return {
+        path: {homes[name] for name in re.findall(r"\bballast_\w+", text) if name in homes} - {path}
+        for path, text in code.items()
+    }
+
+
+def list_folder_uses(sources: Sources) -> Uses:
+    folders: dict[str, set[str]] = defaultdict(set)
+    for uses in list_includes(sources), list_calls(sources):
+        for path, used in uses.items():
+            folders[dirname(path)] |= {dirname(other) for other in used} - {dirname(path)}
+    return folders
+
+
+def check_circles(sources: Sources) -> Iterator[str]:
+    for what, list_uses in [
+        ("includes", list_includes),
+        ("calls", list_calls),
+        ("folders", list_folder_uses),
+    ]:
+        try:
+            TopologicalSorter(list_uses(sources)).prepare()
+        except CycleError as error:
+            yield f"{what} run in a circle: {' <- '.join(error.args[1])}"
 
 
 def check_rules() -> Iterator[str]:
@@ -59,7 +113,7 @@ def check_rules() -> Iterator[str]:
         ("importers/", "<pango/pangocairo.h>"),
         ("widgets/draw/", "<gtk/gtk.h>"),
         ("widgets/draw/", '"widgets/ballast-canvas.h"'),
-        ("widgets/", "<importers/ballast-import.h>"),
+        ("widgets/", "<importers/open/ballast-import.h>"),
         ("widgets/", "<adwaita.h>"),
         ("app/cli/", "<gdk/gdk.h>"),
         ("app/cli/", '"app/ballast-window.h"'),
@@ -67,9 +121,19 @@ def check_rules() -> Iterator[str]:
         if find_fault(layer, f"#include {header}") is None:
             yield f"{header} would be let into {layer}"
 
+    for what, sources in [
+        ("includes", {"a.h": '#include "b.h"', "b.h": '#include "a.h"'}),
+        ("calls", {"a.c": "ballast_a () { ballast_b }", "b.c": "ballast_b () { ballast_a }"}),
+        ("folders", {"a/x.c": '#include "b/y.h"', "b/y.c": '#include "a/x.h"'}),
+    ]:
+        if [fault.split()[0] for fault in check_circles(sources)] != [what]:
+            yield f"a circle of {what} would be let in"
+
 
 def main() -> int:
-    results = {layer: list(check_layer(layer)) for layer in LAYERS}
+    sources = read_sources()
+    results = {layer: list(check_layer(layer, sources)) for layer in LAYERS}
+    results["no circles"] = list(check_circles(sources))
     results["known violations are caught"] = list(check_rules())
 
     print(f"1..{len(results)}")

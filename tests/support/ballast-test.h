@@ -1,6 +1,7 @@
 #pragma once
 
-#include "importers/ballast-import.h"
+#include "importers/open/ballast-import.h"
+#include "model/graph/ballast-graph.h"
 
 G_BEGIN_DECLS
 

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "model/ballast-homes.h"
 #include "model/ballast-names.h"
 #include "model/review/ballast-digest.h"
 #include "widgets/draw/ballast-transcript.h"

@@ -61,6 +61,18 @@ place_bubble (const BallastScene *scene, const GArray *taken, BallastRect pin, B
   return best;
 }
 
+/* Clear of the tile's words, which start at its top left. @rect is what is in sight of it. */
+static BallastRect
+place_pin (const BallastTile *tile, BallastRect rect, double line_height)
+{
+  if (tile->kind == BALLAST_TILE_GROUP)
+    return (BallastRect){ rect.x + MAX (rect.width - line_height * 0.6, rect.width / 2),
+                          rect.y + MIN (rect.height, line_height * 1.3) / 2 };
+
+  return (BallastRect){ rect.x + rect.width * 0.7,
+                        rect.y + MIN (MAX (rect.height * 0.55, line_height * 3), rect.height - 2) };
+}
+
 static void
 paint_callout (BallastLettering *text,
                const BallastScene *scene,
@@ -77,11 +89,7 @@ paint_callout (BallastLettering *text,
   if (tile == NULL || pin.width <= 0 || pin.height <= 0)
     return;
 
-  /* Away from the tile's name, which is at its top left. */
-  pin.x += pin.width * (tile->kind == BALLAST_TILE_BAR ? 0.7 : 0.5);
-  pin.y += tile->kind == BALLAST_TILE_GROUP ? MIN (pin.height, text->line_height * 1.3) / 2
-                                            : pin.height * 0.55;
-
+  pin = place_pin (tile, pin, text->line_height);
   for (guint i = 0; i < lines->len; i++)
     width = fmax (width, ballast_lettering_set (text, lines->pdata[i]));
   bubble = place_bubble (
@@ -98,7 +106,7 @@ paint_callout (BallastLettering *text,
   cairo_stroke (text->cr);
   cairo_arc (text->cr, pin.x, pin.y, text->size * 0.3, 0, 2 * G_PI);
   cairo_fill (text->cr);
-  ballast_fill_rounded (text->cr, bubble, padding);
+  ballast_fill_rounded (text->cr, bubble, MIN (padding, floor (bubble.height / 5)));
 
   for (guint i = 0; i < lines->len; i++)
     {
@@ -108,17 +116,26 @@ paint_callout (BallastLettering *text,
     }
 }
 
-void
-ballast_paint_callouts (cairo_t *cr, const BallastScene *scene, const BallastStyle *style)
+GArray *
+ballast_paint_callouts (cairo_t *cr,
+                        const BallastScene *scene,
+                        const BallastStyle *style,
+                        guint picture)
 {
   const GArray *callouts = scene->view->callouts;
-  g_autoptr (GArray) taken = g_array_new (FALSE, FALSE, sizeof (BallastRect));
+  GArray *taken = g_array_new (FALSE, FALSE, sizeof (BallastRect));
   g_auto (BallastLettering) text = { 0 };
+
+  /* Of two pictures, only B has them. */
+  if (callouts->len == 0 || picture + 1 < ballast_view_count_pictures (scene->view))
+    return taken;
 
   ballast_lettering_init (&text, cr, style->font_family, style->font_size * 1.08);
   for (guint i = 0; i < callouts->len; i++)
     paint_callout (&text, scene, &ballast_style_get_palette (*style)->page,
                    &g_array_index (callouts, BallastCallout, i), taken);
+
+  return taken;
 }
 
 static void

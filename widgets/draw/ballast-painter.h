@@ -33,8 +33,11 @@ void ballast_paint_scene (cairo_t *cr,
 gboolean
 ballast_scene_outline (const BallastScene *scene, BallastSelection selection, GArray *outlines);
 
-/* Over a painted scene. The first is part of ballast_paint_scene(). */
-void ballast_paint_callouts (cairo_t *cr, const BallastScene *scene, const BallastStyle *style);
+/* Over a painted scene, the callouts last. Those give the BallastRects of their bubbles. */
+GArray *ballast_paint_callouts (cairo_t *cr,
+                                const BallastScene *scene,
+                                const BallastStyle *style,
+                                guint picture);
 void ballast_paint_outline (cairo_t *cr,
                             const BallastScene *scene,
                             const BallastStyle *style,

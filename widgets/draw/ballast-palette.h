@@ -2,7 +2,7 @@
 
 #include <cairo.h>
 
-#include "model/view/ballast-legend.h"
+#include "model/tree/ballast-legend.h"
 
 G_BEGIN_DECLS
 

@@ -1,11 +1,9 @@
 #include "widgets/draw/ballast-scene.h"
 
-#include <math.h>
-
 BallastScene *
 ballast_scene_new (const BallastView *view, BallastViewport viewport)
 {
-  BallastScene *self = g_atomic_rc_box_new0 (BallastScene);
+  BallastScene *self = g_new0 (BallastScene, 1);
 
   self->view = ballast_view_ref (view);
   self->viewport = viewport;
@@ -22,43 +20,13 @@ ballast_scene_new (const BallastView *view, BallastViewport viewport)
   return self;
 }
 
-BallastScene *
-ballast_scene_ref (BallastScene *self)
+void
+ballast_scene_free (BallastScene *self)
 {
-  return g_atomic_rc_box_acquire (self);
-}
-
-static void
-clear_scene (gpointer data)
-{
-  BallastScene *self = data;
-
   g_array_unref (self->tiles);
   g_array_unref (self->minimap_tiles);
   ballast_view_unref (self->view);
-}
-
-void
-ballast_scene_unref (BallastScene *self)
-{
-  g_atomic_rc_box_release_full (self, clear_scene);
-}
-
-double
-ballast_viewport_get_row_height (const BallastViewport *self)
-{
-  return round (self->line_height * 1.3);
-}
-
-double
-ballast_layout_sum_parts (const BallastTree *tree, BallastNodeId node)
-{
-  double sum = (double) MAX (tree->self[0][node], 0);
-
-  BALLAST_FOR_EACH_CHILD (child, tree, node)
-    sum += (double) tree->room[child];
-
-  return sum;
+  g_free (self);
 }
 
 const BallastTile *

@@ -55,8 +55,7 @@ typedef struct
 } BallastScene;
 
 BallastScene *ballast_scene_new (const BallastView *view, BallastViewport viewport);
-BallastScene *ballast_scene_ref (BallastScene *self);
-void ballast_scene_unref (BallastScene *self);
+void ballast_scene_free (BallastScene *self);
 
 /* The innermost tile at a point, or NULL. */
 const BallastTile *ballast_scene_pick (const BallastScene *self, double x, double y);
@@ -87,6 +86,6 @@ void ballast_layout_flame (BallastScene *scene);
 /* What a node's children and self share out; negative values take no room. */
 double ballast_layout_sum_parts (const BallastTree *tree, BallastNodeId node);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (BallastScene, ballast_scene_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (BallastScene, ballast_scene_free)
 
 G_END_DECLS

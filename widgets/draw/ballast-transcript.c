@@ -1,5 +1,6 @@
 #include "widgets/draw/ballast-transcript.h"
 
+#include "model/ballast-homes.h"
 #include "model/ballast-names.h"
 #include "model/review/ballast-digest.h"
 

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "model/ballast-names.h"
+#include "widgets/ballast-controllers.h"
 #include "widgets/draw/map/ballast-map-zoom.h"
 #include "widgets/map/ballast-map-view-private.h"
 
@@ -301,33 +302,25 @@ on_query_tooltip (BallastMapView *self, int x, int y, gboolean by_keyboard, GtkT
   return TRUE;
 }
 
-static void
-watch (BallastMapView *self, gpointer controller, const char *signal, GCallback handler)
-{
-  if (gtk_event_controller_get_widget (controller) == NULL)
-    gtk_widget_add_controller (GTK_WIDGET (self), controller);
-
-  g_signal_connect_swapped (controller, signal, handler, self);
-}
-
 void
-ballast_map_view_init_input (BallastMapView *self)
+ballast_map_view_add_input (BallastMapView *self)
 {
   GtkEventController *motion = gtk_event_controller_motion_new ();
   GtkGesture *drag = gtk_gesture_drag_new ();
   GtkGesture *pinch = gtk_gesture_zoom_new ();
 
-  watch (self, motion, "motion", G_CALLBACK (on_motion));
-  watch (self, motion, "leave", G_CALLBACK (on_leave));
-  watch (self, gtk_gesture_click_new (), "released", G_CALLBACK (on_released));
-  watch (self, drag, "drag-begin", G_CALLBACK (on_gesture_begin));
-  watch (self, drag, "drag-update", G_CALLBACK (on_drag_update));
-  watch (self, drag, "drag-end", G_CALLBACK (on_drag_end));
-  watch (self, pinch, "begin", G_CALLBACK (on_gesture_begin));
-  watch (self, pinch, "scale-changed", G_CALLBACK (on_pinch));
-  watch (self, gtk_event_controller_scroll_new (GTK_EVENT_CONTROLLER_SCROLL_BOTH_AXES), "scroll",
-         G_CALLBACK (on_scroll));
-  watch (self, gtk_event_controller_key_new (), "key-pressed", G_CALLBACK (on_key));
+  ballast_widget_watch (self, motion, "motion", G_CALLBACK (on_motion));
+  ballast_widget_watch (self, motion, "leave", G_CALLBACK (on_leave));
+  ballast_widget_watch (self, gtk_gesture_click_new (), "released", G_CALLBACK (on_released));
+  ballast_widget_watch (self, drag, "drag-begin", G_CALLBACK (on_gesture_begin));
+  ballast_widget_watch (self, drag, "drag-update", G_CALLBACK (on_drag_update));
+  ballast_widget_watch (self, drag, "drag-end", G_CALLBACK (on_drag_end));
+  ballast_widget_watch (self, pinch, "begin", G_CALLBACK (on_gesture_begin));
+  ballast_widget_watch (self, pinch, "scale-changed", G_CALLBACK (on_pinch));
+  ballast_widget_watch (self,
+                        gtk_event_controller_scroll_new (GTK_EVENT_CONTROLLER_SCROLL_BOTH_AXES),
+                        "scroll", G_CALLBACK (on_scroll));
+  ballast_widget_watch (self, gtk_event_controller_key_new (), "key-pressed", G_CALLBACK (on_key));
 
   g_signal_connect (self, "query-tooltip", G_CALLBACK (on_query_tooltip), NULL);
   gtk_widget_set_has_tooltip (GTK_WIDGET (self), TRUE);

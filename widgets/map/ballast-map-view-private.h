@@ -34,7 +34,6 @@ struct _BallastMapView
   BallastMapViewport gesture_start;
 };
 
-void ballast_map_view_init_input (BallastMapView *self);
 void ballast_map_view_move (BallastMapView *self, BallastMapViewport viewport, gboolean animate);
 void ballast_map_view_announce (BallastMapView *self);
 

@@ -1,6 +1,9 @@
 #include <math.h>
 
 #include "widgets/ballast-accessible.h"
+#include "widgets/ballast-painting.h"
+#include "widgets/ballast-snapshot.h"
+#include "widgets/ballast-theme.h"
 #include "widgets/draw/map/ballast-map-zoom.h"
 #include "widgets/map/ballast-map-view-private.h"
 
@@ -13,11 +16,8 @@ G_DEFINE_FINAL_TYPE (BallastMapView, ballast_map_view, GTK_TYPE_WIDGET)
 
 typedef struct
 {
-  BallastMap *map;
+  BallastPainting base;
   BallastMapViewport viewport;
-  BallastStyle style;
-  int height, device_scale;
-  GdkTexture *texture;
 } Painting;
 
 static void
@@ -27,24 +27,14 @@ request_paint (BallastMapView *self)
 }
 
 static void
-free_painting (gpointer data)
-{
-  Painting *painting = data;
-
-  ballast_map_unref (painting->map);
-  g_clear_object (&painting->texture);
-  g_free (painting);
-}
-
-static void
 paint (gpointer data)
 {
   Painting *painting = data;
-  cairo_t *cr = ballast_texture_begin ((int) painting->viewport.width, painting->height,
-                                       painting->device_scale);
+  cairo_t *cr = ballast_painting_begin (&painting->base);
 
-  ballast_paint_map_viewport (cr, painting->map, &painting->style, painting->viewport);
-  painting->texture = ballast_texture_end (cr);
+  ballast_paint_map_viewport (cr, painting->base.subject, &painting->base.style,
+                              painting->viewport);
+  ballast_painting_end (&painting->base, cr);
 }
 
 static void
@@ -53,10 +43,10 @@ show_painting (gpointer widget, gpointer data)
   BallastMapView *self = widget;
   const Painting *painting = data;
 
-  if (painting->map != self->map)
+  if (painting->base.subject != self->map)
     return;
 
-  g_set_object (&self->texture, painting->texture);
+  g_set_object (&self->texture, painting->base.texture);
   self->painted = painting->viewport;
   gtk_widget_queue_draw (widget);
   gtk_widget_trigger_tooltip_query (widget);
@@ -72,10 +62,10 @@ new_painting (gpointer widget)
   if (self->map == NULL || self->viewport.width < 1 || gtk_widget_get_height (widget) < 1)
     return NULL;
 
-  painting = g_new (Painting, 1);
-  *painting =
-      (Painting){ ballast_map_ref (self->map), self->viewport, ballast_widget_get_style (widget),
-                  gtk_widget_get_height (widget), gtk_widget_get_scale_factor (widget) };
+  painting = ballast_painting_new (sizeof (Painting), widget, ballast_map_ref (self->map),
+                                   (GDestroyNotify) ballast_map_unref);
+  painting->base.width = (int) self->viewport.width;
+  painting->viewport = self->viewport;
   return painting;
 }
 
@@ -303,13 +293,13 @@ ballast_map_view_class_init (BallastMapViewClass *klass)
 static void
 ballast_map_view_init (BallastMapView *self)
 {
-  static const BallastWork work = { new_painting, paint, show_painting, free_painting, TRUE };
+  static const BallastWork work = { new_painting, paint, show_painting, ballast_painting_free,
+                                    TRUE };
 
   self->painter = (BallastWorker){ &work, self };
   self->viewport.scale = 1;
   self->pointer_x = self->pointer_y = -1;
   g_signal_connect (self, "notify::scale-factor", G_CALLBACK (request_paint), NULL);
-  ballast_map_view_init_input (self);
 }
 
 void

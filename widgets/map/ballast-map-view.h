@@ -23,4 +23,7 @@ void ballast_map_view_unselect (BallastMapView *self);
 void ballast_map_view_magnify (BallastMapView *self, double factor);
 gboolean ballast_map_view_is_zoomed (BallastMapView *self);
 
+/* Has it answer to the mouse, the touchpad and keys. */
+void ballast_map_view_add_input (BallastMapView *self);
+
 G_END_DECLS

@@ -3,6 +3,9 @@
 #include <glib/gi18n.h>
 
 #include "widgets/ballast-accessible.h"
+#include "widgets/ballast-controllers.h"
+#include "widgets/ballast-painting.h"
+#include "widgets/ballast-snapshot.h"
 #include "widgets/ballast-theme.h"
 #include "widgets/ballast-worker.h"
 #include "widgets/draw/owners/ballast-diagram-painter.h"
@@ -24,14 +27,6 @@ struct _BallastGraphView
 };
 
 G_DEFINE_FINAL_TYPE (BallastGraphView, ballast_graph_view, GTK_TYPE_WIDGET)
-
-typedef struct
-{
-  BallastNeighbourhood *neighbourhood;
-  BallastStyle style;
-  int width, height, device_scale;
-  GdkTexture *texture;
-} Painting;
 
 static void
 request_paint (BallastGraphView *self)
@@ -79,34 +74,24 @@ move_cursor (BallastGraphView *self, guint card)
 }
 
 static void
-free_painting (gpointer data)
-{
-  Painting *painting = data;
-
-  ballast_neighbourhood_unref (painting->neighbourhood);
-  g_clear_object (&painting->texture);
-  g_free (painting);
-}
-
-static void
 paint (gpointer data)
 {
-  Painting *painting = data;
-  cairo_t *cr = ballast_texture_begin (painting->width, painting->height, painting->device_scale);
+  BallastPainting *painting = data;
+  cairo_t *cr = ballast_painting_begin (painting);
 
-  ballast_paint_neighbourhood (cr, painting->neighbourhood, &painting->style, painting->width,
+  ballast_paint_neighbourhood (cr, painting->subject, &painting->style, painting->width,
                                painting->height);
-  painting->texture = ballast_texture_end (cr);
+  ballast_painting_end (painting, cr);
 }
 
 static void
 show_painting (gpointer widget, gpointer data)
 {
   BallastGraphView *self = widget;
-  const Painting *painting = data;
+  const BallastPainting *painting = data;
   g_autoptr (BallastDiagram) old = NULL;
 
-  if (painting->neighbourhood != self->neighbourhood)
+  if (painting->subject != self->neighbourhood)
     return;
 
   old = self->diagram;
@@ -127,17 +112,13 @@ static gpointer
 new_painting (gpointer widget)
 {
   BallastGraphView *self = widget;
-  int width = gtk_widget_get_width (widget), height = gtk_widget_get_height (widget);
-  Painting *painting;
 
-  if (self->neighbourhood == NULL || width < 1 || height < 1)
+  if (self->neighbourhood == NULL || !ballast_widget_has_area (widget))
     return NULL;
 
-  painting = g_new (Painting, 1);
-  *painting = (Painting){ ballast_neighbourhood_ref (self->neighbourhood),
-                          ballast_widget_get_style (widget), width, height,
-                          gtk_widget_get_scale_factor (widget) };
-  return painting;
+  return ballast_painting_new (sizeof (BallastPainting), widget,
+                               ballast_neighbourhood_ref (self->neighbourhood),
+                               (GDestroyNotify) ballast_neighbourhood_unref);
 }
 
 static void
@@ -290,7 +271,8 @@ ballast_graph_view_class_init (BallastGraphViewClass *klass)
 static void
 ballast_graph_view_init (BallastGraphView *self)
 {
-  static const BallastWork work = { new_painting, paint, show_painting, free_painting, TRUE };
+  static const BallastWork work = { new_painting, paint, show_painting, ballast_painting_free,
+                                    TRUE };
   GtkWidget *widget = GTK_WIDGET (self);
   GtkEventController *motion = gtk_event_controller_motion_new ();
 

@@ -45,6 +45,8 @@ test_units_and_locales (void)
 {
   assert_stacks (HEADING "1,50\u00a0min\u2007100,0 %\t1,50\u00a0min\tmain\n", "time",
                  "main 90000000000\n");
+  assert_stacks (HEADING "3 ms\t0 ms\tmain\n3 ms\t1 ms\t\u00a0f\n2 ms\t2 ms\t\u00a0\u00a0g\n",
+                 "time", "main;f 1000000\nmain;f;g 2000000\n");
   assert_stacks (HEADING "1.002,50 ms\t1,002.50 ms\tmain\n", "time", "main 1002500000\n");
   assert_stacks (HEADING "2.50 Gc 100.0%\t-\tmain\n2.50 Gc 100.0%\t2.50 Gc\t f\n", "cycles",
                  "main;f 2500000000\n");

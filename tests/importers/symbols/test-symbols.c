@@ -1,4 +1,4 @@
-#include "importers/review/ballast-zip.h"
+#include "importers/ballast-zip.h"
 #include "importers/symbols/ballast-demangle.h"
 #include "importers/symbols/ballast-elf.h"
 #include "importers/symbols/ballast-lines.h"

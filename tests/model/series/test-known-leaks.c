@@ -10,14 +10,6 @@ read_text (BallastKnownLeaks *known, const char *text, GError **error)
   return ballast_known_leaks_read (known, file, error);
 }
 
-static char *
-dup_text (const BallastKnownLeaks *known)
-{
-  g_autoptr (GBytes) bytes = ballast_known_leaks_write (known);
-
-  return g_strndup (g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes));
-}
-
 static void
 test_matching (void)
 {
@@ -30,51 +22,20 @@ test_matching (void)
     { "a_tile_cache", "bounded" },
     { "a_cache", NULL },
     { "Comment", NULL },
+    { "main.(*Lobby).keep", "a star" },
+    { "main.(xLobby).keep", NULL },
+    { "#private", "a hash" },
   };
   g_autoptr (BallastKnownLeaks) known = ballast_known_leaks_new ();
 
   g_assert_true (read_text (known,
                             "\xef\xbb\xbf# Comment\r\n\r\n  Sound::*\t# pools\r\n"
                             "Mixer::spawn # see #12\nrun()::{lambda()#1} # a lambda\n"
+                            "main.(\\*Lobby).keep # a star\n\\#private # a hash\n"
                             "a_*_cache #bounded",
                             NULL));
   for (guint i = 0; i < G_N_ELEMENTS (reasons); i++)
     g_assert_cmpstr (ballast_known_leaks_get_reason (known, reasons[i][0]), ==, reasons[i][1]);
-}
-
-static void
-test_any_name_is_read_back (void)
-{
-  static const char *const names[] = {
-    "main.(*Lobby).keep", "#private", "a #b", "C:\\x\\", " x ", "*"
-  };
-
-  for (guint i = 0; i < G_N_ELEMENTS (names); i++)
-    {
-      g_autoptr (BallastKnownLeaks) known = ballast_known_leaks_new ();
-      g_autoptr (BallastKnownLeaks) again = ballast_known_leaks_new ();
-      g_autofree char *text = NULL;
-
-      ballast_known_leaks_add (known, names[i], "old");
-      ballast_known_leaks_add (known, names[i], "two\nlines");
-      text = dup_text (known);
-      g_assert_true (read_text (again, text, NULL));
-      g_assert_cmpstr (ballast_known_leaks_get_reason (again, names[i]), ==, "two lines");
-      g_assert_null (ballast_known_leaks_get_reason (again, "main.(xLobby).keep"));
-    }
-}
-
-static void
-test_editing_keeps_comments (void)
-{
-  g_autoptr (BallastKnownLeaks) known = ballast_known_leaks_new ();
-  g_autofree char *text = NULL;
-
-  g_assert_true (read_text (known, "# Ours\n\nload* # one\nloader # two\ndraw # three\n", NULL));
-  ballast_known_leaks_remove (known, "loader");
-  ballast_known_leaks_add (known, "mix", "four");
-  text = dup_text (known);
-  g_assert_cmpstr (text, ==, "# Ours\n\ndraw # three\nmix  # four\n");
 }
 
 static void
@@ -94,8 +55,6 @@ main (int argc, char *argv[])
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/known-leaks/matching", test_matching);
-  g_test_add_func ("/known-leaks/any-name", test_any_name_is_read_back);
-  g_test_add_func ("/known-leaks/editing", test_editing_keeps_comments);
   g_test_add_func ("/known-leaks/reason", test_an_entry_needs_a_reason);
   return g_test_run ();
 }

@@ -71,6 +71,7 @@ test_shapes (void)
     { BALLAST_SHAPE_SHRANK, { 90, 80, 70, 60, 50, 40, 30, 20 } },
     { BALLAST_SHAPE_FREED, { 10, 20, 30, 40, 50, 60, 70, 10 } },
     { BALLAST_SHAPE_CHURN, { 10, 70, 20, 60, 10, 50, 30, 80 } },
+    { BALLAST_SHAPE_CHURN, { 0, 0, 0, 80, 0, 0, 0, 80 } },
     { BALLAST_SHAPE_STEP, { 10, 10, 10, 10, 10, 10, 10, 80 } },
     { BALLAST_SHAPE_STEP, { 10, 10, 80, 80, 80, 80, 80, 80 } },
     { BALLAST_SHAPE_LEVELLED, { 10, 20, 30, 40, 50, 60, 60, 60 } },
@@ -125,6 +126,29 @@ test_who_is_named (void)
       g_autoptr (BallastSeries) series = build (write_stacks, N_POINTS, cases[i][1]);
 
       assert_suspects (series, cases[i][0]);
+    }
+}
+
+/* As massif writes it: what is below a threshold has no callers. */
+static void
+write_pruned (GString *text, guint point, gconstpointer first_listed)
+{
+  g_string_append_printf (text, "main;cache;malloc 9000000\n%s;malloc %u\n",
+                          point < GPOINTER_TO_UINT (first_listed) ? BALLAST_UNLISTED_CALLERS
+                                                                  : "main;log",
+                          (point + 1) * 5000);
+}
+
+static void
+test_a_leak_that_crosses_a_threshold (void)
+{
+  for (guint first_listed = 2; first_listed < 16; first_listed++)
+    {
+      g_autoptr (BallastSeries) series = build (write_pruned, 16, GUINT_TO_POINTER (first_listed));
+      const BallastTrend *leak = assert_suspects (series, "log");
+
+      g_assert_cmpint (leak->rate, ==, 5000);
+      g_assert_cmpint (leak->values[first_listed - 1], ==, 0);
     }
 }
 
@@ -249,6 +273,7 @@ main (int argc, char *argv[])
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/series/shapes", test_shapes);
   g_test_add_func ("/series/who-is-named", test_who_is_named);
+  g_test_add_func ("/series/pruned", test_a_leak_that_crosses_a_threshold);
   g_test_add_func ("/series/long", test_figures_of_a_long_series);
   g_test_add_func ("/series/graph/class", test_the_class_not_what_it_drags_along);
   g_test_add_func ("/series/graph/strings", test_the_owner_of_growing_strings);

@@ -20,10 +20,21 @@ typedef struct
   gboolean shows_pages, shows_holes, shows_unlisted, shows_folds, shows_gauges;
 } BallastMapPainter;
 
-void ballast_map_painter_fill (BallastMapPainter *self, BallastRect rect, BallastColour colour);
 void ballast_map_painter_paint_fold (BallastMapPainter *self, BallastRect rect);
 void ballast_map_painter_paint_pages (BallastMapPainter *self, const BallastMapGrid *grid);
 void ballast_map_painter_paint_legend (BallastMapPainter *self, BallastRect rect);
+
+static inline void
+ballast_map_painter_fill (BallastMapPainter *self, BallastRect rect, BallastColour colour)
+{
+  rect = ballast_map_viewport_crop (self->viewport, rect);
+  if (rect.width <= 0)
+    return;
+
+  ballast_colour_use (self->cr, colour);
+  cairo_rectangle (self->cr, rect.x, rect.y, rect.width, rect.height);
+  cairo_fill (self->cr);
+}
 
 static inline BallastColour
 ballast_colour_mix (BallastColour from, BallastColour to, double part)

@@ -12,18 +12,6 @@
 /* In font sizes: a card that is too low for a heading names its type if it is this wide. */
 #define MIN_LONE_LABEL 5
 
-void
-ballast_map_painter_fill (BallastMapPainter *self, BallastRect rect, BallastColour colour)
-{
-  rect = ballast_map_viewport_crop (self->viewport, rect);
-  if (rect.width <= 0)
-    return;
-
-  ballast_colour_use (self->cr, colour);
-  cairo_rectangle (self->cr, rect.x, rect.y, rect.width, rect.height);
-  cairo_fill (self->cr);
-}
-
 static void
 fill_card (BallastMapPainter *self, BallastRect rect, BallastColour colour)
 {

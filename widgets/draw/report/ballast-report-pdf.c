@@ -5,6 +5,7 @@
 
 #include "widgets/draw/ballast-lettering.h"
 #include "widgets/draw/ballast-transcript.h"
+#include "widgets/draw/export/ballast-picture.h"
 #include "widgets/draw/report/ballast-report-private.h"
 
 #define PAGE_WIDTH 595.0

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/review/ballast-digest.h"
-#include "widgets/draw/ballast-export.h"
+#include "widgets/draw/export/ballast-export.h"
 #include "widgets/draw/report/ballast-report.h"
 
 G_BEGIN_DECLS
@@ -16,6 +16,8 @@ typedef struct
   char *title;
   char *subtitle;
 } BallastReport;
+
+const char *ballast_report_get_label (const BallastReview *review, guint capture);
 
 /* For the picture of finding @index, @width wide. */
 BallastExportOptions ballast_report_get_picture_options (const BallastReport *self,

@@ -1,9 +1,8 @@
 #include <glib/gi18n.h>
 
+#include "model/ballast-homes.h"
 #include "model/ballast-save.h"
 #include "widgets/draw/report/ballast-report-private.h"
-
-#define FONT_SIZE 13
 
 /* Code review sites show about 900 pixels, on screens of twice that density. */
 #define MARKDOWN_WIDTH 960
@@ -25,16 +24,34 @@ ballast_report_type_parse (const char *text, BallastReportType *type)
   return FALSE;
 }
 
-static const char *
-get_label (const BallastReview *review, guint capture)
+/* The labels of the captures that its findings are about; a review also keeps the others. */
+static GPtrArray *
+list_labels (const BallastReview *review)
 {
-  return ((const BallastReviewCapture *) review->captures->pdata[capture])->label;
+  g_autofree gboolean *is_used = g_new0 (gboolean, review->captures->len);
+  GPtrArray *labels = g_ptr_array_new ();
+
+  for (guint i = 0; i < review->findings->len; i++)
+    {
+      const GArray *captures = ((BallastFinding *) review->findings->pdata[i])->captures;
+
+      for (guint j = 0; j < captures->len; j++)
+        is_used[g_array_index (captures, guint, j)] = TRUE;
+    }
+
+  for (guint i = 0; i < review->captures->len; i++)
+    if (is_used[i])
+      g_ptr_array_add (labels, (gpointer) ballast_report_get_label (review, i));
+
+  return labels;
 }
 
 static char *
-dup_title (const BallastReview *review, const BallastReportOptions *options)
+dup_title (const BallastReview *review,
+           const GPtrArray *labels,
+           const BallastReportOptions *options)
 {
-  guint n = review->captures->len;
+  guint n = labels->len;
   gboolean compares =
       review->findings->len > 0 && ((BallastFinding *) review->findings->pdata[0])->n_before > 0;
   g_autofree char *title = NULL;
@@ -43,12 +60,12 @@ dup_title (const BallastReview *review, const BallastReportOptions *options)
   if (options->title != NULL || n == 0)
     title = g_strdup (options->title != NULL ? options->title : _ ("Findings"));
   else if (n == 1)
-    title = g_strdup (get_label (review, 0));
+    title = g_strdup (labels->pdata[0]);
   else
     title = g_strjoin (compares ? " → "
                        : n == 2 ? ", "
                                 : " … ",
-                       get_label (review, 0), get_label (review, n - 1), NULL);
+                       labels->pdata[0], labels->pdata[n - 1], NULL);
 
   stripped = options->strip_home ? ballast_dup_without_homes (title) : NULL;
   return ballast_dup_printable (ballast_span (stripped != NULL ? stripped : title));
@@ -78,7 +95,8 @@ dup_digest (const BallastReview *review,
 static BallastReport
 gather (const BallastReview *review, GPtrArray *views, const BallastReportOptions *options)
 {
-  guint n_findings = review->findings->len, n_captures = review->captures->len;
+  g_autoptr (GPtrArray) labels = list_labels (review);
+  guint n_findings = review->findings->len, n_captures = labels->len;
   g_autofree char *findings =
       g_strdup_printf (g_dngettext (NULL, "%u finding", "%u findings", n_findings), n_findings);
   BallastReport self = {
@@ -86,7 +104,7 @@ gather (const BallastReview *review, GPtrArray *views, const BallastReportOption
     options,
     views,
     g_ptr_array_new_with_free_func ((GDestroyNotify) ballast_digest_free),
-    dup_title (review, options),
+    dup_title (review, labels, options),
     g_strdup_printf (g_dngettext (NULL, "%s in %u capture · Ballast %s",
                                   "%s in %u captures · Ballast %s", n_captures),
                      findings, n_captures, BALLAST_VERSION),
@@ -107,32 +125,6 @@ clear_report (BallastReport *self)
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (BallastReport, clear_report)
-
-BallastExportOptions
-ballast_report_get_picture_options (const BallastReport *self,
-                                    guint index,
-                                    BallastExportType type,
-                                    int width)
-{
-  const BallastFinding *finding = self->review->findings->pdata[index];
-  const guint *captures = (gconstpointer) finding->captures->data;
-  BallastExportOptions options = {
-    .type = type,
-    .width = width,
-    .max_height = width * 2 / 3,
-    .scale = 1,
-    .style = { self->options->style.is_dark, self->options->style.font_family, FONT_SIZE },
-    .is_figure = TRUE,
-    .strip_home = self->options->strip_home,
-  };
-
-  options.names[BALLAST_SIDE_B] =
-      get_label (self->review, captures[MIN (finding->n_before, finding->captures->len - 1)]);
-  if (finding->n_before > 0)
-    options.names[BALLAST_SIDE_A] = get_label (self->review, captures[0]);
-
-  return options;
-}
 
 /* "a-1.png" beside "a.md". */
 static GFile *

@@ -111,8 +111,8 @@ ballast_trend_get_x (const BallastTrendLayout *self, guint point)
   return self->plot.x + self->plot.width * point / (self->view->series->n_points - 1);
 }
 
-double
-ballast_trend_get_y (const BallastTrendLayout *self, double value)
+static double
+get_y (const BallastTrendLayout *self, double value)
 {
   return self->plot.y +
          self->plot.height * (1 - CLAMP (value / (self->step * self->n_steps), 0, 1));
@@ -134,7 +134,7 @@ get_top (const BallastTrendLayout *self, const Pile *pile, guint n_bands, guint 
   for (guint i = 0; i < n_bands; i++)
     sum += (double) MAX (pile->bands[i]->values[point], 0);
 
-  return ballast_trend_get_y (self, sum);
+  return get_y (self, sum);
 }
 
 /* Suspects lie on top, where their growth does not tilt what is steady. */
@@ -202,7 +202,7 @@ paint_grid (BallastLettering *text, const BallastTrendLayout *self, const Ballas
 {
   for (guint i = 0; i <= self->n_steps; i++)
     {
-      double y = round (ballast_trend_get_y (self, self->step * i));
+      double y = round (get_y (self, self->step * i));
       g_autoptr (GString) label =
           g_string_new (i > 0 ? ballast_format_brief (&self->view->series->metric,
                                                       (gint64) MIN (self->step * i, 9e18))
@@ -245,8 +245,21 @@ get_total_y (const BallastTrendLayout *self, double x)
   double along = CLAMP ((x - self->plot.x) / self->plot.width, 0, 1) * (series->n_points - 1);
   guint before = MIN ((guint) along, series->n_points - 2);
 
-  return ballast_trend_get_y (self, (double) series->totals[before] * (before + 1 - along) +
-                                        (double) series->totals[before + 1] * (along - before));
+  return get_y (self, (double) series->totals[before] * (before + 1 - along) +
+                          (double) series->totals[before + 1] * (along - before));
+}
+
+static double
+find_line_top (const BallastTrendLayout *self, double left, double right)
+{
+  const BallastSeries *series = self->view->series;
+  double top = MIN (get_total_y (self, left), get_total_y (self, right));
+
+  for (guint i = 0; i < series->n_points; i++)
+    if (ballast_trend_get_x (self, i) > left && ballast_trend_get_x (self, i) < right)
+      top = MIN (top, get_y (self, (double) series->totals[i]));
+
+  return top;
 }
 
 /* Moves from a point to where its figure clears the line: above it, or else to one side.
@@ -261,7 +274,7 @@ place_figure (const BallastTrendLayout *self, double width, double reach, double
     {
       double left =
           CLAMP (*x - width * shifts[i], self->plot.x, self->plot.x + self->plot.width - width);
-      double top = MIN (*y, MIN (get_total_y (self, left), get_total_y (self, left + width)));
+      double top = MIN (*y, find_line_top (self, left, left + width));
 
       if (*y - top <= reach * 1.5)
         {
@@ -287,8 +300,7 @@ paint_points (BallastLettering *text, const BallastTrendLayout *self, const Ball
 
   for (guint i = series->n_points; i-- > 0;)
     {
-      double x = ballast_trend_get_x (self, i),
-             y = ballast_trend_get_y (self, (double) series->totals[i]), width;
+      double x = ballast_trend_get_x (self, i), y = get_y (self, (double) series->totals[i]), width;
       g_autofree char *label = dup_point_label (series, i);
 
       ballast_colour_use (text->cr, page->text);
@@ -367,7 +379,7 @@ paint_budget (BallastLettering *text, const BallastTrendLayout *self, const Ball
 {
   g_autofree char *label =
       g_strdup_printf (_ ("Budget %s"), ballast_format_bytes (self->view->budget).text);
-  double y = round (ballast_trend_get_y (self, (double) self->view->budget)) + 0.5;
+  double y = round (get_y (self, (double) self->view->budget)) + 0.5;
 
   cairo_save (text->cr);
   ballast_colour_use (text->cr, palette->grew_text);
@@ -399,8 +411,7 @@ ballast_paint_trend (cairo_t *cr, const BallastTrendLayout *self, const BallastS
 
   cairo_new_path (cr);
   for (guint i = 0; i < series->n_points; i++)
-    cairo_line_to (cr, ballast_trend_get_x (self, i),
-                   ballast_trend_get_y (self, (double) series->totals[i]));
+    cairo_line_to (cr, ballast_trend_get_x (self, i), get_y (self, (double) series->totals[i]));
   ballast_colour_use (cr, palette->page.text);
   cairo_set_line_width (cr, 1.25);
   cairo_stroke (cr);

@@ -20,7 +20,6 @@ BallastTrendLayout ballast_trend_lay_out (const BallastView *view,
                                           double height);
 
 double ballast_trend_get_x (const BallastTrendLayout *self, guint point);
-double ballast_trend_get_y (const BallastTrendLayout *self, double value);
 guint ballast_trend_find_point (const BallastTrendLayout *self, double x);
 
 /* The band at a place, also by its label; or NULL. */

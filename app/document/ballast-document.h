@@ -1,0 +1,110 @@
+#pragma once
+
+#include "app/document/ballast-place.h"
+#include "model/view/ballast-selection.h"
+
+G_BEGIN_DECLS
+
+#define BALLAST_TYPE_DOCUMENT (ballast_document_get_type ())
+
+/* What one window has open and is looking at, without any widget.
+ *
+ * Signals: "changed" for the sources and the place in the history, "view-changed"
+ * when a view has been resolved, "selection-changed" with whether to scroll
+ * to it, "annotated" for a new label, budget or known suspect, "review-found" with the GFile of a
+ * review among opened files, and "message" with a sentence for the user and a BallastOffer or NULL.
+ */
+G_DECLARE_FINAL_TYPE (BallastDocument, ballast_document, BALLAST, DOCUMENT, GObject)
+
+/* A button beside a message. */
+typedef struct
+{
+  const char *label;
+  const char *action;
+  GVariant *target;
+} BallastOffer;
+
+BallastDocument *ballast_document_new (void);
+
+/* Cancelled when its window closes. */
+GCancellable *ballast_document_get_lifetime (BallastDocument *self);
+
+/* Of BallastSource, in natural order. */
+GListModel *ballast_document_get_sources (BallastDocument *self);
+
+/* Starts loading @source, or reloads the one that has its file. Gives the one that is listed. */
+BallastSource *ballast_document_add (BallastDocument *self, BallastSource *source);
+
+/* The same without looking for one that has its file. */
+void ballast_document_insert (BallastDocument *self, BallastSource *source);
+void ballast_document_close (BallastDocument *self, BallastSource *source);
+void ballast_document_close_all (BallastDocument *self);
+void ballast_document_show (BallastDocument *self, BallastSource *source);
+
+/* Takes @place, whose sources are listed. */
+void ballast_document_visit (BallastDocument *self, BallastPlace place);
+
+/* NULL when nothing is open. */
+const BallastPlace *ballast_document_get_place (BallastDocument *self);
+
+/* For sources that are added or reloaded by ballast_document_add() from now on. */
+void ballast_document_add_symbols (BallastDocument *self, const char *path);
+
+/* The budget and the known suspects, as in a view state; they go for every view. */
+void ballast_document_judge_by (BallastDocument *self, const char *budget, GStrv known);
+const char *ballast_document_get_budget (BallastDocument *self);
+GStrv ballast_document_get_known (BallastDocument *self);
+
+/* Both are arrays of sources, which must then stay as they are. While @b is empty, A's first is
+ * shown alone. */
+void ballast_document_compare (BallastDocument *self, GPtrArray *a, GPtrArray *b);
+gboolean ballast_document_is_comparing (BallastDocument *self);
+
+/* A source that is shown alone is on side B. Only while something is open. */
+GPtrArray *ballast_document_get_side (BallastDocument *self, BallastSide side);
+
+/* The sources that the view is made from, A's first; it borrows them. */
+GPtrArray *ballast_document_list_shown (BallastDocument *self);
+
+/* The one that is shown, B's first or a series' last. NULL when nothing is open. */
+BallastSource *ballast_document_get_source (BallastDocument *self);
+
+/* The latest view of that source, which lags behind the state while it is busy; may be NULL. */
+const BallastView *ballast_document_get_view (BallastDocument *self);
+gboolean ballast_document_is_busy (BallastDocument *self);
+
+/* Whether a source that is shown is being read. */
+gboolean ballast_document_is_loading (BallastDocument *self);
+
+/* Stops both. The view stays if it is of the sources that are shown. */
+void ballast_document_cancel (BallastDocument *self);
+
+/* Whether there is a view, and it is of the sources that are shown. */
+gboolean ballast_document_is_settled (BallastDocument *self);
+
+/* Why there is no view; may be NULL. */
+const char *ballast_document_get_error (BallastDocument *self);
+
+const BallastViewState *ballast_document_get_state (BallastDocument *self);
+
+/* Takes @state, a changed copy, as the next place in the history. */
+void ballast_document_apply (BallastDocument *self, BallastViewState *state);
+
+/* The same, zoomed to @object; or with @select, zoomed to its holder and selected. */
+void ballast_document_apply_at_object (BallastDocument *self,
+                                       BallastViewState *state,
+                                       BallastObjectId object,
+                                       gboolean select);
+
+gboolean ballast_document_can_go (BallastDocument *self, int steps);
+void ballast_document_go (BallastDocument *self, int steps);
+
+BallastSelection ballast_document_get_selection (BallastDocument *self);
+void
+ballast_document_select (BallastDocument *self, BallastSelection selection, gboolean scroll_to_it);
+
+void ballast_document_say (BallastDocument *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
+
+void ballast_document_offer (BallastDocument *self, const char *text, BallastOffer offer);
+
+G_END_DECLS

@@ -1,0 +1,267 @@
+#include "app/document/ballast-navigation.h"
+
+#include "app/document/ballast-trends.h"
+#include "model/view/ballast-pins.h"
+
+/* A block with less of the picture than this is not found by eye. */
+#define LEAST_VISIBLE_SHARE 0.001
+
+static void
+zoom_to_node (BallastDocument *document, const BallastTree *tree, BallastNodeId node)
+{
+  BallastViewState *state = ballast_view_state_copy (ballast_document_get_state (document));
+
+  ballast_list_take (&state->zoom, ballast_tree_dup_path (tree, node));
+  ballast_document_apply (document, state);
+}
+
+void
+ballast_go_to_subject (BallastDocument *document, BallastChart chart, const char *subject)
+{
+  BallastViewState *state = ballast_view_state_copy (ballast_document_get_state (document));
+
+  if (chart != ballast_document_get_view (document)->chart)
+    ballast_text_set (&state->chart, ballast_chart_get_name (chart));
+  if (ballast_document_get_view (document)->spot.is_searched)
+    ballast_text_set (&state->search, NULL);
+  ballast_text_set (&state->subject, subject);
+  ballast_document_select (document, (BallastSelection){ 0 }, FALSE);
+  ballast_document_apply (document, state);
+}
+
+/* What a map or an owner graph should be about: the selected block, or else its name. */
+static char *
+dup_subject (const BallastView *view, BallastSelection selection)
+{
+  BallastObjectId object = selection.tree != NULL && selection.node != BALLAST_NONE
+                               ? ballast_tree_get_object (selection.tree, selection.node)
+                               : BALLAST_NONE;
+  const GArray *path = view->trend != NULL ? view->trend->path : NULL;
+
+  if (path != NULL && path->len > 0)
+    return g_strdup (g_array_index (path, BallastOwnerStep, path->len - 1).id);
+  if (object != BALLAST_NONE)
+    return g_strdup (ballast_graph_format_id (selection.tree->schema.graph, object).text);
+
+  return g_strdup (selection.tree != NULL ? ballast_selection_get_name (selection)
+                                          : view->spot.why.id.text);
+}
+
+void
+ballast_go_to_chart (BallastDocument *document, BallastChart chart)
+{
+  const BallastView *view = ballast_document_get_view (document);
+  BallastSelection selection = ballast_document_get_selection (document);
+  const char *name =
+      view->trend != NULL ? view->trend->last_name : ballast_selection_get_name (selection);
+  g_autofree char *subject = dup_subject (view, selection);
+  BallastViewState *state;
+
+  if (chart == BALLAST_CHART_TREND && !ballast_view_offers_chart (view, chart))
+    ballast_show_series (document);
+  else if (chart == view->chart && !ballast_view_draws_tree (view))
+    return;
+  else if ((chart == BALLAST_CHART_MAP || chart == BALLAST_CHART_OWNERS) &&
+           ballast_view_offers_chart (view, chart))
+    ballast_go_to_subject (document, chart, subject);
+  else if (ballast_view_offers_chart (view, chart))
+    {
+      state = ballast_view_state_copy (ballast_document_get_state (document));
+      if (selection.tree == NULL && name == NULL)
+        name = view->spot.why.class_name;
+      if (selection.tree == NULL && name != NULL)
+        state->select = ballast_name_dup_pin (name);
+      ballast_text_set (&state->chart, ballast_chart_get_name (chart));
+      ballast_text_set (&state->subject, chart >= BALLAST_CHART_CALLERS ? name : NULL);
+      ballast_document_apply (document, state);
+    }
+}
+
+void
+ballast_zoom_to (BallastDocument *document, BallastSelection selection)
+{
+  const BallastView *view = ballast_document_get_view (document);
+  BallastViewState *state;
+  BallastNodeId node;
+
+  if (view == NULL || selection.tree == NULL)
+    return;
+
+  if (!ballast_view_draws_tree (view))
+    {
+      g_autofree char *subject = dup_subject (view, selection);
+
+      ballast_go_to_subject (document, view->chart, subject);
+      return;
+    }
+  if (view->chart == BALLAST_CHART_CALLERS)
+    {
+      state = ballast_view_state_copy (ballast_document_get_state (document));
+      ballast_text_set (&state->subject, ballast_selection_get_name (selection));
+      ballast_document_apply (document, state);
+      return;
+    }
+
+  node = ballast_selection_find_node (ballast_selection_carry (selection, view), view);
+  if (node != BALLAST_NONE)
+    zoom_to_node (document, view->pane.tree, node);
+}
+
+void
+ballast_zoom_to_depth (BallastDocument *document, guint depth)
+{
+  BallastViewState *state = ballast_view_state_copy (ballast_document_get_state (document));
+
+  for (guint i = state->zoom != NULL ? g_strv_length (state->zoom) : 0; i > depth; i--)
+    g_clear_pointer (&state->zoom[i - 1], g_free);
+
+  ballast_document_apply (document, state);
+}
+
+void
+ballast_zoom_out (BallastDocument *document)
+{
+  const BallastView *view = ballast_document_get_view (document);
+  const BallastTree *tree = view != NULL ? view->pane.tree : NULL;
+  BallastNodeId node;
+
+  if (view == NULL)
+    return;
+
+  /* A treemap draws a chain of only children as one tile, so stopping inside it would change
+   * nothing. */
+  node = tree->nodes[view->pane.top].parent;
+  while (view->chart == BALLAST_CHART_TREEMAP && node != BALLAST_NODE_ROOT &&
+         tree->nodes[node].label.level != BALLAST_LEVEL_BLOCK &&
+         tree->total[0][node] == tree->total[0][view->pane.top])
+    node = tree->nodes[node].parent;
+
+  zoom_to_node (document, tree, node);
+}
+
+static void
+go_to_node (BallastDocument *document, const BallastView *view, BallastNodeId node)
+{
+  ballast_document_select (document, ballast_select_node (view->pane.tree, node), TRUE);
+  if (!ballast_tree_contains (view->pane.tree, view->pane.top, node))
+    ballast_zoom_to_depth (document, 0);
+}
+
+void
+ballast_go_to_name (BallastDocument *document, const char *name)
+{
+  const BallastView *view = ballast_document_get_view (document);
+  BallastSelection selection = ballast_document_get_selection (document);
+  BallastStringId id =
+      view != NULL ? ballast_tree_lookup_name (view->pane.tree, name) : BALLAST_NONE;
+
+  if (id == BALLAST_NONE)
+    return;
+
+  /* A name in the selection's own stack means that very frame. */
+  if (selection.tree == view->pane.tree && selection.node != BALLAST_NONE)
+    for (BallastNodeId node = selection.tree->nodes[selection.node].parent;
+         node != BALLAST_NODE_ROOT; node = selection.tree->nodes[node].parent)
+      if (selection.tree->nodes[node].label.name == id)
+        {
+          ballast_document_select (document, ballast_select_node (selection.tree, node), TRUE);
+          return;
+        }
+
+  selection = ballast_select_name (view->filtered->base, id);
+  ballast_document_select (document, selection, TRUE);
+  if (view->chart == BALLAST_CHART_CALLERS)
+    ballast_zoom_to (document, selection);
+  else if (!ballast_view_draws_tree (view))
+    {
+      BallastViewState *state = ballast_view_state_copy (ballast_document_get_state (document));
+
+      ballast_text_set (&state->chart,
+                        ballast_chart_get_name (ballast_capture_get_default_chart (view->capture)));
+      ballast_document_apply (document, state);
+    }
+}
+
+void
+ballast_go_to_object (BallastDocument *document, BallastObjectId object)
+{
+  const BallastView *view = ballast_document_get_view (document);
+  BallastNodeId node = view != NULL ? ballast_view_find_object (view, object) : BALLAST_NONE;
+  BallastViewState *state;
+
+  if (view == NULL)
+    return;
+
+  if (!ballast_view_draws_tree (view))
+    {
+      ballast_go_to_subject (
+          document, BALLAST_CHART_OWNERS,
+          ballast_graph_format_id (ballast_capture_get_graph (view->capture), object).text);
+      return;
+    }
+  if (node != BALLAST_NONE && view->chart != BALLAST_CHART_CALLERS &&
+      (view->pane.tree->nodes[node].parent == view->pane.top ||
+       (double) view->pane.tree->total[0][node] >=
+           (double) view->pane.tree->total[0][view->pane.top] * LEAST_VISIBLE_SHARE))
+    {
+      go_to_node (document, view, node);
+      return;
+    }
+
+  state = ballast_view_state_copy (view->state);
+  state->inverted = state->collapse_recursion = FALSE;
+  if (!ballast_levels_has (&view->levels, BALLAST_LEVEL_BLOCK))
+    {
+      ballast_text_set (&state->grouping, BALLAST_GROUPING_RETAINED);
+      ballast_list_take (&state->zoom, NULL);
+    }
+  if (view->chart == BALLAST_CHART_CALLERS)
+    ballast_text_set (&state->chart, NULL);
+
+  ballast_document_apply_at_object (document, state, object, TRUE);
+}
+
+guint
+ballast_get_match_number (BallastDocument *document)
+{
+  const BallastView *view = ballast_document_get_view (document);
+  BallastSelection selection = ballast_document_get_selection (document);
+  BallastObjectId object;
+
+  if (view == NULL || view->search == NULL || selection.tree == NULL ||
+      selection.node == BALLAST_NONE ||
+      !ballast_search_matches (view->search, selection.tree, selection.node))
+    return 0;
+
+  object = ballast_tree_get_object (selection.tree, selection.node);
+  for (guint i = 0; i < view->search->steps->len; i++)
+    {
+      BallastNodeId node = g_array_index (view->search->steps, BallastNodeId, i);
+
+      if (object != BALLAST_NONE
+              ? ballast_tree_get_object (view->filtered->shaped, node) == object
+              : selection.tree == view->filtered->shaped && selection.node == node)
+        return i + 1;
+    }
+
+  return 0;
+}
+
+void
+ballast_go_to_match (BallastDocument *document, int step)
+{
+  const BallastView *view = ballast_document_get_view (document);
+  guint n = view != NULL && view->search != NULL ? view->search->steps->len : 0;
+  guint number = ballast_get_match_number (document);
+  BallastNodeId node;
+
+  if (n == 0)
+    return;
+
+  node = g_array_index (view->search->steps, BallastNodeId,
+                        number == 0 ? (step > 0 ? 0 : n - 1) : (number - 1 + n + step) % n);
+  if (ballast_tree_get_object (view->filtered->shaped, node) != BALLAST_NONE)
+    ballast_go_to_object (document, ballast_tree_get_object (view->filtered->shaped, node));
+  else
+    go_to_node (document, view, node);
+}

@@ -1,0 +1,79 @@
+#include "app/document/ballast-place.h"
+
+GPtrArray *
+ballast_side_new (void)
+{
+  return g_ptr_array_new_with_free_func (g_object_unref);
+}
+
+BallastPlace
+ballast_place_copy (const BallastPlace *self, BallastViewState *state)
+{
+  return (BallastPlace){ { g_ptr_array_ref (self->sides[BALLAST_SIDE_A]),
+                           g_ptr_array_ref (self->sides[BALLAST_SIDE_B]) },
+                         self->is_series,
+                         state };
+}
+
+void
+ballast_place_clear (BallastPlace *self)
+{
+  g_clear_pointer (&self->sides[BALLAST_SIDE_A], g_ptr_array_unref);
+  g_clear_pointer (&self->sides[BALLAST_SIDE_B], g_ptr_array_unref);
+  g_clear_pointer (&self->state, ballast_view_state_unref);
+}
+
+gboolean
+ballast_place_is_comparison (const BallastPlace *self)
+{
+  return self->sides[BALLAST_SIDE_A]->len > 0 && self->sides[BALLAST_SIDE_B]->len > 0;
+}
+
+gboolean
+ballast_place_has_source (const BallastPlace *self, BallastSource *source)
+{
+  return g_ptr_array_find (self->sides[BALLAST_SIDE_A], source, NULL) ||
+         g_ptr_array_find (self->sides[BALLAST_SIDE_B], source, NULL);
+}
+
+BallastSource *
+ballast_place_get_main_source (const BallastPlace *self)
+{
+  const GPtrArray *side =
+      self->sides[self->sides[BALLAST_SIDE_B]->len > 0 ? BALLAST_SIDE_B : BALLAST_SIDE_A];
+
+  return side->pdata[self->is_series ? side->len - 1 : 0];
+}
+
+GPtrArray *
+ballast_place_list_shown (const BallastPlace *self)
+{
+  GPtrArray *shown = g_ptr_array_new ();
+
+  if (!self->is_series && !ballast_place_is_comparison (self))
+    g_ptr_array_add (shown, ballast_place_get_main_source (self));
+  else
+    for (BallastSide side = 0; side < BALLAST_N_SIDES; side++)
+      g_ptr_array_extend (shown, self->sides[side], NULL, NULL);
+
+  return shown;
+}
+
+BallastLineup *
+ballast_place_dup_lineup (const BallastPlace *self)
+{
+  g_autoptr (GPtrArray) shown = ballast_place_list_shown (self);
+  g_autoptr (BallastLineup) lineup = ballast_lineup_new (
+      ballast_place_is_comparison (self) ? self->sides[BALLAST_SIDE_A]->len : 0, self->is_series);
+
+  for (guint i = 0; i < shown->len; i++)
+    {
+      if (ballast_source_get_capture (shown->pdata[i]) == NULL)
+        return NULL;
+
+      ballast_lineup_add (lineup, ballast_source_get_capture (shown->pdata[i]),
+                          ballast_source_get_label (shown->pdata[i]));
+    }
+
+  return g_steal_pointer (&lineup);
+}

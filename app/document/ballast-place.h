@@ -1,0 +1,40 @@
+#pragma once
+
+#include "app/document/ballast-source.h"
+#include "model/view/ballast-view.h"
+
+G_BEGIN_DECLS
+
+/* Which sources are shown, and how: a step of the history, or what a finding returns to. */
+typedef struct
+{
+  /* Of BallastSource, and never changed. A source shown alone, or a series, is on side B.
+   * While B is empty, A's first is shown alone.
+   */
+  GPtrArray *sides[BALLAST_N_SIDES];
+  gboolean is_series;
+  BallastViewState *state;
+} BallastPlace;
+
+/* An empty side, which holds references. */
+GPtrArray *ballast_side_new (void);
+
+/* The same sources; it takes @state. */
+BallastPlace ballast_place_copy (const BallastPlace *self, BallastViewState *state);
+void ballast_place_clear (BallastPlace *self);
+
+gboolean ballast_place_is_comparison (const BallastPlace *self);
+gboolean ballast_place_has_source (const BallastPlace *self, BallastSource *source);
+
+/* B's first, or the last of a series. */
+BallastSource *ballast_place_get_main_source (const BallastPlace *self);
+
+/* The sources that its view is made from, A's first; it borrows them. */
+GPtrArray *ballast_place_list_shown (const BallastPlace *self);
+
+/* NULL until all of those have loaded. */
+BallastLineup *ballast_place_dup_lineup (const BallastPlace *self);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (BallastPlace, ballast_place_clear)
+
+G_END_DECLS

@@ -1,0 +1,5 @@
+importer_sources += files(
+  'ballast-capture-files.c',
+  'ballast-formats.c',
+  'ballast-import.c',
+)
