@@ -2,14 +2,8 @@
 
 #include <math.h>
 
-#include "model/ballast-names.h"
 #include "widgets/ballast-canvas-private.h"
 #include "widgets/ballast-controllers.h"
-
-#define DRAG_THRESHOLD 5
-#define WHEEL_PIXELS 64
-#define WHEEL_MAGNIFICATION 1.35
-#define MAX_TOOLTIP_NAME 600
 
 static void
 on_motion (BallastCanvas *self, double x, double y)
@@ -96,11 +90,8 @@ on_drag_update (BallastCanvas *self, double dx, double dy, GtkGestureDrag *gestu
     viewport.y = scene->min_y +
                  (y + dy) / viewport.height * (scene->max_y - scene->min_y + viewport.height) -
                  viewport.height / 2;
-  else if (self->is_dragging || hypot (dx, dy) > DRAG_THRESHOLD)
+  else if (ballast_drag_follow (GTK_GESTURE (gesture), dx, dy, &self->is_dragging))
     {
-      self->is_dragging = TRUE;
-      gtk_gesture_set_state (GTK_GESTURE (gesture), GTK_EVENT_SEQUENCE_CLAIMED);
-      gtk_widget_set_cursor_from_name (GTK_WIDGET (self), "grabbing");
       viewport.x = self->gesture_start.x - dx;
       viewport.y = self->gesture_start.y - dy;
     }
@@ -125,21 +116,16 @@ on_drag_end (BallastCanvas *self)
 static gboolean
 on_scroll (BallastCanvas *self, double dx, double dy, GtkEventControllerScroll *scroll)
 {
-  GdkModifierType keys =
-      gtk_event_controller_get_current_event_state (GTK_EVENT_CONTROLLER (scroll));
-  double pixels =
-      gtk_event_controller_scroll_get_unit (scroll) == GDK_SCROLL_UNIT_WHEEL ? WHEEL_PIXELS : 1;
+  BallastScroll wanted = ballast_scroll_read (scroll, dx, dy);
   BallastViewport viewport = self->viewport;
 
-  if (keys & (GDK_CONTROL_MASK | GDK_META_MASK))
-    {
-      ballast_canvas_magnify (self, pow (WHEEL_MAGNIFICATION, -dy * pixels / WHEEL_PIXELS));
-      return TRUE;
-    }
+  viewport.x += wanted.dx;
+  viewport.y += wanted.dy;
+  if (wanted.magnifies)
+    ballast_canvas_magnify (self, wanted.factor);
+  else
+    ballast_canvas_move (self, viewport, FALSE);
 
-  viewport.x += (keys & GDK_SHIFT_MASK ? dx + dy : dx) * pixels;
-  viewport.y += (keys & GDK_SHIFT_MASK ? 0 : dy) * pixels;
-  ballast_canvas_move (self, viewport, FALSE);
   return TRUE;
 }
 
@@ -251,22 +237,12 @@ static gboolean
 on_query_tooltip (BallastCanvas *self, int x, int y, gboolean by_keyboard, GtkTooltip *tooltip)
 {
   const BallastTile *tile = self->is_dragging ? NULL : ballast_canvas_pick (self, x, y);
-  g_autofree char *title = NULL;
-  g_autofree char *start = NULL;
-  g_autofree char *figures = NULL;
-  g_autofree char *markup = NULL;
 
   if (tile == NULL)
     return FALSE;
 
-  title = ballast_tile_dup_title (tile);
-  start = ballast_name_dup_start (title, MAX_TOOLTIP_NAME);
-  figures = ballast_tile_dup_figures (tile, self->scene->view);
-  markup = g_markup_printf_escaped ("<b>%s</b>\n%s", start, figures);
-  gtk_tooltip_set_markup (tooltip, markup);
-
-  /* A small area makes the tooltip follow the pointer across a large tile. */
-  gtk_tooltip_set_tip_area (tooltip, &(GdkRectangle){ x - 8, y - 8, 16, 16 });
+  ballast_tooltip_fill (tooltip, x, y, ballast_tile_dup_title (tile),
+                        ballast_tile_dup_figures (tile, self->scene->view));
   return TRUE;
 }
 

@@ -96,6 +96,11 @@ ballast_invocation_resolve (BallastInvocation *self, BallastViewParts parts, GEr
 BallastView *
 ballast_invocation_compare (BallastInvocation *self, BallastViewParts parts, GError **error);
 
+/* Parsing with @context then fills in @self. */
+void ballast_invocation_add_options (BallastInvocation *self,
+                                     GOptionContext *context,
+                                     BallastOptionSets sets);
+
 /* Those that the operands name, and those in their folders. */
 guint ballast_invocation_count_captures (const BallastInvocation *self);
 

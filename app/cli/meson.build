@@ -17,6 +17,7 @@ cli_dep = declare_dependency(
       'ballast-command-why.c',
       'ballast-invocation.c',
       'ballast-loading.c',
+      'ballast-options.c',
       'ballast-output.c',
       'ballast-writing.c',
     ),

@@ -118,16 +118,12 @@ set_properties (BallastFootprint *self)
       ballast_apple_report_set_bytes (&self->report, keys[i], self->physical[i]);
 }
 
-gboolean
-ballast_footprint_settle (BallastFootprint *self)
+/* Gives how many, and in @column_of the column of each. */
+static guint
+add_metrics (const BallastFootprint *self, guint *column_of)
 {
   BallastBuilder *builder = self->report.builder;
-  const BallastFootprintTable *table = choose_table (self);
-  guint column_of[BALLAST_FOOTPRINT_N_COLUMNS], n_metrics = 0;
-  BallastAppleSize sums[BALLAST_FOOTPRINT_N_COLUMNS] = { 0 };
-
-  if (table->rows.len == 0 && !table->has_total[BALLAST_FOOTPRINT_DIRTY])
-    return FALSE;
+  guint n_metrics = 0;
 
   for (guint i = 0; i < BALLAST_FOOTPRINT_N_COLUMNS; i++)
     if (self->has_column[i] || i == BALLAST_FOOTPRINT_DIRTY)
@@ -139,6 +135,21 @@ ballast_footprint_settle (BallastFootprint *self)
         column_of[n_metrics++] = i;
       }
 
+  return n_metrics;
+}
+
+gboolean
+ballast_footprint_settle (BallastFootprint *self)
+{
+  BallastBuilder *builder = self->report.builder;
+  const BallastFootprintTable *table = choose_table (self);
+  guint column_of[BALLAST_FOOTPRINT_N_COLUMNS], n_metrics;
+  BallastAppleSize sums[BALLAST_FOOTPRINT_N_COLUMNS] = { 0 };
+
+  if (table->rows.len == 0 && !table->has_total[BALLAST_FOOTPRINT_DIRTY])
+    return FALSE;
+
+  n_metrics = add_metrics (self, column_of);
   ballast_builder_add_attribute (builder, "kind", _ ("Kind"), BALLAST_ATTRIBUTE_COLOUR);
   ballast_builder_add_attribute (builder, "type", _ ("Category"), BALLAST_ATTRIBUTE_ROWS);
   ballast_builder_add_attribute (builder, "process", _ ("Process"), 0);

@@ -3,15 +3,10 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#include "model/ballast-names.h"
 #include "widgets/ballast-controllers.h"
 #include "widgets/draw/map/ballast-map-zoom.h"
 #include "widgets/map/ballast-map-view-private.h"
 
-#define DRAG_THRESHOLD 5
-#define WHEEL_PIXELS 64
-#define WHEEL_MAGNIFICATION 1.35
-#define MAX_TOOLTIP_TEXT 600
 #define REVEAL_MARGIN 24
 
 /* Arrow keys step through pages once these are this many pixels wide. */
@@ -96,12 +91,9 @@ on_drag_update (BallastMapView *self, double dx, double dy, GtkGesture *gesture)
 {
   BallastMapViewport viewport = self->viewport;
 
-  if (!self->is_dragging && hypot (dx, dy) <= DRAG_THRESHOLD)
+  if (!ballast_drag_follow (gesture, dx, dy, &self->is_dragging))
     return;
 
-  self->is_dragging = TRUE;
-  gtk_gesture_set_state (gesture, GTK_EVENT_SEQUENCE_CLAIMED);
-  gtk_widget_set_cursor_from_name (GTK_WIDGET (self), "grabbing");
   viewport.x = self->gesture_start.x - dx;
   viewport.y = self->gesture_start.y - dy;
   ballast_map_view_move (self, viewport, FALSE);
@@ -117,21 +109,16 @@ on_drag_end (BallastMapView *self)
 static gboolean
 on_scroll (BallastMapView *self, double dx, double dy, GtkEventControllerScroll *scroll)
 {
-  GdkModifierType keys =
-      gtk_event_controller_get_current_event_state (GTK_EVENT_CONTROLLER (scroll));
-  double pixels =
-      gtk_event_controller_scroll_get_unit (scroll) == GDK_SCROLL_UNIT_WHEEL ? WHEEL_PIXELS : 1;
+  BallastScroll wanted = ballast_scroll_read (scroll, dx, dy);
   BallastMapViewport viewport = ballast_map_view_get_goal (self);
 
-  if (keys & (GDK_CONTROL_MASK | GDK_META_MASK))
-    {
-      ballast_map_view_magnify (self, pow (WHEEL_MAGNIFICATION, -dy * pixels / WHEEL_PIXELS));
-      return TRUE;
-    }
+  viewport.x += wanted.dx;
+  viewport.y += wanted.dy;
+  if (wanted.magnifies)
+    ballast_map_view_magnify (self, wanted.factor);
+  else
+    ballast_map_view_move (self, viewport, FALSE);
 
-  viewport.x += (keys & GDK_SHIFT_MASK ? dx + dy : dx) * pixels;
-  viewport.y += (keys & GDK_SHIFT_MASK ? 0 : dy) * pixels;
-  ballast_map_view_move (self, viewport, FALSE);
   return TRUE;
 }
 
@@ -273,32 +260,16 @@ on_key (BallastMapView *self, guint key, guint code, GdkModifierType keys)
   return TRUE;
 }
 
-static char *
-shorten (char *text)
-{
-  g_autofree char *whole = text;
-
-  return ballast_name_dup_start (whole, MAX_TOOLTIP_TEXT);
-}
-
 static gboolean
 on_query_tooltip (BallastMapView *self, int x, int y, gboolean by_keyboard, GtkTooltip *tooltip)
 {
   BallastMapSpot spot = ballast_map_view_get_hovered (self);
-  g_autofree char *title = NULL;
-  g_autofree char *figures = NULL;
-  g_autofree char *markup = NULL;
 
   if (spot.kind == BALLAST_SPOT_NOTHING)
     return FALSE;
 
-  title = shorten (ballast_map_spot_dup_title (self->map, &spot));
-  figures = shorten (ballast_map_spot_dup_figures (self->map, &spot));
-  markup = g_markup_printf_escaped ("<b>%s</b>\n%s", title, figures);
-  gtk_tooltip_set_markup (tooltip, markup);
-
-  /* A small area makes the tooltip follow the pointer across a large card. */
-  gtk_tooltip_set_tip_area (tooltip, &(GdkRectangle){ x - 8, y - 8, 16, 16 });
+  ballast_tooltip_fill (tooltip, x, y, ballast_map_spot_dup_title (self->map, &spot),
+                        ballast_map_spot_dup_figures (self->map, &spot));
   return TRUE;
 }
 

@@ -199,19 +199,14 @@ ballast_graph_view_query_tooltip (GtkWidget *widget,
 {
   BallastGraphView *self = BALLAST_GRAPH_VIEW (widget);
   guint index = by_keyboard && self->diagram != NULL ? self->cursor : get_hovered (self);
-  g_autofree char *title = NULL;
-  g_autofree char *figures = NULL;
-  g_autofree char *markup = NULL;
   const BallastCard *card;
 
   if (index == BALLAST_NONE)
     return FALSE;
 
   card = ballast_diagram_get_card (self->diagram, index);
-  title = ballast_card_dup_title (card, self->diagram->neighbourhood);
-  figures = ballast_card_dup_figures (card, self->diagram->neighbourhood);
-  markup = g_markup_printf_escaped ("<b>%s</b>\n%s", title, figures);
-  gtk_tooltip_set_markup (tooltip, markup);
+  ballast_tooltip_fill (tooltip, x, y, ballast_card_dup_title (card, self->diagram->neighbourhood),
+                        ballast_card_dup_figures (card, self->diagram->neighbourhood));
   gtk_tooltip_set_tip_area (tooltip,
                             &(GdkRectangle){ (int) card->rect.x, (int) card->rect.y,
                                              (int) card->rect.width, (int) card->rect.height });
