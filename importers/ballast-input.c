@@ -34,8 +34,8 @@ struct _BallastInput
   guint64 line_number;
   gboolean line_is_unterminated;
   guint64 n_rejected;
-  gboolean may_have_no_break_spaces;
-  gboolean ignores_no_break_spaces;
+  gboolean may_be_pasted; /* it has a byte of a no-break space or a colour code */
+  gboolean ignores_no_break_spaces, ignores_colours;
 };
 
 static GConverter *
@@ -272,8 +272,9 @@ read_more (BallastInput *self)
   if (self->at_end)
     return FALSE;
 
-  self->may_have_no_break_spaces |=
-      memchr (self->buffer.items + self->buffer.len, 0xa0, n_read) != NULL;
+  self->may_be_pasted = self->may_be_pasted ||
+                        memchr (self->buffer.items + self->buffer.len, 0xa0, n_read) != NULL ||
+                        memchr (self->buffer.items + self->buffer.len, '', n_read) != NULL;
   self->n_decoded += n_read;
   check_inflation (self);
   self->buffer.len +=
@@ -321,22 +322,28 @@ ballast_input_allow_no_break_spaces (BallastInput *self)
   self->ignores_no_break_spaces = TRUE;
 }
 
-/* They cannot just be replaced: names have them too. */
+/* Once for each kind. They cannot just be taken out: names have them too. */
 static void
-warn_of_no_break_spaces (BallastInput *self)
+warn_of_pasting (BallastInput *self)
 {
-  g_autofree char *position = NULL;
+  gboolean has_spaces =
+      !self->ignores_no_break_spaces && ballast_span_contains (self->line, "\u00a0");
+  gboolean has_colours = !self->ignores_colours && ballast_span_contains (self->line, "\033[");
+  g_autofree char *position = has_spaces || has_colours ? dup_position (self) : NULL;
 
-  if (self->ignores_no_break_spaces || self->builder == NULL ||
-      !ballast_span_contains (self->line, "\u00a0"))
-    return;
-
-  self->ignores_no_break_spaces = TRUE;
-  position = dup_position (self);
-  ballast_builder_warn (self->builder,
-                        _ ("%s has no-break spaces, as from a web page. Unless they are part of a "
-                           "name, it may be misread: replace them with plain ones."),
-                        position);
+  self->ignores_no_break_spaces |= has_spaces;
+  self->ignores_colours |= has_colours;
+  if (has_spaces)
+    ballast_builder_warn (
+        self->builder,
+        _ ("%s has no-break spaces, as from a web page. Unless they are part of a "
+           "name, it may be misread: replace them with plain ones."),
+        position);
+  if (has_colours)
+    ballast_builder_warn (
+        self->builder,
+        _ ("%s has a terminal's colour codes, and may be misread. Save the text without them."),
+        position);
 }
 
 gboolean
@@ -373,8 +380,8 @@ ballast_input_next_line (BallastInput *self, BallastSpan *line)
   self->start += rest.len + (end != NULL);
   self->line_number++;
   *line = self->line = ballast_span_trim_end (rest);
-  if (G_UNLIKELY (self->may_have_no_break_spaces))
-    warn_of_no_break_spaces (self);
+  if (G_UNLIKELY (self->may_be_pasted) && self->builder != NULL)
+    warn_of_pasting (self);
 
   return TRUE;
 }

@@ -12,6 +12,7 @@
 #include "importers/apple/ballast-apple-threads.h"
 #include "importers/apple/ballast-instruments.h"
 
+#define SHARE_ROUNDING 0.1
 #define MAX_COLUMNS 16
 #define MAX_DECIMALS 6
 #define NO_FRAME 0
@@ -32,6 +33,7 @@ typedef struct
   gint64 self_rounding;
   gboolean knows_direction;
   gboolean is_inverted;
+  double top_shares; /* the percentages of the rows that have no caller */
 } Parser;
 
 static const struct
@@ -85,11 +87,11 @@ read_heading (Parser *self, BallastSpan line)
 
   self->separator = ballast_span_contains (line, "\t") ? '\t' : ',';
   for (; ballast_span_next (&line, self->separator, &name) && line.len > 0; self->n_columns++)
-    if (ballast_span_starts_with (name, "Self") && self->self_column == 0 &&
+    if (ballast_span_starts_with (ballast_span_trim (name), "Self") && self->self_column == 0 &&
         !ballast_span_contains (name, "%") && !ballast_span_contains (name, "Count") &&
         !ballast_span_contains (name, "#"))
       self->self_column = self->n_columns;
-    else if (ballast_span_is (name, "Count"))
+    else if (ballast_span_is (ballast_span_trim (name), "Count"))
       self->count_column = self->n_columns;
 
   return self->n_columns > 0 && self->n_columns <= MAX_COLUMNS;
@@ -295,6 +297,26 @@ open_node (Parser *self, BallastSpan name, BallastAppleNode node)
   ballast_apple_tree_open (&self->tree, self->builder, node);
 }
 
+/* Of "2.00 MB  66.6%"; 0 if there is none. */
+static double
+read_share (BallastSpan weight)
+{
+  gint64 digits, scale;
+
+  if (!ballast_span_cut_last (weight, "%", &weight, NULL))
+    return 0;
+
+  weight = ballast_span_trim_end (weight);
+  for (gsize start = weight.len; start > 0; start--)
+    if (!g_ascii_isdigit (weight.data[start - 1]) && strchr (".,", weight.data[start - 1]) == NULL)
+      {
+        weight = ballast_span_from (weight, start);
+        break;
+      }
+
+  return eat_number (&weight, &digits, &scale) ? (double) digits / (double) scale : 0;
+}
+
 static gboolean
 read_row (Parser *self, BallastSpan line)
 {
@@ -322,6 +344,9 @@ read_row (Parser *self, BallastSpan line)
   node.own = own.value;
   self->self_rounding = ballast_apple_sum (self->self_rounding, own.rounding);
   open_node (self, name, node);
+  if (self->tree.open.len == 1)
+    self->top_shares += MAX (read_share (fields[0]) - SHARE_ROUNDING, 0);
+
   return TRUE;
 }
 
@@ -355,6 +380,11 @@ ballast_deep_copy_parse (BallastInput *input, BallastBuilder *builder, GError **
                                _ ("expected a heading that ends in “Symbol Name”, and rows. In "
                                   "Instruments, select the top of the call tree and choose Edit > "
                                   "Deep Copy."));
+
+  if (self.top_shares > 100)
+    ballast_builder_warn (builder,
+                          _ ("The top rows add up to more than the whole, so some count twice. "
+                             "Paste the deep copy without changing its indentation."));
 
   ballast_builder_declare_total (builder, 0, total->size.value,
                                  ballast_apple_sum (total->size.rounding, self.self_rounding));

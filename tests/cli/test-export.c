@@ -4,7 +4,7 @@
 
 #define STACKS "main;load;parse 5\nmain;load 2\nmain;draw 3\n"
 #define HOSTILE                                                                                    \
-  "main;</svg><script>&amp 30\nmain;]]>\"'--><b> 30\nmain;bell\a\033[31m\xff\xef\xbf\xbf 30\n"     \
+  "main;</svg><script>&amp 30\nmain;]]>\"'--><b> 30\nmain;bell\a\033(0\xff\xef\xbf\xbf 30\n"       \
   "main;%s%n 30\n"
 
 static guint

@@ -203,6 +203,14 @@ test_a_no_break_space_is_never_silent (void)
 }
 
 static void
+test_a_colour_code_is_never_silent (void)
+{
+  g_autoptr (BallastCapture) capture = import_text ("main;a 1\n\033[1mmain\033[0m;b 5\n");
+
+  assert_warns (capture, "Line 2 has a terminal's colour codes");
+}
+
+static void
 test_cancelled_import_gives_nothing (void)
 {
   g_autoptr (GBytes) text = make_stacks (N_LINES);
@@ -362,6 +370,7 @@ main (int argc, char *argv[])
   g_test_add_data_func ("/input/margin/long", &indented, test_long_file_is_read_whole);
   g_test_add_func ("/input/margin/pieces", test_margin_is_removed_in_any_pieces);
   g_test_add_func ("/input/pasted", test_refusal_names_what_pasting_left);
+  g_test_add_func ("/input/colour-code", test_a_colour_code_is_never_silent);
   g_test_add_func ("/input/no-break-space", test_a_no_break_space_is_never_silent);
   g_test_add_func ("/input/line-length", test_line_length_is_limited);
   g_test_add_func ("/input/cancel/before", test_cancelled_import_gives_nothing);

@@ -41,6 +41,16 @@ test_counts_are_inclusive (void)
 }
 
 static void
+test_lost_indentation_warns (void)
+{
+  g_autoptr (BallastCapture) capture = import_text (
+      "Bytes Used\t Count \tSymbol Name\n3.00 MB 100.0%\t3\tmain\n2.00 MB 66.6%\t2\tplant\n");
+
+  assert_warns (capture, "some count twice");
+  g_assert_cmpint (get_total (capture, "count"), ==, 5);
+}
+
+static void
 test_units_and_locales (void)
 {
   assert_stacks (HEADING "1,50\u00a0min\u2007100,0 %\t1,50\u00a0min\tmain\n", "time",
@@ -129,5 +139,6 @@ main (int argc, char *argv[])
   g_test_add_func ("/instruments/cut-xml-keeps-whole-rows", test_cut_xml_keeps_whole_rows);
   g_test_add_func ("/instruments/other-xml-is-refused", test_other_xml_is_refused);
 
+  g_test_add_func ("/instruments/lost-indentation", test_lost_indentation_warns);
   return g_test_run ();
 }
