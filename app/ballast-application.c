@@ -6,8 +6,8 @@
 #include "app/ballast-window.h"
 #include "app/cli/ballast-command.h"
 #include "app/review/ballast-review-dialogs.h"
+#include "model/ballast-releasing.h"
 #include "widgets/ballast-accessible.h"
-#include "widgets/ballast-releasing.h"
 
 #define APPLICATION_ID "io.github.ballast.Ballast"
 

@@ -1,3 +1,4 @@
+subdir('workspace')
 subdir('cli')
 
 ballast_cli_exe = executable('ballast-cli', 'cli/main.c',
@@ -20,7 +21,6 @@ ballast_exe = executable('ballast',
   'document/ballast-pairs.c',
   'document/ballast-place.c',
   'document/ballast-request.c',
-  'document/ballast-source.c',
   'document/ballast-trail.c',
   'document/ballast-trends.c',
   'document/ballast-view-actions.c',

@@ -15,6 +15,7 @@ model_sources = files(
   'ballast-names.c',
   'ballast-property-labels.c',
   'ballast-regex.c',
+  'ballast-releasing.c',
   'ballast-save.c',
   'ballast-sort.c',
   'ballast-stacks.c',

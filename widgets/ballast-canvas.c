@@ -3,9 +3,9 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+#include "model/ballast-releasing.h"
 #include "widgets/ballast-accessible.h"
 #include "widgets/ballast-painting.h"
-#include "widgets/ballast-releasing.h"
 #include "widgets/ballast-snapshot.h"
 #include "widgets/ballast-theme.h"
 #include "widgets/draw/ballast-lettering.h"

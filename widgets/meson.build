@@ -10,7 +10,6 @@ widget_sources = files(
   'ballast-labels.c',
   'ballast-legend-bar.c',
   'ballast-painting.c',
-  'ballast-releasing.c',
   'ballast-row-model.c',
   'ballast-snapshot.c',
   'ballast-table-row.c',

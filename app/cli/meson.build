@@ -25,7 +25,7 @@ cli_dep = declare_dependency(
       '-DBALLAST_LOCALE_DIR="@0@"'.format(get_option('prefix') / get_option('localedir')),
       '-DGETTEXT_PACKAGE="ballast"',
     ],
-    dependencies: [importers_dep, draw_dep, stream_dep],
+    dependencies: [workspace_dep, draw_dep, stream_dep],
   ),
-  dependencies: [importers_dep, draw_dep],
+  dependencies: [workspace_dep, draw_dep],
 )

@@ -6,8 +6,8 @@
 #include "app/document/ballast-trail.h"
 #include "model/ballast-error.h"
 #include "model/ballast-memory-guard.h"
+#include "model/ballast-releasing.h"
 #include "model/view/ballast-pins.h"
-#include "widgets/ballast-releasing.h"
 
 /* A view that is no longer wanted can take a while to notice, so the next starts beside it. */
 #define MAX_TASKS 2

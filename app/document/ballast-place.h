@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/document/ballast-source.h"
+#include "app/workspace/ballast-source.h"
 #include "model/view/ballast-view.h"
 
 G_BEGIN_DECLS

@@ -20,9 +20,10 @@ LAYERS: dict[str, set[str]] = {
     "importers/": {"model/"},
     "widgets/draw/": {"model/", "cairo"},
     "widgets/": {"model/", "widgets/draw/", "cairo", "GTK"},
-    "app/cli/": {"model/", "importers/", "widgets/draw/", "cairo"},
+    "app/workspace/": {"model/", "importers/"},
+    "app/cli/": {"model/", "importers/", "widgets/draw/", "app/workspace/", "cairo"},
     "app/": {
-        "model/", "importers/", "widgets/draw/", "widgets/", "app/cli/",
+        "model/", "importers/", "widgets/draw/", "widgets/", "app/workspace/", "app/cli/",
         "cairo", "GTK", "libadwaita",
     },
 }  # fmt: skip
@@ -115,6 +116,7 @@ def check_rules() -> Iterator[str]:
         ("widgets/draw/", '"widgets/ballast-canvas.h"'),
         ("widgets/", "<importers/open/ballast-import.h>"),
         ("widgets/", "<adwaita.h>"),
+        ("app/workspace/", "<gtk/gtk.h>"),
         ("app/cli/", "<gdk/gdk.h>"),
         ("app/cli/", '"app/ballast-window.h"'),
     ]:

@@ -1,4 +1,4 @@
-#include "widgets/ballast-releasing.h"
+#include "model/ballast-releasing.h"
 
 #ifdef __GLIBC__
 #include <malloc.h>

@@ -1,14 +1,13 @@
-#include "app/document/ballast-source.h"
-
-#include <gdk/gdk.h>
+#include "app/workspace/ballast-source.h"
 
 #include "importers/ballast-folder.h"
 #include "importers/open/ballast-import.h"
 #include "model/ballast-memory-guard.h"
+#include "model/ballast-releasing.h"
 #include "model/review/ballast-review.h"
-#include "widgets/ballast-releasing.h"
 
 #define PROGRESS_INTERVAL_MS 100
+#define PRIORITY_OF_REDRAWING (G_PRIORITY_HIGH_IDLE + 20)
 
 /* What a loading thread may touch. */
 typedef struct
@@ -248,7 +247,7 @@ ballast_source_load (BallastSource *self)
   /* Behind other tasks, so that a dropped folder does not hold up the picture. Its result comes
    * at the same priority, where it takes turns with redrawing: either would starve a lower one.
    */
-  g_task_set_priority (self->task, GDK_PRIORITY_REDRAW);
+  g_task_set_priority (self->task, PRIORITY_OF_REDRAWING);
   ballast_guard_run_task (self->task, load_in_thread);
   emit_changed (self);
 }

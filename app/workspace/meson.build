@@ -1,0 +1,9 @@
+workspace_dep = declare_dependency(
+  link_with: static_library('ballast-workspace',
+    files(
+      'ballast-source.c',
+    ),
+    dependencies: importers_dep,
+  ),
+  dependencies: importers_dep,
+)
