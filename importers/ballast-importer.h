@@ -33,6 +33,9 @@ typedef struct
    */
   const char *suffix;
   GPtrArray *(*list_captures) (GPtrArray *files, const BallastImportOptions *options);
+
+  /* Of several reports in one file, the last whole one stands for the file, and not the first. */
+  gboolean shows_last_report;
 } BallastImporter;
 
 /* The two halves of an import; addresses are given their names in between. */

@@ -26,6 +26,7 @@ struct _BallastInput
   GError *error;
   gboolean at_end;
   gboolean is_cut_off;
+  gboolean is_between_reports;
 
   BALLAST_ARRAY (char) buffer;
   gsize start; /* of what is not consumed */
@@ -249,7 +250,7 @@ read_more (BallastInput *self)
 {
   gssize n_read;
 
-  if (self->at_end || self->error != NULL ||
+  if (self->at_end || self->is_between_reports || self->error != NULL ||
       (self->builder != NULL && ballast_builder_has_failed (self->builder)))
     return FALSE;
 
@@ -287,7 +288,8 @@ read_more (BallastInput *self)
 static BallastSpan
 get_unconsumed (BallastInput *self)
 {
-  return (BallastSpan){ self->buffer.items + self->start, self->buffer.len - self->start };
+  return (BallastSpan){ self->buffer.items + self->start,
+                        self->is_between_reports ? 0 : self->buffer.len - self->start };
 }
 
 BallastSpan
@@ -386,6 +388,29 @@ ballast_input_next_line (BallastInput *self, BallastSpan *line)
   return TRUE;
 }
 
+void
+ballast_input_end_report (BallastInput *self)
+{
+  if (self->is_between_reports)
+    return;
+
+  self->start = self->line.data - self->buffer.items;
+  self->line_number--;
+  self->line_is_unterminated = FALSE;
+  self->is_between_reports = TRUE;
+}
+
+gboolean
+ballast_input_next_report (BallastInput *self)
+{
+  gboolean has_next = self->is_between_reports;
+
+  self->is_between_reports = FALSE;
+  self->builder = NULL;
+  self->n_rejected = 0;
+  return has_next;
+}
+
 BallastSpan
 ballast_input_get_buffered (BallastInput *self)
 {
@@ -468,7 +493,7 @@ ballast_input_finish (BallastInput *self, GError **error)
       return FALSE;
     }
 
-  if (self->builder != NULL && self->is_cut_off)
+  if (self->builder != NULL && self->is_cut_off && !self->is_between_reports)
     ballast_builder_warn_cut_off (
         self->builder,
         _ ("%s is cut off in the middle of its compressed or encoded data; what "

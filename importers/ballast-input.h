@@ -61,6 +61,14 @@ void ballast_input_skip_lines (BallastInput *self, gsize size, guint n_lines);
 gboolean ballast_input_next_line (BallastInput *self, BallastSpan *line);
 guint64 ballast_input_get_line_number (BallastInput *self);
 
+/* The latest line starts another report, which is a capture of its own. The line is put back,
+ * and the input seems to end before it until ballast_input_next_report().
+ */
+void ballast_input_end_report (BallastInput *self);
+
+/* Whether a report was ended. If so, reading goes on with the next, for another builder. */
+gboolean ballast_input_next_report (BallastInput *self);
+
 /* For a format whose tool writes them. Otherwise the first line with one brings a warning. */
 void ballast_input_allow_no_break_spaces (BallastInput *self);
 

@@ -376,6 +376,12 @@ ballast_builder_take_graph (BallastBuilder *self, BallastGraph *graph)
   self->capture->graph = graph;
 }
 
+BallastOrigin *
+ballast_builder_get_origin (BallastBuilder *self)
+{
+  return &self->capture->origin;
+}
+
 void
 ballast_builder_set_property (BallastBuilder *self, const char *key, BallastSpan value)
 {

@@ -98,6 +98,9 @@ void ballast_builder_add_block (BallastBuilder *self, BallastBlock block);
 void ballast_builder_add_zone (BallastBuilder *self, BallastZone zone);
 void ballast_builder_take_graph (BallastBuilder *self, BallastGraph *graph);
 
+/* For the importer to fill in. */
+BallastOrigin *ballast_builder_get_origin (BallastBuilder *self);
+
 /* Replaces an earlier value. "process" and "time" also show in the capture list. */
 void ballast_builder_set_property (BallastBuilder *self, const char *key, BallastSpan value);
 void ballast_builder_describe (BallastBuilder *self, BallastStringId name, const char *sentence);

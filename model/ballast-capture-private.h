@@ -24,6 +24,7 @@ struct _BallastCapture
 
   GStringChunk *texts; /* owns every plain char pointer below */
   const char *format;
+  BallastOrigin origin;
   BallastChart default_chart;
   gboolean lists_leaks;
   gboolean has_interpreter_frames;

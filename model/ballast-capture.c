@@ -47,6 +47,8 @@ ballast_capture_class_init (BallastCaptureClass *klass)
 static void
 ballast_capture_init (BallastCapture *self)
 {
+  self->origin = (BallastOrigin){ BALLAST_UNKNOWN, BALLAST_UNKNOWN, BALLAST_UNKNOWN,
+                                  BALLAST_UNKNOWN, BALLAST_UNKNOWN, BALLAST_UNKNOWN };
   self->texts = g_string_chunk_new (1024);
   self->strings = ballast_strings_new ();
   self->groupings = g_array_new (FALSE, FALSE, sizeof (BallastGrouping));
@@ -62,6 +64,12 @@ const char *
 ballast_capture_get_format (BallastCapture *self)
 {
   return self->format;
+}
+
+const BallastOrigin *
+ballast_capture_get_origin (BallastCapture *self)
+{
+  return &self->origin;
 }
 
 BallastChart

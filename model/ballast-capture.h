@@ -126,6 +126,17 @@ typedef struct
   gint64 fragmentation;
 } BallastZone;
 
+/* When a capture was taken, and of what. Any of these may be BALLAST_UNKNOWN. */
+typedef struct
+{
+  gint64 time;   /* microseconds since 1970 in UTC; a time without a zone is taken as UTC */
+  gint64 uptime; /* microseconds on a clock that does not tell the date, such as since boot */
+  gint64 pid;
+  gint64 launch_time; /* as time */
+  gint64 duration;    /* nanoseconds for which samples were taken, by the wall clock */
+  gint64 interval;    /* nanoseconds between two samples of a thread */
+} BallastOrigin;
+
 #define BALLAST_TYPE_CAPTURE (ballast_capture_get_type ())
 
 /* Everything read from one file. It never changes once built, so any
@@ -134,6 +145,7 @@ typedef struct
 G_DECLARE_FINAL_TYPE (BallastCapture, ballast_capture, BALLAST, CAPTURE, GObject)
 
 const char *ballast_capture_get_format (BallastCapture *self);
+const BallastOrigin *ballast_capture_get_origin (BallastCapture *self);
 BallastChart ballast_capture_get_default_chart (BallastCapture *self);
 BallastStrings *ballast_capture_get_strings (BallastCapture *self);
 const char *ballast_capture_get_string (BallastCapture *self, BallastStringId id);

@@ -105,6 +105,7 @@ new_part (BallastCapture *whole)
 
   self->whole = g_object_ref (whole);
   self->format = whole->format;
+  self->origin = whole->origin;
   self->default_chart = whole->default_chart;
   self->stacks = whole->stacks;
   self->strings = ballast_strings_ref (whole->strings);

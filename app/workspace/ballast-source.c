@@ -17,6 +17,7 @@ typedef struct
   GHashTable *choices;
   GStrv symbols;
   gint progress;
+  char *stamp;
 } Load;
 
 struct _BallastSource
@@ -33,6 +34,7 @@ struct _BallastSource
   char *twin_choice; /* the value that makes it another reading of its file, or NULL */
 
   BallastCapture *capture;
+  char *stamp;
   char *error;
   GTask *task;
   guint progress_timer;
@@ -152,6 +154,7 @@ free_load (gpointer data)
   g_bytes_unref (load->text);
   g_hash_table_unref (load->choices);
   g_strfreev (load->symbols);
+  g_free (load->stamp);
   g_free (load);
 }
 
@@ -166,8 +169,11 @@ load_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cance
   g_autoptr (GInputStream) stream =
       load->text != NULL ? g_memory_input_stream_new_from_bytes (load->text) : NULL;
   GError *error = NULL;
-  BallastCapture *capture = stream != NULL ? ballast_import_stream (stream, &options, &error)
-                                           : ballast_import_file (load->file, &options, &error);
+  BallastCapture *capture;
+
+  load->stamp = load->file != NULL ? ballast_import_dup_stamp (load->file) : NULL;
+  capture = stream != NULL ? ballast_import_stream (stream, &options, &error)
+                           : ballast_import_file (load->file, &options, &error);
 
   if (capture == NULL)
     {
@@ -214,6 +220,7 @@ on_loaded (GObject *source, GAsyncResult *result, gpointer data)
     {
       ballast_release_later (self->capture, g_object_unref);
       self->capture = g_steal_pointer (&capture);
+      ballast_text_set (&self->stamp, ((Load *) g_task_get_task_data (G_TASK (result)))->stamp);
     }
   self->error = error != NULL ? g_utf8_make_valid (error->message, -1) : NULL;
   emit_changed (self);
@@ -351,6 +358,12 @@ ballast_source_get_capture (BallastSource *self)
 }
 
 const char *
+ballast_source_get_stamp (BallastSource *self)
+{
+  return self->stamp;
+}
+
+const char *
 ballast_source_get_error (BallastSource *self)
 {
   return self->error;
@@ -382,6 +395,7 @@ ballast_source_finalize (GObject *object)
   g_strfreev (self->symbols);
   g_free (self->label);
   g_free (self->sort_key);
+  g_free (self->stamp);
   g_free (self->error);
   g_free (self->twin_choice);
 

@@ -51,6 +51,9 @@ GStrv ballast_source_get_symbols (BallastSource *self);
 BallastCapture *ballast_source_get_capture (BallastSource *self);
 const char *ballast_source_get_error (BallastSource *self);
 
+/* What ballast_import_dup_stamp() gave just before its capture was read; or NULL. */
+const char *ballast_source_get_stamp (BallastSource *self);
+
 gboolean ballast_source_is_loading (BallastSource *self);
 double ballast_source_get_progress (BallastSource *self);
 

@@ -266,3 +266,28 @@ ballast_import_list_parts (GFile *file)
 
   return parts;
 }
+
+char *
+ballast_import_dup_stamp (GFile *file)
+{
+  g_autoptr (GPtrArray) parts = ballast_import_list_parts (file);
+  GString *stamp = g_string_new (NULL);
+
+  for (guint i = 0; i < parts->len; i++)
+    {
+      g_autoptr (GFileInfo) info =
+          g_file_query_info (parts->pdata[i], "standard::size,etag::value,id::file",
+                             G_FILE_QUERY_INFO_NONE, NULL, NULL);
+      g_auto (GStrv) attributes = info != NULL ? g_file_info_list_attributes (info, NULL) : NULL;
+
+      for (GStrv name = attributes; name != NULL && *name != NULL; name++)
+        {
+          g_autofree char *value = g_file_info_get_attribute_as_string (info, *name);
+
+          g_string_append_printf (stamp, "%s ", value);
+        }
+      g_string_append_c (stamp, '\n');
+    }
+
+  return g_string_free (stamp, FALSE);
+}

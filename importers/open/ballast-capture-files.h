@@ -25,6 +25,9 @@ GPtrArray *ballast_import_gather (GPtrArray *files);
  */
 GPtrArray *ballast_import_list_parts (GFile *file);
 
+/* A text that changes when one of those parts is written, replaced or removed. This blocks. */
+char *ballast_import_dup_stamp (GFile *file);
+
 /* The one capture in @folder; it is an error if there are more. */
 GFile *
 ballast_import_find_in_folder (GFile *folder, const BallastImportOptions *options, GError **error);
