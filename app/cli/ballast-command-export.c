@@ -50,7 +50,7 @@ run (BallastInvocation *invocation, GError **error)
     .height = invocation->height,
     .scale = invocation->scale,
     .style = { invocation->is_dark, BALLAST_CLI_FONT, 13 },
-    .strip_home = invocation->strip_home,
+    .keeps_homes = invocation->keeps_homes,
   };
 
   if (!check_options (invocation, &options.type, error))

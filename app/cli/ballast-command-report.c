@@ -230,7 +230,7 @@ run (BallastInvocation *invocation, GError **error)
                        ballast_review_file_is_review (input);
   BallastReportOptions options = {
     .style = { invocation->is_dark, BALLAST_CLI_FONT },
-    .strip_home = invocation->strip_home,
+    .keeps_homes = invocation->keeps_homes,
     .title = invocation->title,
     .notes_lead = !is_review,
     .folder = folder,

@@ -34,7 +34,8 @@ typedef struct
   int width, height;
   double scale;
   gboolean is_dark;
-  gboolean strip_home;
+  gboolean keeps_homes;
+  gboolean keeps_strings;
   gboolean joins;
   GStrv baselines;
   char *fail_over;

@@ -49,8 +49,10 @@ add_writing (BallastInvocation *self, GOptionContext *context, BallastOptionSets
       _ ("The file to write, or - for standard output"), "FILE" },
     { "title", 0, 0, G_OPTION_ARG_FILENAME, &self->title, _ ("The title"), "TEXT" },
     { "dark", 0, 0, G_OPTION_ARG_NONE, &self->is_dark, _ ("Draw on a dark background") },
-    { "strip-home", 0, 0, G_OPTION_ARG_NONE, &self->strip_home,
-      _ ("Show home directories as ~ in pictures and reports") },
+    { "strip-home", 0, G_OPTION_FLAG_REVERSE, G_OPTION_ARG_NONE, &self->keeps_homes,
+      _ ("Show home directories as ~; this is the default") },
+    { "keep-home", 0, 0, G_OPTION_ARG_NONE, &self->keeps_homes,
+      _ ("Show home directories as they are") },
     { NULL },
   };
   const GOptionEntry report[] = {

@@ -90,7 +90,7 @@ write_report (const Job *job, GError **error)
   g_autoptr (GFile) folder = g_file_get_parent (job->file);
   g_autoptr (GPtrArray) views = g_ptr_array_new_with_free_func (free_view);
   BallastReportOptions options = { .style = job->exhibit->options.style,
-                                   .strip_home = job->strip_home,
+                                   .keeps_homes = !job->strip_home,
                                    .folder = folder };
 
   if (!ballast_report_type_parse (job->name, &options.type))

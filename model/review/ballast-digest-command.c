@@ -82,7 +82,7 @@ append_path (GString *command, GFile *file, const BallastDigestOptions *options)
 
   if (path == NULL)
     path = g_file_is_native (file) ? g_file_get_path (file) : g_file_get_uri (file);
-  stripped = options->strip_home ? ballast_dup_without_homes (path) : g_strdup (path);
+  stripped = options->keeps_homes ? g_strdup (path) : ballast_dup_without_homes (path);
 
   /* A shell expands only a tilde that is not quoted. */
   if (g_str_has_prefix (stripped, "~/") && path[0] != '~')

@@ -430,7 +430,7 @@ ballast_digest_new (const BallastReview *review,
     .title = view != NULL && (finding->title == NULL || finding->title[0] == '\0')
                  ? ballast_digest_dup_headline (view)
                  : g_strdup (finding->title != NULL ? finding->title : ""),
-    .note = dup_note (finding->note, options->strip_home),
+    .note = dup_note (finding->note, !options->keeps_homes),
     .doubts = g_ptr_array_new_with_free_func (g_free),
     .table = g_ptr_array_new_with_free_func ((GDestroyNotify) g_strfreev),
     .path_title = _ ("Path, outermost first"),
@@ -451,7 +451,7 @@ ballast_digest_new (const BallastReview *review,
         self->command = ballast_topic_dup_command (&topic, review, finding, view, options);
     }
 
-  clean (self, options->strip_home);
+  clean (self, !options->keeps_homes);
   return self;
 }
 

@@ -38,7 +38,7 @@ typedef struct
 typedef struct
 {
   GFile *folder; /* the command gives the captures in it by relative paths; may be NULL */
-  gboolean strip_home;
+  gboolean keeps_homes;
 } BallastDigestOptions;
 
 /* Slow. @view is NULL when a capture is missing. */

@@ -115,7 +115,7 @@ export_picture (const BallastView *view, const BallastExportOptions *options, GE
                       round (ballast_picture_get_height (picture) * options->scale), bytes);
   cairo_t *cr = cairo_create (surface);
   const BallastTranscript *transcript =
-      ballast_transcript_attach (cr, options->strip_home, options->type == BALLAST_EXPORT_SVG);
+      ballast_transcript_attach (cr, !options->keeps_homes, options->type == BALLAST_EXPORT_SVG);
   cairo_status_t status;
 
   cairo_scale (cr, options->scale, options->scale);

@@ -29,7 +29,7 @@ typedef struct
   const char *names[BALLAST_N_SIDES]; /* a single capture is side B */
   int max_height;                     /* of a fitted picture; 0 for the usual */
   gboolean is_figure; /* for a report: no title, margins or notes, which the report has */
-  gboolean strip_home;
+  gboolean keeps_homes;
   const char *id_prefix; /* sets an SVG's ids apart from those of others on its page */
 } BallastExportOptions;
 

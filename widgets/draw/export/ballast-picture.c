@@ -81,7 +81,7 @@ lay_out_words (BallastPicture *self)
   g_auto (BallastLettering) small = { 0 };
 
   cairo_scale (cr, options->scale, options->scale);
-  ballast_transcript_attach (cr, options->strip_home, FALSE);
+  ballast_transcript_attach (cr, !options->keeps_homes, FALSE);
   init_heading (&heading, cr, style);
   ballast_lettering_init (&text, cr, style->font_family, style->font_size);
   ballast_lettering_init (&small, cr, style->font_family, style->font_size * FOOTNOTE_SCALE);

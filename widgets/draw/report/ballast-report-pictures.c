@@ -25,7 +25,7 @@ ballast_report_get_picture_options (const BallastReport *self,
     .scale = 1,
     .style = { self->options->style.is_dark, self->options->style.font_family, FONT_SIZE },
     .is_figure = TRUE,
-    .strip_home = self->options->strip_home,
+    .keeps_homes = self->options->keeps_homes,
   };
 
   options.names[BALLAST_SIDE_B] = ballast_report_get_label (

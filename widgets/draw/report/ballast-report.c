@@ -67,7 +67,7 @@ dup_title (const BallastReview *review,
                                 : " … ",
                        labels->pdata[0], labels->pdata[n - 1], NULL);
 
-  stripped = options->strip_home ? ballast_dup_without_homes (title) : NULL;
+  stripped = options->keeps_homes ? NULL : ballast_dup_without_homes (title);
   return ballast_dup_printable (ballast_span (stripped != NULL ? stripped : title));
 }
 
@@ -79,7 +79,7 @@ dup_digest (const BallastReview *review,
 {
   BallastDigest *digest =
       ballast_digest_new (review, review->findings->pdata[index], view,
-                          &(BallastDigestOptions){ options->folder, options->strip_home });
+                          &(BallastDigestOptions){ options->folder, options->keeps_homes });
   g_autoptr (GRegex) before_unit =
       g_regex_new ("(?<=[0-9]) (?=([KMGT]i)?B\\b|[nµm]?s\\b)", 0, 0, NULL);
   g_autofree char *sentence = digest->sentence;

@@ -17,7 +17,7 @@ typedef struct
 {
   BallastReportType type;
   BallastStyle style; /* its size is not used */
-  gboolean strip_home;
+  gboolean keeps_homes;
   gboolean notes_lead; /* a note, as an insight's, stands in for the sentence of figures */
   const char *title;   /* NULL makes one of the captures' labels */
   GFile *folder;       /* commands give the captures in it by relative paths; may be NULL */
