@@ -11,6 +11,8 @@
 
 #include "importers/apple/ballast-apple-report.h"
 
+#include "importers/apple/ballast-apple-time.h"
+
 static const struct
 {
   const char *heading;
@@ -106,6 +108,7 @@ read_process (BallastAppleReport *self, BallastSpan value)
   self->has_process = TRUE;
   ballast_builder_set_property (self->builder, "process", value);
   ballast_builder_set_property (self->builder, "pid", pid);
+  ballast_span_to_count (pid, &ballast_builder_get_origin (self->builder)->pid);
 }
 
 static void
@@ -124,6 +127,23 @@ read_property (BallastAppleReport *self, const char *key, BallastSpan value)
 
   if (g_str_equal (key, "code_type"))
     self->is_arm = ballast_span_starts_with (value, "ARM");
+  else if (g_str_equal (key, "time"))
+    ballast_builder_get_origin (self->builder)->time = ballast_apple_to_instant (value);
+  else if (g_str_equal (key, "launch_time"))
+    ballast_builder_get_origin (self->builder)->launch_time = ballast_apple_to_instant (value);
+}
+
+/* A report without a header still names its process: "Process 410: 3 leaks". */
+static void
+note_pid (BallastAppleReport *self, BallastSpan line)
+{
+  gint64 pid;
+
+  if (!self->in_body && !self->has_process &&
+      (ballast_span_eat (&line, "Process ") ||
+       ballast_span_eat (&line, "Virtual Memory Map of process ")) &&
+      ballast_span_eat_count (&line, &pid))
+    ballast_builder_get_origin (self->builder)->pid = pid;
 }
 
 gboolean
@@ -135,6 +155,7 @@ ballast_apple_report_next_line (BallastAppleReport *self, BallastSpan *line)
       const char *key;
 
       *line = ballast_apple_unquote (*line);
+      note_pid (self, *line);
       key = split_header_line (*line, &value);
       if (key != NULL && g_str_equal (key, "process"))
         read_process (self, value);

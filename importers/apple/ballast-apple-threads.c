@@ -130,6 +130,8 @@ ballast_apple_threads_begin_thread (BallastAppleThreads *self,
 
   ballast_apple_tree_close (&self->tree, 0);
   self->thread = ballast_builder_intern (self->builder, name.len > 0 ? ballast_span (label) : id);
+  if (!ballast_span_contains (id, "<multiple>"))
+    self->n_steps = MAX (self->n_steps, n_samples);
   if (n_samples > 0)
     ballast_apple_tree_open (
         &self->tree, self->builder,
@@ -160,6 +162,13 @@ ballast_apple_threads_add (BallastAppleThreads *self,
 gboolean
 ballast_apple_threads_finish (BallastAppleThreads *self, gboolean is_cut_off)
 {
+  BallastOrigin *origin = ballast_builder_get_origin (self->builder);
+  gint64 duration;
+
+  if (origin->duration == BALLAST_UNKNOWN && origin->interval > 0 && self->n_steps > 0 &&
+      !__builtin_mul_overflow (self->n_steps, origin->interval, &duration))
+    origin->duration = duration;
+
   ballast_apple_tree_close (&self->tree, 0);
   ballast_apple_tree_clear (&self->tree);
   ballast_builder_declare_total (self->builder, 0, self->tree.total.count, 0);

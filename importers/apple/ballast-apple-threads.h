@@ -33,6 +33,7 @@ typedef struct
   BallastStringId process;
   BallastStringId thread;
   BallastStringId states[2]; /* by whether it waits */
+  gint64 n_steps;            /* the samples of the thread that has the most */
 } BallastAppleThreads;
 
 void ballast_apple_threads_init (BallastAppleThreads *self, BallastBuilder *builder);

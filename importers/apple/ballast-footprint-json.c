@@ -7,6 +7,7 @@
  * With --sample, the processes and the summary are in each item of "samples".
  */
 
+#include "importers/apple/ballast-apple-time.h"
 #include "importers/apple/ballast-footprint-table.h"
 #include "importers/ballast-json.h"
 
@@ -82,12 +83,32 @@ read_process (BallastFootprint *self, BallastJson *json)
     table->rows.items[i].process = self->process;
 }
 
+static void
+read_time (BallastBuilder *builder, BallastJson *json)
+{
+  BallastOrigin *origin = ballast_builder_get_origin (builder);
+
+  BALLAST_JSON_FOR_MEMBERS (json)
+    {
+      if (ballast_json_key_is (json, "date"))
+        {
+          ballast_builder_set_property (builder, "time", ballast_json_get_text (json));
+          origin->time = ballast_apple_to_instant (ballast_json_get_text (json));
+        }
+      else if (ballast_json_key_is (json, "mach_continuous_time_ns"))
+        origin->uptime = ballast_json_get_count (json) / 1000;
+    }
+}
+
 /* A member of the whole report, or of one sample. */
 static void
 read_member (BallastFootprint *self, BallastJson *json)
 {
   if (ballast_json_key_is (json, "bytes per unit"))
     self->bytes_per_unit = ballast_json_get_count (json);
+  else if (ballast_json_key_is (json, "start_time") &&
+           ballast_json_get_type (json) == BALLAST_JSON_OBJECT)
+    read_time (self->report.builder, json);
   else if (ballast_json_key_is (json, "summary"))
     read_categories (self, json, &self->summary);
   else if (ballast_json_key_is (json, "total footprint"))

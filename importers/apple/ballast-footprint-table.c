@@ -113,6 +113,7 @@ set_properties (BallastFootprint *self)
       builder, "process",
       ballast_strings_get_span (ballast_builder_get_strings (builder), self->process));
   ballast_builder_set_property (builder, "pid", ballast_span (pid));
+  ballast_builder_get_origin (builder)->pid = self->pid;
   for (guint i = 0; i < G_N_ELEMENTS (keys); i++)
     if (self->physical[i] > 0)
       ballast_apple_report_set_bytes (&self->report, keys[i], self->physical[i]);

@@ -251,6 +251,8 @@ join (GPtrArray *parts, BallastBuilder *builder)
       }
 
   copy_properties (parts, builder);
+  *ballast_builder_get_origin (builder) =
+      *ballast_capture_get_origin (((BallastMemgraphPart *) parts->pdata[0])->capture);
   copy_zones (parts, builder);
   copy_graph (parts);
   ballast_builder_set_default_chart (builder, BALLAST_CHART_TREEMAP);

@@ -11,6 +11,7 @@
 
 #include "importers/apple/ballast-apple-report.h"
 #include "importers/apple/ballast-apple-threads.h"
+#include "importers/apple/ballast-apple-time.h"
 
 #define TITLE "Analysis of sampling "
 
@@ -47,6 +48,19 @@ static BallastMatch
 sample_sniff (BallastSpan head)
 {
   return ballast_apple_sniff (head, "sample", rate_line);
+}
+
+static void
+read_title (BallastBuilder *builder, BallastSpan title)
+{
+  BallastOrigin *origin = ballast_builder_get_origin (builder);
+
+  ballast_span_cut_last (title, " (pid ", NULL, &title);
+  if (ballast_span_eat_count (&title, &origin->pid) && ballast_span_eat (&title, ") every "))
+    {
+      ballast_builder_set_property (builder, "interval", title);
+      origin->interval = ballast_apple_to_duration (title);
+    }
 }
 
 /* A thread goes by its own name, or else by its queue's. */
@@ -95,7 +109,7 @@ sample_parse (BallastInput *input, BallastBuilder *builder, GError **error)
   BallastAppleReport report = { input, builder };
   gboolean is_past_graph = FALSE, follows_node = FALSE;
   BallastAppleThreads threads;
-  BallastSpan line, interval;
+  BallastSpan line;
 
   ballast_apple_threads_init (&threads, builder);
   while (ballast_apple_report_next_line (&report, &line))
@@ -105,8 +119,8 @@ sample_parse (BallastInput *input, BallastBuilder *builder, GError **error)
 
       if (report.in_body && (is_title (text) || ballast_span_is (text, "Call graph:")))
         ballast_apple_report_stop_at_next (&report);
-      else if (is_title (text) && ballast_span_cut_last (text, ") every ", NULL, &interval))
-        ballast_builder_set_property (builder, "interval", interval);
+      else if (is_title (text))
+        read_title (builder, text);
       else if (ballast_apple_ends_tree (text))
         is_past_graph = report.in_body;
       else if (!is_past_graph)

@@ -12,6 +12,7 @@
 
 #include "importers/apple/ballast-apple-report.h"
 #include "importers/apple/ballast-apple-threads.h"
+#include "importers/apple/ballast-apple-time.h"
 
 typedef struct
 {
@@ -52,6 +53,23 @@ spindump_sniff (BallastSpan head)
   return ballast_apple_sniff (head, "spindump", rate_line);
 }
 
+/* A hang's "Duration:" includes the time before sampling began; "Duration Sampled:" follows it. */
+static void
+read_origin (BallastOrigin *origin, BallastSpan line)
+{
+  BallastSpan interval;
+
+  if (ballast_span_eat_label (&line, "Date/Time:"))
+    origin->time = ballast_apple_to_instant (line);
+  else if (ballast_span_eat_label (&line, "PID:"))
+    ballast_span_to_count (line, &origin->pid);
+  else if (ballast_span_eat (&line, "Duration:") || ballast_span_eat (&line, "Duration Sampled:"))
+    origin->duration = ballast_apple_to_duration (line);
+  else if (ballast_span_eat (&line, "Steps:") && ballast_span_cut (line, "(", NULL, &interval) &&
+           ballast_span_contains (interval, "sampling interval"))
+    origin->interval = ballast_apple_to_duration (interval);
+}
+
 static void
 read_header (Parser *self, BallastSpan line)
 {
@@ -62,6 +80,7 @@ read_header (Parser *self, BallastSpan line)
     { "Steps:", "steps" },
   };
 
+  read_origin (ballast_builder_get_origin (self->report.builder), line);
   for (guint i = 0; i < G_N_ELEMENTS (keys); i++)
     if (ballast_span_eat (&line, keys[i][0]))
       {

@@ -33,13 +33,15 @@ typedef enum
   STATE,
   SCHEMA,
   NODE,
+  TIME,
+  PID,
   N_TAGS,
 } Tag;
 
 static const char *const tag_names[N_TAGS] = {
-  "",     "frame",  "binary",       "source", "path",    "backtrace",    "tagged-backtrace",
-  "row",  "weight", "cycle-weight", "thread", "process", "thread-state", "schema",
-  "node",
+  "",     "frame",       "binary",       "source", "path",    "backtrace",    "tagged-backtrace",
+  "row",  "weight",      "cycle-weight", "thread", "process", "thread-state", "schema",
+  "node", "sample-time", "pid",
 };
 
 typedef struct
@@ -77,6 +79,11 @@ typedef struct
   gboolean table_has_samples;
   gboolean has_stacks;
   gint64 n_skipped;
+
+  gint64 first_time; /* of the open table's samples */
+  gint64 last_time;
+  gint64 earlier_duration; /* of the tables above it */
+  guint n_processes;
 } Parser;
 
 gssize
@@ -115,6 +122,12 @@ to_id (BallastSpan text)
   gint64 id;
 
   return ballast_span_to_count (text, &id) && id <= G_MAXUINT32 ? id : BALLAST_UNKNOWN;
+}
+
+static gboolean
+is_number (Tag tag)
+{
+  return tag == WEIGHT || tag == CYCLE_WEIGHT || tag == TIME || tag == PID;
 }
 
 static void
@@ -156,7 +169,7 @@ read_attributes (Parser *self, Element *element, const char **names, const char 
     }
   else if (tag == SOURCE && (line = to_id (find_attribute (names, values, "line"))) > 0)
     element->value.line = (guint32) line;
-  else if (tag == WEIGHT || tag == CYCLE_WEIGHT)
+  else if (is_number (tag))
     element->value.number = BALLAST_UNKNOWN;
   else if (tag == ROW)
     memset (self->row, 0, sizeof self->row);
@@ -208,16 +221,38 @@ read_text (GMarkupParseContext *context, const char *text, gsize len, gpointer d
   Parser *self = data;
   Element *element = self->depth > 0 ? &self->open[self->depth - 1] : NULL;
   BallastSpan span = { text, len };
-  gint64 weight;
+  gint64 number;
 
   if (element == NULL || element->is_reference)
     return;
 
   if (element->value.tag == PATH)
     element->value.number = ballast_builder_intern (self->builder, span);
-  else if ((element->value.tag == WEIGHT || element->value.tag == CYCLE_WEIGHT) &&
-           ballast_span_to_count (ballast_span_trim (span), &weight))
-    element->value.number = weight;
+  else if (is_number (element->value.tag) &&
+           ballast_span_to_count (ballast_span_trim (span), &number))
+    element->value.number = number;
+}
+
+/* An export does not say how long the recording was, so that is the span of its samples. */
+static void
+note_time (Parser *self, gint64 time, const Value *weight)
+{
+  BallastOrigin *origin = ballast_builder_get_origin (self->builder);
+
+  if (!self->table_has_samples)
+    {
+      self->earlier_duration = MAX (origin->duration, 0);
+      self->first_time = self->last_time = time;
+    }
+  if (weight->tag == WEIGHT && weight->number > 0 &&
+      (origin->interval == BALLAST_UNKNOWN || weight->number < origin->interval))
+    origin->interval = weight->number;
+
+  self->first_time = MIN (self->first_time, time);
+  self->last_time = MAX (self->last_time, time);
+  origin->duration =
+      ballast_apple_sum (ballast_apple_sum (self->earlier_duration, MAX (origin->interval, 0)),
+                         self->last_time - self->first_time);
 }
 
 static void
@@ -247,6 +282,9 @@ add_sample (Parser *self)
       ballast_builder_add_metric (self->builder, "samples", _ ("Samples"), BALLAST_UNIT_COUNT);
     }
 
+  if (row[TIME].tag == TIME && row[TIME].number != BALLAST_UNKNOWN)
+    note_time (self, row[TIME].number, weight);
+
   self->n_tables += !self->table_has_samples;
   self->table_has_samples = TRUE;
   self->has_stacks |= stack != BALLAST_STACK_ROOT;
@@ -265,6 +303,9 @@ reduce (Parser *self, Element *element)
     value->number = ballast_builder_intern_frame (self->builder, element->frame);
   else if (value->tag == ROW)
     add_sample (self);
+  else if (value->tag == PID)
+    ballast_builder_get_origin (self->builder)->pid =
+        self->n_processes++ == 0 ? value->number : BALLAST_UNKNOWN;
 
   while ((value->tag == BACKTRACE || value->tag == TAGGED_BACKTRACE) && self->frames.len > 0)
     value->number = ballast_builder_push (self->builder, (BallastStackId) value->number,

@@ -4,6 +4,7 @@ importer_sources += files(
   'ballast-apple-report.c',
   'ballast-apple-size.c',
   'ballast-apple-threads.c',
+  'ballast-apple-time.c',
   'ballast-apple-tree.c',
   'ballast-deep-copy.c',
   'ballast-dyld-launch.c',
