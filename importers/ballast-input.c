@@ -7,6 +7,7 @@
 
 #define READ_SIZE (128 << 10)
 #define MAX_LAYERS 4
+#define LOOK_SIZE 1024
 #define MAX_INFLATION 10000
 #define FREELY_INFLATED_SIZE (1 << 30)
 #define MAX_REJECTIONS_SHOWN 3
@@ -385,6 +386,17 @@ ballast_input_next_line (BallastInput *self, BallastSpan *line)
   if (G_UNLIKELY (self->may_be_pasted) && self->builder != NULL)
     warn_of_pasting (self);
 
+  return TRUE;
+}
+
+gboolean
+ballast_input_next_line_and_look (BallastInput *self, BallastSpan *line, BallastSpan *ahead)
+{
+  ballast_input_peek (self, READ_SIZE / 2);
+  if (!ballast_input_next_line (self, line))
+    return FALSE;
+
+  *ahead = ballast_span_slice (get_unconsumed (self), 0, LOOK_SIZE);
   return TRUE;
 }
 

@@ -61,6 +61,10 @@ void ballast_input_skip_lines (BallastInput *self, gsize size, guint n_lines);
 gboolean ballast_input_next_line (BallastInput *self, BallastSpan *line);
 guint64 ballast_input_get_line_number (BallastInput *self);
 
+/* Also gives the few lines that follow it, the last of which may be cut. */
+gboolean
+ballast_input_next_line_and_look (BallastInput *self, BallastSpan *line, BallastSpan *ahead);
+
 /* The latest line starts another report, which is a capture of its own. The line is put back,
  * and the input seems to end before it until ballast_input_next_report().
  */

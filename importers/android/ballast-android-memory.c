@@ -66,7 +66,7 @@ ballast_android_memory_start_table (BallastAndroidMemory *self, BallastSpan proc
 
   if (self->tables.len >= MAX_TABLES)
     ballast_builder_fail (self->builder, BALLAST_ERROR_LIMIT,
-                          _ ("The file has more than 10,000 reports. Keep one in each file."));
+                          _ ("The report has more processes than the limit of 10,000."));
   else if (!ballast_array_append (&self->tables, table))
     ballast_builder_fail_out_of_memory (self->builder);
 }
@@ -85,47 +85,6 @@ ballast_android_memory_set_total (BallastAndroidMemory *self, const BallastAndro
 {
   self->tables.items[self->tables.len - 1].total = *total;
   self->tables.items[self->tables.len - 1].has_total = TRUE;
-}
-
-static gboolean
-are_different_processes (const BallastAndroidMemory *self)
-{
-  g_autoptr (GHashTable) seen = g_hash_table_new (NULL, NULL);
-
-  for (guint32 i = 0; i < self->tables.len; i++)
-    if (self->tables.items[i].process == BALLAST_STRING_EMPTY ||
-        !g_hash_table_add (seen, GUINT_TO_POINTER (self->tables.items[i].process)))
-      return FALSE;
-
-  return TRUE;
-}
-
-static guint32
-choose_one (BallastAndroidMemory *self)
-{
-  const char *wanted = ballast_input_get_choice (self->input, "table");
-  g_auto (GStrv) numbers = g_new0 (char *, self->tables.len + 1);
-  guint32 chosen = self->tables.len - 1;
-
-  /* A log that was stopped by hand may end in the middle of a table. */
-  if (!self->tables.items[chosen].has_total && self->tables.items[chosen - 1].has_total)
-    chosen--;
-
-  for (guint32 i = 0; i < self->tables.len; i++)
-    {
-      numbers[i] = g_strdup_printf ("%u", i + 1);
-      if (g_strcmp0 (numbers[i], wanted) == 0)
-        chosen = i;
-    }
-
-  ballast_builder_add_choice (self->builder, "table", _ ("Report"), (const char *const *) numbers,
-                              numbers[chosen]);
-  if (wanted == NULL)
-    ballast_builder_warn (self->builder,
-                          _ ("The file has %u reports, and number %u is shown. Choose another with "
-                             "--table, or save each in its own file to see their trend."),
-                          self->tables.len, chosen + 1);
-  return chosen;
 }
 
 /* Gives how many there are. */
@@ -148,21 +107,14 @@ get_values (const BallastAndroidMemory *self, const BallastAndroidRow *row, gint
 }
 
 void
-ballast_android_memory_choose (BallastAndroidMemory *self)
+ballast_android_memory_add_metrics (BallastAndroidMemory *self)
 {
   gint64 totals[G_N_ELEMENTS (metrics)];
   BallastAndroidRow sum = { 0 };
   gboolean has_totals = TRUE;
 
-  self->end = self->tables.len;
-  if (self->tables.len > 1 && !are_different_processes (self))
-    {
-      self->first = choose_one (self);
-      self->end = self->first + 1;
-    }
-
   self->figures = G_MAXUINT;
-  for (guint32 i = self->first; i < self->end; i++)
+  for (guint32 i = 0; i < self->tables.len; i++)
     {
       self->figures &= self->tables.items[i].figures;
       has_totals &= self->tables.items[i].has_total;
@@ -179,8 +131,9 @@ ballast_android_memory_choose (BallastAndroidMemory *self)
           _ (metrics[i].meaning));
 
   if (!has_totals)
-    ballast_builder_warn (self->builder, _ ("The table has no TOTAL row, so it may be cut short. "
-                                            "The totals are those of the rows that it has."));
+    ballast_builder_warn_cut_off (self->builder,
+                                  _ ("The table has no TOTAL row, so it is cut off. "
+                                     "The totals are those of the rows that it has."));
   for (guint i = has_totals ? get_values (self, &sum, totals) : 0; i > 0; i--)
     ballast_builder_declare_total (self->builder, i - 1, totals[i - 1], 0);
 }

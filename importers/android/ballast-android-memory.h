@@ -39,18 +39,14 @@ typedef struct
   BallastAndroidRow total;
 } BallastAndroidTable;
 
-/* All the tables of a file. Set the first two fields and zero the rest. */
+/* All the tables of a report. Set the first two fields and zero the rest. */
 typedef struct
 {
   BallastInput *input;
   BallastBuilder *builder;
   BALLAST_ARRAY (BallastAndroidTable) tables;
   BALLAST_ARRAY (BallastAndroidRow) rows;
-
-  /* The tables to show, once chosen. */
-  guint32 first;
-  guint32 end;
-  guint figures;
+  guint figures; /* that all the tables have, once the metrics are added */
 } BallastAndroidMemory;
 
 void ballast_android_memory_clear (BallastAndroidMemory *self);
@@ -65,10 +61,8 @@ ballast_android_memory_start_table (BallastAndroidMemory *self, BallastSpan proc
 void ballast_android_memory_add_row (BallastAndroidMemory *self, const BallastAndroidRow *row);
 void ballast_android_memory_set_total (BallastAndroidMemory *self, const BallastAndroidRow *total);
 
-/* Chooses the tables to show, adds their metrics and declares their totals. Different
- * processes are shown together; otherwise the user's choice of table, or the last.
- */
-void ballast_android_memory_choose (BallastAndroidMemory *self);
+/* After the last table. It also declares their totals. */
+void ballast_android_memory_add_metrics (BallastAndroidMemory *self);
 
 BallastRecordId ballast_android_memory_add_record (BallastAndroidMemory *self,
                                                    const BallastStringId *texts,

@@ -18,6 +18,8 @@
 
 #define MAX_COLUMNS 24
 #define SWAPPED "(swapped)"
+#define HEADING "Applications Memory Usage ("
+#define NO_PROCESS "No process found for: "
 
 typedef enum
 {
@@ -42,7 +44,6 @@ static const struct
 
 typedef struct
 {
-  guint32 table;
   const char *key;
   BallastFigure value;
 } Fact;
@@ -59,6 +60,10 @@ typedef struct
   guint n_required; /* only heaps fill the others */
   GArray *facts;
   guint n_titles;
+  GHashTable *seen; /* the processes so far, by name alone and with the pid */
+  char *name;       /* of the first */
+  gint64 pid;
+  gboolean has_failed_reading;
 } Parser;
 
 static void
@@ -69,6 +74,8 @@ parser_clear (Parser *self)
   g_string_free (self->process, TRUE);
   g_string_free (self->upper_titles, TRUE);
   g_array_unref (self->facts);
+  g_hash_table_unref (self->seen);
+  g_free (self->name);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Parser, parser_clear)
@@ -107,8 +114,7 @@ meminfo_sniff (BallastSpan head)
       line = ballast_span_trim_start (line);
       if (read_title (line, &pid, &name))
         return BALLAST_MATCH_CERTAIN;
-      if (is_process_list (line) || starts_like (line, "Applications Memory Usage (") ||
-          starts_like (line, "No process found for: "))
+      if (is_process_list (line) || starts_like (line, HEADING) || starts_like (line, NO_PROCESS))
         match = BALLAST_MATCH_LIKELY;
     }
 
@@ -221,9 +227,9 @@ read_facts (Parser *self, BallastSpan line)
           (before.len == 0 || ballast_span_ends_with (before, " ")) &&
           ballast_span_next_word (&after, &word) && ballast_android_read_kilobytes (word, &bytes))
         g_array_append_vals (self->facts,
-                             &(Fact){ self->apps.tables.len - 1, facts[i].key,
-                                      facts[i].is_size ? ballast_format_bytes (bytes)
-                                                       : ballast_format_count (bytes / 1024) },
+                             &(Fact){ facts[i].key, facts[i].is_size
+                                                        ? ballast_format_bytes (bytes)
+                                                        : ballast_format_count (bytes / 1024) },
                              1);
     }
 }
@@ -272,19 +278,72 @@ end_process_list (Parser *self)
 }
 
 static void
-read_line (Parser *self, BallastSpan line)
+start_process (Parser *self, gint64 pid, BallastSpan name)
+{
+  g_string_printf (self->process, "%.*s (%" G_GINT64_FORMAT ")", (int) name.len, name.data, pid);
+  if (!g_hash_table_add (self->seen, g_strdup (self->process->str)))
+    {
+      ballast_input_end_report (self->apps.input);
+      return;
+    }
+
+  g_hash_table_add (self->seen, g_strndup (name.data, name.len));
+  g_string_truncate (self->upper_titles, 0);
+  self->place = PLACE_HEADER;
+  if (self->n_titles++ == 0)
+    {
+      self->name = g_strndup (name.data, name.len);
+      self->pid = pid;
+    }
+}
+
+/* A loop may dump several apps in each round, and those make one report. */
+static gboolean
+dump_starts_report (Parser *self, BallastSpan ahead)
+{
+  BallastSpan line, name;
+  gint64 pid;
+
+  if (self->device.tables.len > 0 || self->n_titles == 0)
+    return self->device.tables.len > 0;
+
+  while (ballast_span_next_line (&ahead, &line))
+    if (read_title (ballast_span_trim_start (line), &pid, &name))
+      {
+        g_autofree char *key = g_strndup (name.data, name.len);
+
+        return g_hash_table_contains (self->seen, key);
+      }
+
+  return TRUE;
+}
+
+/* "Uptime: 900000 Realtime: 950000", in milliseconds. Only the second counts deep sleep. */
+static void
+read_clock (Parser *self, BallastSpan line)
+{
+  gint64 milliseconds;
+
+  if (self->n_titles == 0 && ballast_span_cut (line, "Realtime: ", NULL, &line) &&
+      ballast_span_eat_count (&line, &milliseconds) && milliseconds < G_MAXINT64 / 1000)
+    ballast_builder_get_origin (self->apps.builder)->uptime = milliseconds * 1000;
+}
+
+static void
+read_line (Parser *self, BallastSpan line, BallastSpan ahead)
 {
   BallastSpan name;
   gint64 pid;
 
   if (read_title (line, &pid, &name))
-    {
-      g_string_printf (self->process, "%.*s (%" G_GINT64_FORMAT ")", (int) name.len, name.data,
-                       pid);
-      g_string_truncate (self->upper_titles, 0);
-      self->place = PLACE_HEADER;
-      self->n_titles++;
-    }
+    start_process (self, pid, name);
+  else if (starts_like (line, HEADING) ? dump_starts_report (self, ahead)
+                                       : is_process_list (line) && self->device.tables.len > 0)
+    ballast_input_end_report (self->apps.input);
+  else if (starts_like (line, "Uptime: "))
+    read_clock (self, line);
+  else if (starts_like (line, NO_PROCESS))
+    self->has_failed_reading = TRUE;
   else if (is_process_list (line))
     {
       ballast_android_memory_start_table (&self->device, ballast_span (NULL),
@@ -342,12 +401,12 @@ build_apps (Parser *self)
 {
   BallastAndroidMemory *apps = &self->apps;
   BallastBuilder *builder = apps->builder;
-  g_autofree char *process = NULL;
+  g_autofree char *pid = g_strdup_printf ("%" G_GINT64_FORMAT, self->pid);
 
-  ballast_android_memory_choose (apps);
+  ballast_android_memory_add_metrics (apps);
   ballast_builder_add_attribute (builder, "kind", _ ("Kind"), BALLAST_ATTRIBUTE_COLOUR);
   ballast_builder_add_attribute (builder, "type", _ ("Category"), BALLAST_ATTRIBUTE_ROWS);
-  if (apps->end - apps->first > 1)
+  if (apps->tables.len > 1)
     {
       ballast_builder_add_attribute (builder, "process", _ ("Process"), 0);
       ballast_builder_add_grouping (builder, _ ("Process"), "process,type");
@@ -355,7 +414,7 @@ build_apps (Parser *self)
   ballast_builder_add_grouping (builder, _ ("Kind"), "kind,type");
   ballast_builder_add_grouping (builder, _ ("Category"), "type");
 
-  for (guint32 i = apps->first; i < apps->end; i++)
+  for (guint32 i = 0; i < apps->tables.len; i++)
     {
       const BallastAndroidTable *table = &apps->tables.items[i];
 
@@ -367,49 +426,48 @@ build_apps (Parser *self)
   if (self->n_titles > apps->tables.len)
     ballast_builder_warn (builder, _ ("Processes whose table is missing were left out: %u."),
                           self->n_titles - apps->tables.len);
-  if (apps->end - apps->first > 1)
+  if (self->n_titles > 1)
     return;
 
-  process = g_strdup (ballast_strings_get (ballast_builder_get_strings (builder),
-                                           apps->tables.items[apps->first].process));
-  ballast_builder_set_property (builder, "process", ballast_span (process));
+  ballast_builder_set_property (builder, "process", ballast_span (self->name));
+  ballast_builder_set_property (builder, "pid", ballast_span (pid));
+  ballast_builder_get_origin (builder)->pid = self->pid;
   for (guint i = 0; i < self->facts->len; i++)
     {
       const Fact *fact = &g_array_index (self->facts, Fact, i);
 
-      if (fact->table == apps->first)
-        ballast_builder_set_property (builder, fact->key, ballast_span (fact->value.text));
+      ballast_builder_set_property (builder, fact->key, ballast_span (fact->value.text));
     }
 }
 
 static void
 build_device (BallastAndroidMemory *device)
 {
-  const BallastAndroidTable *table;
-
-  ballast_android_memory_choose (device);
-  table = &device->tables.items[device->first];
+  ballast_android_memory_add_metrics (device);
   ballast_builder_add_attribute (device->builder, "process", _ ("Process"), BALLAST_ATTRIBUTE_ROWS);
   ballast_builder_add_grouping (device->builder, _ ("Process"), "process");
-  for (guint32 i = table->first_row; i < table->end_row; i++)
+  for (guint32 i = 0; i < device->rows.len; i++)
     ballast_android_memory_add_record (device, &device->rows.items[i].name, &device->rows.items[i]);
 }
 
 static gboolean
 meminfo_parse (BallastInput *input, BallastBuilder *builder, GError **error)
 {
-  g_auto (Parser) parser = { .apps = { input, builder },
-                             .device = { input, builder },
-                             .process = g_string_new (NULL),
-                             .upper_titles = g_string_new (NULL),
-                             .facts = g_array_new (FALSE, FALSE, sizeof (Fact)) };
-  BallastSpan line;
+  g_auto (Parser)
+      parser = { .apps = { input, builder },
+                 .device = { input, builder },
+                 .process = g_string_new (NULL),
+                 .upper_titles = g_string_new (NULL),
+                 .facts = g_array_new (FALSE, FALSE, sizeof (Fact)),
+                 .seen = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL) };
+  BallastSpan line, ahead;
 
-  while (!ballast_builder_has_failed (builder) && ballast_input_next_line (input, &line))
+  while (!ballast_builder_has_failed (builder) &&
+         ballast_input_next_line_and_look (input, &line, &ahead))
     {
       line = ballast_span_trim_start (line);
       if (line.len > 0 && !ballast_span_starts_with (line, "---"))
-        read_line (&parser, line);
+        read_line (&parser, line, ahead);
     }
 
   if (!ballast_input_finish (input, error) || ballast_builder_has_failed (builder))
@@ -419,12 +477,22 @@ meminfo_parse (BallastInput *input, BallastBuilder *builder, GError **error)
     build_apps (&parser);
   else if (parser.device.rows.len > 0)
     build_device (&parser.device);
+  else if (parser.has_failed_reading)
+    {
+      g_set_error_literal (error, BALLAST_ERROR, BALLAST_ERROR_MALFORMED,
+                           _ ("The reading failed: “No process found”. Check the package's name, "
+                              "and that the app is running."));
+      return FALSE;
+    }
   else
     return ballast_input_fail (
         input, error,
         _ ("expected a table of memory by category. While the app is running, save all of "
            "“adb shell dumpsys meminfo PACKAGE”, without -s or -c."));
 
+  if (parser.has_failed_reading)
+    ballast_builder_warn (builder,
+                          _ ("Readings that failed with “No process found” were left out."));
   return TRUE;
 }
 
@@ -435,4 +503,5 @@ const BallastImporter ballast_importer_dumpsys_meminfo = {
   .command = "adb shell dumpsys meminfo PACKAGE > meminfo.txt",
   .sniff = meminfo_sniff,
   .parse = meminfo_parse,
+  .shows_last_report = TRUE,
 };

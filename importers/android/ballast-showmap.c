@@ -161,10 +161,8 @@ static void
 build (BallastAndroidMemory *memory)
 {
   BallastBuilder *builder = memory->builder;
-  const BallastAndroidTable *table;
 
-  ballast_android_memory_choose (memory);
-  table = &memory->tables.items[memory->first];
+  ballast_android_memory_add_metrics (memory);
   ballast_builder_add_attribute (builder, "kind", _ ("Kind"), BALLAST_ATTRIBUTE_COLOUR);
   ballast_builder_add_attribute (builder, "type", _ ("Category"), 0);
   ballast_builder_add_attribute (builder, "mapping", _ ("Mapping"), BALLAST_ATTRIBUTE_ROWS);
@@ -172,7 +170,7 @@ build (BallastAndroidMemory *memory)
   ballast_builder_add_grouping (builder, _ ("Kind"), "kind,type,mapping");
   ballast_builder_add_grouping (builder, _ ("Mapping"), "mapping");
 
-  for (guint32 i = table->first_row; i < table->end_row; i++)
+  for (guint32 i = 0; i < memory->rows.len; i++)
     {
       const BallastAndroidRow *row = &memory->rows.items[i];
       BallastStringId type = ballast_builder_intern (
@@ -187,6 +185,20 @@ build (BallastAndroidMemory *memory)
     }
 }
 
+/* Only the row after a header tells a new table from the end of this one. */
+static gboolean
+starts_table (const Header *header, BallastSpan ahead)
+{
+  BallastAndroidRow total;
+  BallastSpan line;
+
+  while (ballast_span_cut (ahead, "\n", &line, &ahead))
+    if (!is_decoration (line))
+      return !read_total (header, line, &total);
+
+  return FALSE;
+}
+
 static gboolean
 showmap_parse (BallastInput *input, BallastBuilder *builder, GError **error)
 {
@@ -194,11 +206,16 @@ showmap_parse (BallastInput *input, BallastBuilder *builder, GError **error)
   gboolean is_in_table = FALSE, follows_header = FALSE;
   Header header = { 0 };
   BallastAndroidRow total;
-  BallastSpan line;
+  BallastSpan line, ahead;
 
-  while (!ballast_builder_has_failed (builder) && ballast_input_next_line (input, &line))
+  while (!ballast_builder_has_failed (builder) &&
+         ballast_input_next_line_and_look (input, &line, &ahead))
     if (read_header (line, &header))
-      follows_header = TRUE;
+      {
+        follows_header = TRUE;
+        if (memory.rows.len > 0 && starts_table (&header, ahead))
+          ballast_input_end_report (input);
+      }
     else if (is_decoration (line))
       continue;
     else if (read_total (&header, line, &total))
@@ -211,8 +228,7 @@ showmap_parse (BallastInput *input, BallastBuilder *builder, GError **error)
       }
     else if (is_in_table || follows_header)
       {
-        /* Only the row after a header tells a new table from the end of this one. */
-        if (follows_header && !(is_in_table && ballast_input_line_is_unterminated (input)))
+        if (memory.tables.len == 0)
           ballast_android_memory_start_table (&memory, ballast_span (NULL), header.figures);
         is_in_table = TRUE;
         follows_header = FALSE;
@@ -236,7 +252,8 @@ const BallastImporter ballast_importer_showmap = {
   .id = "showmap",
   .title = N_ ("An Android process's memory by mapping"),
   .platform = "Android",
-  .command = "adb shell showmap PID > showmap.txt",
+  .command = "adb shell run-as PACKAGE showmap PID > showmap.txt",
   .sniff = showmap_sniff,
   .parse = showmap_parse,
+  .shows_last_report = TRUE,
 };

@@ -119,6 +119,8 @@ set_time (BallastBuilder *builder, BallastSpan capture)
       if (time != NULL)
         {
           ballast_builder_set_property (builder, "time", ballast_span (text));
+          ballast_builder_get_origin (builder)->time =
+              g_date_time_to_unix (time) * G_USEC_PER_SEC + g_date_time_get_microsecond (time);
           return;
         }
     }
@@ -149,6 +151,8 @@ read_metadata (Reader *self, BallastSpan key, BallastSpan value, GError **error)
 
   if (g_str_equal (name, "capture"))
     set_time (self->builder, value);
+  if (g_str_equal (name, "pid"))
+    ballast_span_to_count (value, &ballast_builder_get_origin (self->builder)->pid);
 
   if (g_str_equal (name, "log_limit") && !ballast_span_to_count (value, &self->tally->log_limit))
     ballast_input_reject_line (self->input, _ ("a log_limit that is a plain number of lines"));

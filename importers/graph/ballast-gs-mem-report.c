@@ -170,17 +170,15 @@ read_lines (Parser *self)
       if (eat_key (&line, ROWS_KEY))
         {
           if (self->has_begun)
-            {
-              ballast_builder_warn (self->builder,
-                                    _ ("The file holds several reports, and only the first is "
-                                       "shown. Save each in a file of its own to compare them."));
-              return;
-            }
-          begin_rows (self, line);
+            ballast_input_end_report (self->input);
+          else
+            begin_rows (self, line);
         }
       else if (eat_key (&line, TOTAL_KEY))
         {
-          if (!has_ended && !self->is_in_rows && !ballast_span_eat_count (&line, &self->total))
+          if (self->has_begun && (has_ended || self->is_in_rows || self->total != BALLAST_UNKNOWN))
+            ballast_input_end_report (self->input);
+          else if (!ballast_span_eat_count (&line, &self->total))
             ballast_input_reject_line (self->input, _ ("a total in bytes"));
         }
       else if (!self->is_in_rows)
@@ -224,7 +222,7 @@ gs_parse (BallastInput *input, BallastBuilder *builder, GError **error)
     ballast_builder_warn (builder, _ ("The report says that it has %s rows, but %s were found."),
                           ballast_format_count (parser.n_stated_rows).text,
                           ballast_format_count (parser.n_rows).text);
-  else if (parser.n_stated_rows == BALLAST_UNKNOWN && parser.is_in_rows)
+  if (parser.is_in_rows && parser.n_rows != parser.n_stated_rows)
     ballast_builder_warn_cut_off (builder, _ ("The report is cut off before the end of its rows."));
   if (parser.total != BALLAST_UNKNOWN)
     ballast_builder_declare_total (builder, bytes, parser.total, 0);

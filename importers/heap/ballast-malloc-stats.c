@@ -1,11 +1,12 @@
-/* An allocator's own accounts, anywhere in a log: glibc's malloc_stats and malloc_info, and
- * tcmalloc's GetStats.
+/* An allocator's own accounts, anywhere in a log: glibc's malloc_stats and malloc_info,
+ * tcmalloc's GetStats and jemalloc's malloc_stats_print.
  *
  *   Arena 0:                       <heap nr="0">
  *   system bytes     = 135168        <total type="rest" count="1" size="61440"/>
  *   in use bytes     =  73728        <system type="current" size="135168"/>
  *   Total (incl. mmap):
  *                                  MALLOC: +  2449408 (  2.3 MiB) Bytes in page heap freelist
+ *   Allocated: 4096, active: 8192, metadata: 512 (n_thp 0), resident: 12288, mapped: 16384
  *
  * malloc_stats counts in 32 bits. malloc_info lists what is free, repeats its elements for
  * the whole process, and leaves mapped blocks out of "system".
@@ -32,6 +33,7 @@ typedef enum
   DIALECT_STATS,
   DIALECT_INFO,
   DIALECT_TCMALLOC,
+  DIALECT_JEMALLOC,
 } Dialect;
 
 typedef struct
@@ -56,8 +58,8 @@ typedef struct
 {
   BallastInput *input;
   BallastBuilder *builder;
-  Report report, previous; /* the latter is complete, or has no dialect */
-  guint n_reports;
+  Report report;
+  gboolean is_one_of_several;
   GMarkupParseContext *markup; /* inside malloc_info */
 } Log;
 
@@ -65,7 +67,6 @@ static void
 log_clear (Log *self)
 {
   g_clear_pointer (&self->report.parts, g_array_unref);
-  g_clear_pointer (&self->previous.parts, g_array_unref);
   g_clear_pointer (&self->markup, g_markup_parse_context_free);
 }
 
@@ -120,6 +121,26 @@ starts_tcmalloc (BallastSpan line)
   return split_tcmalloc (line, &is_sum, &bytes, &label) && ballast_span_is (label, TCMALLOC_IN_USE);
 }
 
+/* Older versions lack some of the figures. */
+static gint64
+find_jemalloc_figure (BallastSpan line, const char *label)
+{
+  gint64 bytes;
+
+  return ballast_span_cut (line, label, NULL, &line) && ballast_span_eat_count (&line, &bytes) &&
+                 bytes <= MAX_BYTES
+             ? bytes
+             : BALLAST_UNKNOWN;
+}
+
+static gboolean
+is_jemalloc (BallastSpan line)
+{
+  return find_jemalloc_figure (line, "Allocated: ") != BALLAST_UNKNOWN &&
+         find_jemalloc_figure (line, ", active: ") != BALLAST_UNKNOWN &&
+         find_jemalloc_figure (line, ", mapped: ") != BALLAST_UNKNOWN;
+}
+
 static gboolean
 starts_info (BallastSpan line)
 {
@@ -134,31 +155,13 @@ malloc_stats_sniff (BallastSpan head)
   gint64 number;
 
   while (ballast_span_next_line (&head, &line))
-    if (starts_info (line) || starts_tcmalloc (line) ||
+    if (starts_info (line) || starts_tcmalloc (line) || is_jemalloc (line) ||
         (is_after_arena && find_figure (line, "system bytes", &value) && to_bytes (value, &number)))
       return BALLAST_MATCH_LIKELY;
     else if (line.len > 0)
       is_after_arena = find_arena (line, &number);
 
   return BALLAST_MATCH_NONE;
-}
-
-static void
-start_report (Log *self, Dialect dialect)
-{
-  if (self->report.is_complete)
-    {
-      g_clear_pointer (&self->previous.parts, g_array_unref);
-      self->previous = self->report;
-    }
-  else
-    g_clear_pointer (&self->report.parts, g_array_unref);
-
-  self->report = (Report){ dialect,
-                           g_array_new (FALSE, FALSE, sizeof (Part)),
-                           { .system = BALLAST_UNKNOWN },
-                           .released = BALLAST_UNKNOWN };
-  self->n_reports++;
 }
 
 static Part *
@@ -292,6 +295,41 @@ read_tcmalloc_line (Log *self, BallastSpan line)
     }
 }
 
+/* Each part is what a figure has beyond the last. Mapped memory is the whole. */
+static void
+read_jemalloc_line (Log *self, BallastSpan line)
+{
+  Report *report = &self->report;
+  gint64 active = find_jemalloc_figure (line, ", active: "), reached = 0;
+  gint64 mapped = MAX (find_jemalloc_figure (line, ", mapped: "), active);
+  gint64 resident = find_jemalloc_figure (line, ", resident: ");
+  const struct
+  {
+    const char *name;
+    gint64 end;
+  } parts[] = {
+    { "Allocated blocks", find_jemalloc_figure (line, "Allocated: ") },
+    { "Gaps in active pages", active },
+    { "Metadata", active + MAX (find_jemalloc_figure (line, ", metadata: "), 0) },
+    { "Unused dirty pages", resident },
+    { resident != BALLAST_UNKNOWN ? "Mapped but not resident" : "Inactive pages", mapped },
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (parts); i++)
+    {
+      Part *part = add_part (self, report, ballast_span (parts[i].name));
+
+      part->system = CLAMP (parts[i].end, reached, mapped) - reached;
+      part->in_use = i == 0 ? part->system : 0;
+      part->is_bookkeeping = g_str_equal (parts[i].name, "Metadata");
+      reached += part->system;
+    }
+
+  report->released = find_jemalloc_figure (line, ", retained: ");
+  report->is_complete =
+      !ballast_input_line_is_unterminated (self->input) || report->released != BALLAST_UNKNOWN;
+}
+
 static BallastSpan
 get_attribute (const char **names, const char **values, const char *name)
 {
@@ -377,20 +415,27 @@ read_line (Log *self, BallastSpan line, GError **error)
   gboolean is_in_stats = self->report.dialect == DIALECT_STATS && !self->report.is_complete;
   Dialect started = starts_info (line)                                            ? DIALECT_INFO
                     : starts_tcmalloc (line)                                      ? DIALECT_TCMALLOC
+                    : is_jemalloc (line)                                          ? DIALECT_JEMALLOC
                     : find_arena (line, &number) && (number == 0 || !is_in_stats) ? DIALECT_STATS
                                                                                   : DIALECT_NONE;
 
-  if (started != DIALECT_NONE)
+  if (started != DIALECT_NONE && self->report.dialect != DIALECT_NONE)
     {
-      g_clear_pointer (&self->markup, g_markup_parse_context_free);
-      start_report (self, started);
+      ballast_input_end_report (self->input);
+      self->is_one_of_several = TRUE;
+      return TRUE;
     }
+
+  if (started != DIALECT_NONE)
+    self->report.dialect = started;
   if (started == DIALECT_STATS && number > 0)
     ballast_builder_warn (
         self->builder,
         _ ("A report lacks its first arenas; their memory counts as mapped blocks."));
 
-  if (self->report.dialect == DIALECT_TCMALLOC)
+  if (started == DIALECT_JEMALLOC)
+    read_jemalloc_line (self, line);
+  else if (self->report.dialect == DIALECT_TCMALLOC)
     read_tcmalloc_line (self, line);
   else if (self->report.dialect == DIALECT_STATS && !self->report.is_complete)
     read_stats_line (self, line);
@@ -461,9 +506,10 @@ add_report (Log *self, const Report *report)
                            ballast_format_share (ballast_builder_get_listed (builder, held),
                                                  ballast_builder_get_listed (builder, system))
                                .text);
-  ballast_builder_set_property (
-      builder, "allocator",
-      ballast_span (report->dialect == DIALECT_TCMALLOC ? "tcmalloc" : "glibc"));
+  ballast_builder_set_property (builder, "allocator",
+                                ballast_span (report->dialect == DIALECT_TCMALLOC   ? "tcmalloc"
+                                              : report->dialect == DIALECT_JEMALLOC ? "jemalloc"
+                                                                                    : "glibc"));
   ballast_builder_set_property (builder, "held_but_free", ballast_span (share));
 
   /* One arena that has wrapped leaves no trace in the report. */
@@ -475,7 +521,12 @@ add_report (Log *self, const Report *report)
 static gboolean
 malloc_stats_parse (BallastInput *input, BallastBuilder *builder, GError **error)
 {
-  g_auto (Log) self = { input, builder };
+  g_auto (Log) self = { input,
+                        builder,
+                        { .parts = g_array_new (FALSE, FALSE, sizeof (Part)),
+                          .total.system = BALLAST_UNKNOWN,
+                          .released = BALLAST_UNKNOWN },
+                        ballast_input_get_line_number (input) > 0 };
   BallastSpan line;
 
   while (ballast_input_next_line (input, &line))
@@ -483,19 +534,16 @@ malloc_stats_parse (BallastInput *input, BallastBuilder *builder, GError **error
       return FALSE;
 
   /* Half a report would show memory that is in use as free. */
-  if (!self.report.is_complete && !self.previous.is_complete)
+  if (!self.report.is_complete && self.is_one_of_several)
+    ballast_builder_warn_cut_off (builder, _ ("The report is cut off before its totals."));
+  else if (!self.report.is_complete)
     return ballast_input_fail (
         input, error,
-        self.n_reports > 0
+        self.report.dialect != DIALECT_NONE
             ? _ ("the report is cut off before its totals.")
-            : _ ("expected the output of malloc_stats, malloc_info or tcmalloc's GetStats."));
-  if (self.n_reports > 1)
-    ballast_builder_warn (builder,
-                          _ ("The file holds %u reports; the last whole one is shown. With each in "
-                             "a file of its own, they open as a comparison or a trend."),
-                          self.n_reports);
+            : _ ("expected the statistics of glibc's malloc, tcmalloc or jemalloc."));
 
-  add_report (&self, self.report.is_complete ? &self.report : &self.previous);
+  add_report (&self, &self.report);
   return TRUE;
 }
 
@@ -503,7 +551,8 @@ const BallastImporter ballast_importer_malloc_stats = {
   .id = "malloc-stats",
   .title = N_ ("An allocator's memory: in use, and held but free"),
   .platform = "Linux",
-  .command = "malloc_stats()",
+  .command = "malloc_info(0, stderr)",
   .sniff = malloc_stats_sniff,
   .parse = malloc_stats_parse,
+  .shows_last_report = TRUE,
 };

@@ -101,18 +101,33 @@ ballast_mapping_figures_add (BallastMappingFigures *self, guint figures, Ballast
   return TRUE;
 }
 
+static BallastSpan
+get_text (BallastMappings *self, BallastStringId id)
+{
+  return ballast_strings_get_span (ballast_builder_get_strings (self->builder), id);
+}
+
 gboolean
-ballast_mappings_add (BallastMappings *self, BallastMapping mapping, GError **error)
+ballast_mappings_start_again (BallastMappings *self, guint64 start, BallastSpan name)
+{
+  const BallastMapping *last = self->list.len > 0 ? &self->list.items[self->list.len - 1] : NULL;
+
+  if (last == NULL || start == self->list.items[0].start)
+    return last != NULL;
+
+  /* Another launch has other addresses. A list that someone sorted by size jumps about too. */
+  return start < last->start && !self->is_unordered &&
+         (ballast_span_is (name, get_text (self, self->list.items[0].name).data) ||
+          ballast_span_is (get_text (self, last->name), "[stack]") ||
+          ballast_span_starts_with (get_text (self, last->name), "[v"));
+}
+
+gboolean
+ballast_mappings_add (BallastMappings *self, BallastMapping mapping)
 {
   if (self->list.len > 0 && mapping.start < self->list.items[self->list.len - 1].end)
     {
-      /* A list that someone sorted by size jumps about too, but repeats nothing. */
-      if (mapping.start == self->list.items[0].start)
-        return ballast_input_fail (
-            self->input, error,
-            _ ("the mappings start again here. Keep each reading in a file of its own; two then "
-               "open as a comparison, and more as a trend."));
-
+      self->is_unordered |= mapping.end <= self->list.items[self->list.len - 1].start;
       ballast_builder_warn (self->builder,
                             _ ("The mappings are not in order of address. All are added up; check "
                                "that they are one reading of one process."));
@@ -124,12 +139,6 @@ ballast_mappings_add (BallastMappings *self, BallastMapping mapping, GError **er
     ballast_builder_fail_out_of_memory (self->builder);
 
   return !ballast_builder_has_failed (self->builder);
-}
-
-static BallastSpan
-get_text (BallastMappings *self, BallastStringId id)
-{
-  return ballast_strings_get_span (ballast_builder_get_strings (self->builder), id);
 }
 
 static const char *

@@ -39,6 +39,7 @@ typedef struct
   BallastBuilder *builder;
   BALLAST_ARRAY (BallastMapping) list;
   BallastMappingFigures stated_totals;
+  gboolean is_unordered;
 } BallastMappings;
 
 /* The figures that a key of smaps or a column of pmap counts towards, as bits; often none. */
@@ -48,8 +49,11 @@ guint ballast_mapping_key_get_figures (BallastSpan key);
 gboolean
 ballast_mapping_figures_add (BallastMappingFigures *self, guint figures, BallastSpan kibibytes);
 
-/* Fails where the addresses start again, with another process or another reading. */
-gboolean ballast_mappings_add (BallastMappings *self, BallastMapping mapping, GError **error);
+/* Whether a mapping would be the first of another reading, or of another process. */
+gboolean ballast_mappings_start_again (BallastMappings *self, guint64 start, BallastSpan name);
+
+/* FALSE once the builder has failed. */
+gboolean ballast_mappings_add (BallastMappings *self, BallastMapping mapping);
 
 /* Gives the builder its metrics, records and regions. */
 gboolean ballast_mappings_finish (BallastMappings *self, GError **error);

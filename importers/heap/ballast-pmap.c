@@ -156,8 +156,8 @@ is_rule (BallastSpan line)
          ballast_span_starts_with (line, "==");
 }
 
-gboolean
-ballast_pmap_read (BallastMappings *mappings, BallastSpan line, BallastSpan before, GError **error)
+void
+ballast_pmap_read (BallastMappings *mappings, BallastSpan line, BallastSpan before)
 {
   BallastSpan pid, command;
   Columns columns;
@@ -169,6 +169,7 @@ ballast_pmap_read (BallastMappings *mappings, BallastSpan line, BallastSpan befo
     {
       ballast_set_command (mappings->builder, command);
       ballast_builder_set_property (mappings->builder, "pid", pid);
+      ballast_span_to_count (pid, &ballast_builder_get_origin (mappings->builder)->pid);
     }
 
   for (gboolean has_line = !has_header || ballast_input_next_line (mappings->input, &line);
@@ -176,18 +177,16 @@ ballast_pmap_read (BallastMappings *mappings, BallastSpan line, BallastSpan befo
     {
       BallastSpan permissions = { "", 0 }, name;
       BallastMapping mapping = { 0 };
+      Columns next;
 
-      if (split_title (line, &pid, &command))
-        return ballast_input_fail (mappings->input, error,
-                                   _ ("another report starts here. Keep each in a file of its own; "
-                                      "two then open as a comparison, and more as a trend."));
-
-      if (split_row (&columns, line, &mapping, &permissions, &name))
+      if (split_title (line, &pid, &command) || read_header (line, &next))
+        ballast_input_end_report (mappings->input);
+      else if (split_row (&columns, line, &mapping, &permissions, &name))
         {
           mapping.name = ballast_builder_intern (mappings->builder, name);
           mapping.permissions = ballast_builder_intern (mappings->builder, permissions);
-          if (!ballast_mappings_add (mappings, mapping, error))
-            return FALSE;
+          if (!ballast_mappings_add (mappings, mapping))
+            return;
         }
       else if (!has_totals && read_totals (&columns, line, &mappings->stated_totals))
         has_totals = TRUE;
@@ -195,8 +194,10 @@ ballast_pmap_read (BallastMappings *mappings, BallastSpan line, BallastSpan befo
         ballast_input_reject_line (mappings->input, _ ("a mapping with a figure in each column"));
     }
 
-  if (!has_totals)
+  if (!has_totals && has_header)
+    ballast_builder_warn_cut_off (mappings->builder,
+                                  _ ("The report is cut off before its totals."));
+  else if (!has_totals)
     ballast_builder_warn (mappings->builder, _ ("There is no line of totals, so the report may be "
                                                 "cut off; pmap -q also leaves it out."));
-  return TRUE;
 }

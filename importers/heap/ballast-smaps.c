@@ -12,6 +12,7 @@
 #include "importers/heap/ballast-pmap.h"
 
 #define ROLLUP "[rollup]"
+#define MAX_LINES_BETWEEN 8
 
 typedef struct
 {
@@ -74,26 +75,36 @@ smaps_sniff (BallastSpan head)
 
 /* The range of a rollup is not a size. */
 static gboolean
-start_mapping (BallastMappings *mappings,
-               Header header,
-               BallastMappingFigures **figures,
-               GError **error)
+add_mapping (BallastMappings *mappings, Header header)
 {
-  gboolean is_rollup = ballast_span_is (header.name, ROLLUP);
-  BallastMapping mapping = { header.start, is_rollup ? header.start : header.end,
-                             ballast_builder_intern (mappings->builder, header.name),
-                             ballast_builder_intern (mappings->builder, header.permissions) };
+  return ballast_mappings_add (
+      mappings, (BallastMapping){ header.start,
+                                  ballast_span_is (header.name, ROLLUP) ? header.start : header.end,
+                                  ballast_builder_intern (mappings->builder, header.name),
+                                  ballast_builder_intern (mappings->builder, header.permissions) });
+}
 
-  if (mappings->list.len > 0 &&
-      (is_rollup || mappings->list.items[0].start == mappings->list.items[0].end))
-    return ballast_input_fail (
-        mappings->input, error,
-        _ ("a rollup is the sum of a process, and must be alone in its file."));
-  if (!ballast_mappings_add (mappings, mapping, error))
-    return FALSE;
+/* A rollup is the sum of a process, and so a report by itself. */
+static gboolean
+starts_report (BallastMappings *mappings, Header header)
+{
+  return ballast_span_is (header.name, ROLLUP) ||
+         mappings->list.items[0].start == mappings->list.items[0].end ||
+         ballast_mappings_start_again (mappings, header.start, header.name);
+}
 
-  *figures = &mappings->list.items[mappings->list.len - 1].figures;
-  return TRUE;
+/* A loop may print the time, or a rule, between two readings. */
+static gboolean
+precedes_report (BallastMappings *mappings, BallastSpan ahead)
+{
+  BallastSpan line;
+  Header header;
+
+  for (guint i = 0; i < MAX_LINES_BETWEEN && ballast_span_next_line (&ahead, &line); i++)
+    if (split_header (line, &header))
+      return starts_report (mappings, header);
+
+  return FALSE;
 }
 
 static gboolean
@@ -123,26 +134,26 @@ check_complete (BallastMappings *mappings)
       }
 }
 
-static gboolean
-read_smaps (BallastMappings *mappings, Header header, GError **error)
+static void
+read_smaps (BallastMappings *mappings, Header header)
 {
-  BallastMappingFigures *figures = NULL;
-  BallastSpan line;
+  gboolean can_go_on = add_mapping (mappings, header);
+  BallastSpan line, ahead;
 
-  if (!start_mapping (mappings, header, &figures, error))
-    return FALSE;
-
-  while (ballast_input_next_line (mappings->input, &line))
+  while (can_go_on && ballast_input_next_line_and_look (mappings->input, &line, &ahead))
     if (split_header (line, &header))
       {
-        if (!start_mapping (mappings, header, &figures, error))
-          return FALSE;
+        if (starts_report (mappings, header))
+          ballast_input_end_report (mappings->input);
+        else
+          can_go_on = add_mapping (mappings, header);
       }
-    else if (line.len > 0 && !read_field (figures, line))
+    else if (line.len > 0 &&
+             !read_field (&mappings->list.items[mappings->list.len - 1].figures, line) &&
+             !precedes_report (mappings, ahead))
       ballast_input_reject_line (mappings->input, _ ("a mapping, or a line such as “Rss: 4 kB”"));
 
   check_complete (mappings);
-  return TRUE;
 }
 
 static gboolean
@@ -153,16 +164,13 @@ smaps_parse (BallastInput *input, BallastBuilder *builder, GError **error)
   BallastSpan line;
   Header header;
 
-  while (ballast_input_next_line (input, &line))
-    {
-      if (split_header (line, &header))
-        return read_smaps (&mappings, header, error) && ballast_mappings_finish (&mappings, error);
-      if (ballast_pmap_starts_at (line, ballast_span (before->str)))
-        return ballast_pmap_read (&mappings, line, ballast_span (before->str), error) &&
-               ballast_mappings_finish (&mappings, error);
-      if (line.len > 0)
-        g_string_append_len (g_string_truncate (before, 0), line.data, (gssize) line.len);
-    }
+  while (!ballast_builder_has_failed (builder) && ballast_input_next_line (input, &line))
+    if (split_header (line, &header))
+      read_smaps (&mappings, header);
+    else if (ballast_pmap_starts_at (line, ballast_span (before->str)))
+      ballast_pmap_read (&mappings, line, ballast_span (before->str));
+    else if (line.len > 0)
+      g_string_append_len (g_string_truncate (before, 0), line.data, (gssize) line.len);
 
   return ballast_mappings_finish (&mappings, error);
 }
@@ -174,4 +182,5 @@ const BallastImporter ballast_importer_smaps = {
   .command = "cat /proc/PID/smaps > app.smaps",
   .sniff = smaps_sniff,
   .parse = smaps_parse,
+  .shows_last_report = TRUE,
 };

@@ -70,8 +70,8 @@ test_meminfo (void)
                   "Other;Unknown 7168000\n"
                   "Stacks;Stack 102400\n");
   assert_records (capture, "type", "allocated", "Dalvik Heap 2048000\nNative Heap 12800000\n");
-  g_assert_cmpstr (ballast_capture_get_property (capture, "process"), ==,
-                   "net.example.kart (4100)");
+  g_assert_cmpstr (ballast_capture_get_property (capture, "process"), ==, "net.example.kart");
+  g_assert_cmpint (ballast_capture_get_origin (capture)->pid, ==, 4100);
   g_assert_cmpstr (ballast_capture_get_property (capture, "views"), ==, "12");
 }
 
@@ -87,7 +87,7 @@ test_meminfo_processes (void)
   assert_no_warnings (device);
   assert_records (device, "process", "pss",
                   "logd 819200\nnet.example.kart 60518400\nsystem 204800000\n");
-  assert_refused ("No process found for: kart\n", "While the app is running");
+  assert_refused ("No process found for: kart\n", "The reading failed: “No process found”.");
 }
 
 static void
