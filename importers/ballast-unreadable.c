@@ -22,8 +22,6 @@ static const struct
 } known_binaries[] = {
   { "bplist00", MEMGRAPH_ADVICE },
   { "MEMGRAPH", MEMGRAPH_ADVICE },
-  { "PK\x03\x04",
-    N_ ("This is a zip archive. Unpack it, then open the captures inside:\n  unzip FILE") },
 };
 
 gboolean

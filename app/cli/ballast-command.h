@@ -25,7 +25,7 @@ typedef struct
   BallastViewState *state;
   BallastImportOptions import;
   GStrv symbols;
-  char *format, *event, *direction, *column, *table, *siblings;
+  char *format, *event, *direction, *column, *table, *siblings, *member;
   char *moment, *baseline_moment;
 
   gboolean as_json;

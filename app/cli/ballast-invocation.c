@@ -50,6 +50,7 @@ parse (BallastInvocation *self, const BallastCommand *command, GStrv arguments, 
   add_choice (self, "column", self->column);
   add_choice (self, "table", self->table);
   add_choice (self, BALLAST_MOMENT_OPTION, self->moment);
+  add_choice (self, BALLAST_MEMBER_OPTION, self->member);
   add_choice (self, "siblings", self->siblings);
   return TRUE;
 }
@@ -86,6 +87,7 @@ clear_invocation (BallastInvocation *self)
   for (guint i = 0; i < G_N_ELEMENTS (texts); i++)
     g_free (texts[i]);
 
+  g_free (self->member);
   g_free (self->moment);
   g_free (self->baseline_moment);
   g_strfreev (self->operands);

@@ -98,6 +98,8 @@ add_reading (BallastInvocation *self, GOptionContext *context)
       _ ("Of a heap report: classes or sizes; of footprint: summary or processes; of a log of "
          "Android reports: a number"),
       "NAME" },
+    { "member", 0, 0, G_OPTION_ARG_FILENAME, &self->member,
+      _ ("Of a log of reports: a number; of an archive: a file's name"), "NAME" },
     { "siblings", 0, 0, G_OPTION_ARG_FILENAME, &self->siblings,
       _ ("The other .br files of a folder: load or ignore"), "WAY" },
     { "join", 0, 0, G_OPTION_ARG_NONE, &self->joins,

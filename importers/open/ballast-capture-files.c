@@ -3,6 +3,7 @@
 #include "importers/apple/ballast-memgraph-files.h"
 #include "importers/ballast-folder.h"
 #include "importers/open/ballast-formats.h"
+#include "importers/open/ballast-unpacking.h"
 #include "importers/symbols/ballast-symbol-files.h"
 
 #define MAX_NAMES_SHOWN 4
@@ -22,6 +23,16 @@ is_capture (const char *path)
       return TRUE;
 
   return FALSE;
+}
+
+gboolean
+ballast_file_may_be_capture (GFile *file)
+{
+  g_autoptr (BallastInput) input = ballast_input_open (file, &no_options, NULL);
+  g_autoptr (GPtrArray) parts = ballast_import_list_parts (file);
+
+  return (input != NULL && ballast_input_is_archive (input)) ||
+         is_capture (g_file_peek_path (parts->pdata[0]));
 }
 
 static gboolean

@@ -32,6 +32,9 @@ char *ballast_import_dup_stamp (GFile *file);
 GFile *
 ballast_import_find_in_folder (GFile *folder, const BallastImportOptions *options, GError **error);
 
+/* By a quick look at a local file or folder. This blocks. */
+gboolean ballast_file_may_be_capture (GFile *file);
+
 /* Whether @file is an ELF file, a symbols.zip, a binary_cache, or a folder with ELF files and
  * no captures in it or below. This blocks.
  */

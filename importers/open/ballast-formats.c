@@ -9,6 +9,8 @@
 /* A program's own output can push a report far down, so an unknown file gets a longer look. */
 #define SECOND_LOOK (4 << 20)
 
+#define SHORTEST_LOOK 256
+
 #define DECLARE(name) extern const BallastImporter ballast_importer_##name;
 #define POINT_AT(name) &ballast_importer_##name,
 
@@ -102,4 +104,21 @@ ballast_detect_format (BallastInput *input, GError **error)
     ballast_explain_unknown (ballast_input_peek (input, BALLAST_HEAD_SIZE), error);
 
   return NULL;
+}
+
+/* The look widens slowly, so that a report is known by its own marker and not by a later one's. */
+const BallastImporter *
+ballast_detect_next_format (BallastInput *input, const BallastImporter *last)
+{
+  for (gsize size = SHORTEST_LOOK; size <= BALLAST_HEAD_SIZE / 16; size += size / 4)
+    {
+      BallastSpan head = ballast_input_peek (input, size);
+      const BallastImporter *best =
+          last->sniff (head) == BALLAST_MATCH_CERTAIN ? last : find_by_content (head, NULL);
+
+      if (best != NULL && best->sniff (head) == BALLAST_MATCH_CERTAIN)
+        return best;
+    }
+
+  return last;
 }

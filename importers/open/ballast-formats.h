@@ -13,4 +13,8 @@ const BallastImporter *ballast_find_format_by_suffix (GFile *file);
 /* By content; consumes nothing. */
 const BallastImporter *ballast_detect_format (BallastInput *input, GError **error);
 
+/* The same for a report that follows one of the format @last. */
+const BallastImporter *ballast_detect_next_format (BallastInput *input,
+                                                   const BallastImporter *last);
+
 G_END_DECLS

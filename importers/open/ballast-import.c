@@ -1,93 +1,252 @@
 #include "importers/open/ballast-import.h"
 
 #include "importers/ballast-folder.h"
-#include "importers/ballast-unreadable.h"
-#include "importers/symbols/ballast-elf.h"
-#include "importers/symbols/ballast-offset-frames.h"
-#include "importers/symbols/ballast-symbol-files.h"
+#include "importers/open/ballast-unpacking.h"
 
-static const BallastImportOptions no_options = { 0 };
+#define MAX_NESTED_ARCHIVES 3
 
-/* Every line of such a file would be taken as part of the first. */
-static gboolean
-check_line_endings (BallastInput *input, GError **error)
+/* The options for what lies inside a file, and the member that they chose. */
+typedef struct
 {
-  BallastSpan head = ballast_span_trim_end (ballast_input_peek (input, BALLAST_HEAD_SIZE));
+  BallastImportOptions options;
+  const char *member;
+} Wish;
 
-  if (ballast_span_contains (head, "\n") || !ballast_span_contains (head, "\r") ||
-      !g_utf8_validate (head.data, (gssize) MIN (head.len, 256), NULL))
-    return TRUE;
+static void
+init_wish (Wish *self, const BallastImportOptions *options)
+{
+  GHashTableIter choices;
+  gpointer option, value;
 
-  return ballast_input_fail (
-      input, error,
-      _ ("the lines end in a carriage return alone. Save the file with LF or CRLF line endings."));
+  *self = (Wish){ options != NULL ? *options : (BallastImportOptions){ 0 } };
+  self->options.choices = g_hash_table_new (g_str_hash, g_str_equal);
+  if (options == NULL || options->choices == NULL)
+    return;
+
+  g_hash_table_iter_init (&choices, options->choices);
+  while (g_hash_table_iter_next (&choices, &option, &value))
+    if (g_str_equal (option, BALLAST_MEMBER_OPTION) ||
+        (g_str_equal (option, "table") && g_ascii_isdigit (*(char *) value)))
+      self->member = value;
+    else
+      g_hash_table_insert (self->options.choices, option, value);
 }
 
-static BallastCapture *
-read_capture (BallastInput *input, GError **error)
+static void
+clear_wish (Wish *self)
 {
-  const BallastImportOptions *options = ballast_input_get_options (input);
-  g_autoptr (BallastBuilder) builder = NULL;
-  const BallastImporter *importer;
+  g_hash_table_unref (self->options.choices);
+}
 
-  if (ballast_span_is (ballast_input_peek (input, strlen (BALLAST_ELF_MAGIC)), BALLAST_ELF_MAGIC))
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Wish, clear_wish)
+
+static BallastInput *
+open_input (GFile *file, GInputStream *stream, const BallastImportOptions *options, GError **error)
+{
+  g_autoptr (GFile) found = NULL;
+
+  if (file == NULL)
+    return ballast_input_new (stream, options, error);
+
+  found = ballast_file_is_folder (file) ? ballast_import_find_in_folder (file, options, error)
+                                        : g_object_ref (file);
+  return found != NULL ? ballast_input_open (found, options, error) : NULL;
+}
+
+/* Passes on the members of one file of an archive, under that file's name. */
+typedef struct
+{
+  const char *path; /* NULL if the archive has no other */
+  BallastMemberFunc func;
+  gpointer data;
+  gboolean is_wanted;
+} Relay;
+
+static gboolean
+relay (const BallastMember *member, gpointer data)
+{
+  Relay *self = data;
+  g_autofree char *name = self->path == NULL ? g_strdup (member->name)
+                                             : g_strjoin ("#", self->path, member->name, NULL);
+
+  self->is_wanted =
+      self->func (&(BallastMember){ name, member->capture, member->error }, self->data) &&
+      !g_error_matches (member->error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
+  return self->is_wanted;
+}
+
+static GPtrArray *
+list_archive (BallastInput *input, guint depth, BallastUnpacked **unpacked, GError **error)
+{
+  g_autoptr (GPtrArray) files = NULL;
+  gboolean has_captures = FALSE;
+
+  if (depth == MAX_NESTED_ARCHIVES)
     {
-      ballast_refuse_symbols (error);
+      g_set_error (error, BALLAST_ERROR, BALLAST_ERROR_LIMIT,
+                   _ ("Archives may lie at most %d deep in one another. Unpack this one."),
+                   MAX_NESTED_ARCHIVES);
       return NULL;
     }
-  if (!check_line_endings (input, error))
+
+  *unpacked = ballast_unpack (input, error);
+  if (*unpacked != NULL)
+    files = ballast_import_list_folder (ballast_unpacked_get_folder (*unpacked),
+                                        ballast_input_get_options (input), error);
+  if (files == NULL)
     return NULL;
 
-  importer = options->format != NULL ? ballast_find_format (options->format, error)
-                                     : ballast_detect_format (input, error);
-  if (importer == NULL)
-    return NULL;
+  for (guint i = 0; i < files->len && !has_captures; i++)
+    has_captures = files->len == 1 || ballast_file_may_be_capture (files->pdata[i]);
+  if (has_captures)
+    return g_steal_pointer (&files);
 
-  builder = ballast_importer_parse (importer, input, error);
-  if (builder == NULL)
-    return NULL;
+  g_set_error_literal (error, BALLAST_ERROR, BALLAST_ERROR_UNKNOWN_FORMAT,
+                       _ ("The archive holds no capture."));
+  return NULL;
+}
 
-  ballast_symbol_paths_check (options->symbol_paths, builder);
-  ballast_offset_frames_resolve (input, builder);
-  return ballast_importer_finish (input, builder, error);
+/* The depth of the recursion is that of MAX_NESTED_ARCHIVES. NOLINTBEGIN(misc-no-recursion) */
+static void
+read_members (BallastInput *input, guint depth, BallastMemberFunc func, gpointer data)
+{
+  g_autoptr (BallastUnpacked) unpacked = NULL;
+  g_autoptr (GPtrArray) files = NULL;
+  g_autoptr (GError) error = NULL;
+  Relay to = { NULL, func, data, TRUE };
+
+  if (!ballast_input_is_archive (input))
+    {
+      ballast_read_reports (input, func, data);
+      return;
+    }
+
+  files = list_archive (input, depth, &unpacked, &error);
+  if (files == NULL)
+    func (&(BallastMember){ .error = error }, data);
+
+  for (guint i = 0; files != NULL && i < files->len && to.is_wanted; i++)
+    {
+      g_autofree char *name = g_file_get_basename (files->pdata[i]);
+      g_autofree char *path = ballast_dup_printable (ballast_span (name));
+      g_autoptr (GError) failure = NULL;
+      g_autoptr (BallastInput) inner =
+          open_input (files->pdata[i], NULL, ballast_input_get_options (input), &failure);
+
+      to.path = files->len > 1 ? path : NULL;
+      if (inner != NULL)
+        read_members (inner, depth + 1, relay, &to);
+      else
+        relay (&(BallastMember){ .error = failure }, &to);
+    }
+}
+/* NOLINTEND(misc-no-recursion) */
+
+typedef struct
+{
+  const char *member;
+  BallastCapture *capture;
+  GError *error;
+  char *first; /* the name of the first capture */
+  gboolean is_ambiguous;
+} Search;
+
+static gboolean
+take_if_chosen (const BallastMember *member, gpointer data)
+{
+  Search *self = data;
+  gboolean is_chosen = member->name == NULL || g_strcmp0 (member->name, self->member) == 0;
+
+  if (!is_chosen && member->capture == NULL)
+    return TRUE;
+  if (!is_chosen && self->first == NULL)
+    self->first = g_strdup (member->name);
+  else if (!is_chosen)
+    self->is_ambiguous = TRUE;
+
+  if (is_chosen || self->member == NULL)
+    g_set_object (&self->capture, member->capture);
+  if (is_chosen && member->error != NULL)
+    self->error = g_error_copy (member->error);
+  return !is_chosen && !(self->is_ambiguous && self->member == NULL);
+}
+
+/* Unasked, its only capture. */
+static BallastCapture *
+read_from_archive (BallastInput *input, const char *member, GError **error)
+{
+  Search search = { member };
+  g_autofree char *first = NULL;
+
+  read_members (input, 0, take_if_chosen, &search);
+  first = search.first;
+  if (search.capture != NULL && (member != NULL || !search.is_ambiguous))
+    return search.capture;
+
+  g_clear_object (&search.capture);
+  if (search.error != NULL)
+    g_propagate_error (error, search.error);
+  else if (first == NULL)
+    g_set_error_literal (error, BALLAST_ERROR, BALLAST_ERROR_UNKNOWN_FORMAT,
+                         _ ("The archive holds no capture."));
+  else if (member != NULL)
+    g_set_error (error, BALLAST_ERROR, BALLAST_ERROR_OPTION,
+                 _ ("The archive has no capture “%s”. Its first is “%s”."), member, first);
+  else
+    g_set_error (error, BALLAST_ERROR, BALLAST_ERROR_UNKNOWN_FORMAT,
+                 _ ("The archive holds several captures. Choose one with --member NAME, such as "
+                    "“%s”."),
+                 first);
+  return NULL;
 }
 
 static BallastCapture *
-import (BallastInput *input, GError **error)
+import (GFile *file, GInputStream *stream, const BallastImportOptions *options, GError **error)
 {
-  const char *hint = ballast_explain_pasting (ballast_input_peek (input, BALLAST_HEAD_SIZE));
-  g_autoptr (GError) failure = NULL;
-  BallastCapture *capture = read_capture (input, &failure);
+  g_auto (Wish) wish = { 0 };
+  g_autoptr (BallastInput) input = NULL;
 
-  if (hint != NULL && (g_error_matches (failure, BALLAST_ERROR, BALLAST_ERROR_UNKNOWN_FORMAT) ||
-                       g_error_matches (failure, BALLAST_ERROR, BALLAST_ERROR_MALFORMED)))
-    g_set_error (error, failure->domain, failure->code, "%s %s", failure->message, hint);
-  else if (failure != NULL)
-    g_propagate_error (error, g_steal_pointer (&failure));
+  init_wish (&wish, options);
+  input = open_input (file, stream, &wish.options, error);
+  if (input == NULL)
+    return NULL;
 
-  return capture;
+  return ballast_input_is_archive (input) ? read_from_archive (input, wish.member, error)
+                                          : ballast_read_report (input, wish.member, error);
 }
 
 BallastCapture *
 ballast_import_stream (GInputStream *stream, const BallastImportOptions *options, GError **error)
 {
-  g_autoptr (BallastInput) input =
-      ballast_input_new (stream, options != NULL ? options : &no_options, error);
-
-  return input != NULL ? import (input, error) : NULL;
+  return import (NULL, stream, options, error);
 }
 
 BallastCapture *
 ballast_import_file (GFile *file, const BallastImportOptions *options, GError **error)
 {
-  g_autoptr (GFile) found = NULL;
+  return import (file, NULL, options, error);
+}
+
+void
+ballast_import_each (GFile *file,
+                     GInputStream *stream,
+                     const BallastImportOptions *options,
+                     BallastMemberFunc func,
+                     gpointer data)
+{
+  g_auto (Wish) wish = { 0 };
+  g_autoptr (GError) error = NULL;
   g_autoptr (BallastInput) input = NULL;
+  g_autoptr (BallastCapture) capture = NULL;
 
-  if (options == NULL)
-    options = &no_options;
+  init_wish (&wish, options);
+  if (wish.member != NULL)
+    capture = import (file, stream, options, &error);
+  else
+    input = open_input (file, stream, &wish.options, &error);
 
-  found = ballast_file_is_folder (file) ? ballast_import_find_in_folder (file, options, error)
-                                        : g_object_ref (file);
-  input = found != NULL ? ballast_input_open (found, options, error) : NULL;
-  return input != NULL ? import (input, error) : NULL;
+  if (input != NULL)
+    read_members (input, 0, func, data);
+  else
+    func (&(BallastMember){ NULL, capture, error }, data);
 }

@@ -2,4 +2,6 @@ importer_sources += files(
   'ballast-capture-files.c',
   'ballast-formats.c',
   'ballast-import.c',
+  'ballast-reports.c',
+  'ballast-unpacking.c',
 )

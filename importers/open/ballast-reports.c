@@ -1,0 +1,197 @@
+/* A file may hold many reports, one after the other, as a polling loop or a test run writes them.
+ * Their importers tell where each ends.
+ */
+
+#include "importers/open/ballast-reports.h"
+
+#include "importers/ballast-unreadable.h"
+#include "importers/open/ballast-capture-files.h"
+#include "importers/open/ballast-formats.h"
+#include "importers/symbols/ballast-elf.h"
+#include "importers/symbols/ballast-offset-frames.h"
+#include "importers/symbols/ballast-symbol-files.h"
+
+#define MAX_REPORTS 10000
+
+typedef struct
+{
+  BallastInput *input;
+  const BallastImporter *importer;
+  gboolean stands_alone; /* only one will be shown, so each says that there are others */
+  guint number;          /* of the latest, from 1 */
+  gboolean has_more;
+} Reader;
+
+/* Every line of such a file would be taken as part of the first. */
+static gboolean
+check_line_endings (BallastInput *input, GError **error)
+{
+  BallastSpan head = ballast_span_trim_end (ballast_input_peek (input, BALLAST_HEAD_SIZE));
+
+  if (ballast_span_contains (head, "\n") || !ballast_span_contains (head, "\r") ||
+      !g_utf8_validate (head.data, (gssize) MIN (head.len, 256), NULL))
+    return TRUE;
+
+  return ballast_input_fail (
+      input, error,
+      _ ("the lines end in a carriage return alone. Save the file with LF or CRLF line endings."));
+}
+
+static const BallastImporter *
+choose_importer (const Reader *self, GError **error)
+{
+  const char *format = ballast_input_get_options (self->input)->format;
+
+  if (self->number > MAX_REPORTS)
+    {
+      g_set_error_literal (error, BALLAST_ERROR, BALLAST_ERROR_LIMIT,
+                           _ ("The file has more than 10,000 reports. Split it."));
+      return NULL;
+    }
+  if (self->importer != NULL)
+    return format != NULL ? self->importer
+                          : ballast_detect_next_format (self->input, self->importer);
+
+  if (ballast_span_is (ballast_input_peek (self->input, strlen (BALLAST_ELF_MAGIC)),
+                       BALLAST_ELF_MAGIC))
+    {
+      ballast_refuse_symbols (error);
+      return NULL;
+    }
+  if (!check_line_endings (self->input, error))
+    return NULL;
+
+  return format != NULL ? ballast_find_format (format, error)
+                        : ballast_detect_format (self->input, error);
+}
+
+static gboolean
+has_several (const Reader *self)
+{
+  return self->has_more || self->number > 1;
+}
+
+static BallastCapture *
+parse_next (Reader *self, GError **error)
+{
+  g_autoptr (BallastBuilder) builder = NULL;
+
+  self->number++;
+  self->importer = choose_importer (self, error);
+  if (self->importer != NULL)
+    builder = ballast_importer_parse (self->importer, self->input, error);
+  self->has_more = ballast_input_next_report (self->input);
+  if (builder == NULL)
+    return NULL;
+
+  if (self->stands_alone && has_several (self))
+    ballast_builder_warn (builder,
+                          _ ("The file has several reports, and number %u is shown. Choose another "
+                             "with --member N, or see their trend with “ballast leaks”."),
+                          self->number);
+
+  ballast_symbol_paths_check (ballast_input_get_options (self->input)->symbol_paths, builder);
+  ballast_offset_frames_resolve (self->input, builder);
+  return ballast_importer_finish (self->input, builder, error);
+}
+
+static BallastCapture *
+read_next (Reader *self, GError **error)
+{
+  const char *hint =
+      self->number == 0
+          ? ballast_explain_pasting (ballast_input_peek (self->input, BALLAST_HEAD_SIZE))
+          : NULL;
+  g_autoptr (GError) failure = NULL;
+  BallastCapture *capture = parse_next (self, &failure);
+
+  if (hint != NULL && (g_error_matches (failure, BALLAST_ERROR, BALLAST_ERROR_UNKNOWN_FORMAT) ||
+                       g_error_matches (failure, BALLAST_ERROR, BALLAST_ERROR_MALFORMED)))
+    g_set_error (error, failure->domain, failure->code, "%s %s", failure->message, hint);
+  else if (failure != NULL)
+    g_propagate_error (error, g_steal_pointer (&failure));
+
+  return capture;
+}
+
+static void
+read_all (Reader *self, BallastMemberFunc func, gpointer data)
+{
+  gboolean is_wanted;
+
+  do
+    {
+      g_autoptr (GError) error = NULL;
+      g_autoptr (BallastCapture) capture = read_next (self, &error);
+      g_autofree char *name = has_several (self) ? g_strdup_printf ("%u", self->number) : NULL;
+
+      is_wanted = func (&(BallastMember){ name, capture, error }, data) &&
+                  !g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
+    }
+  while (is_wanted && self->has_more);
+}
+
+void
+ballast_read_reports (BallastInput *input, BallastMemberFunc func, gpointer data)
+{
+  read_all (&(Reader){ input }, func, data);
+}
+
+typedef struct
+{
+  Reader reader;
+  const char *number;
+  BallastCapture *capture;
+  GError *error;
+} Pick;
+
+static gboolean
+is_whole (BallastCapture *capture)
+{
+  return capture != NULL && ballast_capture_get_cut_off_warning (capture) == NULL;
+}
+
+static gboolean
+is_empty (BallastCapture *capture)
+{
+  return capture == NULL ||
+         ballast_capture_get_metric (capture, ballast_capture_get_default_metric (capture))
+                 ->total == 0;
+}
+
+/* Unasked, the first that lists anything, or for some formats the last that is whole. */
+static gboolean
+consider (const BallastMember *member, gpointer data)
+{
+  Pick *self = data;
+  gboolean wants_last = self->reader.importer != NULL && self->reader.importer->shows_last_report;
+  gboolean is_better = self->number != NULL
+                           ? g_str_equal (self->number, member->name != NULL ? member->name : "1")
+                       : wants_last ? is_whole (member->capture) || self->capture == NULL
+                                    : !is_empty (member->capture) || self->capture == NULL;
+
+  if (is_better || (member->error != NULL && !self->reader.has_more && self->capture == NULL))
+    {
+      g_set_object (&self->capture, member->capture);
+      g_clear_error (&self->error);
+      self->error = member->error != NULL ? g_error_copy (member->error) : NULL;
+    }
+
+  return self->number != NULL ? !is_better : wants_last || is_empty (self->capture);
+}
+
+BallastCapture *
+ballast_read_report (BallastInput *input, const char *number, GError **error)
+{
+  Pick pick = { { input, .stands_alone = number == NULL }, number };
+
+  read_all (&pick.reader, consider, &pick);
+  if (pick.error != NULL)
+    g_propagate_error (error, pick.error);
+  else if (pick.capture == NULL)
+    g_set_error (error, BALLAST_ERROR, BALLAST_ERROR_OPTION,
+                 _ ("The file has no report “%s”. Its reports are numbered from 1 to %u."), number,
+                 pick.reader.number);
+
+  return pick.capture;
+}
