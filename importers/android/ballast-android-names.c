@@ -85,16 +85,49 @@ ballast_android_add_events_metric (BallastBuilder *builder, const char *event)
                : counted);
 }
 
+void
+ballast_android_set_interval (BallastBuilder *builder,
+                              const char *event,
+                              gint64 n_events,
+                              gint64 n_samples)
+{
+  /* Where the text has no periods, each sample weighs 1. */
+  if (ballast_android_is_clock_event (ballast_span (event)) && n_samples > 0 &&
+      n_events > n_samples)
+    ballast_builder_get_origin (builder)->interval = n_events / n_samples;
+}
+
 static gboolean
-find_app (BallastSpan command, BallastSpan *app)
+find_option (BallastSpan command, const char *option, BallastSpan *value)
 {
   BallastSpan word;
 
   while (ballast_span_next_word (&command, &word))
-    if (ballast_span_is (word, "--app"))
-      return ballast_span_next_word (&command, app);
+    if (ballast_span_is (word, option))
+      return ballast_span_next_word (&command, value);
 
   return FALSE;
+}
+
+/* For how long simpleperf was told to record. */
+static gint64
+find_duration (BallastSpan command)
+{
+  BallastSpan seconds;
+  gint64 duration;
+  guint decimals;
+
+  if (find_option (command, "--size-limit", &seconds) ||
+      !find_option (command, "--duration", &seconds) ||
+      !ballast_span_eat_decimal (&seconds, &duration, &decimals) || seconds.len > 0 || decimals > 9)
+    return BALLAST_UNKNOWN;
+
+  for (; decimals < 9; decimals++)
+    if (__builtin_mul_overflow (duration, 10, &duration))
+      return BALLAST_UNKNOWN;
+
+  /* It runs over by some tens of milliseconds, too much of a shorter recording. */
+  return duration >= 1000000000 ? duration : BALLAST_UNKNOWN;
 }
 
 void
@@ -106,8 +139,12 @@ ballast_android_set_command (BallastBuilder *builder, BallastSpan command)
   if (command.len > MAX_COMMAND_LENGTH)
     g_string_append (text, "…");
   ballast_builder_set_property (builder, "command", (BallastSpan){ text->str, text->len });
-  if (find_app (command, &app))
+  if (find_option (command, "--app", &app))
     ballast_builder_set_property (builder, "process", app);
+
+  /* Under Linux perf, that would be an option of the program. */
+  if (ballast_span_contains (command, "simpleperf"))
+    ballast_builder_get_origin (builder)->duration = find_duration (command);
 }
 
 gboolean

@@ -29,7 +29,13 @@ gboolean ballast_android_is_clock_event (BallastSpan event);
 /* Adds the metric "events", as a time or a count according to @event. */
 void ballast_android_add_events_metric (BallastBuilder *builder, const char *event);
 
-/* Sets the properties that a "simpleperf record" command line gives. */
+/* Gives the origin its interval if @event is a clock. Either count may be BALLAST_UNKNOWN. */
+void ballast_android_set_interval (BallastBuilder *builder,
+                                   const char *event,
+                                   gint64 n_events,
+                                   gint64 n_samples);
+
+/* Sets the properties and the duration that a "simpleperf record" command line gives. */
 void ballast_android_set_command (BallastBuilder *builder, BallastSpan command);
 
 /* One of simpleperf's own messages, which "2>&1" mixes into its output. */

@@ -205,11 +205,19 @@ static void
 read_facts (Parser *self)
 {
   const BallastPerfFile *file = self->file;
+  gint64 seconds;
 
   for (guint i = 0; i < file->names->len; i++)
-    ballast_recording_add_event (
-        self->recording,
-        ballast_span (ballast_perf_file_is_dummy (file, i) ? NULL : file->names->pdata[i]));
+    {
+      ballast_recording_add_event (
+          self->recording,
+          ballast_span (ballast_perf_file_is_dummy (file, i) ? NULL : file->names->pdata[i]));
+      ballast_recording_set_frequency (self->recording, i,
+                                       ballast_perf_file_get_frequency (file, i));
+    }
+  if (ballast_span_to_count (ballast_perf_file_get_meta (file, "timestamp"), &seconds) &&
+      seconds < G_MAXUINT32)
+    ballast_builder_get_origin (self->builder)->time = seconds * G_USEC_PER_SEC;
   if (ballast_span_is (ballast_perf_file_get_meta (file, "trace_offcpu"), "true"))
     ballast_recording_trace_off_cpu (self->recording);
 

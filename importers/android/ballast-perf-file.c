@@ -343,6 +343,13 @@ ballast_perf_file_is_dummy (const BallastPerfFile *self, guint event)
          get_attr (self, event, ATTR_CONFIG) == SOFTWARE_DUMMY;
 }
 
+guint64
+ballast_perf_file_get_frequency (const BallastPerfFile *self, guint event)
+{
+  return get_attr (self, event, ATTR_FLAGS) & FLAG_FREQUENCY ? get_attr (self, event, ATTR_PERIOD)
+                                                             : 0;
+}
+
 /* The id is at one place for all events, so the first one's fields tell where. */
 static guint
 find_event (const BallastPerfFile *self, BallastSpan body, gsize id_offset)

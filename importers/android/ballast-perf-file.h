@@ -59,6 +59,9 @@ BallastSpan ballast_perf_file_get_meta (const BallastPerfFile *self, const char 
 /* Whether @event only carries other records, and never has samples. */
 gboolean ballast_perf_file_is_dummy (const BallastPerfFile *self, guint event);
 
+/* The samples a second that were asked of @event, or 0 if it has a fixed period. */
+guint64 ballast_perf_file_get_frequency (const BallastPerfFile *self, guint event);
+
 void ballast_perf_file_add_id (BallastPerfFile *self, guint64 event, guint64 id);
 
 /* FALSE if @body is too short or of no known event. */

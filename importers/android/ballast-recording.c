@@ -7,6 +7,7 @@
 
 #define SLEEP_EVENT "sched:sched_switch"
 #define MAX_EVENTS 1024
+#define SECOND 1000000000
 
 enum
 {
@@ -44,6 +45,7 @@ struct _BallastRecording
   BallastInput *input;
   BallastBuilder *builder;
   GPtrArray *events;
+  guint64 frequencies[MAX_EVENTS];
   BallastStacks stacks; /* whose frames are places */
   BALLAST_ARRAY (BallastPlace) places;
   BALLAST_ARRAY (Thread) threads;
@@ -51,6 +53,7 @@ struct _BallastRecording
   BALLAST_ARRAY (Moment) moments;
   BallastIndex place_index, tally_index;
   guint64 n_lost;
+  guint64 first_time, last_time, n_times;
   gboolean is_off_cpu, has_callers;
 };
 
@@ -120,6 +123,12 @@ ballast_recording_get_n_events (BallastRecording *self)
 }
 
 void
+ballast_recording_set_frequency (BallastRecording *self, guint event, guint64 frequency)
+{
+  self->frequencies[event] = frequency;
+}
+
+void
 ballast_recording_trace_off_cpu (BallastRecording *self)
 {
   self->is_off_cpu = TRUE;
@@ -128,6 +137,13 @@ ballast_recording_trace_off_cpu (BallastRecording *self)
 static void
 add_moment (BallastRecording *self, Moment moment)
 {
+  /* perf gives its samples of off-CPU time made-up times, near the end of the range. */
+  if (moment.time > 0 && moment.time < G_MAXINT64 / 2)
+    {
+      self->first_time = self->n_times++ > 0 ? MIN (self->first_time, moment.time) : moment.time;
+      self->last_time = MAX (self->last_time, moment.time);
+    }
+
   if (self->is_off_cpu)
     check_memory (self, ballast_array_append (&self->moments, moment));
 }
@@ -492,6 +508,42 @@ add_records (BallastRecording *self, guint event, const BallastFrameId *frames, 
     }
 }
 
+static gint64
+find_only_pid (BallastRecording *self)
+{
+  guint32 pid = self->threads.len > 0 ? self->threads.items[0].pid : BALLAST_NONE;
+
+  for (guint32 i = 1; i < self->threads.len; i++)
+    if (self->threads.items[i].pid != pid)
+      return BALLAST_UNKNOWN;
+
+  return pid != BALLAST_NONE ? (gint64) pid : BALLAST_UNKNOWN;
+}
+
+static void
+set_origin (BallastRecording *self, guint event)
+{
+  BallastOrigin *origin = ballast_builder_get_origin (self->builder);
+  gint64 span = (gint64) (self->last_time - self->first_time);
+
+  /* The first sample stands for time too. */
+  if (span > 0)
+    span += span / (gint64) (self->n_times - 1);
+
+  /* The length that was asked for includes idle time at either end. Far fewer samples than fill
+   * it mean that the recording was stopped.
+   */
+  if (origin->duration == BALLAST_UNKNOWN || span > origin->duration || span < origin->duration / 2)
+    origin->duration = span > 0 ? span : BALLAST_UNKNOWN;
+
+  if (self->frequencies[event] > 0 && self->frequencies[event] <= SECOND)
+    origin->interval = SECOND / (gint64) self->frequencies[event];
+  ballast_android_set_interval (self->builder, self->events->pdata[event],
+                                ballast_builder_get_listed (self->builder, METRIC_EVENTS),
+                                ballast_builder_get_listed (self->builder, METRIC_SAMPLES));
+  origin->pid = find_only_pid (self);
+}
+
 static void
 warn_of_samples (BallastRecording *self, const char *event)
 {
@@ -528,6 +580,7 @@ ballast_recording_finish (BallastRecording *self, const BallastFrameId *frames, 
   add_metrics (self, self->events->pdata[event]);
   measure_sleeps (self);
   add_records (self, event, frames, named);
+  set_origin (self, event);
   warn_of_samples (self, self->events->pdata[event]);
   return TRUE;
 }

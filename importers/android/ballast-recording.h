@@ -33,6 +33,9 @@ void ballast_recording_free (BallastRecording *self);
 void ballast_recording_add_event (BallastRecording *self, BallastSpan name);
 guint ballast_recording_get_n_events (BallastRecording *self);
 
+/* The samples a second that were asked of @event. */
+void ballast_recording_set_frequency (BallastRecording *self, guint event, guint64 frequency);
+
 /* Makes later samples of sched:sched_switch stand for the sleep that follows them. */
 void ballast_recording_trace_off_cpu (BallastRecording *self);
 void ballast_recording_add_waking (BallastRecording *self, guint32 tid, guint64 time);

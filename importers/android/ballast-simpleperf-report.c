@@ -373,6 +373,8 @@ build (Parser *self)
 
   ballast_builder_set_property (self->builder, "event", ballast_span (self->chosen));
   add_metrics (self);
+  if (!self->is_off_cpu && !self->is_counter)
+    ballast_android_set_interval (self->builder, self->chosen, block->n_events, block->n_samples);
   ballast_simpleperf_block_finish (block);
   if (block->has_trees)
     {

@@ -10,6 +10,7 @@
 #include "importers/ballast-importer.h"
 #include "importers/ballast-json.h"
 #include "importers/ballast-memory.h"
+#include "importers/stacks/ballast-intervals.h"
 
 #define MICROSECOND_DECIMALS 3
 
@@ -315,25 +316,43 @@ compare_ticks (const void *first, const void *second)
   return (a->index > b->index) - (a->index < b->index);
 }
 
+/* Old files give their start and end in another unit. */
+static gint64
+get_stated_duration (const Parser *self)
+{
+  gboolean has_end = !self->is_nested && self->start >= 0 && self->end >= self->start;
+
+  return has_end ? ballast_to_duration ((double) (self->end - self->start)) : BALLAST_UNKNOWN;
+}
+
 /* A sample lasts until the next in time, and the last one until the end. */
 static void
 add_times (Parser *self)
 {
   Tick *ticks = self->ticks.items;
-  gboolean has_end = !self->is_nested && self->start >= 0 && self->end >= self->start &&
-                     self->end - self->start <= G_MAXINT64 / 2;
+  BallastOrigin *origin = ballast_builder_get_origin (self->builder);
+  gboolean has_end = origin->duration != BALLAST_UNKNOWN;
+  BallastIntervals intervals = { 0 };
 
   qsort (ticks, self->ticks.len, sizeof *ticks, compare_ticks);
   for (guint32 i = 0; i < self->ticks.len; i++)
     {
-      gint64 until = has_end ? MAX (self->end - self->start, ticks[i].time) : ticks[i].time;
+      gint64 until = has_end ? MAX (origin->duration, ticks[i].time) : ticks[i].time;
 
       if (i + 1 < self->ticks.len)
-        until = ticks[i + 1].time;
+        {
+          until = ticks[i + 1].time;
+          ballast_intervals_add (&intervals, self->builder, (double) (until - ticks[i].time));
+        }
       if (ticks[i].index < self->samples.len)
         self->nodes.items[find_node (self, self->samples.items[ticks[i].index])].values[1] +=
             until - ticks[i].time;
     }
+
+  origin->interval = ballast_intervals_take_usual (&intervals);
+  if (!has_end && origin->interval != BALLAST_UNKNOWN)
+    origin->duration = ballast_to_duration (
+        (double) (ticks[self->ticks.len - 1].time - ticks[0].time) + (double) origin->interval);
 }
 
 static gboolean
@@ -350,6 +369,7 @@ add_records (Parser *self, GError **error)
       self->nodes.items[node].values[0]++;
     }
 
+  ballast_builder_get_origin (builder)->duration = get_stated_duration (self);
   ballast_builder_add_metric (builder, "samples", _ ("Samples"), BALLAST_UNIT_COUNT);
   if (self->samples.len > 0 && self->ticks.len >= self->samples.len)
     {

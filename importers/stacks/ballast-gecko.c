@@ -8,17 +8,21 @@
  * A schema may follow its data, and a row may be shorter than its schema.
  */
 
+#include <math.h>
+
 #include "importers/ballast-importer.h"
 #include "importers/ballast-json.h"
 #include "importers/ballast-memory.h"
+#include "importers/stacks/ballast-intervals.h"
 
 #define CELL_NULL BALLAST_NONE
 #define CELL_OTHER (BALLAST_NONE - 1)
+#define MILLISECOND 1e6
 
 typedef struct
 {
-  gint64 columns[2]; /* the wanted ones, or -1 */
-  BALLAST_ARRAY (guint32) cells;
+  gint64 columns[2];            /* the wanted ones, or -1 */
+  BALLAST_ARRAY (double) cells; /* NAN for null, and infinite for what is no number */
   BALLAST_ARRAY (guint32) row_ends;
 } Table;
 
@@ -43,6 +47,7 @@ typedef struct
   guint members;
   guint children; /* 0 outside them */
   gboolean has_threads;
+  double first, last; /* its samples' times, which count from its own start */
 } Process;
 
 typedef struct
@@ -51,7 +56,11 @@ typedef struct
   BallastBuilder *builder;
   guint n_threads;
   BallastStringId first_process;
+  BallastStringId first_pid;
   gboolean has_several_processes;
+  gboolean has_several_pids;
+  BallastIntervals intervals;
+  double longest; /* from the first to the last sample of a process */
   gboolean is_processed;
 } Parser;
 
@@ -81,13 +90,14 @@ read_row (Parser *self, Table *table)
 {
   BALLAST_JSON_FOR_ITEMS (self->json)
     {
-      guint32 cell = CELL_OTHER;
+      BallastJsonType type = ballast_json_get_type (self->json);
+      double cell = type == BALLAST_JSON_NULL ? NAN : INFINITY;
       gint64 value;
 
-      if (ballast_json_get_type (self->json) == BALLAST_JSON_NULL)
-        cell = CELL_NULL;
-      else if (ballast_span_to_count (ballast_json_get_text (self->json), &value))
-        cell = (guint32) MIN (value, CELL_OTHER);
+      if (ballast_span_to_count (ballast_json_get_text (self->json), &value))
+        cell = (double) value;
+      else if (type == BALLAST_JSON_NUMBER)
+        cell = ballast_json_get_double (self->json);
 
       ballast_check_memory (self->builder, ballast_array_append (&table->cells, cell));
     }
@@ -95,9 +105,9 @@ read_row (Parser *self, Table *table)
   ballast_check_memory (self->builder, ballast_array_append (&table->row_ends, table->cells.len));
 }
 
-/* @second may be NULL. */
+/* @second may be NULL. The table must have the first @n_needed of the two. */
 static void
-read_table (Parser *self, Table *table, const char *first, const char *second)
+read_table (Parser *self, Table *table, const char *first, const char *second, guint n_needed)
 {
   BallastJson *json = self->json;
 
@@ -117,20 +127,31 @@ read_table (Parser *self, Table *table, const char *first, const char *second)
     else if (ballast_json_key_is (json, "length"))
       self->is_processed = TRUE;
 
-  if (table->row_ends.len > 0 &&
-      (table->columns[0] < 0 || (second != NULL && table->columns[1] < 0)))
+  if (table->row_ends.len > 0 && (table->columns[0] < 0 || (n_needed > 1 && table->columns[1] < 0)))
     ballast_json_expect (json, _ ("a table whose “schema” names its columns"));
 }
 
-static guint32
-get_cell (const Table *table, guint32 row, guint wanted)
+static double
+get_number (const Table *table, guint32 row, guint wanted)
 {
   guint32 start = row > 0 ? table->row_ends.items[row - 1] : 0;
   gint64 column = table->columns[wanted];
 
   return column >= 0 && column < table->row_ends.items[row] - start
              ? table->cells.items[start + column]
-             : CELL_NULL;
+             : NAN;
+}
+
+static guint32
+get_cell (const Table *table, guint32 row, guint wanted)
+{
+  double number = get_number (table, row, wanted);
+
+  if (isnan (number))
+    return CELL_NULL;
+
+  return number >= 0 && number < CELL_OTHER && number == floor (number) ? (guint32) number
+                                                                        : CELL_OTHER;
 }
 
 static void
@@ -285,9 +306,35 @@ add_samples (Parser *self, const Thread *thread, const GArray *libraries)
     }
 
   if (self->n_threads++ == 0)
-    self->first_process = process;
+    {
+      self->first_process = process;
+      self->first_pid = thread->pid;
+    }
+  self->has_several_pids |= thread->pid != self->first_pid;
   self->has_several_processes |= process != self->first_process;
   return TRUE;
+}
+
+/* The interval in "meta" is no use: converters write 1, whatever the rate was. */
+static void
+add_times (Parser *self, const Table *samples, Process *process)
+{
+  double previous = NAN;
+
+  for (guint32 i = 0; i < samples->row_ends.len; i++)
+    {
+      double time = get_number (samples, i, 1) * MILLISECOND;
+
+      if (!isfinite (time))
+        continue;
+
+      ballast_intervals_add (&self->intervals, self->builder, time - previous);
+      process->first = MIN (process->first, time);
+      process->last = MAX (process->last, time);
+      previous = time;
+    }
+
+  self->longest = MAX (self->longest, process->last - process->first);
 }
 
 static void
@@ -304,7 +351,7 @@ read_strings (Parser *self, Thread *thread)
 }
 
 static void
-read_thread (Parser *self, const GArray *libraries)
+read_thread (Parser *self, Process *process)
 {
   g_autoptr (BallastStrings) strings = ballast_strings_new ();
   BallastJson *json = self->json;
@@ -312,11 +359,11 @@ read_thread (Parser *self, const GArray *libraries)
 
   BALLAST_JSON_FOR_MEMBERS (json)
     if (ballast_json_key_is (json, "samples"))
-      read_table (self, &thread.samples, "stack", NULL);
+      read_table (self, &thread.samples, "stack", "time", 1);
     else if (ballast_json_key_is (json, "stackTable"))
-      read_table (self, &thread.stacks, "prefix", "frame");
+      read_table (self, &thread.stacks, "prefix", "frame", 2);
     else if (ballast_json_key_is (json, "frameTable"))
-      read_table (self, &thread.frames, "location", NULL);
+      read_table (self, &thread.frames, "location", NULL, 1);
     else if (ballast_json_key_is (json, "stringTable"))
       read_strings (self, &thread);
     else if (ballast_json_key_is (json, "name"))
@@ -326,7 +373,8 @@ read_thread (Parser *self, const GArray *libraries)
     else if (ballast_json_key_is (json, "pid"))
       thread.pid = intern_text (self);
 
-  if (!add_samples (self, &thread, libraries))
+  add_times (self, &thread.samples, process);
+  if (!add_samples (self, &thread, process->libraries))
     ballast_json_expect (json, _ ("a thread whose tables have every stack, frame and string that "
                                   "they refer to, and callers before what they call"));
 
@@ -391,7 +439,8 @@ static Process
 begin_process (BallastJson *json)
 {
   return (Process){ g_array_new (FALSE, FALSE, sizeof (Library)),
-                    ballast_json_enter (json, BALLAST_JSON_OBJECT), 0 };
+                    ballast_json_enter (json, BALLAST_JSON_OBJECT), .first = INFINITY,
+                    .last = -INFINITY };
 }
 
 static void
@@ -412,7 +461,7 @@ read_process_member (Parser *self, Process *process)
   else if (ballast_json_key_is (json, "threads"))
     BALLAST_JSON_FOR_ITEMS (json)
       {
-        read_thread (self, process->libraries);
+        read_thread (self, process);
         process->has_threads = TRUE;
       }
   else if (ballast_json_key_is (json, "processes"))
@@ -446,6 +495,19 @@ read_processes (Parser *self)
     }
 }
 
+static void
+set_origin (Parser *self)
+{
+  BallastOrigin *origin = ballast_builder_get_origin (self->builder);
+  BallastStrings *strings = ballast_builder_get_strings (self->builder);
+
+  origin->interval = ballast_intervals_take_usual (&self->intervals);
+  if (origin->interval != BALLAST_UNKNOWN)
+    origin->duration = ballast_to_duration (self->longest + (double) origin->interval);
+  if (!self->has_several_pids)
+    ballast_span_to_count (ballast_strings_get_span (strings, self->first_pid), &origin->pid);
+}
+
 static gboolean
 gecko_parse (BallastInput *input, BallastBuilder *builder, GError **error)
 {
@@ -459,6 +521,7 @@ gecko_parse (BallastInput *input, BallastBuilder *builder, GError **error)
   ballast_builder_add_attribute (builder, "thread", _ ("Thread"), 0);
   ballast_builder_add_attribute (builder, "process", _ ("Process"), 0);
   read_processes (&parser);
+  set_origin (&parser);
 
   if (parser.is_processed)
     {

@@ -15,6 +15,7 @@
 
 #include "importers/android/ballast-android-names.h"
 #include "importers/ballast-importer.h"
+#include "importers/stacks/ballast-intervals.h"
 #include "importers/stacks/ballast-perf-trees.h"
 
 #define MAX_EVENTS 1024
@@ -225,6 +226,18 @@ read_header (Parser *self, BallastSpan dots)
                                         first_key == self->columns[COLUMN_SYMBOL].start);
 }
 
+/* "1234.567 ms", which --header prints. */
+static void
+read_duration (Parser *self, BallastSpan text)
+{
+  gint64 digits;
+  guint decimals;
+
+  if (ballast_span_eat_decimal (&text, &digits, &decimals) && ballast_span_is (text, " ms"))
+    ballast_builder_get_origin (self->builder)->duration =
+        ballast_to_duration ((double) digits * pow (10, 6.0 - decimals));
+}
+
 static void
 read_comment (Parser *self, BallastSpan line)
 {
@@ -241,6 +254,8 @@ read_comment (Parser *self, BallastSpan line)
                                  "lower rate or with a larger buffer."),
                               ballast_format_count (number).text);
     }
+  else if (ballast_span_eat_label (&text, "# sample duration :"))
+    read_duration (self, text);
   else if (!self->is_in_chosen || self->trees != NULL)
     return;
   else if (ballast_span_eat_label (&text, "# Event count (approx.):"))
@@ -435,6 +450,7 @@ build (Parser *self)
                               (const char *const *) self->events->pdata, self->chosen);
   ballast_builder_set_property (self->builder, "event", ballast_span (self->chosen));
   ballast_android_add_events_metric (self->builder, self->chosen);
+  ballast_android_set_interval (self->builder, self->chosen, self->n_events, self->n_samples);
   if (self->n_samples != BALLAST_UNKNOWN || has (self, COLUMN_SAMPLES))
     ballast_builder_set_metric_meaning (
         self->builder,

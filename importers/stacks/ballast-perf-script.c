@@ -17,6 +17,7 @@
 #define MAX_REMEMBERED (8 << 20)
 
 #define PERIOD_WIDTH 10
+#define SECOND 1000000000
 
 typedef struct
 {
@@ -24,6 +25,7 @@ typedef struct
   guint32 pid;
   guint32 tid;
   gboolean has_time;
+  gint64 time;
   gint64 period;
   BallastSpan event;
   BallastSpan rest;
@@ -73,12 +75,23 @@ parser_clear (Parser *self)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Parser, parser_clear)
 
 static gboolean
-is_time (BallastSpan word)
+read_time (BallastSpan word, gint64 *time)
 {
-  gint64 part;
+  gint64 seconds, part;
+  gboolean has_nanoseconds;
 
-  return ballast_span_eat_count (&word, &part) && ballast_span_eat (&word, ".") &&
-         ballast_span_eat_count (&word, &part) && ballast_span_is (word, ":");
+  if (!ballast_span_eat_count (&word, &seconds) || !ballast_span_eat (&word, "."))
+    return FALSE;
+
+  /* Fewer than six digits are microseconds that an old report_sample.py did not pad. */
+  has_nanoseconds = word.len > strlen ("123456:");
+  if (!ballast_span_eat_count (&word, &part) || !ballast_span_is (word, ":"))
+    return FALSE;
+
+  *time = 0;
+  if (seconds < G_MAXUINT32 && part < SECOND)
+    *time = seconds * SECOND + (has_nanoseconds ? part : part * 1000);
+  return TRUE;
 }
 
 /* Shorter ones could be names, as "add" is. */
@@ -166,7 +179,7 @@ static gboolean
 read_header (BallastSpan line, Header *header)
 {
   BallastSpan rest = line, word;
-  gint64 period;
+  gint64 period, time;
 
   *header = (Header){
     .pid = BALLAST_NONE, .tid = BALLAST_NONE, .period = 1, .event = ballast_span (NULL)
@@ -174,7 +187,7 @@ read_header (BallastSpan line, Header *header)
   do
     if (!ballast_span_next_word (&rest, &word))
       return read_timeless_header (line, header);
-  while (!is_time (word));
+  while (!read_time (word, &header->time));
 
   header->has_time = TRUE;
   header->rest = rest;
@@ -193,7 +206,7 @@ read_header (BallastSpan line, Header *header)
         }
     }
 
-  if (word.len > 1 && ballast_span_ends_with (word, ":") && !is_time (word))
+  if (word.len > 1 && ballast_span_ends_with (word, ":") && !read_time (word, &time))
     {
       header->event = ballast_span_slice (word, 0, word.len - 1);
       header->rest = rest;
@@ -404,6 +417,7 @@ start_sample (Parser *self, const Header *header)
   samples->thread_name = ballast_builder_intern (samples->builder, header->thread);
   samples->pid = header->pid;
   samples->tid = header->tid;
+  samples->time = header->time;
   samples->weight = header->period;
   self->has_header_frame = rest.len > 0 && read_frame (skip_data_address (rest), &frame);
   if (self->has_header_frame)
@@ -455,6 +469,8 @@ read_line (Parser *self, BallastSpan line)
        self->has_header_frame) &&
       read_header (line, &header) && !ballast_span_starts_with (line, "# "))
     start_sample (self, &header);
+  else if (!self->has_started && ballast_span_eat (&line, "# cmdline : "))
+    ballast_android_set_command (self->samples->builder, line);
   else if (line.data[0] == '#' || !self->has_started)
     return;
   else if (!(self->samples->is_open && read_sample_line (self, line)) &&

@@ -66,6 +66,8 @@ set_period (BallastPprofFile *file, const BallastPprofMetrics *metrics)
       period <= 0 || (metrics->has_bytes && measure.unit != BALLAST_UNIT_BYTES))
     return;
 
+  if (measure.unit == BALLAST_UNIT_NANOSECONDS)
+    ballast_builder_get_origin (file->builder)->interval = period;
   ballast_builder_set_property (file->builder, "sample_period",
                                 ballast_span (ballast_format_exact (&measure, period).text));
   ballast_builder_set_property (file->builder, "sample_period_unit",
@@ -73,8 +75,9 @@ set_period (BallastPprofFile *file, const BallastPprofMetrics *metrics)
 }
 
 static void
-set_times (BallastPprofFile *file)
+set_times (BallastPprofFile *file, const BallastPprofMetrics *metrics)
 {
+  BallastOrigin *origin = ballast_builder_get_origin (file->builder);
   const BallastMetric time = { .unit = BALLAST_UNIT_NANOSECONDS };
   gint64 start = (gint64) file->numbers[BALLAST_PPROF_TIME];
   gint64 duration = (gint64) file->numbers[BALLAST_PPROF_DURATION];
@@ -85,7 +88,12 @@ set_times (BallastPprofFile *file)
       g_autofree char *text = g_date_time_format_iso8601 (date);
 
       ballast_builder_set_property (file->builder, "time", ballast_span (text));
+      origin->time = start / 1000;
     }
+
+  /* What a heap holds does not follow from how long it was watched. */
+  if (duration > 0 && !metrics->has_bytes)
+    origin->duration = duration;
   if (duration > 0)
     ballast_builder_set_property (file->builder, "duration",
                                   ballast_span (ballast_format_value (&time, duration).text));
@@ -176,7 +184,7 @@ pprof_parse (BallastInput *input, BallastBuilder *builder, GError **error)
                            "that the file is one profile and not several joined."));
 
   set_process (&file);
-  set_times (&file);
+  set_times (&file, &metrics);
   set_period (&file, &metrics);
   set_comments (&file);
   warn_of_doubts (&file, n_skipped);

@@ -12,6 +12,7 @@
 #include "importers/ballast-importer.h"
 #include "importers/ballast-json.h"
 #include "importers/ballast-memory.h"
+#include "importers/stacks/ballast-intervals.h"
 #include "importers/stacks/ballast-pprof-metrics.h"
 
 #define MAX_DECIMALS 6
@@ -34,6 +35,9 @@ typedef struct
   BALLAST_ARRAY (Row) rows;
   BALLAST_ARRAY (guint32) row_of_stack; /* the latest */
   guint n_profiles;
+  BallastIntervals intervals;
+  double start, end; /* of all profiles of time, in nanoseconds */
+  gboolean is_from_py_spy;
 
   /* Of the profile being read. */
   guint32 first_row;
@@ -185,13 +189,26 @@ end_profile (Parser *self, double end)
 }
 
 static void
+add_times (Parser *self, double start, double end, double factor)
+{
+  if (start < end)
+    {
+      self->start = MIN (self->start, start * factor);
+      self->end = MAX (self->end, end * factor);
+    }
+
+  for (guint32 i = 0; i < self->weights.len; i++)
+    ballast_intervals_add (&self->intervals, self->builder, self->weights.items[i] * factor);
+}
+
+static void
 read_profile (Parser *self)
 {
   BallastJson *json = self->json;
   BallastStringId name = BALLAST_STRING_EMPTY;
   BallastUnit unit = BALLAST_UNIT_COUNT;
   gint64 factor = 1;
-  double end = -INFINITY;
+  double start = INFINITY, end = -INFINITY;
 
   self->n_profiles++;
   self->first_row = self->rows.len;
@@ -204,6 +221,8 @@ read_profile (Parser *self)
       name = ballast_builder_intern (self->builder, ballast_json_get_text (json));
     else if (ballast_json_key_is (json, "unit"))
       unit = ballast_pprof_parse_unit (ballast_json_get_string (json), &factor);
+    else if (ballast_json_key_is (json, "startValue"))
+      start = ballast_json_get_double (json);
     else if (ballast_json_key_is (json, "endValue"))
       end = ballast_json_get_double (json);
     else if (ballast_json_key_is (json, "events"))
@@ -218,6 +237,8 @@ read_profile (Parser *self)
             self->builder, ballast_array_append (&self->weights, ballast_json_get_double (json)));
 
   end_profile (self, end);
+  if (unit == BALLAST_UNIT_NANOSECONDS)
+    add_times (self, start, end, (double) factor);
   for (guint32 i = self->first_row; i < self->rows.len; i++)
     {
       Row *row = &self->rows.items[i];
@@ -337,7 +358,10 @@ read_file (Parser *self)
     else if (ballast_json_key_is (json, "name"))
       ballast_builder_set_property (self->builder, "name", ballast_json_get_text (json));
     else if (ballast_json_key_is (json, "exporter"))
-      ballast_builder_set_property (self->builder, "exporter", ballast_json_get_text (json));
+      {
+        ballast_builder_set_property (self->builder, "exporter", ballast_json_get_text (json));
+        self->is_from_py_spy = ballast_span_starts_with (ballast_json_get_text (json), "py-spy");
+      }
     else if (ballast_json_key_is (json, "shared"))
       BALLAST_JSON_FOR_MEMBERS (json)
         if (ballast_json_key_is (json, "frames"))
@@ -352,12 +376,18 @@ static gboolean
 speedscope_parse (BallastInput *input, BallastBuilder *builder, GError **error)
 {
   g_autoptr (BallastJson) json = ballast_json_new (input);
-  Parser parser = { .json = json, .builder = builder };
+  Parser parser = { .json = json, .builder = builder, .start = INFINITY, .end = -INFINITY };
+  BallastOrigin *origin = ballast_builder_get_origin (builder);
   gboolean is_read;
 
   ballast_stacks_init (&parser.numbered);
   read_file (&parser);
   is_read = ballast_json_finish (json, builder, error) && add_records (&parser, error);
+
+  /* py-spy leaves out idle time, and ends a profile at the sum of its weights. */
+  if (!parser.is_from_py_spy)
+    origin->duration = ballast_to_duration (parser.end - parser.start);
+  origin->interval = ballast_intervals_take_usual (&parser.intervals);
 
   ballast_builder_add_stack_groupings (builder);
   if (parser.n_profiles > 1)

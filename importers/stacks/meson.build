@@ -10,7 +10,12 @@ importer_sources += files(
 )
 importer_names += ['pprof']
 
-importer_sources += files('ballast-cpuprofile.c', 'ballast-gecko.c', 'ballast-speedscope.c')
+importer_sources += files(
+  'ballast-cpuprofile.c',
+  'ballast-gecko.c',
+  'ballast-intervals.c',
+  'ballast-speedscope.c',
+)
 importer_names += ['cpuprofile', 'gecko', 'speedscope']
 importer_sources += files('ballast-perf-report.c', 'ballast-perf-script.c', 'ballast-perf-trees.c')
 importer_names += ['perf_script', 'perf_report']

@@ -4,6 +4,7 @@ unit_tests += {'speedscope': files('test-speedscope.c')}
 unit_tests += {'cpuprofile': files('test-cpuprofile.c')}
 unit_tests += {'gecko': files('test-gecko.c')}
 unit_tests += {'perf-text': files('test-perf-text.c')}
+unit_tests += {'recording-times': files('test-recording-times.c')}
 
 if host_machine.system() == 'linux'
   test('live-perf', find_program('live_perf.py'),
