@@ -2,6 +2,7 @@
 
 #include "importers/ballast-span.h"
 #include "model/ballast-builder.h"
+#include "model/review/ballast-names.h"
 
 G_BEGIN_DECLS
 
@@ -14,7 +15,8 @@ typedef struct
   GHashTable *choices;             /* option to value, as in BallastChoice */
   const char *const *symbol_paths; /* ELF files and folders of them; ends in NULL */
   GCancellable *cancellable;
-  gint *progress; /* set atomically to thousandths of the file being read */
+  gint *progress;            /* set atomically to thousandths of the file being read */
+  BallastNames *found_names; /* gets the names that come from symbol files */
 } BallastImportOptions;
 
 /* The bytes of one file: decompressed, in UTF-8 if it has a byte order mark, and without

@@ -18,6 +18,7 @@ typedef struct
   GStrv symbols;
   gint progress;
   char *stamp;
+  BallastNames *names;
 } Load;
 
 struct _BallastSource
@@ -35,6 +36,7 @@ struct _BallastSource
 
   BallastCapture *capture;
   char *stamp;
+  BallastNames *names;
   char *error;
   GTask *task;
   guint progress_timer;
@@ -155,6 +157,7 @@ free_load (gpointer data)
   g_hash_table_unref (load->choices);
   g_strfreev (load->symbols);
   g_free (load->stamp);
+  g_clear_pointer (&load->names, ballast_names_unref);
   g_free (load);
 }
 
@@ -165,7 +168,8 @@ load_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cance
   BallastImportOptions options = { .choices = load->choices,
                                    .symbol_paths = (const char *const *) load->symbols,
                                    .cancellable = cancellable,
-                                   .progress = &load->progress };
+                                   .progress = &load->progress,
+                                   .found_names = load->names };
   g_autoptr (GInputStream) stream =
       load->text != NULL ? g_memory_input_stream_new_from_bytes (load->text) : NULL;
   GError *error = NULL;
@@ -218,9 +222,13 @@ on_loaded (GObject *source, GAsyncResult *result, gpointer data)
   stop_loading (self);
   if (capture != NULL)
     {
+      Load *load = g_task_get_task_data (G_TASK (result));
+
       ballast_release_later (self->capture, g_object_unref);
       self->capture = g_steal_pointer (&capture);
-      ballast_text_set (&self->stamp, ((Load *) g_task_get_task_data (G_TASK (result)))->stamp);
+      ballast_text_set (&self->stamp, load->stamp);
+      g_clear_pointer (&self->names, ballast_names_unref);
+      self->names = g_steal_pointer (&load->names);
     }
   self->error = error != NULL ? g_utf8_make_valid (error->message, -1) : NULL;
   emit_changed (self);
@@ -246,6 +254,7 @@ ballast_source_load (BallastSource *self)
   load->text = self->text != NULL ? g_bytes_ref (self->text) : NULL;
   load->choices = g_hash_table_ref (self->choices);
   load->symbols = g_strdupv (self->symbols);
+  load->names = ballast_names_new ();
 
   self->progress_timer = g_timeout_add (PROGRESS_INTERVAL_MS, on_progress_timer, self);
   self->task = g_task_new (self, cancellable, on_loaded, NULL);
@@ -363,6 +372,12 @@ ballast_source_get_stamp (BallastSource *self)
   return self->stamp;
 }
 
+BallastNames *
+ballast_source_get_names (BallastSource *self)
+{
+  return self->names;
+}
+
 const char *
 ballast_source_get_error (BallastSource *self)
 {
@@ -396,6 +411,7 @@ ballast_source_finalize (GObject *object)
   g_free (self->label);
   g_free (self->sort_key);
   g_free (self->stamp);
+  g_clear_pointer (&self->names, ballast_names_unref);
   g_free (self->error);
   g_free (self->twin_choice);
 

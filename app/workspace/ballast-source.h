@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/ballast-capture.h"
+#include "model/review/ballast-names.h"
 
 G_BEGIN_DECLS
 
@@ -53,6 +54,9 @@ const char *ballast_source_get_error (BallastSource *self);
 
 /* What ballast_import_dup_stamp() gave just before its capture was read; or NULL. */
 const char *ballast_source_get_stamp (BallastSource *self);
+
+/* The names that its capture got from symbol files; NULL without a capture. */
+BallastNames *ballast_source_get_names (BallastSource *self);
 
 gboolean ballast_source_is_loading (BallastSource *self);
 double ballast_source_get_progress (BallastSource *self);

@@ -15,6 +15,7 @@ typedef struct
   guint64 inode;
   GPtrArray *locations;
   gboolean is_minor;
+  char *key; /* as in BallastName */
 } BallastWanted;
 
 /* What was found of it. Any of these may be NULL; all belong to the BallastBinaries. */

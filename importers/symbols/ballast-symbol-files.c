@@ -4,6 +4,7 @@
 
 #include "importers/symbols/ballast-elf.h"
 #include "importers/symbols/ballast-symbol-archives.h"
+#include "model/review/ballast-names.h"
 
 #define MAX_ENTRIES 200000
 
@@ -55,12 +56,14 @@ ballast_path_is_binary (const char *path)
 void
 ballast_symbol_paths_check (const char *const *paths, BallastBuilder *builder)
 {
+  g_autoptr (BallastNames) names = ballast_names_new ();
+
   for (guint i = 0; paths != NULL && paths[i] != NULL; i++)
     if (!g_file_test (paths[i], G_FILE_TEST_EXISTS))
       ballast_builder_warn (builder, _ ("The symbols “%s” do not exist. Check the path."),
                             paths[i]);
     else if (!g_file_test (paths[i], G_FILE_TEST_IS_DIR) && !ballast_path_is_binary (paths[i]) &&
-             !ballast_path_is_archive (paths[i]))
+             !ballast_path_is_archive (paths[i]) && !ballast_names_read_file (names, paths[i]))
       ballast_builder_warn (
           builder,
           _ ("The symbols “%s” were not used: expected an ELF executable, library or debug file, "

@@ -24,6 +24,8 @@ typedef struct
   gboolean names_all;
   GHashTable *demangled; /* by the symbol's place in its file */
   GPtrArray *missing, *stripped;
+  BallastNames *given; /* by files of names among the symbols */
+  BallastNames *found; /* may be NULL */
 } Pass;
 
 static void
@@ -33,6 +35,7 @@ free_module (gpointer data)
 
   g_free (module->path);
   g_free (module->build_id);
+  g_free (module->key);
   g_ptr_array_unref (module->locations);
   g_free (module);
 }
@@ -74,8 +77,10 @@ ballast_symbols_add_module (BallastSymbols *self, BallastModule module)
     return GPOINTER_TO_UINT (id);
 
   added = g_new (BallastWanted, 1);
-  *added = (BallastWanted){ g_steal_pointer (&path), g_steal_pointer (&build_id), module.inode,
-                            g_ptr_array_new (), module.is_minor };
+  *added = (BallastWanted){
+    g_steal_pointer (&path), g_steal_pointer (&build_id), module.inode, g_ptr_array_new (),
+    module.is_minor,         g_strescape (key, NULL)
+  };
   g_hash_table_insert (self->module_ids, g_steal_pointer (&key),
                        GUINT_TO_POINTER (self->modules->len));
   g_ptr_array_add (self->modules, added);
@@ -160,7 +165,62 @@ read_lines (Pass *self, const BallastWanted *module, const BallastFound *found)
   return lines;
 }
 
-/* FALSE if some location has no symbol. */
+static const char *
+get_text (Pass *self, BallastStringId id)
+{
+  return ballast_strings_get_span (ballast_builder_get_strings (self->builder), id).data;
+}
+
+static void
+keep_name (Pass *self, BallastName name)
+{
+  if (self->found != NULL)
+    ballast_names_add (self->found, name);
+}
+
+static void
+give_name (Pass *self, const BallastWanted *module, BallastLocation *location, BallastName name)
+{
+  location->is_named = name.function[0] != '\0';
+  if (location->is_named)
+    location->frame = ballast_builder_intern_frame (
+        self->builder,
+        (BallastFrame){ ballast_builder_intern (self->builder, ballast_span (name.function)),
+                        ballast_builder_intern (self->builder, ballast_span (module->path)),
+                        ballast_builder_intern (self->builder, ballast_span (name.file)),
+                        (guint32) name.number });
+  else
+    name_by_number (self, location, module->path, name.number,
+                    _ ("Code with no symbol. The number is its address in the binary."));
+  keep_name (self, name);
+}
+
+static const BallastName *
+find_given (Pass *self, const BallastWanted *module, const BallastLocation *location)
+{
+  return ballast_names_find (self->given, module->key, location->kind, location->address);
+}
+
+/* FALSE if some location is left without a symbol. */
+static gboolean
+name_as_given (Pass *self, const BallastWanted *module)
+{
+  gboolean is_complete = TRUE;
+
+  for (guint i = 0; i < module->locations->len; i++)
+    {
+      const BallastName *name = find_given (self, module, module->locations->pdata[i]);
+
+      if (name != NULL && name->function[0] != '\0')
+        give_name (self, module, module->locations->pdata[i], *name);
+      else
+        is_complete = FALSE;
+    }
+
+  return is_complete;
+}
+
+/* The same. */
 static gboolean
 name_from_binary (Pass *self, const BallastWanted *module, const BallastFound *found)
 {
@@ -174,20 +234,28 @@ name_from_binary (Pass *self, const BallastWanted *module, const BallastFound *f
       BallastLine line = { 0 };
       gboolean is_code = ballast_fit_get_address (found->binary, location, &line.address);
       const char *symbol = is_code ? ballast_elf_find_function (found->names, line.address) : NULL;
+      BallastName name = { module->key, location->kind, location->address, "", "", line.address };
       guint index;
 
+      if (location->is_named)
+        continue;
       if (g_array_binary_search (lines, &line, compare_lines, &index))
         line = g_array_index (lines, BallastLine, index);
 
       location->is_named = symbol != NULL;
       is_complete &= location->is_named;
       if (symbol != NULL)
-        location->frame = ballast_builder_intern_frame (
-            self->builder,
-            (BallastFrame){ intern_symbol (self, symbol), path, line.file, line.line });
+        {
+          BallastFrame frame = { intern_symbol (self, symbol), path, line.file, line.line };
+
+          location->frame = ballast_builder_intern_frame (self->builder, frame);
+          name.function = get_text (self, frame.name);
+          name.file = get_text (self, frame.file);
+          name.number = frame.line;
+          keep_name (self, name);
+        }
       else if (is_code)
-        name_by_number (self, location, module->path, line.address,
-                        _ ("Code with no symbol. The number is its address in the binary."));
+        give_name (self, module, location, name);
       else
         name_without_binary (self, location, module->path);
     }
@@ -195,8 +263,29 @@ name_from_binary (Pass *self, const BallastWanted *module, const BallastFound *f
   return is_complete;
 }
 
+/* Gives whether names were given for the module. */
+static gboolean
+number_the_rest (Pass *self, const BallastWanted *module)
+{
+  gboolean is_given = FALSE;
+
+  for (guint i = 0; i < module->locations->len; i++)
+    {
+      BallastLocation *location = module->locations->pdata[i];
+      const BallastName *name = find_given (self, module, location);
+
+      is_given |= name != NULL;
+      if (name == NULL)
+        name_without_binary (self, location, module->path);
+      else if (!location->is_named)
+        give_name (self, module, location, *name);
+    }
+
+  return is_given;
+}
+
 static void
-explain_lack (Pass *self, const BallastWanted *module, const BallastFound *found)
+explain_lack (Pass *self, const BallastWanted *module, const BallastFound *found, gboolean is_given)
 {
   const char *name = ballast_module_get_base_name (module->path);
 
@@ -218,7 +307,7 @@ explain_lack (Pass *self, const BallastWanted *module, const BallastFound *found
                           _ ("“%s” has only debug information, which cannot place this capture's "
                              "addresses. Also give %s itself, stripped or not."),
                           found->debug_only->origin, name);
-  else if (found->binary != NULL)
+  else if (found->binary != NULL || is_given)
     g_ptr_array_add (self->stripped, (gpointer) name);
   else if (name[0] != '[')
     g_ptr_array_add (self->missing, (gpointer) name);
@@ -228,12 +317,10 @@ static void
 resolve_module (Pass *self, BallastBinaries *binaries, const BallastWanted *module)
 {
   BallastFound found = ballast_binaries_find (binaries, module);
-
-  for (guint i = 0; found.binary == NULL && i < module->locations->len; i++)
-    name_without_binary (self, module->locations->pdata[i], module->path);
+  gboolean is_given = found.binary == NULL && number_the_rest (self, module);
 
   if (found.binary == NULL || !name_from_binary (self, module, &found))
-    explain_lack (self, module, &found);
+    explain_lack (self, module, &found, is_given);
 }
 
 static char *
@@ -276,7 +363,13 @@ resolve (BallastSymbols *self, BallastLocation *locations, guint32 n, gboolean n
   g_autoptr (GHashTable) demangled = g_hash_table_new (NULL, NULL);
   g_autoptr (GPtrArray) missing = g_ptr_array_new ();
   g_autoptr (GPtrArray) stripped = g_ptr_array_new ();
-  Pass pass = { self->builder, options->cancellable, names_all, demangled, missing, stripped };
+  g_autoptr (BallastNames) given = ballast_names_new ();
+  Pass pass = { self->builder, options->cancellable, names_all, demangled, missing, stripped,
+                given,         options->found_names };
+  gboolean wants_all = names_all;
+
+  for (const char *const *path = options->symbol_paths; path != NULL && *path != NULL; path++)
+    wants_all |= !ballast_names_read_file (given, *path);
 
   for (guint32 i = 0; i < n; i++)
     {
@@ -294,7 +387,8 @@ resolve (BallastSymbols *self, BallastLocation *locations, guint32 n, gboolean n
     {
       const BallastWanted *module = self->modules->pdata[i];
 
-      if (module->locations->len > 0 && !g_cancellable_is_cancelled (options->cancellable))
+      if (module->locations->len > 0 && !g_cancellable_is_cancelled (options->cancellable) &&
+          !name_as_given (&pass, module))
         {
           if (binaries == NULL)
             binaries = ballast_binaries_new (self->input, self->builder);
@@ -303,7 +397,7 @@ resolve (BallastSymbols *self, BallastLocation *locations, guint32 n, gboolean n
       g_ptr_array_set_size (module->locations, 0);
     }
 
-  if (names_all || (options->symbol_paths != NULL && options->symbol_paths[0] != NULL))
+  if (wants_all)
     warn_of_lacks (&pass);
 }
 

@@ -6,6 +6,7 @@ G_BEGIN_DECLS
 
 /* Names addresses from the binaries that they lie in. Those are looked for in the
  * options' symbol paths, then beside the capture, then where the capture saw them.
+ * A file of BallastNames among those paths comes before any binary.
  */
 typedef struct _BallastSymbols BallastSymbols;
 

@@ -3,5 +3,6 @@ model_sources += files(
   'ballast-digest-markdown.c',
   'ballast-digest-topic.c',
   'ballast-digest.c',
+  'ballast-names.c',
   'ballast-review.c',
 )

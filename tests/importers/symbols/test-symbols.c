@@ -171,6 +171,44 @@ test_stripped (void)
   assert_named (load (profile, get_path (folder), get_built ("glaze-debug")));
 }
 
+/* The path of a file with the names that @symbols give @profile. */
+static const char *
+write_names (const char *profile, const char *symbols)
+{
+  const char *paths[] = { symbols, NULL };
+  g_autoptr (BallastNames) names = ballast_names_new ();
+  const BallastImportOptions options = { .symbol_paths = paths, .found_names = names };
+  g_autoptr (BallastCapture) capture = try_import_bytes (profile, strlen (profile), &options, NULL);
+  g_autoptr (GBytes) text = ballast_names_print (names);
+
+  return get_path (write_scratch_file (make_scratch_folder (""), "names",
+                                       g_bytes_get_data (text, NULL),
+                                       (gssize) g_bytes_get_size (text)));
+}
+
+static void
+test_names_without_binaries (void)
+{
+  GFile *folder = make_scratch_folder ("");
+  const char *profile = record_elsewhere ("kiln"), *names;
+  BallastCapture *stripped;
+
+  copy_built ("kiln", folder, "kiln");
+  copy_built ("glaze-stripped", folder, "libglaze.so");
+  names = write_names (profile, get_path (folder));
+  stripped = load (profile, names, NULL);
+  g_assert_cmpstr (dump (stripped), ==, dump (load (profile, get_path (folder), NULL)));
+  assert_warns (stripped, "libglaze.so has no symbol");
+  assert_named (load (profile, names, get_built ("libglaze.so")));
+
+  copy_built ("libglaze.so", folder, "libglaze.so");
+  names = write_names (profile, write_names (profile, get_path (folder)));
+  assert_named (load (profile, names, NULL));
+  g_assert_cmpstr (
+      keep (dump_records (load (profile, names, NULL), "file", "inuse_space")), ==,
+      keep (dump_records (load (profile, get_path (folder), NULL), "file", "inuse_space")));
+}
+
 /* The calls in the library, one in mix() and two in grind(), as virtual addresses. */
 static void
 find_calls (guint64 *calls)
@@ -472,6 +510,7 @@ main (int argc, char *argv[])
     { "/symbols/given-and-beside", test_given_and_beside },
     { "/symbols/missing-and-wrong", test_missing_and_wrong },
     { "/symbols/stripped", test_stripped },
+    { "/symbols/names-without-binaries", test_names_without_binaries },
     { "/symbols/offsets-in-any-format", test_offsets_in_any_format },
     { "/symbols/stated-rows", test_stated_rows_merge },
     { "/symbols/build-ids", test_build_ids },
