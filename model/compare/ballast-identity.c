@@ -1,12 +1,15 @@
 #include "model/compare/ballast-identity.h"
 
+#include "model/compare/ballast-cxx-spelling.h"
+
 #define KEYS_AT_A_TIME 256
 
 /* By stable form. Spellings other than the form itself are chained, latest first. */
 typedef struct
 {
   guint32 latest_spelling; /* 0 without one */
-  gboolean is_spelled_plainly;
+  guint8 is_spelled_plainly;
+  guint8 is_respelled; /* the key is not fit to be shown */
 } Key;
 
 typedef struct
@@ -68,6 +71,7 @@ ballast_identity_add (BallastIdentity *self, BallastNameKind kind, const char *n
                                  : BALLAST_NONE;
   BallastStringId id;
   g_autofree char *stable = NULL;
+  g_autofree char *respelled = NULL;
   Key *key;
 
   if (spelling != BALLAST_NONE &&
@@ -75,12 +79,16 @@ ballast_identity_add (BallastIdentity *self, BallastNameKind kind, const char *n
     return g_array_index (self->spelling_facts, Spelling, spelling).key;
 
   stable = ballast_stable_names_dup (self->rules, kind, name);
-  id = intern (self->keys, stable != NULL ? stable : name);
+  if (kind == BALLAST_NAME_OF_FUNCTION || kind == BALLAST_NAME_OF_FIRST_FRAME ||
+      kind == BALLAST_NAME_OF_CLASS)
+    respelled = ballast_cxx_spelling_dup_key (stable != NULL ? stable : name);
+  id = intern (self->keys, respelled != NULL ? respelled : stable != NULL ? stable : name);
   if (id == self->key_facts->len)
     g_array_set_size (self->key_facts, id + KEYS_AT_A_TIME);
 
   key = &g_array_index (self->key_facts, Key, id);
-  if (stable == NULL)
+  key->is_respelled |= respelled != NULL;
+  if (stable == NULL && respelled == NULL)
     key->is_spelled_plainly = TRUE;
   else if (spelling == BALLAST_NONE && id != BALLAST_STRING_EMPTY)
     {
@@ -110,6 +118,30 @@ get_only_spelling (const BallastIdentity *self, BallastStringId id)
   return ballast_strings_get (self->spellings, key.latest_spelling);
 }
 
+/* Of several demanglers' spellings, one that does not depend on which side has it; or NULL. */
+static char *
+dup_first_stable_form (const BallastIdentity *self, BallastStringId id)
+{
+  Key key = g_array_index (self->key_facts, Key, id);
+  char *first = NULL;
+
+  for (guint32 i = key.latest_spelling; i != 0 && key.is_respelled && !key.is_spelled_plainly;
+       i = g_array_index (self->spelling_facts, Spelling, i).earlier)
+    {
+      const char *spelling = ballast_strings_get (self->spellings, i);
+      g_autofree char *stable = ballast_stable_names_dup (
+          self->rules, g_array_index (self->spelling_facts, Spelling, i).kind, spelling);
+
+      if (first == NULL || strcmp (stable != NULL ? stable : spelling, first) < 0)
+        {
+          g_free (first);
+          first = g_strdup (stable != NULL ? stable : spelling);
+        }
+    }
+
+  return first;
+}
+
 BallastStrings *
 ballast_identity_finish (BallastIdentity *self)
 {
@@ -122,10 +154,15 @@ ballast_identity_finish (BallastIdentity *self)
   for (BallastStringId id = 1; id < ballast_strings_get_n (self->keys); id++)
     {
       const char *spelling = get_only_spelling (self, id);
+      g_autofree char *stable = NULL;
+
+      if (spelling == NULL)
+        spelling = stable = dup_first_stable_form (self, id);
 
       /* Ids must stay as they are, so no text may come twice. */
       if (spelling == NULL ||
-          ballast_strings_lookup (self->keys, ballast_span (spelling)) != BALLAST_NONE)
+          ballast_strings_lookup (self->keys, ballast_span (spelling)) != BALLAST_NONE ||
+          ballast_strings_lookup (names, ballast_span (spelling)) != BALLAST_NONE)
         spelling = ballast_strings_get (self->keys, id);
       intern (names, spelling);
     }

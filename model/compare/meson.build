@@ -3,6 +3,7 @@ model_sources += files(
   'ballast-budget.c',
   'ballast-change.c',
   'ballast-comparison.c',
+  'ballast-cxx-spelling.c',
   'ballast-explanation.c',
   'ballast-identity.c',
   'ballast-pairing.c',

@@ -31,6 +31,28 @@ static const Names alike[] = {
   { FUNCTION, "steer.isra.0.cold", "steer.constprop.3" },
   { FUNCTION, "steer(int) [clone .part.0]", "steer(int)" },
   { FUNCTION, "Lap$$Lambda$12/0x0000000800c01234.run", "Lap$$Lambda$7/1534030866.run" },
+  { FUNCTION, "Track<List<int> >::draw()", "Track<List<int>>::draw()" },
+  { CLASS, "Track<List<int> >", "Track<List<int>>" },
+  { FUNCTION, "run()::{lambda(int)#1}::operator()(int) const",
+    "run()::'lambda'(int)::operator()(int) const" },
+  { FUNCTION, "run<int>() const::{lambda(void (*)())#3}::operator()() [clone .cold]",
+    "List<int> run<int>() const::'lambda1'(void (*)())::operator()() (.cold)" },
+  { FUNCTION, "auto run()::{lambda(auto:1)#2}::operator()<int>(int) const",
+    "auto run()::'lambda0'(auto)::operator()<int>(auto) const" },
+  { FUNCTION, "Lap::{unnamed type#2}::reset()", "Lap::'unnamed0'::reset()" },
+  { FUNCTION, "run(Task)::{default arg#1}::{lambda()#1}::_FUN()", "run(Task)::'lambda'()::_FUN()" },
+  { FUNCTION, "(anonymous namespace)::steer()", "{anonymous}::steer()" },
+  { FUNCTION, "Lap::name[abi:ne180100]()", "Lap::name[abi:v160006]()" },
+  { FUNCTION, "reset(decltype(nullptr))", "reset(std::nullptr_t)" },
+  { FUNCTION, "log(std::basic_string<char, std::char_traits<char>, std::allocator<char> > const&)",
+    "log(std::string const&)" },
+  { FUNCTION, "Log& Log::operator<< <char>(char)", "Log& Log::operator<<<char>(char)" },
+  { FUNCTION, "bool Lap::operator< <Id<int> >(int)", "bool Lap::operator<<Id<int>>(int)" },
+  { FUNCTION, "void call<&Cart::push, (Gear)2>()",
+    "void call<&(Cart::push(int, int)), (Gear)2>()" },
+  { FUNCTION, "void call<&(void push<int>(int))>()", "void call<&void push<int>(int)>()" },
+  { FUNCTION, "void emit<>(Op, , Place)", "void emit<>(Op, Place)" },
+  { FUNCTION, "decltype ({parm#1}+(1)) add<int>(int)", "decltype(fp + 1) add<int>(int)" },
   { FUNCTION, "Thread_81723", "Thread_90" },
   { FIRST_FRAME, "kart-812", "kart-77" },
   { FIRST_FRAME, "kart-812/815", "kart-9001/9004" },
@@ -68,6 +90,15 @@ static const Names different[] = {
   { FUNCTION, "get_mFACE", "get_mBEEF" },
   { FUNCTION, "steer(int)", "steer(float)" },
   { FUNCTION, "Grid<3>::fill", "Grid<4>::fill" },
+  { FUNCTION, "run()::{lambda()#1}::operator()()", "run()::'lambda0'()::operator()()" },
+  { FUNCTION, "run(int)::'lambda'()::operator()()", "run(long)::'lambda'()::operator()()" },
+  { FUNCTION, "void fill<List<int> >(int)", "void fill<List<int>>(long)" },
+  { FUNCTION, "void call<&(Cart::push(int))>()", "void call<&(Cart::pull(int))>()" },
+  { FUNCTION, "Slot<void (int), int>::fire()", "Slot<void (int, int)>::fire()" },
+  { FUNCTION, "Lap<int>::operator<(int)", "Lap<int>::operator<<(int)" },
+  { FUNCTION, "Lap<int>::time() const", "Lap<int>::time()" },
+  { FUNCTION, "virtual thunk to run()::Lap<int>::f()", "run()::Lap<int>::f()" },
+  { FUNCTION, "specialized Lap.time<A>(_:)", "Lap.time<A>(_:)" },
   { FUNCTION, "Vec::operator+", "Vec::operator" },
   { FUNCTION, "main.run.func1", "main.run.func2" },
   { FUNCTION, "cache.coldStart", "cache" },
@@ -131,6 +162,64 @@ test_spellings (void)
   g_assert_true (g_ptr_array_find_with_equal_func (both, "steer.llvm.2", g_str_equal, NULL));
 }
 
+static void
+test_respelled_name_is_shown_as_a_capture_has_it (void)
+{
+  static const char *const spellings[] = { "Id<int> f<Id<int> >() [clone .cold]",
+                                           "Id<int> f<Id<int>>()" };
+
+  for (guint first = 0; first < 2; first++)
+    {
+      g_autoptr (BallastIdentity) identity = ballast_identity_new ();
+      BallastStringId id = ballast_identity_add (identity, FUNCTION, spellings[first]);
+      g_autoptr (BallastStrings) names = NULL;
+
+      ballast_identity_add (identity, FUNCTION, spellings[1 - first]);
+      names = ballast_identity_finish (identity);
+      g_assert_cmpstr (ballast_strings_get (names, id), ==, "Id<int> f<Id<int> >()");
+    }
+}
+
+/* A name may be cut anywhere, and need not be C++ at all. */
+static void
+test_any_text_keeps_its_id (void)
+{
+  static const char *const pieces[] = {
+    "<",
+    ">",
+    "(",
+    ")",
+    "&",
+    ", ",
+    " ",
+    "::",
+    "f",
+    " const",
+    "'lambda'",
+    "[abi:",
+    "operator",
+    " to ",
+    "decltype(nullptr)",
+    "std::nullptr_t",
+    "{lambda(",
+  };
+  g_autoptr (GRand) rand = g_rand_new_with_seed (1);
+
+  for (guint i = 0; i < 200; i++)
+    {
+      g_autoptr (BallastIdentity) identity = ballast_identity_new ();
+      g_autoptr (GString) name = g_string_new ("f");
+      g_autoptr (BallastStrings) names = NULL;
+      BallastStringId id;
+
+      for (guint j = 0; j < i * 5; j++)
+        g_string_append (name, pieces[g_rand_int_range (rand, 0, G_N_ELEMENTS (pieces))]);
+      id = ballast_identity_add (identity, FUNCTION, name->str);
+      names = ballast_identity_finish (identity);
+      g_assert_cmpstr (ballast_strings_get (names, id), ==, name->str);
+    }
+}
+
 int
 main (int argc, char *argv[])
 {
@@ -138,5 +227,7 @@ main (int argc, char *argv[])
   g_test_add_func ("/identity/alike", test_alike);
   g_test_add_func ("/identity/different", test_different);
   g_test_add_func ("/identity/spellings", test_spellings);
+  g_test_add_func ("/identity/respelled", test_respelled_name_is_shown_as_a_capture_has_it);
+  g_test_add_func ("/identity/any-text", test_any_text_keeps_its_id);
   return g_test_run ();
 }

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <glib.h>
+
+G_BEGIN_DECLS
+
+/* What a C++ name comes to whichever demangler spelled it, or NULL if that is @name itself.
+ * It is for matching names, not for showing them.
+ */
+char *ballast_cxx_spelling_dup_key (const char *name);
+
+G_END_DECLS
