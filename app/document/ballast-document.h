@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/document/ballast-place.h"
+#include "app/workspace/ballast-place.h"
 #include "model/view/ballast-selection.h"
 
 G_BEGIN_DECLS

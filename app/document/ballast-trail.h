@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/document/ballast-place.h"
+#include "app/workspace/ballast-place.h"
 
 G_BEGIN_DECLS
 

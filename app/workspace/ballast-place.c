@@ -1,4 +1,4 @@
-#include "app/document/ballast-place.h"
+#include "app/workspace/ballast-place.h"
 
 GPtrArray *
 ballast_side_new (void)
