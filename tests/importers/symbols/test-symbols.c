@@ -186,6 +186,20 @@ write_names (const char *profile, const char *symbols)
                                        (gssize) g_bytes_get_size (text)));
 }
 
+static const char *
+list_lines (BallastCapture *capture)
+{
+  const BallastStacks *stacks = ballast_capture_get_stacks (capture);
+  GString *lines = g_string_new (NULL);
+
+  for (guint32 i = 0; i < stacks->frames.len; i++)
+    g_string_append_printf (lines, "%s:%u\n",
+                            ballast_capture_get_string (capture, stacks->frames.items[i].file),
+                            stacks->frames.items[i].line);
+
+  return keep (g_string_free (lines, FALSE));
+}
+
 static void
 test_names_without_binaries (void)
 {
@@ -201,12 +215,13 @@ test_names_without_binaries (void)
   assert_warns (stripped, "libglaze.so has no symbol");
   assert_named (load (profile, names, get_built ("libglaze.so")));
 
+  folder = make_scratch_folder ("");
+  copy_built ("kiln", folder, "kiln");
   copy_built ("libglaze.so", folder, "libglaze.so");
   names = write_names (profile, write_names (profile, get_path (folder)));
   assert_named (load (profile, names, NULL));
-  g_assert_cmpstr (
-      keep (dump_records (load (profile, names, NULL), "file", "inuse_space")), ==,
-      keep (dump_records (load (profile, get_path (folder), NULL), "file", "inuse_space")));
+  g_assert_cmpstr (list_lines (load (profile, names, NULL)), ==,
+                   list_lines (load (profile, get_path (folder), NULL)));
 }
 
 /* The calls in the library, one in mix() and two in grind(), as virtual addresses. */
