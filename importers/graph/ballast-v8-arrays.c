@@ -33,6 +33,7 @@ struct _Scanner
   const char *(*add_row) (const Scanner *self); /* NULL, or what was expected */
   guint n_fields;
   guint columns[N_NODE_COLUMNS]; /* where the fields that matter are in a row */
+  guint place_column;            /* BALLAST_NONE in old snapshots */
 
   guint64 row[BALLAST_V8_MAX_NAMES];
   guint n_read;  /* of this row */
@@ -75,6 +76,22 @@ get_field (const Scanner *self, guint column)
   return self->row[self->columns[column]];
 }
 
+static gboolean
+add_place (const Scanner *self)
+{
+  BallastV8Snapshot *snapshot = self->snapshot;
+  guint64 place = self->place_column != BALLAST_NONE ? self->row[self->place_column] : 0;
+
+  if (place != BALLAST_V8_ATTACHED && place != BALLAST_V8_DETACHED)
+    return TRUE;
+
+  while (snapshot->places.len < snapshot->n_held.len)
+    if (!ballast_array_append (&snapshot->places, BALLAST_V8_UNPLACED))
+      return FALSE;
+
+  return ballast_array_append (&snapshot->places, (guint8) place);
+}
+
 static const char *
 add_node (const Scanner *self)
 {
@@ -90,7 +107,8 @@ add_node (const Scanner *self)
                                         .size = (gint64) get_field (self, NODE_SIZE),
                                         .class_name = (guint32) get_field (self, NODE_NAME),
                                         .type = (guint32) get_field (self, NODE_TYPE) });
-  if (!ballast_array_append (&snapshot->n_held, (guint32) get_field (self, NODE_N_EDGES)))
+  if (!add_place (self) ||
+      !ballast_array_append (&snapshot->n_held, (guint32) get_field (self, NODE_N_EDGES)))
     ballast_builder_fail_out_of_memory (snapshot->builder);
 
   return NULL;
@@ -207,7 +225,9 @@ gboolean
 ballast_v8_read_nodes (BallastV8Snapshot *self, GError **error)
 {
   static const char *const names[] = { "type", "name", "id", "self_size", "edge_count" };
-  Scanner scanner = { .snapshot = self, .add_row = add_node };
+  Scanner scanner = { .snapshot = self,
+                      .add_row = add_node,
+                      .place_column = ballast_v8_find_type (self->node_fields, "detachedness") };
 
   if (!find_columns (&scanner, self->node_fields, names, N_NODE_COLUMNS))
     return ballast_v8_fail (self, error,

@@ -8,9 +8,8 @@
  * Not every edge keeps its target alive.
  */
 
+#include "importers/graph/ballast-v8-detached.h"
 #include "importers/graph/ballast-v8-names.h"
-
-#define FIRST_NODE (BALLAST_OBJECT_ROOT + 1)
 
 typedef enum
 {
@@ -32,6 +31,7 @@ snapshot_clear (BallastV8Snapshot *self)
   g_ptr_array_unref (self->edge_types);
   ballast_graph_builder_free (self->graph);
   g_free (self->n_held.items);
+  g_free (self->places.items);
   g_free (self->edges.items);
   g_free (self->types_of_edges.items);
   g_free (self->string_bytes.items);
@@ -51,7 +51,7 @@ check_edges (BallastV8Snapshot *self, GError **error)
 {
   guint64 n_owned = 0;
 
-  if (self->n_held.len == FIRST_NODE)
+  if (self->n_held.len == BALLAST_V8_FIRST_NODE)
     return ballast_v8_fail (self, error, _ ("at least the root among the nodes"));
 
   for (guint32 i = 0; i < self->n_held.len; i++)
@@ -144,8 +144,8 @@ keep_holding_edges (BallastV8Snapshot *self, BallastV8Names *names)
     kinds[i] = find_edge_kind (self->edge_types->pdata[i]);
 
   /* The graph's root stands in for the file's, or every tree would start with one lone node. */
-  n_held[BALLAST_OBJECT_ROOT] += n_held[FIRST_NODE];
-  n_held[FIRST_NODE] = 0;
+  n_held[BALLAST_OBJECT_ROOT] += n_held[BALLAST_V8_FIRST_NODE];
+  n_held[BALLAST_V8_FIRST_NODE] = 0;
 
   for (BallastObjectId holder = 0, start = 0; holder < self->n_held.len; holder++, start = next)
     for (guint32 end = start + n_held[holder]; next < end; next++)
@@ -164,11 +164,13 @@ keep_holding_edges (BallastV8Snapshot *self, BallastV8Names *names)
 static void
 count_objects (BallastV8Snapshot *self, BallastV8Names *names)
 {
-  for (BallastObjectId i = FIRST_NODE; i < self->n_held.len; i++)
+  for (BallastObjectId i = BALLAST_V8_FIRST_NODE; i < self->n_held.len; i++)
     {
       BallastObject *object = ballast_graph_builder_get_object (self->graph, i);
 
       ballast_v8_names_resolve (names, object);
+      if (i < self->places.len && self->places.items[i] == BALLAST_V8_DETACHED)
+        ballast_v8_names_detach (names, object);
       ballast_builder_add_record (self->builder, BALLAST_STACK_ROOT,
                                   (BallastStringId[]){ object->class_name, object->type },
                                   (gint64[]){ object->size, 1 });
@@ -196,7 +198,7 @@ prefer_paths_from_globals (BallastV8Snapshot *self)
 static void
 warn_of_doubts (BallastV8Snapshot *self, const BallastV8Names *names)
 {
-  gint64 n_nodes = self->n_held.len - FIRST_NODE;
+  gint64 n_nodes = self->n_held.len - BALLAST_V8_FIRST_NODE;
 
   if (!self->has_strings)
     ballast_builder_warn_cut_off (
@@ -240,7 +242,7 @@ build_graph (BallastV8Snapshot *self)
   g_autoptr (BallastV8Names) names = ballast_v8_names_new (self);
   BallastBuilder *builder = self->builder;
 
-  if (names == NULL)
+  if (names == NULL || !ballast_v8_find_detached (self))
     {
       ballast_builder_fail_out_of_memory (builder);
       return;
@@ -274,7 +276,7 @@ v8_parse (BallastInput *input, BallastBuilder *builder, GError **error)
   };
 
   if (!ballast_array_append (&snapshot.n_held, 1) ||
-      !ballast_array_append (&snapshot.edges, (BallastEdge){ FIRST_NODE }) ||
+      !ballast_array_append (&snapshot.edges, (BallastEdge){ BALLAST_V8_FIRST_NODE }) ||
       !ballast_array_append (&snapshot.types_of_edges, 0))
     ballast_builder_fail_out_of_memory (builder);
 

@@ -6,6 +6,7 @@
 #define NAMES_AHEAD 4
 
 #define UNNAMED "(unnamed)"
+#define DETACHED "Detached "
 
 struct _BallastV8Names
 {
@@ -191,7 +192,7 @@ cut_attributes (BallastSpan name, BallastSpan *tag)
 {
   BallastSpan rest = name, attributes;
 
-  ballast_span_eat (&rest, "Detached ");
+  ballast_span_eat (&rest, DETACHED);
   if (!ballast_span_starts_with (rest, "<") || !ballast_span_cut (rest, " ", NULL, &attributes))
     return FALSE;
 
@@ -219,6 +220,16 @@ ballast_v8_names_resolve (BallastV8Names *self, BallastObject *object)
 
   if (object->class_name == BALLAST_STRING_EMPTY)
     object->class_name = self->unnamed;
+}
+
+void
+ballast_v8_names_detach (BallastV8Names *self, BallastObject *object)
+{
+  const char *name =
+      ballast_strings_get (ballast_builder_get_strings (self->builder), object->class_name);
+
+  if (!g_str_has_prefix (name, DETACHED))
+    object->class_name = intern_with_ending (self, ballast_span (DETACHED), name);
 }
 
 gboolean

@@ -17,6 +17,9 @@ BallastSpan ballast_v8_names_get_raw (const BallastV8Names *self, guint32 string
 /* Gives @object its class, type and description. */
 void ballast_v8_names_resolve (BallastV8Names *self, BallastObject *object);
 
+/* Then puts "Detached " before its class, unless an older browser already has. */
+void ballast_v8_names_detach (BallastV8Names *self, BallastObject *object);
+
 BallastStringId ballast_v8_names_intern (BallastV8Names *self, guint32 string);
 
 /* "[12]" */

@@ -9,6 +9,17 @@ G_BEGIN_DECLS
 /* The most entries that a list of the header may have. */
 #define BALLAST_V8_MAX_NAMES 64
 
+/* The graph's object for the file's node 0. */
+#define BALLAST_V8_FIRST_NODE (BALLAST_OBJECT_ROOT + 1)
+
+/* A node's "detachedness". */
+typedef enum
+{
+  BALLAST_V8_UNPLACED,
+  BALLAST_V8_ATTACHED,
+  BALLAST_V8_DETACHED,
+} BallastV8Place;
+
 /* A heap snapshot as its file has it. The names come last, so until then an object's
  * class_name and type, and an edge's label, hold the file's own numbers.
  */
@@ -28,6 +39,7 @@ typedef struct
   /* Node N is object N + 1. The graph's root comes first, with an edge to node 0. */
   BallastGraphBuilder *graph;
   BALLAST_ARRAY (guint32) n_held; /* by object */
+  BALLAST_ARRAY (guint8) places;  /* by object, up to the last that has a BallastV8Place */
   BALLAST_ARRAY (BallastEdge) edges;
   BALLAST_ARRAY (guint8) types_of_edges;
 
@@ -38,6 +50,15 @@ typedef struct
   gboolean has_edges;
   gboolean has_strings;
 } BallastV8Snapshot;
+
+/* The number of @type in a list of the header, or BALLAST_NONE. */
+static inline guint
+ballast_v8_find_type (GPtrArray *types, const char *type)
+{
+  guint index;
+
+  return g_ptr_array_find_with_equal_func (types, type, g_str_equal, &index) ? index : BALLAST_NONE;
+}
 
 /* Where the JSON begins if @head is the start of a snapshot; otherwise -1. */
 gssize ballast_v8_find_start (BallastSpan head);

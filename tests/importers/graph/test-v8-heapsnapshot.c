@@ -295,6 +295,28 @@ test_live_node (void)
   g_assert_cmpuint (n_tags, ==, 25);
 }
 
+/* The detached <ul> leads to an <li>, an <a> that the page also has, a weakly held <b>, and
+ * through a script's object to an <i>.
+ */
+static void
+test_detachedness_spreads (void)
+{
+  g_autoptr (BallastCapture) capture = import_text (
+      "{\"snapshot\":{\"meta\":{\"node_fields\":[\"type\",\"name\",\"id\",\"self_size\","
+      "\"edge_count\",\"detachedness\"],\"node_types\":[[\"native\",\"object\"]],"
+      "\"edge_fields\":[\"type\",\"name_or_index\",\"to_node\"],"
+      "\"edge_types\":[[\"element\",\"weak\"]]}},"
+      "\"nodes\":[1,0,1,0,2,0, 0,1,2,1,4,2, 0,2,4,2,1,1, 0,3,6,4,0,0, 0,4,8,8,0,0, 0,5,10,16,0,0,"
+      "1,6,3,32,1,2, 0,7,12,64,0,0, 0,8,14,128,0,2],"
+      "\"edges\":[0,1,6, 0,2,12, 0,1,18, 0,2,24, 1,0,30, 0,3,36, 0,1,24, 0,1,42],"
+      "\"strings\":[\"\",\"<ul id=x>\",\"<body>\",\"<li>\",\"<a>\",\"<b>\",\"Row\",\"<i>\","
+      "\"Detached <p>\"]}");
+
+  assert_records (capture, "class", "bytes",
+                  "<a> 8\n<b> 16\n<body> 2\n<i> 64\nDetached <li> 4\nDetached <p> 128\n"
+                  "Detached <ul> 1\nRow 32\n");
+}
+
 int
 main (int argc, char *argv[])
 {
@@ -307,6 +329,7 @@ main (int argc, char *argv[])
   g_test_add_func ("/v8/holding-edges", test_only_some_edges_hold);
   g_test_add_func ("/v8/paths", test_paths_start_at_the_global_object);
   g_test_add_func ("/v8/descriptions", test_descriptions);
+  g_test_add_func ("/v8/detached", test_detachedness_spreads);
   g_test_add_func ("/v8/layouts", test_layouts);
   g_test_add_func ("/v8/long-list", test_long_list);
   g_test_add_func ("/v8/cuts", test_every_cut_is_noticed);
