@@ -4,46 +4,27 @@
 #include <fcntl.h>
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
+#include <stdlib.h>
 
 #define MAX_LINKS 40
 
-/* g_file_replace_contents() would put a half-written file in place of the old one. */
-static gboolean
-replace (GFile *file, const char *data, gsize size, GError **error)
+/* A link's ".." starts from where its folder really is. */
+static GFile *
+get_real_folder (GFile *file)
 {
-  g_autoptr (GCancellable) abandon = g_cancellable_new ();
-  g_autoptr (GOutputStream) stream =
-      G_OUTPUT_STREAM (g_file_replace (file, NULL, FALSE, G_FILE_CREATE_NONE, NULL, error));
-  g_autofree char *name = g_file_get_parse_name (file);
+  GFile *folder = g_file_get_parent (file);
+#ifndef G_OS_WIN32
+  const char *path = g_file_peek_path (folder);
+  g_autofree char *real = path != NULL ? realpath (path, NULL) : NULL;
 
-  if (stream == NULL)
-    return FALSE;
+  if (real != NULL)
+    {
+      g_object_unref (folder);
+      return g_file_new_for_path (real);
+    }
+#endif
 
-  if (g_output_stream_write_all (stream, data, size, NULL, NULL, error) &&
-      g_output_stream_close (stream, NULL, error))
-    return TRUE;
-
-  g_cancellable_cancel (abandon);
-  g_output_stream_close (stream, abandon, NULL);
-  g_prefix_error (error, "%s: ", name);
-  return FALSE;
-}
-
-gboolean
-ballast_save (GFile *file, GBytes *contents, GError **error)
-{
-  GFileType type = g_file_query_file_type (file, G_FILE_QUERY_INFO_NOFOLLOW_SYMLINKS, NULL);
-  gsize size;
-  const char *data = g_bytes_get_data (contents, &size);
-
-  if (size == 0)
-    data = "";
-
-  /* GIO writes through links and into devices, but a new file it writes in place. */
-  if (type == G_FILE_TYPE_UNKNOWN && g_file_peek_path (file) != NULL)
-    return g_file_set_contents (g_file_peek_path (file), data, (gssize) size, error);
-
-  return replace (file, data, size, error);
+  return folder;
 }
 
 static GFile *
@@ -56,12 +37,13 @@ follow_links (GFile *file)
       g_autoptr (GFileInfo) info =
           g_file_query_info (target, G_FILE_ATTRIBUTE_STANDARD_SYMLINK_TARGET,
                              G_FILE_QUERY_INFO_NOFOLLOW_SYMLINKS, NULL, NULL);
-      g_autoptr (GFile) folder = g_file_get_parent (target);
+      g_autoptr (GFile) folder = NULL;
 
       if (info == NULL ||
           !g_file_info_has_attribute (info, G_FILE_ATTRIBUTE_STANDARD_SYMLINK_TARGET))
         break;
 
+      folder = get_real_folder (target);
       g_object_unref (target);
       target = g_file_resolve_relative_path (folder, g_file_info_get_symlink_target (info));
     }
@@ -135,6 +117,49 @@ ballast_save_stream (GFile *file,
 
   g_output_stream_close (stream, NULL, NULL);
   g_file_delete (draft, NULL, NULL);
+  return FALSE;
+}
+
+static gboolean
+write_bytes (GOutputStream *stream, gpointer bytes, GCancellable *cancellable, GError **error)
+{
+  return g_bytes_get_size (bytes) == 0 ||
+         g_output_stream_write_all (stream, g_bytes_get_data (bytes, NULL),
+                                    g_bytes_get_size (bytes), NULL, cancellable, error);
+}
+
+/* Behind a descriptor's name may be a plain file, which its owner still has open. */
+static gboolean
+is_stream (GFile *file)
+{
+  const char *path = g_file_peek_path (file);
+
+  return g_file_query_file_type (file, G_FILE_QUERY_INFO_NONE, NULL) == G_FILE_TYPE_SPECIAL ||
+         (path != NULL &&
+          (g_str_has_prefix (path, "/dev/std") || g_str_has_prefix (path, "/dev/fd/") ||
+           g_str_has_prefix (path, "/proc/")));
+}
+
+static gboolean
+pour (GFile *file, GBytes *contents, GError **error)
+{
+  g_autoptr (GOutputStream) stream =
+      G_OUTPUT_STREAM (g_file_append_to (file, G_FILE_CREATE_NONE, NULL, error));
+
+  return stream != NULL && write_bytes (stream, contents, NULL, error) &&
+         g_output_stream_close (stream, NULL, error);
+}
+
+gboolean
+ballast_save (GFile *file, GBytes *contents, GError **error)
+{
+  g_autofree char *name = g_file_get_parse_name (file);
+
+  if (is_stream (file) ? pour (file, contents, error)
+                       : ballast_save_stream (file, write_bytes, contents, NULL, error))
+    return TRUE;
+
+  g_prefix_error (error, "%s: ", name);
   return FALSE;
 }
 

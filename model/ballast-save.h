@@ -4,7 +4,7 @@
 
 G_BEGIN_DECLS
 
-/* Replaces @file whole or not at all, unless it is a link or a device, which is written through. */
+/* Replaces @file whole or not at all, also through a link. A device or a pipe is written to. */
 gboolean ballast_save (GFile *file, GBytes *contents, GError **error);
 
 /* For what is too large to hold or too dear to lose: @write fills a file beside @file, which

@@ -17,6 +17,7 @@ model_sources = files(
   'ballast-regex.c',
   'ballast-releasing.c',
   'ballast-save.c',
+  'ballast-signature.c',
   'ballast-sort.c',
   'ballast-stacks.c',
   'ballast-strings.c',

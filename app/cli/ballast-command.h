@@ -114,7 +114,7 @@ BallastSeries *ballast_invocation_load_series (BallastInvocation *self, GError *
 BallastView *
 ballast_invocation_view (BallastInvocation *self, BallastViewParts parts, GError **error);
 
-/* That there is an output, and that it is none of the inputs. */
+/* That there is an output, and that nothing would be lost by writing it. */
 gboolean ballast_invocation_check_output (const BallastInvocation *self, GError **error);
 gboolean ballast_invocation_write (BallastInvocation *self, GBytes *bytes, GError **error);
 

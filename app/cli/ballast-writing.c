@@ -1,61 +1,45 @@
 /* Where a command's file goes. */
 
 #include "app/cli/ballast-command.h"
+#include "app/workspace/ballast-destination.h"
 #include "model/ballast-save.h"
+#include "widgets/draw/export/ballast-export.h"
 
-static gboolean
-would_replace_part (GFile *output, GFile *capture)
+static GPtrArray *
+list_inputs (const BallastInvocation *self)
 {
-  g_autoptr (GPtrArray) parts = ballast_import_list_parts (capture);
+  const GStrv lists[] = { self->operands, self->baselines, self->symbols, self->suppressions };
+  GPtrArray *inputs = g_ptr_array_new_with_free_func (g_object_unref);
 
-  for (guint i = 0; i < parts->len; i++)
-    if (ballast_save_would_replace (output, parts->pdata[i]))
-      return TRUE;
+  for (guint i = 0; i < G_N_ELEMENTS (lists); i++)
+    for (GStrv path = lists[i]; path != NULL && *path != NULL; path++)
+      g_ptr_array_add (inputs,
+                       g_file_new_for_path (g_str_equal (*path, "-") ? "/dev/stdin" : *path));
 
-  return FALSE;
-}
-
-static gboolean
-would_replace (const char *path, const char *operand)
-{
-  g_autoptr (GFile) output = g_file_new_for_path (path);
-  g_autoptr (GFile) capture =
-      g_file_new_for_path (g_str_equal (operand, "-") ? "/dev/stdin" : operand);
-  g_autoptr (GPtrArray) inside = NULL;
-
-  /* A folder also stands for the captures in it. */
-  if (g_file_test (operand, G_FILE_TEST_IS_DIR))
-    inside = ballast_import_list_folder (capture, NULL, NULL);
-  for (guint i = 0; inside != NULL && i < inside->len; i++)
-    if (would_replace_part (output, inside->pdata[i]))
-      return TRUE;
-
-  return would_replace_part (output, capture);
-}
-
-static gboolean
-would_replace_any (const char *path, GStrv operands)
-{
-  for (; operands != NULL && *operands != NULL; operands++)
-    if (would_replace (path, *operands))
-      return TRUE;
-
-  return FALSE;
+  return inputs;
 }
 
 gboolean
 ballast_invocation_check_output (const BallastInvocation *self, GError **error)
 {
+  g_autoptr (GPtrArray) inputs = list_inputs (self);
+  g_autoptr (GFile) output = NULL;
+
   if (self->output == NULL)
-    g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
-                         _ ("Say where to write, with -o FILE or -o -."));
-  else if (!g_str_equal (self->output, "-") && (would_replace_any (self->output, self->operands) ||
-                                                would_replace_any (self->output, self->baselines)))
-    g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
-                         _ ("That would overwrite the capture. Choose another file."));
-  else
+    {
+      g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
+                           _ ("Say where to write, with -o FILE or -o -."));
+      return FALSE;
+    }
+
+  output = g_file_new_for_path (self->output);
+  if (g_str_equal (self->output, "-") ||
+      ballast_destination_check (
+          output, ballast_export_get_format (self->to != NULL ? self->to : self->output), inputs,
+          error))
     return TRUE;
 
+  g_prefix_error (error, "%s: ", self->output);
   return FALSE;
 }
 

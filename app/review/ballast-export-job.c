@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "app/workspace/ballast-destination.h"
 #include "importers/review/ballast-review-file.h"
 #include "model/ballast-error.h"
 #include "model/ballast-memory-guard.h"
@@ -30,9 +31,28 @@ free_job (gpointer data)
 }
 
 static gboolean
-write_view (const Job *job, GError **error)
+check_destination (const Job *job, GError **error)
 {
   const GPtrArray *captures = job->exhibit->review->captures;
+  g_autoptr (GPtrArray) inputs = g_ptr_array_new_with_free_func (g_object_unref);
+
+  for (guint i = 0; i < captures->len; i++)
+    {
+      const BallastReviewCapture *capture = captures->pdata[i];
+
+      if (capture->file != NULL)
+        g_ptr_array_add (inputs, g_object_ref (capture->file));
+      for (GStrv path = capture->symbols; path != NULL && *path != NULL; path++)
+        g_ptr_array_add (inputs, g_file_new_for_path (*path));
+    }
+
+  return ballast_destination_check (job->file, ballast_export_get_format (job->name), inputs,
+                                    error);
+}
+
+static gboolean
+write_view (const Job *job, GError **error)
+{
   BallastExportOptions options = job->exhibit->options;
   g_autoptr (BallastView) view = NULL;
   g_autoptr (GBytes) bytes = NULL;
@@ -44,16 +64,8 @@ write_view (const Job *job, GError **error)
       return FALSE;
     }
 
-  for (guint i = 0; i < captures->len; i++)
-    {
-      GFile *capture = ((BallastReviewCapture *) captures->pdata[i])->file;
-
-      if (capture != NULL && ballast_save_would_replace (job->file, capture))
-        {
-          g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_EXISTS, _ ("that is an open capture"));
-          return FALSE;
-        }
-    }
+  if (!check_destination (job, error))
+    return FALSE;
 
   view = ballast_exhibit_dup_view (job->exhibit, error);
   bytes = view != NULL ? ballast_export (view, &options, error) : NULL;
@@ -99,6 +111,9 @@ write_report (const Job *job, GError **error)
                            _ ("end the name in .html, .md or .pdf"));
       return FALSE;
     }
+
+  if (!check_destination (job, error))
+    return FALSE;
 
   if (findings->len > 1)
     g_ptr_array_remove (findings, job->exhibit->finding);

@@ -143,6 +143,69 @@ test_capture_is_never_overwritten (Cli *cli, gconstpointer data)
 }
 
 static void
+test_only_own_output_makes_way (Cli *cli, gconstpointer data)
+{
+  static const char *const own[] = {
+    "export a -o o.png",    "export a -o o.svg",   "export a -o o.pdf",  "export a -o o.csv",
+    "export a -o o.folded", "export a -o o.pprof", "export log -o o.br", "report a -o o.html",
+    "report a -o o.md",     "report a -o o.pdf",   "export a -o o.pdf",
+  };
+  static const char *const foreign[][2] = {
+    { "b.svg", "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<svg/>\n" },
+    { "b.pdf", "%PDF-1.4\n%\xb5\xed\xae\xfb\n" },
+    { "b.txt", STACKS },
+    { "b.ballast",
+      "{ \"format\": \"ballast-review\", \"version\": 1, \"captures\": [], \"findings\": [] }" },
+    { "symbols.txt", "names" },
+  };
+  static const char png[] = "\x89PNG\r\n\x1a\n\0\0\0\rIHDR";
+
+  cli_write (cli, "a", STACKS, -1);
+  cli_copy_fixture (cli, "br/recent_allocations/0.br", "log");
+  for (guint i = 0; i < 2 * G_N_ELEMENTS (own); i++)
+    cli_run (cli, own[i / 2], NULL, 0);
+
+  for (guint i = 0; i < G_N_ELEMENTS (foreign); i++)
+    {
+      g_autofree char *command =
+          g_strconcat ("export a --symbols symbols.txt --to svg -o ", foreign[i][0], NULL);
+
+      cli_write (cli, foreign[i][0], foreign[i][1], -1);
+      cli_assert_fails (cli, command, 2, "overwrite");
+      cli_assert_file (cli, foreign[i][0], foreign[i][1]);
+    }
+
+  cli_assert_fails (cli, "export a --to folded -o o.pprof", 2, "overwrite a capture");
+  cli_assert_fails (cli, "report a --to html -o log", 2, "overwrite a capture");
+
+  cli_write (cli, "c-1.png", png, sizeof png);
+  cli_write (cli, "c.md", "earlier", -1);
+  cli_assert_fails (cli, "export a -o c-1.png", 2, "did not make");
+  cli_assert_fails (cli, "report a -o c.md", 1, "c-1.png");
+  cli_assert_file (cli, "c.md", "earlier");
+}
+
+static void
+test_links_and_devices (Cli *cli, gconstpointer data)
+{
+  if (!cli_need_shell ())
+    return;
+
+  cli_write (cli, "a", STACKS, -1);
+  cli_write (cli, "deep/old", "earlier", -1);
+  cli_write (cli, "deep/er/keep", "", -1);
+  cli->shell_prefix = "ln -s deep/er near; ln -s ../old near/link; trap '' XFSZ; ulimit -f 1";
+  cli_assert_fails (cli, "export a --to svg -o near/link", 1, "link");
+  cli_assert_file (cli, "deep/old", "earlier");
+
+  cli->shell_prefix = NULL;
+  cli_run (cli, "export a --to folded --drop load -o near/link", NULL, 0);
+  cli_assert_file (cli, "deep/old", "main;draw 3\n");
+  cli_run (cli, "export a --to folded --drop load -o /dev/stdout", NULL, 0);
+  g_assert_cmpstr (cli->out, ==, "main;draw 3\n");
+}
+
+static void
 test_failed_write_leaves_no_half_file (Cli *cli, gconstpointer data)
 {
   g_autoptr (GDir) entries = NULL;
@@ -181,6 +244,8 @@ main (int argc, char *argv[])
   cli_add_test ("/export/folded", test_folded);
   cli_add_test ("/export/left-out", test_what_is_left_out_brings_a_warning);
   cli_add_test ("/export/overwrite", test_capture_is_never_overwritten);
+  cli_add_test ("/export/own-output", test_only_own_output_makes_way);
+  cli_add_test ("/export/links", test_links_and_devices);
   cli_add_test ("/export/failed-write", test_failed_write_leaves_no_half_file);
   return g_test_run ();
 }

@@ -325,9 +325,9 @@ test_homes_are_stripped (Cli *cli, gconstpointer data)
              "main;/Users/ada/lib.dylib 5\nmain;f (/home/ada/f.js:1) 4\nmain;C:\\Users\\ada "
              "l\\x.dll 3\nmain;/srv/home/app 2\n",
              -1);
-  cli_run (cli, "report 'lair/a b' --to html -o -", NULL, 0);
+  cli_run (cli, "report 'lair/a b' --to html -o - --keep-home", NULL, 0);
   assert_contains (cli->out, "/Users/ada/");
-  cli_run (cli, "report 'lair/a b' --to html -o - --strip-home --title /home/ada", NULL, 0);
+  cli_run (cli, "report 'lair/a b' --to html -o - --title /home/ada", NULL, 0);
   g_assert_false (g_regex_match_simple ("\\bada\\b", cli->out, 0, 0));
   assert_contains (cli->out, "<td>~/lib.dylib</td>");
   assert_contains (cli->out, "<td>~\\x.dll</td>");
@@ -353,7 +353,7 @@ test_wrong_usage (Cli *cli, gconstpointer data)
   cli_assert_fails (cli, "report r/plan.ballast --invert -o a.md", 2, "its own");
   cli_assert_fails (cli, "report r/a.folded -o absent/a.pdf", 1, "absent");
   cli_assert_fails (cli, "report r/plan.ballast --to md -o r/plan.ballast", 2, "overwrite");
-  cli_assert_fails (cli, "report r/plan.ballast --to md -o r/a.folded", 1, "overwrite");
+  cli_assert_fails (cli, "report r/plan.ballast --to md -o r/a.folded", 2, "overwrite");
   cli_assert_fails (cli, "report a-1.png -o a.md", 1, "overwrite");
   cli_assert_file (cli, "a-1.png", FOREIGN);
 }

@@ -6,6 +6,7 @@
 #include <math.h>
 
 #include "model/ballast-error.h"
+#include "model/ballast-signature.h"
 #include "model/view/ballast-br-writer.h"
 #include "model/view/ballast-csv-writer.h"
 #include "model/view/ballast-folded-writer.h"
@@ -13,10 +14,11 @@
 #include "widgets/draw/ballast-transcript.h"
 #include "widgets/draw/export/ballast-picture.h"
 
+static const char *const names[] = { "png", "svg", "pdf", "folded", "csv", "pprof", "br" };
+
 gboolean
 ballast_export_type_parse (const char *text, BallastExportType *type)
 {
-  static const char *const names[] = { "png", "svg", "pdf", "folded", "csv", "pprof", "br" };
   const char *dot = strrchr (text, '.');
 
   for (*type = 0; *type < BALLAST_N_EXPORT_TYPES; (*type)++)
@@ -24,6 +26,14 @@ ballast_export_type_parse (const char *text, BallastExportType *type)
       return TRUE;
 
   return FALSE;
+}
+
+const char *
+ballast_export_get_format (const char *text)
+{
+  BallastExportType type;
+
+  return ballast_export_type_parse (text, &type) ? names[type] : NULL;
 }
 
 BallastViewParts
@@ -39,11 +49,22 @@ ballast_export_type_get_parts (BallastExportType type)
              : BALLAST_VIEW_PICTURE | BALLAST_VIEW_ROWS;
 }
 
-cairo_status_t
-ballast_export_append (void *bytes, const unsigned char *data, unsigned int length)
+static cairo_status_t
+append_bytes (void *bytes, const unsigned char *data, unsigned int length)
 {
   g_string_append_len (bytes, (const char *) data, length);
   return CAIRO_STATUS_SUCCESS;
+}
+
+cairo_surface_t *
+ballast_export_create_pdf (GString *bytes, double width, double height)
+{
+  cairo_surface_t *surface =
+      cairo_pdf_surface_create_for_stream (append_bytes, bytes, width, height);
+
+  cairo_pdf_surface_restrict_to_version (surface, CAIRO_PDF_VERSION_1_4);
+  cairo_pdf_surface_set_metadata (surface, CAIRO_PDF_METADATA_CREATOR, BALLAST_SIGNATURE);
+  return surface;
 }
 
 GBytes *
@@ -88,6 +109,7 @@ complete_svg (GString *svg, const BallastTranscript *transcript, const char *id_
 
   ballast_transcript_append_svg (transcript, svg);
   g_string_append (svg, "</svg>\n");
+  ballast_sign_svg (svg);
 }
 
 static cairo_surface_t *
@@ -98,9 +120,9 @@ create_surface (BallastExportType type, double width, double height, GString *by
   if (type == BALLAST_EXPORT_PNG)
     return cairo_image_surface_create (CAIRO_FORMAT_RGB24, (int) width, (int) height);
   if (type == BALLAST_EXPORT_PDF)
-    return cairo_pdf_surface_create_for_stream (ballast_export_append, bytes, width, height);
+    return ballast_export_create_pdf (bytes, width, height);
 
-  surface = cairo_svg_surface_create_for_stream (ballast_export_append, bytes, width, height);
+  surface = cairo_svg_surface_create_for_stream (append_bytes, bytes, width, height);
   cairo_svg_surface_set_document_unit (surface, CAIRO_SVG_UNIT_PX);
   return surface;
 }
@@ -125,7 +147,11 @@ export_picture (const BallastView *view, const BallastExportOptions *options, GE
 
   status = cairo_status (cr);
   if (status == CAIRO_STATUS_SUCCESS && options->type == BALLAST_EXPORT_PNG)
-    status = cairo_surface_write_to_png_stream (surface, ballast_export_append, bytes);
+    {
+      status = cairo_surface_write_to_png_stream (surface, append_bytes, bytes);
+      if (status == CAIRO_STATUS_SUCCESS)
+        ballast_sign_png (bytes);
+    }
   else if (status == CAIRO_STATUS_SUCCESS && options->type == BALLAST_EXPORT_SVG)
     {
       cairo_surface_finish (surface);

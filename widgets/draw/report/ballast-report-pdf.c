@@ -264,8 +264,7 @@ ballast_report_render_pdf (const BallastReport *report, GError **error)
 {
   const BallastStyle *style = &report->options->style;
   GString *bytes = g_string_new (NULL);
-  cairo_surface_t *surface =
-      cairo_pdf_surface_create_for_stream (ballast_export_append, bytes, PAGE_WIDTH, PAGE_HEIGHT);
+  cairo_surface_t *surface = ballast_export_create_pdf (bytes, PAGE_WIDTH, PAGE_HEIGHT);
   Writer self = { report, cairo_create (surface), &ballast_palette_get (style->is_dark)->page };
   BallastLettering *fonts[] = { &self.title, &self.heading, &self.body, &self.small, &self.code };
   static const double sizes[] = { 20, 14, 10, 8.5, 7.5 };

@@ -2,6 +2,7 @@
 
 #include "model/ballast-homes.h"
 #include "model/ballast-save.h"
+#include "model/ballast-signature.h"
 #include "widgets/draw/report/ballast-report-private.h"
 
 /* Code review sites show about 900 pixels, on screens of twice that density. */
@@ -164,6 +165,30 @@ check_target (const BallastReview *review, GFile *file, GError **error)
   return TRUE;
 }
 
+/* The user never named these, so only Ballast's own make way. */
+static gboolean
+check_pictures (GPtrArray *views, GFile *file, GError **error)
+{
+  for (guint i = 0; i < views->len; i++)
+    {
+      g_autoptr (GFile) picture = get_picture_file (file, i);
+      g_autofree char *name = g_file_get_parse_name (picture);
+      GFileType type = g_file_query_file_type (picture, G_FILE_QUERY_INFO_NONE, NULL);
+
+      if (views->pdata[i] != NULL && type != G_FILE_TYPE_UNKNOWN &&
+          (type != G_FILE_TYPE_REGULAR || !ballast_file_is_signed (picture)))
+        {
+          g_set_error (error, G_IO_ERROR, G_IO_ERROR_EXISTS,
+                       _ ("The report's pictures would overwrite %s, which Ballast did not make. "
+                          "Choose another name, or delete that file first."),
+                       name);
+          return FALSE;
+        }
+    }
+
+  return TRUE;
+}
+
 static gboolean
 write_picture (const BallastReport *self, guint index, GFile *file, GError **error)
 {
@@ -173,8 +198,7 @@ write_picture (const BallastReport *self, guint index, GFile *file, GError **err
 
   options.scale = MARKDOWN_SCALE;
   bytes = ballast_export (self->views->pdata[index], &options, error);
-  return bytes != NULL && check_target (self->review, file, error) &&
-         ballast_save (file, bytes, error);
+  return bytes != NULL && ballast_save (file, bytes, error);
 }
 
 /* Writes the pictures beside @file, unless that is NULL. */
@@ -239,7 +263,8 @@ ballast_report_write (const BallastReview *review,
 
   g_return_val_if_fail (views->len == review->findings->len, FALSE);
 
-  if (!check_target (review, file, error))
+  if (!check_target (review, file, error) ||
+      (options->type == BALLAST_REPORT_MARKDOWN && !check_pictures (views, file, error)))
     return FALSE;
 
   bytes = render (review, views, options, file, error);

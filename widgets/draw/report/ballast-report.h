@@ -27,7 +27,8 @@ typedef struct
 gboolean ballast_report_type_parse (const char *text, BallastReportType *type);
 
 /* @views has a BallastView, with BALLAST_VIEW_ALL, for each finding, or NULL where a capture is
- * missing. The pictures of "a.md" are "a-1.png" and so on. Never replaces a capture. Slow.
+ * missing. The pictures of "a.md" are "a-1.png" and so on. Never replaces one of
+ * the captures, nor a picture beside it that Ballast did not make. Slow.
  */
 gboolean ballast_report_write (const BallastReview *review,
                                GPtrArray *views,
