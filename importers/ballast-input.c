@@ -412,6 +412,25 @@ ballast_input_end_report (BallastInput *self)
   self->is_between_reports = TRUE;
 }
 
+void
+ballast_input_end_report_with (BallastInput *self, const char *opening)
+{
+  gsize length = strlen (opening), lack = length - MIN (length, self->start);
+
+  if (!ballast_array_reserve (&self->buffer, self->buffer.len + lack))
+    {
+      ballast_builder_fail_out_of_memory (self->builder);
+      return;
+    }
+
+  if (lack > 0)
+    memmove (self->buffer.items + lack, self->buffer.items, self->buffer.len);
+  self->buffer.len += lack;
+  self->start = self->start + lack - length;
+  memcpy (self->buffer.items + self->start, opening, length);
+  self->is_between_reports = TRUE;
+}
+
 gboolean
 ballast_input_next_report (BallastInput *self)
 {

@@ -72,6 +72,9 @@ ballast_input_next_line_and_look (BallastInput *self, BallastSpan *line, Ballast
  */
 void ballast_input_end_report (BallastInput *self);
 
+/* The same where there are no lines: the next report is @opening and what is not consumed. */
+void ballast_input_end_report_with (BallastInput *self, const char *opening);
+
 /* Whether a report was ended. If so, reading goes on with the next, for another builder. */
 gboolean ballast_input_next_report (BallastInput *self);
 

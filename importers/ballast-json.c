@@ -484,6 +484,16 @@ ballast_json_expect (BallastJson *self, const char *expected)
   expect_at (self, self->current.end, expected);
 }
 
+void
+ballast_json_end_report (BallastJson *self, const char *opening)
+{
+  self->chunk.len = self->current.end;
+  drop_chunk (self);
+  ballast_input_end_report_with (self->input, opening);
+  self->n_taken = self->queue->len;
+  self->is_complete = TRUE;
+}
+
 gboolean
 ballast_json_finish (BallastJson *self, BallastBuilder *builder, GError **error)
 {

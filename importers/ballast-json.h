@@ -78,6 +78,11 @@ BallastSpan ballast_json_get_text (BallastJson *self);
 /* Records a fault at the current value; @expected completes "expected ...". */
 void ballast_json_expect (BallastJson *self, const char *expected);
 
+/* Ends every loop, and the report. The next is @opening and all after the current value's start,
+ * which must be that of an object or array.
+ */
+void ballast_json_end_report (BallastJson *self, const char *opening);
+
 /* Reads to the end of the object, and warns about text after it. */
 gboolean ballast_json_finish (BallastJson *self, BallastBuilder *builder, GError **error);
 

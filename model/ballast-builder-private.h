@@ -21,6 +21,7 @@ struct _BallastBuilder
   BallastCapture *capture;
   GError *error;
   BallastAccount accounts[BALLAST_MAX_METRICS];
+  gboolean never_prunes;
   guint n_warnings_left_out;
   gint64 shifted; /* the magnitude of the moments' changes */
 

@@ -80,7 +80,10 @@ gint64 ballast_builder_get_listed (BallastBuilder *self, guint metric);
 void
 ballast_builder_declare_total (BallastBuilder *self, guint metric, gint64 total, gint64 rounding);
 
-/* The same, for records that are themselves estimates, such as from percentages:
+/* For a tool that lists all that it counts: records short of a total then mean a cut-off file. */
+void ballast_builder_set_never_prunes (BallastBuilder *self);
+
+/* A total for records that are themselves estimates, such as from percentages:
  * where rounding puts them above the total, they are scaled down to it.
  */
 void ballast_builder_declare_total_of_estimates (BallastBuilder *self,

@@ -15,6 +15,12 @@ ballast_builder_declare_total (BallastBuilder *self, guint metric, gint64 total,
 }
 
 void
+ballast_builder_set_never_prunes (BallastBuilder *self)
+{
+  self->never_prunes = TRUE;
+}
+
+void
 ballast_builder_declare_total_of_estimates (BallastBuilder *self,
                                             guint metric,
                                             gint64 total,
@@ -125,10 +131,11 @@ ballast_builder_settle_totals (BallastBuilder *self)
                           beyond->str);
   if (short_of->len > 0)
     {
-      ballast_builder_warn (self,
-                            _ ("The file lists less than its own total (%s). It was cut short or "
-                               "pruned; the rest is shown as “(unlisted)”."),
-                            short_of->str);
+      (self->never_prunes ? ballast_builder_warn_cut_off : ballast_builder_warn) (
+          self,
+          _ ("The file lists less than its own total (%s). It was cut short or "
+             "pruned; the rest is shown as “(unlisted)”."),
+          short_of->str);
       add_unlisted (self, unlisted);
     }
 }

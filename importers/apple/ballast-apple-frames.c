@@ -4,6 +4,8 @@
 
 #include "importers/apple/ballast-apple-frames.h"
 
+#define NARROWEST_MARGIN 72
+
 struct _BallastAppleStacks
 {
   BallastBuilder *builder;
@@ -15,6 +17,7 @@ struct _BallastAppleStacks
   BALLAST_ARRAY (BallastFrameId) numbered;
   gint64 first_number;
   gint64 last_number;
+  gboolean has_offsets;
 };
 
 static BallastAppleFrame
@@ -118,6 +121,19 @@ ballast_apple_parse_drawn_frame (BallastSpan text)
     frame.name = name;
 
   return frame;
+}
+
+gboolean
+ballast_apple_drawn_frame_is_clipped (BallastSpan text)
+{
+  BallastSpan rest, image;
+
+  if (ballast_span_ends_with (text, "]"))
+    return FALSE;
+  if (ballast_span_cut_last (text, " [0x", NULL, &rest))
+    return !ballast_span_contains (rest, "]");
+
+  return ballast_span_cut (text, "  (in", NULL, &rest) && !eat_image (&rest, &image);
 }
 
 static gboolean
@@ -296,6 +312,15 @@ ballast_apple_stacks_add_numbered (BallastAppleStacks *self, BallastSpan line)
   if (!parse_numbered_frame (line, &number, &frame))
     return FALSE;
 
+  if (ballast_span_contains (line, " + "))
+    self->has_offsets = TRUE;
+  else if (self->has_offsets && line.len >= NARROWEST_MARGIN &&
+           !ballast_span_starts_with (frame.name, "0x") && !ballast_span_is (frame.name, "???") &&
+           frame.file.len == 0)
+    ballast_builder_warn_cut_off (self->builder,
+                                  _ ("Long lines of the stacks stop in the middle of a name. Save "
+                                     "the tool's whole output in a file."));
+
   if (self->numbered.len == 0)
     self->first_number = number;
   self->last_number = number;
@@ -315,6 +340,11 @@ ballast_apple_stacks_take_numbered (BallastAppleStacks *self)
   for (guint32 i = 0; i < n; i++)
     stack = ballast_builder_push (self->builder, stack,
                                   self->numbered.items[is_innermost_first ? n - 1 - i : i]);
+
+  if (n > 0 && ABS (self->first_number - self->last_number) >= n)
+    ballast_builder_warn_cut_off (self->builder,
+                                  _ ("The numbers of a stack's frames have a gap, so lines were "
+                                     "left out. Save the tool's whole output in a file."));
 
   self->numbered.len = 0;
   return stack;

@@ -16,6 +16,9 @@ typedef struct
 /* "plant  (in Orchard) + 52  [0x1000]  tree.c:7", as in a drawn tree. */
 BallastAppleFrame ballast_apple_parse_drawn_frame (BallastSpan text);
 
+/* Whether such a frame, or one of spindump, stops inside its image or its address. */
+gboolean ballast_apple_drawn_frame_is_clipped (BallastSpan text);
+
 BallastFrameId ballast_apple_intern_frame (BallastBuilder *builder, BallastAppleFrame frame);
 
 /* Turns the two ways of writing a whole stack into the builder's stacks. */

@@ -13,6 +13,8 @@
 
 #include "importers/apple/ballast-apple-time.h"
 
+#define MAX_ELISION_LENGTH 80
+
 static const struct
 {
   const char *heading;
@@ -63,16 +65,6 @@ split_header_line (BallastSpan line, BallastSpan *value)
   return NULL;
 }
 
-/* The name can have brackets too. */
-static gboolean
-find_pid (BallastSpan process, BallastSpan *pid)
-{
-  gint64 number;
-
-  return ballast_span_cut_last (process, "[", NULL, pid) &&
-         ballast_span_cut (*pid, "]", pid, NULL) && ballast_span_to_count (*pid, &number);
-}
-
 BallastSpan
 ballast_apple_find_property (BallastSpan head, const char *key)
 {
@@ -81,7 +73,7 @@ ballast_apple_find_property (BallastSpan head, const char *key)
 
   while (ballast_span_next_line (&head, &line))
     if (g_strcmp0 (split_header_line (line, &value), wants_pid ? "process" : key) == 0 &&
-        (!wants_pid || find_pid (value, &value)))
+        (!wants_pid || ballast_apple_find_pid (value, &value)))
       return ballast_span_trim (value);
 
   return ballast_span ("");
@@ -92,18 +84,8 @@ read_process (BallastAppleReport *self, BallastSpan value)
 {
   BallastSpan pid;
 
-  if (!find_pid (value, &pid))
+  if (!ballast_apple_find_pid (value, &pid))
     return;
-
-  if (self->in_body)
-    {
-      ballast_apple_report_stop_at_next (self);
-      return;
-    }
-
-  if (self->has_process)
-    ballast_builder_warn (self->builder, _ ("Another report comes before this one in the file and "
-                                            "was skipped. Save each report in a file of its own."));
 
   self->has_process = TRUE;
   ballast_builder_set_property (self->builder, "process", value);
@@ -149,12 +131,19 @@ note_pid (BallastAppleReport *self, BallastSpan line)
 gboolean
 ballast_apple_report_next_line (BallastAppleReport *self, BallastSpan *line)
 {
-  while (!self->is_over && ballast_input_next_line (self->input, line))
+  while (ballast_input_next_line (self->input, line))
     {
       BallastSpan value;
       const char *key;
 
       *line = ballast_apple_unquote (*line);
+      if (ballast_apple_outline_starts_next (&self->outline, ballast_span_trim_start (*line),
+                                             self->in_body))
+        {
+          ballast_input_end_report (self->input);
+          break;
+        }
+
       note_pid (self, *line);
       key = split_header_line (*line, &value);
       if (key != NULL && g_str_equal (key, "process"))
@@ -169,14 +158,40 @@ ballast_apple_report_next_line (BallastAppleReport *self, BallastSpan *line)
 }
 
 void
-ballast_apple_report_stop_at_next (BallastAppleReport *self)
+ballast_apple_report_note_gap (BallastAppleReport *self)
 {
-  self->is_over = TRUE;
-  ballast_builder_warn (
-      self->builder,
-      _ ("Another report starts at line %s and was skipped. Save each report in a file of its "
-         "own."),
-      ballast_format_count ((gint64) ballast_input_get_line_number (self->input)).text);
+  if (!self->has_gap)
+    ballast_builder_warn_cut_off (
+        self->builder,
+        _ ("Text was cut or left out at line %s, so part of the report is missing. Save the tool's "
+           "whole output in a file."),
+        ballast_format_count ((gint64) ballast_input_get_line_number (self->input)).text);
+
+  self->has_gap = TRUE;
+}
+
+gboolean
+ballast_apple_is_elision (BallastSpan line)
+{
+  static const char *const words[] = { "snip", "truncated", "omitted", "elided", "more lines" };
+  gboolean is_marked;
+
+  line = ballast_span_trim (line);
+  if (line.len == 0 || line.len > MAX_ELISION_LENGTH)
+    return FALSE;
+
+  is_marked = memchr ("[(<", line.data[0], 3) != NULL;
+  line = ballast_span_trim_start (ballast_span_from (line, is_marked));
+  if (ballast_span_starts_with (line, "..") || ballast_span_starts_with (line, ". . .") ||
+      ballast_span_starts_with (line, "…") || ballast_span_starts_with (line, "⋮"))
+    return TRUE;
+
+  for (guint i = 0; i < G_N_ELEMENTS (words) && (is_marked || ballast_span_starts_with (line, "-"));
+       i++)
+    if (ballast_span_contains (line, words[i]))
+      return TRUE;
+
+  return FALSE;
 }
 
 void
@@ -217,33 +232,27 @@ names_tool (BallastSpan line, const char *tool)
 BallastMatch
 ballast_apple_sniff (BallastSpan head, const char *tool, BallastMatch (*rate) (BallastSpan line))
 {
-  BallastMatch best = BALLAST_MATCH_NONE;
+  BallastMatch best = BALLAST_MATCH_NONE, limit = BALLAST_MATCH_CERTAIN;
+  BallastAppleOutline outline = { 0 };
   BallastSpan line;
 
-  while (best != BALLAST_MATCH_CERTAIN && ballast_span_next_line (&head, &line))
+  while (best < limit && ballast_span_next_line (&head, &line))
     {
       BallastMatch match;
 
+      /* A later report only counts where the first is of no known kind. */
       line = ballast_span_trim_start (ballast_apple_unquote (line));
-      match = names_tool (line, tool) ? BALLAST_MATCH_CERTAIN : rate (line);
-      best = MAX (best, match);
+      if (limit > BALLAST_MATCH_WEAK && ballast_apple_outline_starts_next (&outline, line, FALSE))
+        limit = BALLAST_MATCH_WEAK;
+      if (limit == BALLAST_MATCH_WEAK && outline.tool != NULL)
+        break;
+
+      /* The header of a memory graph's report can name the tool that saved the graph. */
+      match = names_tool (line, tool) ? BALLAST_MATCH_LIKELY : rate (line);
+      best = MAX (best, MIN (match, limit));
     }
 
   return best;
-}
-
-gboolean
-ballast_apple_eat_process (BallastSpan *line)
-{
-  BallastSpan rest = *line;
-  gint64 pid;
-
-  if (!ballast_span_eat (&rest, "Process ") || !ballast_span_eat_count (&rest, &pid) ||
-      !ballast_span_eat (&rest, ":"))
-    return FALSE;
-
-  *line = ballast_span_trim_start (rest);
-  return TRUE;
 }
 
 gboolean

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "importers/apple/ballast-apple-outline.h"
 #include "importers/apple/ballast-apple-size.h"
 #include "importers/ballast-importer.h"
 
@@ -14,8 +15,9 @@ typedef struct
   BallastBuilder *builder;
   gboolean in_body; /* set by the importer once it has read figures */
 
+  BallastAppleOutline outline;
   gboolean has_process;
-  gboolean is_over;
+  gboolean has_gap;
   gboolean is_arm;
   BallastAppleSize footprint; /* 0 when not stated */
 } BallastAppleReport;
@@ -23,8 +25,11 @@ typedef struct
 /* The next line that is not part of the header. FALSE at the end of the file or the report. */
 gboolean ballast_apple_report_next_line (BallastAppleReport *self, BallastSpan *line);
 
-/* The latest line belongs to another report, whose figures must not be added: warns and ends. */
-void ballast_apple_report_stop_at_next (BallastAppleReport *self);
+/* The latest line is clipped, or stands for lines that were left out. Warns once. */
+void ballast_apple_report_note_gap (BallastAppleReport *self);
+
+/* "...", "[snip]" or "<200 lines omitted>". */
+gboolean ballast_apple_is_elision (BallastSpan line);
 
 /* For the last line of a layout that has no total to give a cut away. */
 void ballast_apple_report_warn_if_cut (BallastAppleReport *self);
@@ -32,17 +37,14 @@ void ballast_apple_report_warn_if_cut (BallastAppleReport *self);
 void ballast_apple_report_set_count (BallastAppleReport *self, const char *key, gint64 count);
 void ballast_apple_report_set_bytes (BallastAppleReport *self, const char *key, gint64 bytes);
 
-/* The best match of any line of @head, without its indentation. A header that names @tool is
- * certain.
+/* The best match of any line of the first report in @head, without its indentation. A header that
+ * names @tool makes it likely.
  */
 BallastMatch
 ballast_apple_sniff (BallastSpan head, const char *tool, BallastMatch (*rate) (BallastSpan line));
 
 /* The first value in @head for a property of the header, such as "pid"; or the empty span. */
 BallastSpan ballast_apple_find_property (BallastSpan head, const char *key);
-
-/* Takes "Process 812: ". */
-gboolean ballast_apple_eat_process (BallastSpan *line);
 
 /* Takes the text up to a tab or two spaces: names have single spaces in them. */
 gboolean ballast_apple_next_column (BallastSpan *rest, BallastSpan *column);

@@ -125,9 +125,13 @@ ballast_apple_threads_begin_thread (BallastAppleThreads *self,
                                     BallastSpan id,
                                     gint64 n_samples)
 {
-  g_autofree char *label =
-      g_strdup_printf ("%.*s (%.*s)", (int) name.len, name.data, (int) id.len, id.data);
+  g_autofree char *label = NULL;
 
+  /* It has this name only in a recording in which it also served other queues. */
+  if (ballast_span_is (name, "Main Thread"))
+    name = ballast_span ("com.apple.main-thread");
+
+  label = g_strdup_printf ("%.*s (%.*s)", (int) name.len, name.data, (int) id.len, id.data);
   ballast_apple_tree_close (&self->tree, 0);
   self->thread = ballast_builder_intern (self->builder, name.len > 0 ? ballast_span (label) : id);
   if (!ballast_span_contains (id, "<multiple>"))
@@ -175,9 +179,9 @@ ballast_apple_threads_finish (BallastAppleThreads *self, gboolean is_cut_off)
   ballast_apple_add_thread_groupings (self->builder);
 
   if (is_cut_off)
-    ballast_builder_warn (self->builder,
-                          _ ("The file ends inside a call graph. If it was cut off, later threads "
-                             "are missing and some samples are shown in their callers."));
+    ballast_builder_warn_cut_off (self->builder,
+                                  _ ("The report ends inside a call graph, so later threads may be "
+                                     "missing and some samples shown in their callers."));
 
   return self->tree.total.count > 0;
 }

@@ -358,17 +358,19 @@ ballast_deep_copy_parse (BallastInput *input, BallastBuilder *builder, GError **
   BallastSpan line;
 
   ballast_apple_add_thread_attributes (builder);
-  while (!self.report.is_over && ballast_input_next_line (input, &line))
+  while (ballast_input_next_line (input, &line))
     {
       gboolean is_heading = ballast_deep_copy_is_heading (ballast_span_trim_start (line));
 
       if (is_heading && self.n_columns > 0)
-        ballast_apple_report_stop_at_next (&self.report);
+        ballast_input_end_report (input);
       else if (is_heading && !read_heading (&self, ballast_span_trim_start (line)))
         return ballast_input_fail (input, error,
                                    _ ("expected up to %d columns with tabs between them. Paste the "
                                       "deep copy into an editor that keeps tabs."),
                                    MAX_COLUMNS);
+      else if (self.n_columns > 0 && ballast_apple_is_elision (line))
+        ballast_apple_report_note_gap (&self.report);
       else if (!is_heading && self.n_columns > 0 && line.len > 0 && !read_row (&self, line))
         ballast_input_reject_line (input, _ ("a weight with its unit, and a symbol"));
     }
@@ -386,6 +388,7 @@ ballast_deep_copy_parse (BallastInput *input, BallastBuilder *builder, GError **
                           _ ("The top rows add up to more than the whole, so some count twice. "
                              "Paste the deep copy without changing its indentation."));
 
+  ballast_builder_set_never_prunes (builder);
   ballast_builder_declare_total (builder, 0, total->size.value,
                                  ballast_apple_sum (total->size.rounding, self.self_rounding));
   if (self.count_column != 0)

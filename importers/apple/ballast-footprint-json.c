@@ -56,6 +56,7 @@ read_process (BallastFootprint *self, BallastJson *json)
   BallastFootprintTable *table = &self->processes;
   g_autoptr (GString) name = g_string_new (NULL);
   guint32 first_row = table->rows.len;
+  BallastAppleSize size = { BALLAST_UNKNOWN };
 
   BALLAST_JSON_FOR_MEMBERS (json)
     {
@@ -68,8 +69,7 @@ read_process (BallastFootprint *self, BallastJson *json)
       else if (ballast_json_key_is (json, "pid"))
         self->pid = ballast_json_get_count (json);
       else if (ballast_json_key_is (json, "footprint"))
-        ballast_footprint_add_total (table, BALLAST_FOOTPRINT_DIRTY,
-                                     (BallastAppleSize){ ballast_json_get_count (json), 0 });
+        size.value = ballast_json_get_count (json);
       else if (ballast_json_key_is (json, "categories"))
         read_categories (self, json, table);
       else if (ballast_json_key_is (json, "auxiliary"))
@@ -79,6 +79,10 @@ read_process (BallastFootprint *self, BallastJson *json)
   g_string_append_printf (name, " [%" G_GINT64_FORMAT "]", self->pid);
   self->process = ballast_builder_intern (self->report.builder, ballast_span (name->str));
   self->n_processes++;
+  if (size.value != BALLAST_UNKNOWN)
+    ballast_footprint_add_total (table, BALLAST_FOOTPRINT_DIRTY, size);
+  if (size.value != BALLAST_UNKNOWN && table->rows.len == first_row)
+    ballast_footprint_add_lump (self, table, self->process, size);
   for (guint32 i = first_row; i < table->rows.len; i++)
     table->rows.items[i].process = self->process;
 }
@@ -131,25 +135,28 @@ read_member (BallastFootprint *self, BallastJson *json)
     }
 }
 
+/* The samples after the first are left to be read as the same kind of document. */
 static void
-read_samples (BallastFootprint *self, BallastJson *json)
+read_first_sample (BallastFootprint *self, BallastJson *json)
 {
-  gint64 n_samples = 0;
+  gboolean is_first = TRUE;
 
   BALLAST_JSON_FOR_ITEMS (json)
     {
-      if (n_samples++ > 0)
-        continue;
+      if (!is_first && ballast_json_get_type (json) == BALLAST_JSON_OBJECT)
+        {
+          g_autofree char *opening =
+              g_strdup_printf ("{\"bytes per unit\":%" G_GINT64_FORMAT ",\"samples\":[{",
+                               MAX (self->bytes_per_unit, 1));
 
+          ballast_json_end_report (json, opening);
+          return;
+        }
+
+      is_first = FALSE;
       BALLAST_JSON_FOR_MEMBERS (json)
         read_member (self, json);
     }
-
-  if (n_samples > 1)
-    ballast_builder_warn (self->report.builder,
-                          _ ("Only the first of %s samples is shown. For a trend, save each report "
-                             "in a file of its own."),
-                          ballast_format_count (n_samples).text);
 }
 
 gboolean
@@ -160,7 +167,7 @@ ballast_footprint_read_json (BallastFootprint *self, GError **error)
   BALLAST_JSON_FOR_MEMBERS (json)
     {
       if (ballast_json_key_is (json, "samples"))
-        read_samples (self, json);
+        read_first_sample (self, json);
       else
         read_member (self, json);
     }

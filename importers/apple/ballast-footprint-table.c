@@ -53,6 +53,20 @@ ballast_footprint_add_total (BallastFootprintTable *table, guint column, Ballast
   ballast_apple_size_add (&table->totals[column], size);
 }
 
+void
+ballast_footprint_add_lump (BallastFootprint *self,
+                            BallastFootprintTable *table,
+                            BallastStringId process,
+                            BallastAppleSize size)
+{
+  BallastBuilder *builder = self->report.builder;
+  BallastStringId category = ballast_builder_intern (builder, ballast_span (BALLAST_UNLISTED));
+
+  ballast_builder_describe (builder, category,
+                            _ ("The whole footprint: the report has no table of categories."));
+  ballast_footprint_add_row (self, table, (BallastFootprintRow){ process, category, { size } });
+}
+
 gint64 *
 ballast_footprint_find_auxiliary (BallastFootprint *self, BallastSpan key)
 {
@@ -72,9 +86,10 @@ choose_table (BallastFootprint *self)
   if (self->n_processes == 1 || !self->summary.has_total[BALLAST_FOOTPRINT_DIRTY])
     {
       if (self->n_processes > 1)
-        ballast_builder_warn (self->report.builder,
-                              _ ("The report has several processes and no summary, so memory that "
-                                 "they share may be counted twice or not at all."));
+        ballast_builder_warn_cut_off (
+            self->report.builder,
+            _ ("The report has several processes and no summary, so memory that "
+               "they share may be counted twice or not at all."));
       return &self->processes;
     }
 
@@ -150,6 +165,11 @@ ballast_footprint_settle (BallastFootprint *self)
   if (table->rows.len == 0 && !table->has_total[BALLAST_FOOTPRINT_DIRTY])
     return FALSE;
 
+  if (table == &self->summary && table->rows.len == 0 && !self->has_column[BALLAST_FOOTPRINT_DIRTY])
+    ballast_footprint_add_lump (self, &self->summary, BALLAST_STRING_EMPTY,
+                                table->totals[BALLAST_FOOTPRINT_DIRTY]);
+
+  ballast_builder_set_never_prunes (builder);
   n_metrics = add_metrics (self, column_of);
   ballast_builder_add_attribute (builder, "kind", _ ("Kind"), BALLAST_ATTRIBUTE_COLOUR);
   ballast_builder_add_attribute (builder, "type", _ ("Category"), BALLAST_ATTRIBUTE_ROWS);

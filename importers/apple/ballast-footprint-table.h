@@ -54,6 +54,12 @@ void ballast_footprint_add_row (BallastFootprint *self,
 void
 ballast_footprint_add_total (BallastFootprintTable *table, guint column, BallastAppleSize size);
 
+/* For a report without categories: all of a footprint as one row. */
+void ballast_footprint_add_lump (BallastFootprint *self,
+                                 BallastFootprintTable *table,
+                                 BallastStringId process,
+                                 BallastAppleSize size);
+
 /* Where an auxiliary value goes, or NULL if it is of no interest. */
 gint64 *ballast_footprint_find_auxiliary (BallastFootprint *self, BallastSpan key);
 

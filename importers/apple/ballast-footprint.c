@@ -6,19 +6,26 @@
  *     96 MB        0 B        10 MB          4    TOTAL
  *       phys_footprint: 96 MB
  *
- * Several processes are followed by what they share, and by a summary of it all.
+ * Several processes are followed by what they share, and by a summary of it all. With
+ * --noCategories there are no tables, and --sample puts "Time: 2025-05-06T09:30:00Z" above each
+ * report.
  */
 
+#include "importers/apple/ballast-apple-time.h"
 #include "importers/apple/ballast-footprint-table.h"
 #include "importers/ballast-json.h"
 
 #define HEAD_SIZE (4 << 20)
+
+/* How soon a report of several processes shows that it is one. */
+#define SHARING_LOOK (256 << 10)
 
 typedef struct
 {
   BallastFootprint *footprint;
   GHashTable *processes; /* those seen, by string id */
   gint64 page_size;      /* 0 until stated */
+  gboolean may_have_several;
 
   /* The open block. */
   BallastFootprintTable *table; /* NULL in a block of shared memory, and after TOTAL */
@@ -99,8 +106,13 @@ static BallastMatch
 rate_line (BallastSpan line)
 {
   guint columns[BALLAST_FOOTPRINT_N_COLUMNS];
+  BallastSpan process, size;
+  gint64 pid;
 
-  return split_heading (line, columns) > 1 ? BALLAST_MATCH_CERTAIN : BALLAST_MATCH_NONE;
+  return split_heading (line, columns) > 1 || (ballast_span_ends_with (line, " bytes per page)") &&
+                                               split_title (line, &process, &pid, &size))
+             ? BALLAST_MATCH_CERTAIN
+             : BALLAST_MATCH_NONE;
 }
 
 static BallastMatch
@@ -122,11 +134,16 @@ eat_size (Parser *self, BallastSpan *text, BallastAppleSize *size)
 static void
 end_block (Parser *self)
 {
+  BallastFootprint *footprint = self->footprint;
+
+  if (self->table == &footprint->processes && self->stated.value > 0 && self->n_columns == 0 &&
+      !footprint->has_column[BALLAST_FOOTPRINT_DIRTY])
+    ballast_footprint_add_lump (footprint, self->table, footprint->process, self->stated);
   if (self->table != NULL && self->stated.value > 0)
     ballast_footprint_add_total (self->table, BALLAST_FOOTPRINT_DIRTY, self->stated);
   if (self->table != NULL && self->n_columns > 0)
     ballast_builder_warn_cut_off (
-        self->footprint->report.builder,
+        footprint->report.builder,
         _ ("A table has no TOTAL row, so the report was cut short or filtered."));
 
   self->table = NULL;
@@ -142,6 +159,9 @@ begin_block (Parser *self, BallastFootprintTable *table, BallastSpan footprint)
 
   end_block (self);
   self->table = table;
+  self->footprint->report.in_body = TRUE;
+  if (table == &self->footprint->summary)
+    self->may_have_several = FALSE;
   if (ballast_span_cut_last (footprint, "(", NULL, &page) &&
       ballast_span_eat_count (&page, &page_size) && page_size <= G_MAXINT32)
     self->page_size = page_size;
@@ -157,16 +177,16 @@ begin_process (Parser *self, BallastSpan name, gint64 pid, BallastSpan size)
   BallastStringId process = ballast_builder_intern (footprint->report.builder, name);
 
   if (!g_hash_table_add (self->processes, GUINT_TO_POINTER (process)) ||
-      footprint->summary.rows.len > 0)
+      (footprint->report.in_body && (!self->may_have_several || footprint->n_processes == 0)))
     {
-      ballast_apple_report_stop_at_next (&footprint->report);
+      ballast_input_end_report (footprint->report.input);
       return;
     }
 
+  begin_block (self, &footprint->processes, size);
   footprint->n_processes++;
   footprint->process = process;
   footprint->pid = pid;
-  begin_block (self, &footprint->processes, size);
 }
 
 static gboolean
@@ -217,6 +237,23 @@ is_ignored (BallastSpan line)
 }
 
 static void
+read_time (BallastFootprint *footprint, BallastSpan text)
+{
+  gint64 time = ballast_apple_to_instant (text);
+
+  if (time == BALLAST_UNKNOWN)
+    return;
+  if (footprint->report.in_body)
+    {
+      ballast_input_end_report (footprint->report.input);
+      return;
+    }
+
+  ballast_builder_get_origin (footprint->report.builder)->time = time;
+  ballast_builder_set_property (footprint->report.builder, "time", text);
+}
+
+static void
 read_line (Parser *self, BallastSpan line)
 {
   BallastFootprint *footprint = self->footprint;
@@ -230,15 +267,22 @@ read_line (Parser *self, BallastSpan line)
   else if (ballast_span_starts_with (line, "Shared with") ||
            ballast_span_starts_with (line, "Shared Cache"))
     end_block (self);
+  else if (ballast_span_starts_with (line, "Time: "))
+    read_time (footprint, ballast_span_from (line, strlen ("Time: ")));
   else if (split_title (line, &name, &pid, &rest))
     begin_process (self, name, pid, rest);
   else if ((n_columns = split_heading (line, self->columns)) > 0)
     {
       /* A pasted table may have lost its title. */
       if (footprint->n_processes == 0 && footprint->processes.rows.len > 0)
-        ballast_apple_report_stop_at_next (&footprint->report);
-      else if (footprint->n_processes == 0 && self->table == NULL)
+        {
+          ballast_input_end_report (footprint->report.input);
+          return;
+        }
+
+      if (footprint->n_processes == 0 && self->table == NULL)
         self->table = &footprint->processes;
+      footprint->report.in_body = TRUE;
       self->n_columns = n_columns;
     }
   else if (ballast_span_cut (line, ": ", &name, &rest) &&
@@ -257,10 +301,12 @@ read_text (BallastFootprint *footprint)
 {
   g_autoptr (GHashTable) processes = g_hash_table_new (NULL, NULL);
   Parser self = { footprint, processes };
-  BallastSpan line;
+  BallastSpan head = ballast_input_peek (footprint->report.input, SHARING_LOOK), line;
 
-  while (!footprint->report.is_over && ballast_input_next_line (footprint->report.input, &line))
-    read_line (&self, ballast_span_trim_start (ballast_apple_unquote (line)));
+  self.may_have_several = ballast_span_contains (head, "Summary Footprint:") ||
+                          ballast_span_contains (head, "Shared with");
+  while (ballast_apple_report_next_line (&footprint->report, &line))
+    read_line (&self, ballast_span_trim_start (line));
 
   end_block (&self);
 }

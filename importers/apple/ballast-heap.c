@@ -59,6 +59,7 @@ typedef struct
   Table blocks;
 
   BallastStringId zone; /* of the rows that follow */
+  BallastStringId first_zone;
   gboolean in_table;
   gboolean lists_blocks;
   gboolean lists_all_blocks;
@@ -123,6 +124,9 @@ begin_table (Parser *self, const BallastHeapSummary *summary)
   Table *table = summary->zone.len > 0 ? &self->each_zone : &self->all_zones;
 
   self->zone = ballast_builder_intern (self->builder, summary->zone);
+  if (self->first_zone == BALLAST_STRING_EMPTY)
+    self->first_zone = self->zone;
+
   table->is_stated = TRUE;
   table->stated_count = ballast_apple_sum (table->stated_count, summary->count);
   ballast_apple_size_add (&table->stated_bytes, summary->bytes);
@@ -139,9 +143,11 @@ read_summary (Parser *self, const BallastHeapSummary *summary)
 
   self->report->in_body = TRUE;
   self->in_table = FALSE;
-  if (is_of_all && ((summary->has_bytes && self->all_zones.is_stated) ||
-                    (summary->histogram.len > 0 && self->sizes.rows.len > 0)))
-    ballast_apple_report_stop_at_next (self->report);
+  if ((summary->has_bytes && !is_of_all &&
+       ballast_builder_intern (self->builder, summary->zone) == self->first_zone) ||
+      (is_of_all && ((summary->has_bytes && self->all_zones.is_stated) ||
+                     (summary->histogram.len > 0 && self->sizes.rows.len > 0))))
+    ballast_input_end_report (self->report->input);
   else if (summary->has_bytes)
     begin_table (self, summary);
   else if (is_of_all)
@@ -193,7 +199,7 @@ begin_blocks (Parser *self, BallastSpan line)
 
   if (self->lists_blocks && ballast_span_contains (line, "all zones"))
     {
-      ballast_apple_report_stop_at_next (self->report);
+      ballast_input_end_report (self->report->input);
       return;
     }
 
@@ -225,7 +231,17 @@ read_line (Parser *self, BallastSpan line)
   else if (ballast_span_starts_with (line, "Active blocks in "))
     begin_blocks (self, line);
   else if (self->lists_blocks && ballast_span_starts_with (line, "0x"))
-    ballast_input_reject_line (self->report->input, _ ("an address, a class and a size in bytes"));
+    {
+      ballast_input_reject_line (self->report->input,
+                                 _ ("an address, a class and a size in bytes"));
+      if (ballast_span_contains (line, ": "))
+        ballast_apple_report_note_gap (self->report);
+    }
+  else if (line.len == 0 && self->all_zones.rows.len + self->each_zone.rows.len > 0)
+    self->in_table = FALSE;
+  else if (self->report->in_body && !self->all_zones.is_stated && !self->each_zone.is_stated &&
+           ballast_apple_is_elision (line))
+    ballast_apple_report_note_gap (self->report);
   else if (self->in_table && line.len > 0 && g_ascii_isdigit (line.data[0]))
     ballast_input_reject_line (self->report->input, _ ("a count, bytes, an average and a class"));
 }
@@ -290,6 +306,7 @@ declare_totals (Parser *self, Table *table)
 {
   gboolean is_whole_heap = table != &self->blocks || self->lists_all_blocks;
 
+  ballast_builder_set_never_prunes (self->builder);
   find_heap_total (self);
   if (is_whole_heap && self->all_zones.is_stated)
     state_like (table, &self->all_zones);
@@ -304,10 +321,10 @@ declare_totals (Parser *self, Table *table)
   else if (is_whole_heap && self->n_nodes > table->count)
     ballast_builder_declare_total (self->builder, COUNT, self->n_nodes, 0);
   else if (table == &self->all_zones)
-    ballast_builder_warn (self->builder,
-                          _ ("The report's own total is missing, so it was probably filtered. The "
-                             "totals are those of the rows that it has."));
-  else if (!self->report->is_over)
+    ballast_builder_warn_cut_off (
+        self->builder, _ ("The report's own total is missing, so it was probably filtered. The "
+                          "totals are those of the rows that it has."));
+  else
     ballast_apple_report_warn_if_cut (self->report);
 }
 

@@ -172,7 +172,7 @@ read_line (Trace *self, BallastSpan line, guint64 traced)
   gint64 n_roots;
 
   if (ballast_span_starts_with (text, "Tracing: "))
-    ballast_apple_report_stop_at_next (self->report);
+    ballast_input_end_report (self->report->input);
   else if (ballast_span_eat (&text, "Found ") && ballast_span_eat_count (&text, &n_roots))
     ballast_apple_report_set_count (self->report, "roots", n_roots);
   else if (ballast_span_starts_with (text, "VM: "))

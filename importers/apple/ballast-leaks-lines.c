@@ -136,6 +136,14 @@ ballast_leaks_parse_total (BallastSpan line, gint64 *count, gint64 *bytes)
          ballast_span_eat_count (&line, bytes) && ballast_span_starts_with (line, " total leaked");
 }
 
+gboolean
+ballast_leaks_parse_excluded (BallastSpan line, gint64 *count)
+{
+  return ballast_span_eat_count (&line, count) &&
+         (ballast_span_eat (&line, " leaks ") || ballast_span_eat (&line, " leak ")) &&
+         ballast_span_is (line, "excluded (not printed)");
+}
+
 BallastStringId
 ballast_leaks_intern_name (BallastBuilder *builder, const BallastLeaksObject *object)
 {

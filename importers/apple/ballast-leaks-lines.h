@@ -42,6 +42,7 @@ gboolean ballast_leaks_parse_node (BallastSpan line, BallastLeaksNode *node);
 gboolean
 ballast_leaks_parse_listed (BallastSpan line, BallastLeaksObject *object, BallastSpan *zone);
 gboolean ballast_leaks_parse_total (BallastSpan line, gint64 *count, gint64 *bytes);
+gboolean ballast_leaks_parse_excluded (BallastSpan line, gint64 *count);
 
 /* "VM: __DATA  0x1000-0x2000 [V=4K] rw-/rw-  /lib/a" is named "VM: __DATA a". */
 BallastStringId ballast_leaks_intern_name (BallastBuilder *builder,

@@ -58,6 +58,7 @@ typedef struct
 
   gint64 n_leaks; /* as stated, or BALLAST_UNKNOWN */
   gint64 leaked_bytes;
+  gint64 n_excluded; /* by -exclude; the stated totals count them */
   gint64 n_root_leaks;
   gint64 n_root_cycles;
   gboolean has_tree;
@@ -219,12 +220,26 @@ open_node (Parser *self, const BallastLeaksNode *line, const BallastAppleNode *p
   ballast_apple_tree_open (&self->tree, self->builder, node);
 }
 
+/* It stops inside "<Sapling 0x5000> [64]". */
+static gboolean
+is_clipped (const BallastLeaksNode *line)
+{
+  BallastSpan name = line->object.name;
+
+  return !line->is_total && !line->object.is_block &&
+         line->object.mark != BALLAST_LEAKS_CYCLE_BACK && ballast_span_starts_with (name, "<") &&
+         (!ballast_span_contains (name, ">") || ballast_span_contains (name, " 0x"));
+}
+
 static void
 read_node (Parser *self, const BallastLeaksNode *line)
 {
   const BallastAppleNode *parent;
 
   end_frames (self);
+  if (is_clipped (line))
+    ballast_apple_report_note_gap (self->report);
+
   self->report->in_body = self->has_tree = TRUE;
   parent = ballast_apple_tree_close (&self->tree, line->column);
   if (parent != NULL && parent->is_heading)
@@ -272,12 +287,6 @@ read_heap_size (Parser *self, BallastSpan text)
 static void
 read_total (Parser *self, gint64 count, gint64 bytes)
 {
-  if (self->n_leaks != BALLAST_UNKNOWN)
-    {
-      ballast_apple_report_stop_at_next (self->report);
-      return;
-    }
-
   self->report->in_body = TRUE;
   self->n_leaks = count;
   self->leaked_bytes = bytes;
@@ -312,6 +321,10 @@ read_line (Parser *self, BallastSpan line)
     read_heap_size (self, text);
   else if (!self->has_listed && ballast_leaks_parse_node (line, &node) && is_trusted (self, &node))
     read_node (self, &node);
+  else if (ballast_leaks_parse_excluded (text, &count))
+    self->n_excluded = count;
+  else if (self->n_leaks == BALLAST_UNKNOWN && self->has_tree && ballast_apple_is_elision (text))
+    ballast_apple_report_note_gap (self->report);
 }
 
 /* A reference or dominator tree covers all memory, whatever the report says of leaks. */
@@ -328,7 +341,14 @@ declare_totals (Parser *self)
 {
   const BallastAppleWeight *total = &self->tree.total;
 
-  if (self->n_leaks != BALLAST_UNKNOWN && !shows_live_memory (self))
+  ballast_builder_set_never_prunes (self->builder);
+  if (self->n_excluded > 0 && self->n_excluded <= self->n_leaks)
+    {
+      /* Nothing says how many of the stated bytes are theirs. */
+      ballast_builder_declare_total (self->builder, COUNT, self->n_leaks - self->n_excluded, 0);
+      ballast_apple_report_set_count (self->report, "excluded_leaks", self->n_excluded);
+    }
+  else if (self->n_leaks != BALLAST_UNKNOWN && !shows_live_memory (self))
     {
       ballast_builder_declare_total (self->builder, COUNT, self->n_leaks, 0);
       ballast_builder_declare_total (self->builder, BYTES, self->leaked_bytes,

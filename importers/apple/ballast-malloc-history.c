@@ -8,6 +8,7 @@
 
 #include "importers/apple/ballast-apple-frames.h"
 #include "importers/apple/ballast-apple-tree.h"
+#include "importers/apple/ballast-malloc-clipping.h"
 #include "importers/apple/ballast-malloc-events.h"
 #include "importers/apple/ballast-malloc-tree.h"
 
@@ -30,6 +31,8 @@ typedef struct
   BallastMallocReplay *replay;
   Layout layout;
   gboolean has_threads;
+  gboolean is_past_entries;
+  BallastMallocClipping clipping;
 
   gboolean is_pending; /* the latest line waits for numbered frames */
   BallastMallocEvent pending;
@@ -84,7 +87,7 @@ malloc_history_sniff (BallastSpan head)
   return ballast_apple_sniff (head, "malloc_history", rate_line);
 }
 
-/* FALSE if the report so far has another layout, which counts the same memory. */
+/* FALSE if the line starts another report. */
 static gboolean
 set_layout (Parser *self, Layout layout)
 {
@@ -101,10 +104,13 @@ set_layout (Parser *self, Layout layout)
               _ ("Every allocation among the events, freed or not. This is churn, not usage."));
         }
     }
-  else if (self->layout != layout)
-    ballast_apple_report_stop_at_next (self->report);
+  else if (self->layout != layout || self->is_past_entries)
+    {
+      ballast_input_end_report (self->report->input);
+      return FALSE;
+    }
 
-  return self->layout == layout;
+  return TRUE;
 }
 
 static void
@@ -149,7 +155,12 @@ end_pending (Parser *self)
 }
 
 static void
-read_entry (Parser *self, Layout layout, BallastMallocEvent event, gint64 count, BallastSpan stack)
+read_entry (Parser *self,
+            Layout layout,
+            BallastMallocEvent event,
+            gint64 count,
+            BallastSpan stack,
+            gsize width)
 {
   BallastSpan thread;
 
@@ -163,6 +174,8 @@ read_entry (Parser *self, Layout layout, BallastMallocEvent event, gint64 count,
       event.stack = ballast_apple_stacks_read_list (self->stacks, stack, &thread);
       event.thread = ballast_builder_intern (self->builder, thread);
       self->has_threads |= thread.len > 0;
+      if (ballast_malloc_clipping_check (&self->clipping, stack, width))
+        ballast_apple_report_note_gap (self->report);
     }
 
   self->pending = event;
@@ -212,8 +225,9 @@ has_stack (BallastSpan line)
 static gboolean
 seems_damaged (BallastSpan line)
 {
-  /* The list of binary images starts its lines with addresses. */
-  return (g_ascii_isdigit (line.data[0]) && !ballast_span_starts_with (line, "0x")) ||
+  /* The list of binary images starts its lines with addresses, and a log with dates. */
+  return (g_ascii_isdigit (line.data[0]) && !ballast_span_starts_with (line, "0x") &&
+          (ballast_span_contains (line, " call") || ballast_span_contains (line, " 0x"))) ||
          has_stack (line) || ballast_span_starts_with (line, "ALLOC") ||
          ballast_span_starts_with (line, "FREE") || ballast_span_starts_with (line, "VM_");
 }
@@ -222,26 +236,34 @@ static void
 read_line (Parser *self, BallastSpan line)
 {
   BallastMallocEvent event = { 0 };
+  gsize width = line.len;
   gint64 count;
 
   if (eat_calls (&line, &count, &event.size))
-    read_entry (self, LAYOUT_STACKS, event, count, line);
+    read_entry (self, LAYOUT_STACKS, event, count, line, width);
   else if (ballast_malloc_eat_event (&line, &event))
-    read_entry (self, LAYOUT_EVENTS, event, 1, line);
+    read_entry (self, LAYOUT_EVENTS, event, 1, line, width);
   else if (self->is_pending && self->pending.stack == BALLAST_STACK_ROOT &&
            ballast_apple_stacks_add_numbered (self->stacks, line))
     ballast_apple_report_warn_if_cut (self->report);
-  else if (self->layout == LAYOUT_STACKS &&
-           ballast_span_starts_with (line, "malloc_history Report"))
-    ballast_apple_report_stop_at_next (self->report);
+  else if (ballast_apple_ends_tree (line))
+    self->is_past_entries = self->report->in_body;
+  else if (self->is_past_entries)
+    return;
+  else if (ballast_apple_is_elision (line) &&
+           (self->report->in_body || self->report->outline.seen != 0))
+    ballast_apple_report_note_gap (self->report);
   else if (ballast_span_starts_with (line, "no stack logs found"))
     ballast_builder_warn (
         self->builder, _ ("malloc_history found no stack for an address that it was asked about."));
   else if (self->layout == LAYOUT_UNKNOWN && !has_stack (line))
     read_preamble (self, line);
   else if (seems_damaged (line))
-    ballast_input_reject_line (self->report->input,
-                               _ ("“N calls for N bytes:” or an event, then a stack"));
+    {
+      ballast_input_reject_line (self->report->input,
+                                 _ ("“N calls for N bytes:” or an event, then a stack"));
+      ballast_apple_report_note_gap (self->report);
+    }
 }
 
 static void
@@ -293,13 +315,17 @@ read_report (Parser *self)
           if (set_layout (self, LAYOUT_TREE))
             self->has_threads =
                 ballast_malloc_read_tree (self->report, is_title ? ballast_span ("") : line);
-          break;
+          self->is_past_entries = TRUE;
         }
-      if (text.len > 0)
+      else if (text.len > 0)
         read_line (self, text);
     }
 
   end_pending (self);
+  if (!self->report->has_gap && ballast_malloc_clipping_has_margin (&self->clipping))
+    ballast_builder_warn_cut_off (self->builder,
+                                  _ ("Most lines stop at the same column, so their stacks were cut "
+                                     "there. Save the tool's whole output in a file."));
 }
 
 static gboolean

@@ -131,24 +131,28 @@ ballast_malloc_read_tree (BallastAppleReport *report, BallastSpan line)
       gboolean follows_node = is_open;
 
       is_open = ballast_apple_eat_weight (&line, &node.total, NULL) && line.len > 0;
+      if (is_open ? ballast_apple_drawn_frame_is_clipped (line) : ballast_apple_is_elision (line))
+        ballast_apple_report_note_gap (report);
+
       if (is_open)
         read_node (&reader, line, node);
       else if (ballast_apple_ends_tree (line))
         break;
       else if (ballast_span_is (line, "Call graph:"))
-        ballast_apple_report_stop_at_next (report);
-      else if (line.len > 0 && follows_node)
+        ballast_input_end_report (report->input);
+      else if (line.len > 0 && follows_node && !ballast_apple_is_elision (line))
         ballast_input_reject_line (report->input, _ ("a count, a size in brackets and a frame"));
     }
   while (ballast_apple_report_next_line (report, &line));
 
   if (is_open)
-    ballast_builder_warn (report->builder,
-                          _ ("The file ends inside the call graph. If it was cut off, some memory "
-                             "is shown in the callers of the functions that allocated it."));
+    ballast_builder_warn_cut_off (
+        report->builder, _ ("The report ends inside the call graph, so some memory may be shown "
+                            "in the callers of the functions that allocated it."));
 
   ballast_apple_tree_close (&reader.tree, 0);
   ballast_apple_tree_clear (&reader.tree);
+  ballast_builder_set_never_prunes (report->builder);
   ballast_builder_declare_total (report->builder, BALLAST_MALLOC_COUNT, total->count, 0);
   ballast_builder_declare_total (report->builder, BALLAST_MALLOC_BYTES, total->size.value,
                                  total->size.rounding);

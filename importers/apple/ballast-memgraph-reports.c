@@ -42,5 +42,9 @@ ballast_memgraph_read_report (BallastInput *input, const BallastImporter *tool, 
     }
 
   builder = ballast_importer_parse (tool, taken, error);
+  if (builder != NULL && ballast_input_next_report (taken))
+    ballast_builder_warn_cut_off (builder, _ ("Only the first of its reports is joined. Open the "
+                                              "file alone to see them all."));
+
   return builder != NULL ? ballast_importer_finish (taken, builder, error) : NULL;
 }

@@ -97,6 +97,9 @@ read_node (BallastAppleReport *report, BallastAppleThreads *threads, BallastSpan
   if (!report->in_body || column == 0)
     return FALSE;
 
+  if (ballast_apple_drawn_frame_is_clipped (line))
+    ballast_apple_report_note_gap (report);
+
   frame = ballast_apple_parse_drawn_frame (line);
   ballast_apple_threads_add (threads, column, weight.count, &frame,
                              ballast_apple_is_wait (frame.name));
@@ -117,16 +120,17 @@ sample_parse (BallastInput *input, BallastBuilder *builder, GError **error)
       BallastSpan text = ballast_span_trim_start (line);
       gboolean is_node = FALSE;
 
-      if (report.in_body && (is_title (text) || ballast_span_is (text, "Call graph:")))
-        ballast_apple_report_stop_at_next (&report);
-      else if (is_title (text))
+      if (is_title (text))
         read_title (builder, text);
       else if (ballast_apple_ends_tree (text))
         is_past_graph = report.in_body;
       else if (!is_past_graph)
         {
           is_node = read_node (&report, &threads, line);
-          if (!is_node && text.len > 0 && follows_node)
+          ballast_apple_eat_guides (&line);
+          if (!is_node && report.in_body && ballast_apple_is_elision (line))
+            ballast_apple_report_note_gap (&report);
+          else if (!is_node && text.len > 0 && follows_node)
             ballast_input_reject_line (input, _ ("a count of samples and a frame"));
         }
 

@@ -20,6 +20,7 @@ typedef struct
   BallastAppleThreads threads;
   gboolean in_tree;
   gboolean is_all_busy; /* only running threads were sampled */
+  gboolean is_idle;     /* the thread is what a core runs when it has no work */
   gboolean follows_node;
 } Parser;
 
@@ -109,6 +110,8 @@ read_thread (Parser *self, BallastSpan line)
     if (ballast_span_eat_count (&column, &count) && ballast_span_starts_with (column, " sample"))
       n_samples = count;
 
+  self->is_idle =
+      ballast_span_contains (line, "  idle time ") || ballast_span_starts_with (name, "idle #");
   ballast_apple_threads_begin_thread (&self->threads, name, id, n_samples);
   self->report.in_body = self->in_tree = self->follows_node = TRUE;
 }
@@ -168,6 +171,14 @@ parse_frame (BallastSpan text)
   return frame;
 }
 
+/* An idle core's thread is marked as runnable, although it does nothing. */
+static gboolean
+is_idle_loop (BallastSpan name)
+{
+  return ballast_span_is (name, "idle_thread") || ballast_span_is (name, "processor_idle") ||
+         ballast_span_is (name, "machine_idle") || ballast_span_is (name, "cpu_idle");
+}
+
 static gboolean
 read_node (Parser *self, BallastSpan line)
 {
@@ -181,6 +192,9 @@ read_node (Parser *self, BallastSpan line)
     return FALSE;
 
   text = ballast_span_trim_start (text);
+  if (ballast_apple_drawn_frame_is_clipped (text))
+    ballast_apple_report_note_gap (&self->report);
+
   has_address = ballast_span_cut_last (text, " [0x", &text, &state);
   frame = parse_frame (ballast_span_trim_end (text));
 
@@ -188,6 +202,7 @@ read_node (Parser *self, BallastSpan line)
   is_waiting = !self->is_all_busy && !ballast_span_contains (state, "(runn") &&
                (is_kernel || ballast_apple_is_wait (frame.name) ||
                 ballast_span_contains (state, "(suspended"));
+  is_waiting |= self->is_idle || (is_kernel && is_idle_loop (frame.name));
 
   /* Such as "<on behalf of Orchard [410]>". */
   if (!has_address && ballast_span_starts_with (text, "<") &&
@@ -205,6 +220,17 @@ begin_process (Parser *self, BallastSpan name, gboolean has_threads)
   ballast_apple_threads_begin_process (&self->threads, ballast_span_trim (name));
   self->report.in_body = TRUE;
   self->in_tree = self->is_all_busy = !has_threads;
+  self->is_idle = FALSE;
+}
+
+static gboolean
+starts_next (Parser *self, BallastSpan line)
+{
+  BallastAppleReport *report = &self->report;
+
+  return (report->in_body &&
+          (ballast_span_starts_with (line, "Date/Time:") || is_data_source (line))) ||
+         ballast_apple_outline_starts_next (&report->outline, line, report->in_body);
 }
 
 static void
@@ -221,14 +247,16 @@ read_line (Parser *self, BallastSpan line)
     read_thread (self, text);
   else if (ballast_span_eat (&text, "Process:"))
     begin_process (self, text, TRUE);
+  else if (starts_next (self, text))
+    ballast_input_end_report (self->report.input);
   else if (ballast_span_eat (&text, "Powerstats for:"))
     begin_process (self, text, FALSE);
   else if (ballast_apple_ends_tree (text) || ballast_span_starts_with (text, "Heaviest stack"))
     self->in_tree = FALSE;
   else if (!self->report.in_body)
     read_header (self, text);
-  else if (is_data_source (text))
-    ballast_apple_report_stop_at_next (&self->report);
+  else if (self->in_tree && ballast_apple_is_elision (text))
+    ballast_apple_report_note_gap (&self->report);
   else if (follows_node && text.len > 0 && text.data[0] != '<')
     ballast_input_reject_line (self->report.input, _ ("a count of samples and a frame"));
 }
@@ -240,20 +268,21 @@ spindump_parse (BallastInput *input, BallastBuilder *builder, GError **error)
   BallastSpan line;
 
   ballast_apple_threads_init (&self.threads, builder);
-  while (!self.report.is_over && ballast_input_next_line (input, &line))
+  while (ballast_input_next_line (input, &line))
     read_line (&self, ballast_apple_unquote (line));
 
-  return ballast_apple_threads_finish (&self.threads, self.in_tree && !self.report.is_over) ||
-         ballast_input_fail (input, error,
-                             _ ("expected a process with sampled stacks. If the report has only "
-                                "its binary part, make text of it with “spindump -i FILE”."));
+  return ballast_apple_threads_finish (&self.threads, self.in_tree) ||
+         ballast_input_fail (
+             input, error,
+             _ ("expected a process with sampled stacks. If the report has only "
+                "its binary part, make text of it with “spindump -i FILE -o spindump.txt”."));
 }
 
 const BallastImporter ballast_importer_spindump = {
   .id = "spindump",
   .title = N_ ("Sampled stacks of processes, and hang reports"),
   .platform = "Apple",
-  .command = "sudo spindump PID 10 -file spindump.txt",
+  .command = "sudo spindump PID 10 -o spindump.txt",
   .sniff = spindump_sniff,
   .parse = spindump_parse,
 };

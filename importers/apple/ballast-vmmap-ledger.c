@@ -527,12 +527,13 @@ ballast_vmmap_ledger_settle (BallastVmmapLedger *self, gboolean expects_total)
     ballast_builder_warn (self->builder,
                           _ ("The list of regions is incomplete or differs from the table by type. "
                              "The figures are the table's; some regions are not shown singly."));
+  ballast_builder_set_never_prunes (self->builder);
   if (self->has_total)
     declare_totals (self);
   else if (expects_total)
-    ballast_builder_warn (self->builder,
-                          _ ("The report has no TOTAL row, so it was cut short or filtered. The "
-                             "totals are those of the lines that it has."));
+    ballast_builder_warn_cut_off (
+        self->builder, _ ("The report has no TOTAL row, so it was cut short or filtered. The "
+                          "totals are those of the lines that it has."));
 
   return TRUE;
 }

@@ -67,10 +67,8 @@ read_title (Parser *self, BallastSpan title)
   g_autofree char *process = NULL;
   BallastSpan pid, name;
 
-  if (self->report->in_body)
-    ballast_apple_report_stop_at_next (self->report);
-  else if (!self->report->has_process && ballast_span_cut (title, " (", &pid, &name) &&
-           ballast_span_cut_last (name, ")", &name, NULL))
+  if (!self->report->has_process && ballast_span_cut (title, " (", &pid, &name) &&
+      ballast_span_cut_last (name, ")", &name, NULL))
     {
       process = g_strdup_printf ("%.*s [%.*s]", (int) name.len, name.data, (int) pid.len, pid.data);
       ballast_builder_set_property (self->report->builder, "process", ballast_span (process));
@@ -116,7 +114,7 @@ begin_table (Parser *self)
   self->next_heading = (BallastVmmapHeading){ 0 };
   if (!self->heading.is_zones && self->has_types)
     {
-      ballast_apple_report_stop_at_next (self->report);
+      ballast_input_end_report (self->report->input);
       return;
     }
 
@@ -187,7 +185,7 @@ read_region (Parser *self, const BallastVmmapRegion *region)
 {
   if (self->has_types)
     {
-      ballast_apple_report_stop_at_next (self->report);
+      ballast_input_end_report (self->report->input);
       return;
     }
 

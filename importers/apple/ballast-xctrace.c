@@ -15,6 +15,7 @@
 #define MAX_DEPTH 64
 #define MAX_UNFINISHED_SIZE (16 << 20)
 #define CHUNK_SIZE (64 << 10)
+#define ROOT_END "</trace-query-result>"
 
 typedef enum
 {
@@ -78,6 +79,7 @@ typedef struct
   guint n_tables;     /* that have samples */
   gboolean table_has_samples;
   gboolean has_stacks;
+  gboolean lacks_callers;
   gint64 n_skipped;
 
   gint64 first_time; /* of the open table's samples */
@@ -161,6 +163,11 @@ read_attributes (Parser *self, Element *element, const char **names, const char 
     element->value.number = ballast_builder_intern (self->builder, shown);
   else if (tag == BINARY)
     element->value.number = ballast_builder_intern (self->builder, name);
+  else if (tag == BACKTRACE && shown.len > 0)
+    {
+      ballast_span_cut_last (shown, " ← (", &shown, NULL);
+      element->frame.name = ballast_builder_intern (self->builder, shown);
+    }
   else if (tag == FRAME)
     {
       name = name.len > 0 ? name : find_attribute (names, values, "addr");
@@ -294,6 +301,18 @@ add_sample (Parser *self)
   ballast_builder_add_record (self->builder, stack, texts, values);
 }
 
+/* In older exports a backtrace has only addresses, and reads "plant ← (2 other frames)". */
+static BallastStackId
+push_innermost (Parser *self, BallastFrame frame)
+{
+  BallastStackId callers = ballast_builder_push_name (self->builder, BALLAST_STACK_ROOT,
+                                                      ballast_span (BALLAST_UNLISTED_CALLERS));
+
+  self->lacks_callers = TRUE;
+  return ballast_builder_push (self->builder, callers,
+                               ballast_builder_intern_frame (self->builder, frame));
+}
+
 static void
 reduce (Parser *self, Element *element)
 {
@@ -306,6 +325,10 @@ reduce (Parser *self, Element *element)
   else if (value->tag == PID)
     ballast_builder_get_origin (self->builder)->pid =
         self->n_processes++ == 0 ? value->number : BALLAST_UNKNOWN;
+
+  if (value->tag == BACKTRACE && self->frames.len == 0 &&
+      element->frame.name != BALLAST_STRING_EMPTY)
+    value->number = push_innermost (self, element->frame);
 
   while ((value->tag == BACKTRACE || value->tag == TAGGED_BACKTRACE) && self->frames.len > 0)
     value->number = ballast_builder_push (self->builder, (BallastStackId) value->number,
@@ -359,7 +382,30 @@ end_element (GMarkupParseContext *context, const char *name, gpointer data, GErr
     give_to_parent (self, element->value, &element[-1]);
 }
 
-/* What follows the root element is not ours to judge. */
+/* Stops at the end of the root element, and never in the middle of its tag. */
+static BallastSpan
+peek_chunk (BallastInput *input)
+{
+  BallastSpan chunk = ballast_input_peek (input, CHUNK_SIZE);
+  gssize end = ballast_span_find (chunk, ROOT_END);
+
+  if (end >= 0)
+    return ballast_span_slice (chunk, 0, end + strlen (ROOT_END));
+
+  return chunk.len < CHUNK_SIZE ? chunk
+                                : ballast_span_slice (chunk, 0, CHUNK_SIZE - strlen (ROOT_END));
+}
+
+static void
+find_next_export (BallastInput *input)
+{
+  BallastSpan line;
+
+  while (ballast_input_next_line (input, &line))
+    if (ballast_xctrace_find_root (line) >= 0)
+      ballast_input_end_report (input);
+}
+
 static gboolean
 read_document (Parser *self, GError **error)
 {
@@ -370,7 +416,7 @@ read_document (Parser *self, GError **error)
   BallastSpan chunk;
 
   while (failure == NULL && !self->is_over && !ballast_builder_has_failed (self->builder) &&
-         (chunk = ballast_input_peek (self->input, CHUNK_SIZE)).len > 0)
+         (chunk = peek_chunk (self->input)).len > 0)
     {
       g_markup_parse_context_parse (context, chunk.data, (gssize) chunk.len, &failure);
       ballast_input_skip (self->input, chunk.len);
@@ -382,10 +428,10 @@ read_document (Parser *self, GError **error)
                              _ ("A tag or a text is longer than the limit of 16 MiB"));
     }
 
+  if (self->is_over)
+    find_next_export (self->input);
   if (!ballast_input_finish (self->input, error))
     return FALSE;
-  if (failure != NULL && self->is_over)
-    ballast_builder_warn (self->builder, _ ("Text after the end of the export was skipped."));
   if (failure == NULL || self->is_over)
     return TRUE;
 
@@ -427,6 +473,10 @@ finish (Parser *self, GError **error)
                           _ ("The samples of %u tables are added together. For one run, begin the "
                              "--xpath with /trace-toc/run[@number=\"1\"]."),
                           self->n_tables);
+  if (self->lacks_callers)
+    ballast_builder_warn (self->builder,
+                          _ ("The export names only the innermost function of each sample. For "
+                             "callers, export it with a newer Xcode, or use Edit > Deep Copy."));
   if (!self->has_stacks)
     ballast_builder_warn (self->builder, _ ("No sample has named frames. Export the recording "
                                             "with a newer Xcode, or use Edit > Deep Copy."));

@@ -1,6 +1,7 @@
 importer_sources += files(
   'ballast-apple-classes.c',
   'ballast-apple-frames.c',
+  'ballast-apple-outline.c',
   'ballast-apple-report.c',
   'ballast-apple-size.c',
   'ballast-apple-threads.c',
@@ -19,6 +20,7 @@ importer_sources += files(
   'ballast-leaks-holders.c',
   'ballast-leaks-lines.c',
   'ballast-leaks.c',
+  'ballast-malloc-clipping.c',
   'ballast-malloc-events.c',
   'ballast-malloc-history.c',
   'ballast-malloc-tree.c',

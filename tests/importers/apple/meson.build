@@ -1,4 +1,5 @@
 unit_tests += {
+  'apple-logs': files('test-apple-logs.c'),
   'apple-threads': files('test-apple-threads.c'),
   'dyld': files('test-dyld.c'),
   'footprint': files('test-footprint.c', '../scratch.c'),

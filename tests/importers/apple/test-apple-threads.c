@@ -26,9 +26,32 @@ test_sample_tells_of_what_is_missing (void)
 
   assert_warns (cut, "ends inside");
   assert_records (cut, "stack", "samples", "(no stack) 3\nmain 6\n");
-  assert_warns (two, "Another report");
+  assert_warns (two, "several reports");
   g_assert_cmpint (get_total (two, "samples"), ==, 9);
   assert_refused ("Analysis of sampling a (pid 1) every 1 millisecond\nCall graph:\n", "threads");
+}
+
+static void
+test_main_thread_has_one_name (void)
+{
+  g_autoptr (BallastCapture) capture = import_text (
+      "Call graph:\n  9 Thread_1: Main Thread   DispatchQueue_<multiple>\n    9 main\n");
+
+  assert_records (capture, "thread", "samples", "com.apple.main-thread (Thread_1) 9\n");
+}
+
+static void
+test_idle_cores_are_waiting (void)
+{
+  g_autoptr (BallastCapture) capture =
+      import_text ("Process: kernel_task [0]\n"
+                   "  Thread 0x66    9 samples (1-9)    priority 0 (base 0)    idle time 0.090\n"
+                   " *9  ??? (kernel + 8) [0xffffff8000000008] (runnable)\n"
+                   "  Thread 0x67    7 samples (1-7)    priority 81 (base 81)\n"
+                   " *4  machine_idle + 7 (kernel + 16) [0xffffff8000000010] (running)\n"
+                   " *3  vm_pageout + 7 (kernel + 32) [0xffffff8000000020] (running)\n");
+
+  assert_records (capture, "state", "samples", "Busy 3\nWaiting 13\n");
 }
 
 static void
@@ -91,5 +114,7 @@ main (int argc, char *argv[])
                    test_spindump_remarks_are_not_frames);
   g_test_add_func ("/threads/spindump-reads-a-timeline", test_spindump_reads_a_timeline);
 
+  g_test_add_func ("/sample/main-thread", test_main_thread_has_one_name);
+  g_test_add_func ("/spindump/idle", test_idle_cores_are_waiting);
   return g_test_run ();
 }

@@ -75,18 +75,21 @@ test_unlisted_regions_are_no_fault (void)
 }
 
 static void
-test_samples_are_not_added (void)
+test_categories_may_be_left_out (void)
 {
-  g_autoptr (BallastCapture) text = import_text (REPORT ("60 B") REPORT ("70 B"));
+  g_autoptr (BallastCapture) one = import_text (TITLE ("60 B"));
+  g_autoptr (BallastCapture) two =
+      import_text (TITLE ("60 B") "Press [411]: 64-bit    Footprint: 30 B (4096 bytes per page)\n"
+                                  "Summary Footprint: 80 B\n");
   g_autoptr (BallastCapture) json =
-      import_text ("{\"bytes per unit\":1,\"samples\":["
-                   "{\"processes\":[{\"categories\":{\"IOKit\":{\"dirty\":60}}}]},"
-                   "{\"processes\":[{\"categories\":{\"IOKit\":{\"dirty\":70}}}]}]}");
+      import_text ("{\"bytes per unit\":1,\"processes\":[{\"pid\":7,\"footprint\":60}]}");
 
-  assert_warns (text, "Another report");
-  assert_warns (json, "first of 2 samples");
-  g_assert_cmpint (get_total (text, "dirty"), ==, 60);
-  g_assert_cmpint (get_total (json, "dirty"), ==, 60);
+  assert_records (one, "type", "dirty", "(unlisted) 60\n");
+  assert_records (two, "type", "dirty", "(unlisted) 80\n");
+  assert_records (json, "type", "dirty", "(unlisted) 60\n");
+  assert_no_warnings (one);
+  assert_no_warnings (two);
+  assert_no_warnings (json);
 }
 
 static void
@@ -148,7 +151,7 @@ main (int argc, char *argv[])
   g_test_add_func ("/footprint/summary-is-the-total", test_summary_is_the_total);
   g_test_add_func ("/footprint/missing-rows-are-unlisted", test_missing_rows_are_unlisted);
   g_test_add_func ("/footprint/unlisted-regions-are-no-fault", test_unlisted_regions_are_no_fault);
-  g_test_add_func ("/footprint/samples-are-not-added", test_samples_are_not_added);
+  g_test_add_func ("/footprint/no-categories", test_categories_may_be_left_out);
   g_test_add_func ("/footprint/joins-a-memgraph", test_joins_a_memgraph);
   g_test_add_func ("/footprint/joins-only-without-doubt", test_joins_only_without_doubt);
 

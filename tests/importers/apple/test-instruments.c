@@ -125,6 +125,19 @@ test_other_xml_is_refused (void)
   assert_refused (TABLE ("time-profile") "<row></node>", "not XML as xctrace");
 }
 
+static void
+test_old_export_names_the_innermost (void)
+{
+  g_autoptr (BallastCapture) capture = import_text (
+      "<trace-query-result><node><row><weight id='1'>5</weight>"
+      "<backtrace id='2' fmt='plant ← (2 other frames)'><text-addresses>1 2 3</text-addresses>"
+      "</backtrace></row><row><weight ref='1'/><backtrace ref='2'/></row>"
+      "</node></trace-query-result>");
+
+  assert_records (capture, "stack", "time", "(callers not listed);plant 10\n");
+  assert_warns (capture, "only the innermost");
+}
+
 int
 main (int argc, char *argv[])
 {
@@ -140,5 +153,6 @@ main (int argc, char *argv[])
   g_test_add_func ("/instruments/other-xml-is-refused", test_other_xml_is_refused);
 
   g_test_add_func ("/instruments/lost-indentation", test_lost_indentation_warns);
+  g_test_add_func ("/instruments/old-export", test_old_export_names_the_innermost);
   return g_test_run ();
 }

@@ -159,7 +159,25 @@ test_cut_reports_warn (void)
   assert_records (cut, "stack", "bytes", "(unlisted) 128\nGrove 32\n");
   assert_records (headless, "stack", "bytes", "(unlisted) 128\nGrove 32\n");
   assert_records (twice, "stack", "bytes", "non-object 16\n");
-  assert_warns (twice, "Another report starts at line 3");
+  assert_warns (twice, "several reports");
+}
+
+static void
+test_excluded_leaks_do_not_count (void)
+{
+  g_autoptr (BallastCapture) some = import_text ("Process 7: 3 leaks for 160 total leaked bytes.\n"
+                                                 "  1 (32 bytes) ROOT LEAK: <Grove 0x4000> [32]\n"
+                                                 "Binary Images:\n"
+                                                 "2 leaks excluded (not printed)\n");
+  g_autoptr (BallastCapture) cut = import_text ("Process 7: 3 leaks for 160 total leaked bytes.\n"
+                                                "1 leak excluded (not printed)\n");
+
+  assert_no_warnings (some);
+  assert_records (some, "stack", "bytes", "Grove 32\n");
+  g_assert_cmpint (get_total (some, "count"), ==, 1);
+  g_assert_cmpstr (ballast_capture_get_property (some, "excluded_leaks"), ==, "2");
+  g_assert_cmpint (get_total (cut, "count"), ==, 2);
+  g_assert_nonnull (ballast_capture_get_cut_off_warning (cut));
 }
 
 int
@@ -178,5 +196,6 @@ main (int argc, char *argv[])
   g_test_add_func ("/importers/leaks/traces-count-paths", test_traces_count_paths);
   g_test_add_func ("/importers/leaks/no-leaks-is-a-report", test_no_leaks_is_a_report);
   g_test_add_func ("/importers/leaks/cut-reports-warn", test_cut_reports_warn);
+  g_test_add_func ("/leaks/excluded", test_excluded_leaks_do_not_count);
   return g_test_run ();
 }

@@ -177,7 +177,7 @@ test_fragments_warn (void)
   assert_warns (cut, "no TOTAL");
   assert_records (filtered, "type", "dirty", "(unlisted) 16384\nStack 32768\n");
   assert_records (twice, "type", "dirty", "Stack 32768\n");
-  assert_warns (twice, "Another report");
+  assert_warns (twice, "several reports");
 }
 
 static void
