@@ -16,6 +16,8 @@
 #include "importers/apple/ballast-memgraph-reports.h"
 #include "importers/apple/ballast-memgraph-tools.h"
 
+#define MAX_QUERIED_BLOCKS 2000
+
 /* Takes @capture, or else @failure. Only vmmap's report, the first, cannot be done without. */
 static gboolean
 add_part (GPtrArray *parts,
@@ -74,6 +76,46 @@ read_files (BallastInput *input, GPtrArray *parts, BallastBuilder *builder, GErr
   return TRUE;
 }
 
+static int
+compare_sizes (gconstpointer first, gconstpointer second)
+{
+  const BallastBlock *a = *(const BallastBlock *const *) first;
+  const BallastBlock *b = *(const BallastBlock *const *) second;
+
+  return (a->size < b->size) - (a->size > b->size);
+}
+
+/* Most graphs hold no events, only the stacks of live blocks, which must be asked for by address.
+ * NULL if heap gave none.
+ */
+static GStrv
+dup_address_query (GPtrArray *parts, const char *path)
+{
+  g_autoptr (GStrvBuilder) argv = g_strv_builder_new ();
+  g_autoptr (GPtrArray) by_size = g_ptr_array_new ();
+  const BallastMemgraphPart *heap = parts->pdata[MIN (1, parts->len - 1)];
+  guint n_blocks;
+  const BallastBlock *blocks = ballast_capture_get_blocks (heap->capture, &n_blocks);
+
+  if (!ballast_memgraph_part_is (heap, "heap") || n_blocks == 0)
+    return NULL;
+
+  for (guint i = 0; i < n_blocks; i++)
+    g_ptr_array_add (by_size, (gpointer) &blocks[i]);
+  g_ptr_array_sort (by_size, compare_sizes);
+
+  g_strv_builder_add_many (argv, "malloc_history", path, NULL);
+  for (guint i = 0; i < MIN (n_blocks, MAX_QUERIED_BLOCKS); i++)
+    {
+      const BallastBlock *block = by_size->pdata[i];
+      g_autofree char *address = g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", block->address);
+
+      g_strv_builder_add (argv, address);
+    }
+
+  return g_strv_builder_end (argv);
+}
+
 /* data/scripts/ballast-memgraph-reports runs the same commands. */
 static gboolean
 run_tools (BallastInput *input, GPtrArray *parts, BallastBuilder *builder, GError **error)
@@ -95,11 +137,20 @@ run_tools (BallastInput *input, GPtrArray *parts, BallastBuilder *builder, GErro
   for (guint i = 0; i < G_N_ELEMENTS (commands); i++)
     {
       GError *failure = NULL;
+      g_auto (GStrv) query = NULL;
       BallastCapture *capture;
 
       report_progress (options, i, G_N_ELEMENTS (commands));
       capture = ballast_memgraph_run_tool (commands[i].tool, commands[i].argv, options->cancellable,
                                            &failure);
+      if (capture == NULL && commands[i].tool == &ballast_importer_malloc_history &&
+          !g_cancellable_is_cancelled (options->cancellable) &&
+          (query = dup_address_query (parts, path)) != NULL)
+        {
+          g_clear_error (&failure);
+          capture = ballast_memgraph_run_tool (commands[i].tool, (const char *const *) query,
+                                               options->cancellable, &failure);
+        }
       if (!add_part (parts, builder, commands[i].argv[0], capture, failure, error))
         return FALSE;
     }
@@ -122,7 +173,7 @@ warn_of_missing_addresses (GPtrArray *parts, BallastBuilder *builder)
   static const char *const commands[][2] = {
     { "heap", "heap -addresses all game.memgraph" },
     { "leaks", "leaks game.memgraph" },
-    { "malloc_history", "malloc_history game.memgraph -allEvents" },
+    { "malloc_history", "ballast-memgraph-reports game.memgraph" },
   };
 
   for (guint tool = 0; tool < G_N_ELEMENTS (commands); tool++)

@@ -153,23 +153,54 @@ run_script (Mac *mac)
   return g_subprocess_wait_check (process, NULL, NULL);
 }
 
-static void
-test_script_makes_a_capture (Mac *mac, gconstpointer data)
+/* Gives what the script's folder holds, and deletes it. */
+static BallastCapture *
+import_by_script (Mac *mac)
 {
   g_autoptr (GFile) folder = g_file_get_child (mac->folder, "my 'game'-reports");
-  g_autoptr (BallastCapture) capture = NULL;
   g_autoptr (GPtrArray) reports = NULL;
+  BallastCapture *capture;
 
   g_assert_true (run_script (mac));
   g_assert_false (run_script (mac));
   capture = ballast_import_file (folder, NULL, NULL);
-  assert_is_orchard (capture);
 
   reports = ballast_folder_list (folder, NULL, NULL, NULL);
   for (guint i = 0; i < reports->len; i++)
     g_assert_true (g_file_delete (reports->pdata[i], NULL, NULL));
   g_assert_true (g_file_delete (folder, NULL, NULL));
 
+  return capture;
+}
+
+static void
+test_stacks_need_no_history (Mac *mac, gconstpointer data)
+{
+  g_autoptr (BallastCapture) direct = NULL;
+  g_autoptr (BallastCapture) scripted = NULL;
+  g_autofree char *records = NULL;
+
+  /* It knows only addresses, prints no header, and names a frame after the first one asked for. */
+  set_tool (mac, "malloc_history",
+            "echo 'malloc_history Report Version:  2.0'; [ \"$2\" = -allEvents ] && exit 0\n"
+            "echo \"ALLOC $2-$2 [size=1]: main | largest | malloc\"");
+  direct = ballast_import_file (mac->memgraph, NULL, NULL);
+  scripted = import_by_script (mac);
+  records = dump_records (direct, "class,stack", "virtual");
+
+  assert_no_warnings (direct);
+  assert_no_warnings (scripted);
+  assert_records (scripted, "class,stack", "virtual", records);
+  g_assert_nonnull (strstr (records, "Canopy;main;largest "));
+}
+
+static void
+test_script_makes_a_capture (Mac *mac, gconstpointer data)
+{
+  g_autoptr (GFile) folder = g_file_get_child (mac->folder, "my 'game'-reports");
+  g_autoptr (BallastCapture) capture = import_by_script (mac);
+
+  assert_is_orchard (capture);
   set_tool (mac, "vmmap", "exit 1");
   g_assert_false (run_script (mac));
   g_assert_false (g_file_query_exists (folder, NULL));
@@ -192,6 +223,7 @@ main (int argc, char *argv[])
   add_test ("/memgraph-tools/failed-tool", test_failed_tool_is_left_out);
   add_test ("/memgraph-tools/failed-vmmap", test_failed_vmmap_is_an_error);
   add_test ("/memgraph-tools/cancel", test_cancelling_ends_the_wait);
+  add_test ("/memgraph-tools/no-history", test_stacks_need_no_history);
   add_test ("/memgraph-tools/script", test_script_makes_a_capture);
   return g_test_run ();
 }
