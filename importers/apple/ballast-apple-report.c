@@ -180,7 +180,7 @@ ballast_apple_is_elision (BallastSpan line)
   if (line.len == 0 || line.len > MAX_ELISION_LENGTH)
     return FALSE;
 
-  is_marked = memchr ("[(<", line.data[0], 3) != NULL;
+  is_marked = line.data[0] == '[' || line.data[0] == '(' || line.data[0] == '<';
   line = ballast_span_trim_start (ballast_span_from (line, is_marked));
   if (ballast_span_starts_with (line, "..") || ballast_span_starts_with (line, ". . .") ||
       ballast_span_starts_with (line, "…") || ballast_span_starts_with (line, "⋮"))

@@ -32,7 +32,7 @@ ballast_apple_to_instant (BallastSpan text)
 
   g_string_printf (iso, "%.*sT%02" G_GINT64_FORMAT, (int) date.len, date.data, hour);
   for (gsize i = 0; i < text.len; i++)
-    if (g_ascii_isdigit (text.data[i]) || memchr (":.+-", text.data[i], 4) != NULL)
+    if (g_ascii_isdigit (text.data[i]) || g_ascii_ispunct (text.data[i]))
       g_string_append_c (iso, text.data[i]);
 
   time = g_date_time_new_from_iso8601 (iso->str, utc);

@@ -109,8 +109,12 @@ rate_line (BallastSpan line)
   BallastSpan process, size;
   gint64 pid;
 
-  return split_heading (line, columns) > 1 || (ballast_span_ends_with (line, " bytes per page)") &&
-                                               split_title (line, &process, &pid, &size))
+  if (split_heading (line, columns) > 1)
+    return BALLAST_MATCH_CERTAIN;
+
+  /* After a bullet or a comment's mark, a title is only quoted. */
+  return ballast_span_ends_with (line, " bytes per page)") && !g_ascii_ispunct (line.data[0]) &&
+                 split_title (line, &process, &pid, &size)
              ? BALLAST_MATCH_CERTAIN
              : BALLAST_MATCH_NONE;
 }
