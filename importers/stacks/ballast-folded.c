@@ -3,11 +3,13 @@
  * Names may contain spaces, so the weight is the last word. It may be negative
  * or a fraction. "main;load 40 42" has a weight before and after, but only if
  * every line has two: "main;Thread 7 42" is a name that ends in a number.
+ * A program's log may lie among the stacks, and its lines end in numbers too.
  */
 
 #include <math.h>
 
 #include "importers/ballast-importer.h"
+#include "importers/stacks/ballast-log-lines.h"
 #include "model/view/ballast-folded-writer.h"
 
 #define MAX_DECIMALS 6
@@ -19,14 +21,21 @@ typedef struct
   gboolean is_rounded;
 } Weight;
 
-/* A line whose reading waits on whether every line has two weights. */
+/* A line whose reading waits on the rest of the file. */
 typedef struct
 {
   BallastStackId callers;
-  guint32 leaf; /* in Parser.leaves, with the first weight still on it */
+  guint32 leaf; /* in Held.texts, with the first of two weights still on it */
   Weight last;
   gint64 n_repeats;
 } HeldLine;
+
+typedef struct
+{
+  BallastStrings *texts;
+  BALLAST_ARRAY (HeldLine) lines;
+  BallastIndex index;
+} Held;
 
 typedef struct
 {
@@ -35,14 +44,20 @@ typedef struct
   guint decimals;
   guint64 n_stacks;
   gboolean may_be_differential;
-  BallastStrings *leaves;
-  BALLAST_ARRAY (HeldLine) held;
-  BallastIndex held_index;
-
-  /* Lines above and below all nested stacks that read like sentences. */
+  Held held;          /* while every line has two weights */
+  Held suspects;      /* single frames that may be lines of a log */
+  double sure_weight; /* of all other lines */
   gboolean has_nested;
-  BallastStackId sentences[2];
+  gboolean is_marked;
 } Parser;
+
+static void
+held_clear (Held *held)
+{
+  ballast_strings_unref (held->texts);
+  g_free (held->lines.items);
+  ballast_index_clear (&held->index);
+}
 
 /* Scripts print "1.5e-05" and "0.30000000000000004". */
 static gboolean
@@ -181,7 +196,7 @@ add_stack (Parser *self, BallastStackId stack, BallastSpan leaf, Weight weight)
 static inline gboolean
 held_line_equal (gconstpointer owner, guint32 row, gconstpointer key)
 {
-  const HeldLine *a = &((const Parser *) owner)->held.items[row], *b = key;
+  const HeldLine *a = &((const Held *) owner)->lines.items[row], *b = key;
 
   return a->callers == b->callers && a->leaf == b->leaf && a->last.digits == b->last.digits &&
          a->last.decimals == b->last.decimals && a->last.is_rounded == b->last.is_rounded;
@@ -189,27 +204,27 @@ held_line_equal (gconstpointer owner, guint32 row, gconstpointer key)
 
 /* Equal lines are held once, or a small compressed file could fill the memory. */
 static void
-hold_line (Parser *self, BallastStackId callers, BallastSpan leaf, Weight last)
+hold_line (Parser *self, Held *held, BallastStackId callers, BallastSpan leaf, Weight last)
 {
-  HeldLine line = { callers, ballast_strings_intern_raw (self->leaves, leaf), last, 1 };
+  HeldLine line = { callers, ballast_strings_intern_raw (held->texts, leaf), last, 1 };
   guint32 hash = ballast_index_hash_pair (ballast_index_hash_pair (callers, line.leaf),
                                           ballast_index_hash (last.digits));
-  guint32 row = ballast_index_find (&self->held_index, hash, held_line_equal, self, &line);
+  guint32 row = ballast_index_find (&held->index, hash, held_line_equal, held, &line);
 
   if (row != BALLAST_NONE)
-    self->held.items[row].n_repeats++;
-  else if (line.leaf == BALLAST_NONE || !ballast_array_append (&self->held, line) ||
-           !ballast_index_insert (&self->held_index, hash, self->held.len - 1))
+    held->lines.items[row].n_repeats++;
+  else if (line.leaf == BALLAST_NONE || !ballast_array_append (&held->lines, line) ||
+           !ballast_index_insert (&held->index, hash, held->lines.len - 1))
     ballast_builder_fail_out_of_memory (self->builder);
 }
 
 static void
 release_held_lines (Parser *self, gboolean is_differential, gboolean use_first)
 {
-  for (guint32 i = 0; i < self->held.len; i++)
+  for (guint32 i = 0; i < self->held.lines.len; i++)
     {
-      const HeldLine *line = &self->held.items[i];
-      BallastSpan leaf = ballast_strings_get_span (self->leaves, line->leaf), word = { "", 0 };
+      const HeldLine *line = &self->held.lines.items[i];
+      BallastSpan leaf = ballast_strings_get_span (self->held.texts, line->leaf), word = { "", 0 };
       Weight first = { 0 }, weight;
 
       if (is_differential && ballast_span_last_word (&leaf, &word))
@@ -221,7 +236,7 @@ release_held_lines (Parser *self, gboolean is_differential, gboolean use_first)
       add_stack (self, line->callers, leaf, weight);
     }
 
-  self->held.len = 0;
+  self->held.lines.len = 0;
   self->may_be_differential = FALSE;
 }
 
@@ -234,85 +249,13 @@ ends_in_weight (BallastSpan leaf)
          (leaf.len > 0 && leaf.data[0] == ' ' && read_weight (ballast_span_trim (leaf), &weight));
 }
 
-/* By its time of day or its prompt. */
-static gboolean
-is_from_terminal (BallastSpan text)
-{
-  for (gsize i = 2; i + 5 < MIN (text.len, 40); i++)
-    if (text.data[i] == ':' && text.data[i + 3] == ':' && g_ascii_isdigit (text.data[i - 1]) &&
-        g_ascii_isdigit (text.data[i + 1]) && g_ascii_isdigit (text.data[i + 2]) &&
-        g_ascii_isdigit (text.data[i + 4]))
-      return TRUE;
-
-  return ballast_span_contains (text, "$ ");
-}
-
-/* "Starting job", but neither "operator new" nor "Web Content". */
-static gboolean
-reads_like_a_sentence (BallastSpan text)
-{
-  BallastSpan word;
-
-  return g_ascii_isupper (text.data[0]) && ballast_span_last_word (&text, &word) && text.len > 0 &&
-         (g_ascii_islower (word.data[0]) || ballast_span_ends_with (word, ":"));
-}
-
-/* A log's line that ends in a number cannot be told for certain from a stack of one frame. */
 static void
-warn_of_sentences (Parser *self)
-{
-  const BallastStacks *stacks = ballast_builder_get_stacks (self->builder);
-
-  for (guint i = 0; self->has_nested && i < G_N_ELEMENTS (self->sentences); i++)
-    {
-      BallastStackId stack = self->sentences[i];
-      gboolean is_doubtful = stack != BALLAST_STACK_ROOT;
-      g_autofree char *excerpt = NULL;
-
-      for (guint32 j = stack; is_doubtful && j < stacks->stacks.len; j++)
-        is_doubtful = stacks->stacks.items[j].parent != stack;
-      if (!is_doubtful)
-        continue;
-
-      excerpt = ballast_span_dup_excerpt (
-          ballast_strings_get_span (ballast_builder_get_strings (self->builder),
-                                    stacks->frames.items[stacks->stacks.items[stack].frame].name));
-      ballast_builder_warn (self->builder,
-                            _ ("“%s” was counted as a stack. If it is a line of a log, take it "
-                               "out of the file."),
-                            excerpt);
-    }
-}
-
-static void
-read_line (Parser *self, BallastSpan line)
+add_line (Parser *self, BallastSpan line, Weight weight)
 {
   BallastStackId stack = BALLAST_STACK_ROOT;
-  BallastSpan name, callers = { "", 0 }, leaf;
-  Weight weight;
+  BallastSpan name, callers = { "", 0 }, leaf = line;
 
-  if (!take_weight (&line, &weight))
-    {
-      if (line.data[0] != '#')
-        ballast_input_reject_line (self->input, _ ("a stack, a space and a weight below 2^63"));
-      return;
-    }
-
-  leaf = line;
-  if (ballast_span_cut_last (line, ";", &callers, &leaf))
-    {
-      self->has_nested = TRUE;
-      self->sentences[1] = BALLAST_STACK_ROOT;
-    }
-  else if (is_from_terminal (leaf) || (self->may_be_differential && self->n_stacks > 1 &&
-                                       self->has_nested && reads_like_a_sentence (leaf)))
-    {
-      ballast_input_reject_line (self->input, _ ("a stack and its weight"));
-      return;
-    }
-  else if (reads_like_a_sentence (leaf))
-    self->sentences[self->has_nested] = ballast_builder_push_name (self->builder, stack, leaf);
-
+  ballast_span_cut_last (line, ";", &callers, &leaf);
   while (ballast_span_next (&callers, ';', &name))
     if (name.len > 0)
       stack = ballast_builder_push_name (self->builder, stack, name);
@@ -322,14 +265,111 @@ read_line (Parser *self, BallastSpan line)
     release_held_lines (self, FALSE, FALSE);
 
   if (self->may_be_differential)
-    hold_line (self, stack, leaf, weight);
+    hold_line (self, &self->held, stack, leaf, weight);
   else
     add_stack (self, stack, leaf, weight);
+}
+
+static double
+get_size (Weight weight)
+{
+  return fabs ((double) weight.digits) / (weight.decimals > 0 ? pow (10, weight.decimals) : 1);
+}
+
+/* A log's semicolons have a space after them. */
+static gboolean
+has_several_frames (BallastSpan line)
+{
+  BallastSpan name;
+
+  ballast_span_next (&line, ';', &name);
+  while (ballast_span_next (&line, ';', &name))
+    if (!ballast_span_starts_with (name, " "))
+      return TRUE;
+
+  return FALSE;
+}
+
+static void
+read_line (Parser *self, BallastSpan line)
+{
+  gboolean is_nested;
+  Weight weight;
+
+  self->is_marked |= ballast_span_is (line, BALLAST_FOLDED_MARK);
+  if (!take_weight (&line, &weight))
+    {
+      if (line.data[0] != '#')
+        ballast_input_reject_line (self->input, _ ("a stack, a space and a weight below 2^63"));
+      return;
+    }
+
+  is_nested = has_several_frames (line);
+  if (!is_nested && !self->is_marked && ballast_is_from_terminal (line))
+    {
+      ballast_input_reject_line (self->input, _ ("a stack and its weight"));
+      return;
+    }
+
+  self->has_nested |= is_nested;
+  if (is_nested || self->is_marked || ballast_judge_wording (line) == BALLAST_WORDING_NAME)
+    {
+      self->sure_weight += get_size (weight);
+      add_line (self, line, weight);
+    }
+  else
+    hold_line (self, &self->suspects, BALLAST_STACK_ROOT, line, weight);
 
   if (ballast_input_line_is_unterminated (self->input))
     ballast_builder_warn (self->builder,
                           _ ("The last line has no newline. If the file was cut off, its weight "
                              "may be too low and later stacks are missing."));
+}
+
+/* Whether other stacks have the frame, as they have a thread's name. */
+static gboolean
+is_known_frame (Parser *self, BallastSpan name)
+{
+  const BallastStrings *names = ballast_builder_get_strings (self->builder);
+  Weight first;
+
+  if (self->may_be_differential)
+    take_weight (&name, &first);
+
+  return ballast_strings_lookup (names, name) != BALLAST_NONE;
+}
+
+static gboolean
+is_from_log (Parser *self, BallastSpan text, Weight weight)
+{
+  return self->has_nested && !is_known_frame (self, text) &&
+         (ballast_judge_wording (text) == BALLAST_WORDING_PROSE ||
+          get_size (weight) > self->sure_weight ||
+          (self->may_be_differential && self->n_stacks > 1 && !ends_in_weight (text)));
+}
+
+static void
+settle_suspects (Parser *self)
+{
+  g_autofree char *excerpt = NULL;
+
+  for (guint32 i = 0; i < self->suspects.lines.len; i++)
+    {
+      const HeldLine *line = &self->suspects.lines.items[i];
+      BallastSpan text = ballast_strings_get_span (self->suspects.texts, line->leaf);
+
+      if (!is_from_log (self, text, line->last))
+        for (gint64 j = 0; j < line->n_repeats; j++)
+          add_line (self, text, line->last);
+      else if (excerpt == NULL)
+        excerpt = ballast_span_dup_excerpt (text);
+    }
+
+  if (excerpt != NULL)
+    ballast_builder_warn (self->builder,
+                          _ ("Lines that read like a log and not like a stack were skipped. The "
+                             "first is “%s”."),
+                          excerpt);
 }
 
 static void
@@ -356,10 +396,11 @@ settle_columns (Parser *self)
 static gboolean
 folded_parse (BallastInput *input, BallastBuilder *builder, GError **error)
 {
-  g_autoptr (BallastStrings) leaves = ballast_strings_new ();
-  Parser parser = {
-    .input = input, .builder = builder, .may_be_differential = TRUE, .leaves = leaves
-  };
+  Parser parser = { .input = input,
+                    .builder = builder,
+                    .may_be_differential = TRUE,
+                    .held.texts = ballast_strings_new (),
+                    .suspects.texts = ballast_strings_new () };
   guint samples =
       ballast_builder_add_metric (builder, "samples", _ ("Samples"), BALLAST_UNIT_COUNT);
   BallastSpan line;
@@ -368,11 +409,11 @@ folded_parse (BallastInput *input, BallastBuilder *builder, GError **error)
     if (line.len > 0)
       read_line (&parser, ballast_span_trim_start (line));
 
-  if (parser.held.len > 0)
+  settle_suspects (&parser);
+  if (parser.held.lines.len > 0)
     settle_columns (&parser);
-  warn_of_sentences (&parser);
-  g_free (parser.held.items);
-  ballast_index_clear (&parser.held_index);
+  held_clear (&parser.held);
+  held_clear (&parser.suspects);
 
   if (parser.n_stacks == 0)
     return ballast_input_fail (

@@ -1,4 +1,4 @@
-importer_sources += files('ballast-folded.c')
+importer_sources += files('ballast-folded.c', 'ballast-log-lines.c')
 importer_names += ['folded']
 
 importer_sources += files(

@@ -62,7 +62,7 @@ ballast_view_write_folded (const BallastView *view)
   GString *text = g_string_new (NULL);
   gint64 rounding = ballast_view_get_rounding (view);
   guint n_lines = 0, n_flat = 0;
-  gboolean has_spaces = FALSE;
+  gboolean has_spaces = FALSE, has_lone_words = FALSE;
   guint first = view->comparison != NULL ? BALLAST_COLUMN_A : 0,
         last = view->comparison != NULL ? BALLAST_COLUMN_B : 0;
 
@@ -79,6 +79,8 @@ ballast_view_write_folded (const BallastView *view)
       n_lines++;
       n_flat += tree->nodes[node].parent == BALLAST_NODE_ROOT;
       has_spaces |= strchr (path->str, ' ') != NULL;
+      has_lone_words |= tree->nodes[node].parent == BALLAST_NODE_ROOT &&
+                        tree->nodes[node].end == node + 1 && strpbrk (path->str, " :=") != NULL;
       g_string_append (text, path->len > 0 ? path->str : BALLAST_NO_NAME);
       for (guint column = first; column <= last; column++)
         g_string_append_printf (text, " %s",
@@ -89,7 +91,7 @@ ballast_view_write_folded (const BallastView *view)
   if (rounding != 0)
     g_string_append_printf (text, BALLAST_ROUNDING " %s\n",
                             ballast_format_exact (view->metric, rounding).text);
-  if (n_flat * 2 > n_lines && (has_spaces || view->comparison != NULL))
+  if (has_lone_words || (n_flat * 2 > n_lines && (has_spaces || view->comparison != NULL)))
     g_string_prepend (text, BALLAST_FOLDED_MARK "\n");
 
   return g_string_free_to_bytes (text);

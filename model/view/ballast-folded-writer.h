@@ -4,7 +4,7 @@
 
 G_BEGIN_DECLS
 
-/* A first line for stacks too flat to be told from a log by their shape. */
+/* A first line for stacks of which some could be taken for lines of a log. */
 #define BALLAST_FOLDED_MARK "# folded stacks"
 
 #define BALLAST_ROUNDING "(rounding)"

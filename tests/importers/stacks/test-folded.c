@@ -92,6 +92,83 @@ test_first_stack_may_be_very_long (void)
   g_assert_cmpint (get_total (capture, "samples"), ==, 7);
 }
 
+static BallastCapture *
+import_among_stacks (const char *line)
+{
+  g_autofree char *text = g_strdup_printf ("main;load 40\n%s\nJit thread pool;run 60\n", line);
+
+  return import_text (text);
+}
+
+static void
+test_log_lines_are_skipped (void)
+{
+  static const char *const lines[] = {
+    "[Physics] step took 12 ms, bodies 4096",
+    "[net] sent 3",
+    "Listening on port 80",
+    "Connected to db.example.com 54",
+    "bodies: 4",
+    "step done; bodies 4",
+    "fps=60 frames 4",
+    "warning: Foo::bar() took 4",
+    "loaded all the assets 9",
+    "frame count 4096",
+    "Total Bodies 4096",
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (lines); i++)
+    {
+      g_autoptr (BallastCapture) capture = import_among_stacks (lines[i]);
+
+      g_assert_cmpint (get_total (capture, "samples"), ==, 100);
+      assert_warns (capture, "like a log");
+    }
+}
+
+static void
+test_lone_frames_with_spaces_are_kept (void)
+{
+  static const char *const names[] = {
+    "operator new",
+    "<module> (app.py:3)",
+    "process 12:\"python app.py -n, 3\"",
+    "std::map<int, long>::at(int const&) const",
+    "non-virtual thunk to Kart::tick()",
+    "unsigned long hash<int>(int, int)",
+    "-[Hud draw:with:]",
+    "<[u8; 32] as core::fmt::Debug>::fmt",
+    "(garbage collector)",
+    "[unknown]",
+    "Jit thread pool",
+    "each - app.rb:12",
+  };
+  g_autoptr (BallastCapture) thread = import_among_stacks ("Web Content 5");
+  g_autoptr (BallastCapture) marked =
+      import_text ("# folded stacks\na;b 1\nPage table in kernel 9\n");
+
+  for (guint i = 0; i < G_N_ELEMENTS (names); i++)
+    {
+      g_autofree char *line = g_strconcat (names[i], " 900", NULL);
+      g_autoptr (BallastCapture) capture = import_among_stacks (line);
+
+      g_assert_cmpint (get_total (capture, "samples"), ==, 1000);
+      assert_no_warnings (capture);
+    }
+
+  g_assert_cmpint (get_total (thread, "samples"), ==, 105);
+  g_assert_cmpint (get_total (marked, "samples"), ==, 10);
+}
+
+static void
+test_log_line_leaves_two_columns (void)
+{
+  g_autoptr (BallastCapture) capture =
+      import_text ("Starting job 7\na;b 1 2\nWeb Content 1 1\na;c 3 4\n");
+
+  assert_records (capture, "stack", "samples", "Web Content 1\na;b 2\na;c 4\n");
+}
+
 int
 main (int argc, char *argv[])
 {
@@ -105,5 +182,8 @@ main (int argc, char *argv[])
   g_test_add_func ("/importers/folded/printable", test_names_are_made_printable);
   g_test_add_func ("/importers/folded/logs", test_logs_are_not_stacks);
   g_test_add_func ("/importers/folded/long", test_first_stack_may_be_very_long);
+  g_test_add_func ("/importers/folded/log-lines", test_log_lines_are_skipped);
+  g_test_add_func ("/importers/folded/lone-frames", test_lone_frames_with_spaces_are_kept);
+  g_test_add_func ("/importers/folded/log-in-two-columns", test_log_line_leaves_two_columns);
   return g_test_run ();
 }
