@@ -32,6 +32,7 @@ typedef struct
   gboolean has_symbols;
   gboolean is_jemalloc;
   gboolean is_go;
+  gboolean has_go_header;
   gboolean has_wrapped;
 
   gboolean awaits_values;   /* jemalloc's latest stack has had no "t*" */
@@ -182,6 +183,7 @@ read_header (Parser *self, BallastSpan line)
 
   profile->has_totals = eat_header (&line, profile->totals);
   eat_mark (&line, "@");
+  self->has_go_header = ballast_span_starts_with (line, "heap/");
   read_kind (profile, line);
 }
 
@@ -302,12 +304,19 @@ static void
 finish_text (Parser *self)
 {
   BallastHeapProfile *profile = self->profile;
+  gboolean lacks_names = self->part != PART_MAP && !self->is_go && !self->has_symbols;
 
-  /* Go writes the old header, but samples in the new way. */
-  if (self->is_go && profile->sampling == BALLAST_HEAP_SAMPLED_EVENLY)
+  /* Go writes the old header, and no map, but samples in the new way. */
+  if (profile->sampling == BALLAST_HEAP_SAMPLED_EVENLY &&
+      (self->is_go || (lacks_names && self->has_go_header)))
     profile->sampling = BALLAST_HEAP_SAMPLED_POISSON;
-  if (self->part != PART_MAP && !self->is_go && !self->has_symbols)
-    ballast_builder_warn (
+
+  if (lacks_names && self->has_go_header)
+    ballast_builder_warn (profile->builder,
+                          _ ("The profile has neither Go's comments nor a memory map, so no "
+                             "address can be named. Keep the lines that start with “#”."));
+  else if (lacks_names)
+    ballast_builder_warn_cut_off (
         profile->builder,
         _ ("The file ends before its memory map (MAPPED_LIBRARIES), so no address can be named. It "
            "was probably cut short, and stacks may be missing too."));
@@ -328,15 +337,12 @@ read_parts (Parser *self, GError **error)
       if (line.len == 0)
         continue;
 
-      if (!starts_profile (line))
-        read_line (self, line);
-      else if (self->part < PART_RECORDS)
+      if (self->part >= PART_RECORDS && (starts_profile (line) || is_mark (line, "--- symbol")))
+        ballast_input_end_report (self->input);
+      else if (starts_profile (line))
         read_header (self, line);
       else
-        return ballast_input_fail (
-            self->input, error,
-            _ ("a second profile starts here. Each is a whole state of the heap, so they do not "
-               "add up: keep each in a file of its own."));
+        read_line (self, line);
 
       if (self->has_symbols && self->part == PART_PREAMBLE &&
           ballast_heap_has_binary_records (self->input))

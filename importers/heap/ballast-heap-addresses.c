@@ -257,9 +257,8 @@ ballast_heap_addresses_resolve (BallastHeapAddresses *self)
   if (n_unmapped > 0 && self->mappings.len > 0)
     ballast_builder_warn (
         self->builder,
-        _ ("Addresses that lie in no mapped file (%s) are shown as unknown[+address]: generated "
-           "code, an unloaded library, or a map that was cut short."),
-        ballast_format_count (n_unmapped).text);
+        _ ("Addresses that lie in no mapped file are shown as unknown[+address]: generated "
+           "code, an unloaded library, or a map that was cut short."));
 
   check_memory (self, fits);
   g_free (locations.items);

@@ -113,13 +113,11 @@ check_samples (BallastHeapProfile *self)
   for (guint32 i = 0; i < self->lines.len; i++)
     listed += (double) self->lines.items[i].values[BALLAST_HEAP_INUSE_SPACE];
 
-  if (listed != stated && listed < 9e18)
-    ballast_builder_warn (
+  if (listed != stated)
+    ballast_builder_warn_cut_off (
         self->builder,
-        _ ("The samples add up to %s, but the header says %s: the file was cut short or edited. "
-           "The estimates cover only the samples that are listed."),
-        ballast_format_bytes ((gint64) listed).text,
-        ballast_format_bytes (self->totals[BALLAST_HEAP_INUSE_SPACE]).text);
+        _ ("The samples do not add up to what the header says: the file was cut "
+           "short or edited. The estimates cover only the samples that are listed."));
 }
 
 static BallastStackId

@@ -11,6 +11,9 @@
  *
  * The tree is upside down: a node's children are its callers. Each tree is a moment,
  * and that of the peak is also the records.
+ *
+ * --xtree-memory borrows the layout for one moment: its "snapshots" are different measures,
+ * named at their roots.
  */
 
 #include "importers/ballast-importer.h"
@@ -27,6 +30,25 @@
 
 /* A heap that falls for a larger share of the time is at work, not being torn down. */
 #define LONGEST_TEARDOWN 0.25
+
+static const struct
+{
+  const char *root, *name, *label, *meaning;
+  BallastUnit unit;
+} measures[] = {
+  { "curB ", "bytes", N_ ("Bytes in use"), N_ ("Bytes that were allocated and not yet freed."),
+    BALLAST_UNIT_BYTES },
+  { "curBk ", "count", N_ ("Blocks in use"), N_ ("Blocks that were allocated and not yet freed."),
+    BALLAST_UNIT_COUNT },
+  { "totB ", "allocated", N_ ("Bytes allocated"),
+    N_ ("Bytes allocated since profiling began, freed or not."), BALLAST_UNIT_BYTES },
+  { "totBk ", "allocations", N_ ("Blocks allocated"),
+    N_ ("Blocks allocated since profiling began, freed or not."), BALLAST_UNIT_COUNT },
+  { "totFdB ", "freed", N_ ("Bytes freed"), N_ ("Bytes freed, at the stack that freed them."),
+    BALLAST_UNIT_BYTES },
+  { "totFdBk ", "frees", N_ ("Blocks freed"), N_ ("Blocks freed, at the stack that freed them."),
+    BALLAST_UNIT_COUNT },
+};
 
 typedef struct
 {
@@ -59,6 +81,7 @@ typedef struct
   const char *time_unit;
   gboolean counts_pages;
   gboolean is_pruned;
+  guint n_measures; /* the first snapshots of an xtree */
 } Massif;
 
 static void
@@ -196,9 +219,7 @@ close_node (Massif *self)
   if (node->n_children_due != 0 || node->rest < 0)
     ballast_builder_warn_cut_off (
         self->builder,
-        _ ("The tree of snapshot %s is cut off or does not add up. Copy or "
-           "capture the file again."),
-        ballast_format_count (get_latest (self)->number).text);
+        _ ("A snapshot's tree is cut off or does not add up. Copy or capture the file again."));
 
   if (node->rest > 0)
     {
@@ -241,6 +262,10 @@ read_node (Massif *self, BallastSpan line)
     {
       get_latest (self)->has_tree = TRUE;
       self->counts_pages = ballast_span_starts_with (rest, "(page allocation");
+      if (self->n_measures == self->snapshots->len - 1 &&
+          self->n_measures < G_N_ELEMENTS (measures) &&
+          ballast_span_starts_with (rest, measures[self->n_measures].root))
+        self->n_measures++;
     }
   else
     {
@@ -302,7 +327,9 @@ read_lines (Massif *self, GError **error)
       if (line.len == 0 || line.data[0] == '#')
         continue;
 
-      if (read_figure (line, "snapshot=", &next.number))
+      if (self->snapshots->len > 0 && ballast_span_starts_with (line, "desc: "))
+        ballast_input_end_report (self->input);
+      else if (read_figure (line, "snapshot=", &next.number))
         {
           if (self->snapshots->len > 0 && next.number == 0)
             return ballast_input_fail (
@@ -496,34 +523,71 @@ add_peak (Massif *self, const Snapshot *peak)
                                   ballast_span (ballast_format_bytes (peak->stacks).text));
 }
 
-static gboolean
-massif_parse (BallastInput *input, BallastBuilder *builder, GError **error)
+static void
+add_measures (Massif *self)
 {
-  g_auto (Massif) self = { input, builder, g_array_new (FALSE, FALSE, sizeof (Snapshot)),
-                           g_array_new (FALSE, FALSE, sizeof (Node)), .time_unit = "i" };
-  const Snapshot *peak, *largest = NULL;
+  BallastBuilder *builder = self->builder;
 
-  if (!read_lines (&self, error))
-    return FALSE;
+  /* "allocs" writes two, and "full" all. */
+  if (self->n_measures < self->snapshots->len ||
+      (self->n_measures != 2 && self->n_measures != G_N_ELEMENTS (measures)))
+    ballast_builder_warn_cut_off (builder, _ ("The file is cut off in its last snapshot."));
 
-  peak = find_peak (&self, &largest);
+  for (guint i = 0; i < self->n_measures; i++)
+    {
+      const Snapshot *snapshot = &g_array_index (self->snapshots, Snapshot, i);
+      gint64 values[G_N_ELEMENTS (measures)] = { 0 };
+
+      ballast_builder_add_metric (builder, measures[i].name, _ (measures[i].label),
+                                  measures[i].unit);
+      ballast_builder_set_metric_meaning (builder, i, _ (measures[i].meaning));
+      for (guint32 j = 0; j < snapshot->n_parts; j++)
+        {
+          values[i] = get_part (self, snapshot, j)->bytes;
+          ballast_builder_add_record (builder, get_part (self, snapshot, j)->stack, NULL, values);
+        }
+    }
+}
+
+static gboolean
+add_run (Massif *self, GError **error)
+{
+  const Snapshot *largest = NULL, *peak = find_peak (self, &largest);
+
   if (peak == NULL)
     return ballast_input_fail (
-        input, error, _ ("expected a snapshot. Massif writes them when the program exits."));
+        self->input, error, _ ("expected a snapshot. Massif writes them when the program exits."));
 
   /* Massif looks for the peak only at a free, and to within 1%. */
   if (largest->heap - peak->heap > peak->heap / 50)
     ballast_builder_warn (
-        builder,
+        self->builder,
         _ ("The stacks shown as the peak are those of snapshot %s, with %s, but snapshot %s has "
            "%s."),
         ballast_format_count (peak->number).text, ballast_format_bytes (peak->heap).text,
         ballast_format_count (largest->number).text, ballast_format_bytes (largest->heap).text);
 
-  add_peak (&self, peak);
-  mark_teardown (&self);
-  choose_paced (&self);
-  add_moments (&self);
+  add_peak (self, peak);
+  mark_teardown (self);
+  choose_paced (self);
+  add_moments (self);
+  return TRUE;
+}
+
+static gboolean
+massif_parse (BallastInput *input, BallastBuilder *builder, GError **error)
+{
+  g_auto (Massif) self = { input, builder, g_array_new (FALSE, FALSE, sizeof (Snapshot)),
+                           g_array_new (FALSE, FALSE, sizeof (Node)), .time_unit = "i" };
+
+  if (!read_lines (&self, error))
+    return FALSE;
+
+  if (self.n_measures > 0)
+    add_measures (&self);
+  else if (!add_run (&self, error))
+    return FALSE;
+
   ballast_builder_add_stack_groupings (builder);
   ballast_builder_set_default_chart (builder, BALLAST_CHART_FLAME);
   return TRUE;

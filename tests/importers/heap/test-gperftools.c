@@ -184,9 +184,47 @@ test_doubts_are_warnings (void)
 static void
 test_refusals (void)
 {
-  assert_refused ("heap_v2/64\n" MAP "heap_v2/64\n", "second profile");
   assert_refused ("--- symbol\n0x10 main\n---\n--- contention\n", "another kind");
   assert_refused ("heap_v2/9000000000000000000\n@ 0x1011\n t*: 9: 9 [0: 0]\n", "2^63");
+}
+
+#define GO_PROFILE(bytes)                                                                          \
+  "heap profile: 1: " bytes " [1: " bytes "] @ heap/2048\n1: " bytes " [1: " bytes "] @ "          \
+  "0x40a011\n"
+
+static void
+test_go_is_sampled_without_its_comments (void)
+{
+  g_autoptr (BallastCapture) capture = import_text (GO_PROFILE ("1024"));
+
+  /* 1024 / (1 - 1 / e) */
+  g_assert_cmpint (get_total (capture, "inuse_space"), ==, 1620);
+  g_assert_null (ballast_capture_get_cut_off_warning (capture));
+}
+
+static void
+test_appended_profiles_are_captures (void)
+{
+  g_autoptr (BallastCapture) second =
+      import_text_choosing (GO_PROFILE ("1024") GO_PROFILE ("1000000"), "member", "2");
+
+  g_assert_cmpint (get_total (second, "inuse_space"), ==, 1000000);
+}
+
+static void
+test_missing_parts_are_a_cut (void)
+{
+  static const char *const texts[] = {
+    "heap profile: 1: 8 [1: 8] @ heapprofile\n1: 8 [1: 8] @ 0x40a011\n",
+    "heap profile: 2: 16 [2: 16] @ heap/2048\n1: 8 [1: 8] @ 0x40a011\n",
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (texts); i++)
+    {
+      g_autoptr (BallastCapture) capture = import_text (texts[i]);
+
+      g_assert_nonnull (ballast_capture_get_cut_off_warning (capture));
+    }
 }
 
 int
@@ -203,5 +241,8 @@ main (int argc, char *argv[])
   g_test_add_func ("/gperftools/symbolised-binary", test_symbolised_binary);
   g_test_add_func ("/gperftools/doubts", test_doubts_are_warnings);
   g_test_add_func ("/gperftools/refusals", test_refusals);
+  g_test_add_func ("/gperftools/go-without-comments", test_go_is_sampled_without_its_comments);
+  g_test_add_func ("/gperftools/appended", test_appended_profiles_are_captures);
+  g_test_add_func ("/gperftools/missing-parts", test_missing_parts_are_a_cut);
   return g_test_run ();
 }

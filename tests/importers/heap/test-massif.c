@@ -66,7 +66,7 @@ test_cut_tree_keeps_its_total (void)
                   "(below main);main;load(void (*)(int)) 800\n"
                   "(callers not listed);load(void (*)(int)) 100\n"
                   "(unlisted) 100\n");
-  assert_warns (capture, "snapshot 2 is cut off");
+  assert_warns (capture, "tree is cut off");
 }
 
 static void
@@ -134,6 +134,31 @@ test_real_run (void)
   g_assert_cmpstr (((BallastTrend *) series->suspects->pdata[0])->name, ==, "mill::lose_grain()");
 }
 
+/* The fixture's program keeps 5000 and 70 bytes, and allocates and frees 100 ten times. */
+static void
+test_xtree_is_one_moment (void)
+{
+  g_autoptr (BallastCapture) capture = import_fixture ("massif/xtree-full.ms");
+  g_autoptr (BallastCapture) cut = import_text (HEADER SNAPSHOT (
+      0, 8, detailed) "n1: 8 curB : currently allocated Bytes\n n0: 8 0x10: hold (a.c:1)\n");
+
+  assert_no_warnings (capture);
+  assert_records (capture, "stack", "bytes", "main;hold 5000\nmain;lose 70\n");
+  assert_records (capture, "stack", "allocations", "main;churn 10\nmain;hold 1\nmain;lose 1\n");
+  assert_records (capture, "stack", "freed", "main;churn 1000\n");
+  g_assert_cmpuint (ballast_capture_get_n_moments (capture), ==, 0);
+  g_assert_nonnull (ballast_capture_get_cut_off_warning (cut));
+}
+
+static void
+test_appended_runs_are_captures (void)
+{
+  g_autofree char *text = g_strconcat (run, HEADER SNAPSHOT (0, 7, peak) "n0: 7" ROOT, NULL);
+  g_autoptr (BallastCapture) second = import_text_choosing (text, "member", "2");
+
+  g_assert_cmpint (get_total (second, "bytes"), ==, 7);
+}
+
 int
 main (int argc, char *argv[])
 {
@@ -145,5 +170,7 @@ main (int argc, char *argv[])
   g_test_add_func ("/massif/refusals", test_refusals);
   g_test_add_func ("/massif/freed-at-exit", test_container_freed_at_exit);
   g_test_add_func ("/massif/real-run", test_real_run);
+  g_test_add_func ("/massif/xtree", test_xtree_is_one_moment);
+  g_test_add_func ("/massif/appended", test_appended_runs_are_captures);
   return g_test_run ();
 }
