@@ -86,6 +86,19 @@ ballast_android_add_events_metric (BallastBuilder *builder, const char *event)
 }
 
 void
+ballast_android_add_wall_metric (BallastBuilder *builder)
+{
+  guint wall =
+      ballast_builder_add_metric (builder, "events", _ ("Wall time"), BALLAST_UNIT_NANOSECONDS);
+
+  ballast_builder_set_counts_waiting (builder, wall);
+  ballast_builder_set_metric_meaning (
+      builder, wall,
+      _ ("Wall time, running or waiting, summed over threads. A sample weighs the time until its "
+         "thread's next one, so functions that wait look large."));
+}
+
+void
 ballast_android_set_interval (BallastBuilder *builder,
                               const char *event,
                               gint64 n_events,

@@ -29,6 +29,9 @@ gboolean ballast_android_is_clock_event (BallastSpan event);
 /* Adds the metric "events", as a time or a count according to @event. */
 void ballast_android_add_events_metric (BallastBuilder *builder, const char *event);
 
+/* The same for an off-CPU recording whose weights are running and sleep together. */
+void ballast_android_add_wall_metric (BallastBuilder *builder);
+
 /* Gives the origin its interval if @event is a clock. Either count may be BALLAST_UNKNOWN. */
 void ballast_android_set_interval (BallastBuilder *builder,
                                    const char *event,

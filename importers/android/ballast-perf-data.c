@@ -13,6 +13,7 @@
 /* Words of a call chain that say whose addresses follow. */
 #define FIRST_MARKER ((guint64) -4095)
 #define KERNEL_MARKER ((guint64) -128)
+#define USER_MARKER ((guint64) -512)
 
 #define MISC_SWITCHED_OUT 0x2000
 #define MISC_HAS_BUILD_ID 0x4000
@@ -28,7 +29,7 @@ typedef struct
   GArray *places; /* of the sample in hand */
   guint n_bad_samples;
   guint64 n_lost_records, n_lost_samples;
-  gboolean has_samples, has_chains, has_raw_stacks, has_hardware_trace;
+  gboolean has_samples, has_chains, has_raw_stacks, has_lbr_stacks, has_hardware_trace;
 } Parser;
 
 static BallastMatch
@@ -58,6 +59,24 @@ add_place (Parser *self, guint32 pid, guint64 address, gboolean is_kernel, gbool
   return TRUE;
 }
 
+/* The processor's own list of calls stands in for the user's part of the chain. @address is where
+ * that part was interrupted, or 0.
+ */
+static void
+read_lbr_calls (Parser *self, const BallastPerfSample *sample, guint64 address)
+{
+  BallastSpan rest = sample->calls, call;
+
+  if (address != sample->address &&
+      !add_place (self, sample->pid, address != 0 ? address : ballast_le_get (rest, 8, 8), FALSE,
+                  FALSE))
+    return;
+
+  while (ballast_le_take_items (&rest, 1, 24, &call) &&
+         add_place (self, sample->pid, ballast_le_get (call, 0, 8), FALSE, FALSE))
+    continue;
+}
+
 static void
 read_stack (Parser *self, const BallastPerfSample *sample, gboolean is_kernel)
 {
@@ -67,8 +86,20 @@ read_stack (Parser *self, const BallastPerfSample *sample, gboolean is_kernel)
 
   g_array_set_size (self->places, 0);
   add_place (self, sample->pid, sample->address, is_kernel, FALSE);
+  if (sample->calls.len > 0 && !is_kernel)
+    {
+      read_lbr_calls (self, sample, sample->address);
+      return;
+    }
+
   while (ballast_le_take (&chain, 8, &address))
     {
+      if (address == USER_MARKER && sample->calls.len > 0)
+        {
+          read_lbr_calls (self, sample, ballast_le_get (chain, 0, 8));
+          return;
+        }
+
       /* What follows a marker is where that side was interrupted, not a return address. */
       if (address >= FIRST_MARKER)
         is_kernel = address == KERNEL_MARKER;
@@ -94,6 +125,7 @@ read_sample (Parser *self, const BallastPerfRecord *record)
 
   self->has_samples = TRUE;
   self->has_chains |= sample.has_chain;
+  self->has_lbr_stacks |= sample.calls.len > 0;
   self->has_raw_stacks |= sample.has_raw_stack;
   read_stack (self, &sample, ballast_perf_record_is_of_kernel (record));
   ballast_recording_add_sample (
@@ -251,6 +283,11 @@ warn_of_stacks (Parser *self)
                           _ ("The stacks were recorded as raw bytes (--call-graph dwarf), which "
                              "Ballast does not unwind. For callers, run “perf script -i perf.data "
                              "> perf.txt” and open the text."));
+  else if (self->has_lbr_stacks)
+    ballast_builder_warn (
+        self->builder, _ ("The stacks come from the processor (--call-graph lbr), which keeps "
+                          "only the innermost 8 to 32 calls, and none from before the recording. "
+                          "The totals of outer functions may be too low."));
   else if (self->has_samples && !self->has_chains)
     ballast_builder_warn (self->builder,
                           _ ("The recording has no stacks, only the sampled functions. For "
@@ -266,14 +303,14 @@ warn_of_damage (Parser *self, gboolean has_all_records)
         self->builder, _ ("The recording is cut off or was never finished, so samples and names "
                           "may be missing. Let the recorder end, then copy the file again."));
   else if (!has_all_records)
-    ballast_builder_warn (self->builder,
-                          _ ("The recording is damaged, and only the samples before the damage "
-                             "were read. Copy or record it again."));
+    ballast_builder_warn_cut_off (
+        self->builder, _ ("The recording is damaged, and only the samples before the damage "
+                          "were read. Copy or record it again."));
 
   if (self->n_bad_samples > 0)
-    ballast_builder_warn (self->builder,
-                          _ ("Samples that are damaged or of no listed event were left out (%u)."),
-                          self->n_bad_samples);
+    ballast_builder_warn_cut_off (
+        self->builder, _ ("Samples that are damaged or of no listed event were left out (%u)."),
+        self->n_bad_samples);
 }
 
 static gboolean

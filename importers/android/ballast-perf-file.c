@@ -67,9 +67,11 @@ enum
   READ_TIMES = 1 << 0 | 1 << 1,
   READ_PER_COUNTER = 1 << 2 | 1 << 4,
   READ_GROUP = 1 << 3,
+  BRANCH_IS_CALL_STACK = 1 << 11,
   BRANCH_HAS_INDEX = 1 << 17,
   TYPE_HARDWARE = 0,
   TYPE_SOFTWARE = 1,
+  TYPE_CACHE = 3,
   SOFTWARE_DUMMY = 9,
 };
 
@@ -287,6 +289,16 @@ dup_plain_name (const BallastPerfFile *self, guint64 type, guint64 config)
   return g_strdup_printf ("event-%" G_GUINT64_FORMAT "-%" G_GUINT64_FORMAT, type, config);
 }
 
+/* A generic event has the kind of core that it counts on in the upper half of its config. */
+static guint32
+get_kind_of_core (const BallastPerfFile *self, guint event)
+{
+  guint64 type = get_attr (self, event, ATTR_TYPE);
+
+  return type == TYPE_HARDWARE || type == TYPE_CACHE ? get_attr (self, event, ATTR_CONFIG) >> 32
+                                                     : 0;
+}
+
 static void
 name_events (BallastPerfFile *self)
 {
@@ -294,14 +306,23 @@ name_events (BallastPerfFile *self)
   for (guint i = self->names->len; i < self->attrs->len; i++)
     {
       guint64 excluded = get_attr (self, i, ATTR_FLAGS) & (FLAG_EXCLUDE_USER | FLAG_EXCLUDE_KERNEL);
-      g_autofree char *name =
-          dup_plain_name (self, get_attr (self, i, ATTR_TYPE), get_attr (self, i, ATTR_CONFIG));
+      g_autofree char *name = dup_plain_name (self, get_attr (self, i, ATTR_TYPE),
+                                              get_attr (self, i, ATTR_CONFIG) ^
+                                                  (guint64) get_kind_of_core (self, i) << 32);
       const char *mark = excluded == FLAG_EXCLUDE_KERNEL ? ":u"
                          : excluded == FLAG_EXCLUDE_USER ? ":k"
                                                          : "";
 
       g_ptr_array_add (self->names, g_strconcat (name, mark, NULL));
     }
+
+  for (guint i = 0; i < self->names->len; i++)
+    if (get_kind_of_core (self, i) != 0 && strchr (self->names->pdata[i], '/') == NULL)
+      {
+        g_autofree char *name = self->names->pdata[i];
+
+        self->names->pdata[i] = g_strdup_printf ("cpu_%u/%s/", get_kind_of_core (self, i), name);
+      }
 }
 
 BallastPerfFile *
@@ -383,18 +404,26 @@ skip_counters (BallastSpan *rest, guint64 format)
          ballast_le_take_items (rest, n, 8 + 8 * count_bits (format & READ_PER_COUNTER), NULL);
 }
 
+static gboolean
+take_branches (const BallastPerfFile *self, BallastPerfSample *sample, BallastSpan *rest)
+{
+  guint64 fields = get_attr (self, sample->event, ATTR_FIELDS), n_branches = 0;
+  guint64 type = fields & FIELD_BRANCHES ? get_attr (self, sample->event, ATTR_BRANCH_TYPE) : 0;
+
+  return ((fields & FIELD_RAW) == 0 || ballast_le_take_counted (rest, NULL)) &&
+         take_field (rest, fields, FIELD_BRANCHES, &n_branches) &&
+         skip_fields (rest, type & BRANCH_HAS_INDEX) &&
+         ballast_le_take_items (rest, n_branches, 24,
+                                type & BRANCH_IS_CALL_STACK ? &sample->calls : NULL);
+}
+
 /* A file that was unwound on the device may still announce the stack, and then lacks it. */
 static gboolean
 skip_to_raw_stack (const BallastPerfFile *self, guint event, BallastSpan *rest)
 {
-  guint64 fields = get_attr (self, event, ATTR_FIELDS), n_branches = 0, abi = 0, size = 0;
+  guint64 fields = get_attr (self, event, ATTR_FIELDS), abi = 0, size = 0;
 
-  return (fields & FIELD_STACK) != 0 &&
-         ((fields & FIELD_RAW) == 0 || ballast_le_take_counted (rest, NULL)) &&
-         take_field (rest, fields, FIELD_BRANCHES, &n_branches) &&
-         skip_fields (rest, get_attr (self, event, ATTR_BRANCH_TYPE) & BRANCH_HAS_INDEX) &&
-         ballast_le_take_items (rest, n_branches, 24, NULL) &&
-         take_field (rest, fields, FIELD_REGISTERS, &abi) &&
+  return (fields & FIELD_STACK) != 0 && take_field (rest, fields, FIELD_REGISTERS, &abi) &&
          skip_fields (rest, abi != 0 ? get_attr (self, event, ATTR_USER_REGISTERS) : 0) &&
          ballast_le_take (rest, 8, &size) && size > 0;
 }
@@ -429,7 +458,8 @@ ballast_perf_file_read_sample (const BallastPerfFile *self,
 
   sample->pid = (guint32) thread;
   sample->tid = thread >> 32;
-  sample->has_raw_stack = skip_to_raw_stack (self, event, &rest);
+  sample->has_raw_stack =
+      take_branches (self, sample, &rest) && skip_to_raw_stack (self, event, &rest);
   sample->useful_size = body.len - rest.len;
   return TRUE;
 }

@@ -44,6 +44,7 @@ typedef struct
   guint32 pid, tid;
   guint64 address, time, period;
   BallastSpan chain; /* 64-bit words, innermost first */
+  BallastSpan calls; /* from --call-graph lbr: 3 words each, from, to and flags, innermost first */
   gboolean has_chain;
   gboolean has_raw_stack; /* bytes that were left for a later unwinding */
   gsize useful_size;      /* all that is needed to read the same again */

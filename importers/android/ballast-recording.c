@@ -1,61 +1,11 @@
-#include "importers/android/ballast-recording.h"
+#include "importers/android/ballast-recording-private.h"
 
 #include <glib/gi18n.h>
-#include <stdlib.h>
 
 #include "importers/android/ballast-android-names.h"
+#include "importers/android/ballast-perf-events.h"
 
-#define SLEEP_EVENT "sched:sched_switch"
-#define MAX_EVENTS 1024
 #define SECOND 1000000000
-
-enum
-{
-  METRIC_EVENTS,
-  METRIC_SAMPLES,
-  METRIC_OFF_CPU,
-  METRIC_WALL,
-  N_METRICS,
-};
-
-typedef struct
-{
-  guint32 pid, tid;
-  BallastStringId name;
-} Thread;
-
-/* The samples of one event, thread and stack of places. */
-typedef struct
-{
-  guint32 event, thread;
-  BallastStackId stack;
-  gint64 values[N_METRICS];
-} Tally;
-
-/* A time at which a thread was running. */
-typedef struct
-{
-  guint64 time;
-  guint32 tid;
-  guint32 sleep; /* the tally of the stack at which it then went to sleep, or BALLAST_NONE */
-} Moment;
-
-struct _BallastRecording
-{
-  BallastInput *input;
-  BallastBuilder *builder;
-  GPtrArray *events;
-  guint64 frequencies[MAX_EVENTS];
-  BallastStacks stacks; /* whose frames are places */
-  BALLAST_ARRAY (BallastPlace) places;
-  BALLAST_ARRAY (Thread) threads;
-  BALLAST_ARRAY (Tally) tallies;
-  BALLAST_ARRAY (Moment) moments;
-  BallastIndex place_index, tally_index;
-  guint64 n_lost;
-  guint64 first_time, last_time, n_times;
-  gboolean is_off_cpu, has_callers;
-};
 
 BallastRecording *
 ballast_recording_new (BallastInput *input, BallastBuilder *builder)
@@ -92,15 +42,6 @@ check_memory (BallastRecording *self, gboolean has_enough)
   return has_enough;
 }
 
-static void
-add_value (BallastRecording *self, gint64 *sum, guint64 value)
-{
-  if (__builtin_add_overflow (*sum, value, sum))
-    ballast_builder_fail (self->builder, BALLAST_ERROR_LIMIT,
-                          _ ("The samples weigh more than 64 bits can hold. The recording is "
-                             "probably damaged; copy or record it again."));
-}
-
 void
 ballast_recording_add_event (BallastRecording *self, BallastSpan name)
 {
@@ -132,6 +73,19 @@ void
 ballast_recording_trace_off_cpu (BallastRecording *self)
 {
   self->is_off_cpu = TRUE;
+}
+
+void
+ballast_recording_allow_weighed_sleeps (BallastRecording *self, gboolean is_stated)
+{
+  self->allows_weighed_sleeps = TRUE;
+  self->states_weighed_sleeps = is_stated;
+}
+
+static gboolean
+is_clock_event (BallastRecording *self, guint event)
+{
+  return ballast_android_is_clock_event (ballast_span (self->events->pdata[event]));
 }
 
 static void
@@ -206,13 +160,14 @@ tally_is (gconstpointer tallies, guint32 row, gconstpointer key)
   const Tally *tally = (const Tally *) tallies + row, *wanted = key;
 
   return tally->stack == wanted->stack && tally->thread == wanted->thread &&
-         tally->event == wanted->event;
+         tally->event == wanted->event && tally->weight == wanted->weight;
 }
 
 static guint32
 find_tally (BallastRecording *self, Tally key)
 {
-  guint32 hash = ballast_index_hash_pair (key.stack, key.thread * MAX_EVENTS + key.event);
+  guint32 hash = ballast_index_hash_pair (key.stack, key.thread * MAX_EVENTS + key.event) ^
+                 ballast_index_hash (key.weight);
   guint32 row = ballast_index_find (&self->tally_index, hash, tally_is, self->tallies.items, &key);
 
   if (row == BALLAST_NONE && ballast_array_append (&self->tallies, key) &&
@@ -225,12 +180,16 @@ find_tally (BallastRecording *self, Tally key)
 void
 ballast_recording_add_sample (BallastRecording *self, const BallastRecordedSample *sample)
 {
-  Tally key = { sample->event, sample->thread, BALLAST_STACK_ROOT, { 0 } };
+  Tally key = { sample->event, sample->thread, BALLAST_STACK_ROOT };
   gboolean is_sleep;
   guint32 row;
 
   if (ballast_builder_has_failed (self->builder))
     return;
+
+  is_sleep = is_sleep_event (self, sample->event);
+  if (self->allows_weighed_sleeps && (is_sleep || is_clock_event (self, sample->event)))
+    key.weight = sample->weight;
 
   for (guint i = sample->n_places; i > 0 && key.stack != BALLAST_NONE; i--)
     key.stack = push_place (self, key.stack, &sample->places[i - 1]);
@@ -238,11 +197,11 @@ ballast_recording_add_sample (BallastRecording *self, const BallastRecordedSampl
   if (!check_memory (self, row != BALLAST_NONE))
     return;
 
+  self->n_samples++;
   self->has_callers |= sample->n_places > 1;
   add_value (self, &self->tallies.items[row].values[METRIC_EVENTS], sample->weight);
   add_value (self, &self->tallies.items[row].values[METRIC_SAMPLES], 1);
 
-  is_sleep = g_str_has_prefix (self->events->pdata[sample->event], SLEEP_EVENT);
   add_moment (self, (Moment){ sample->time, self->threads.items[sample->thread].tid,
                               is_sleep ? row : BALLAST_NONE });
 }
@@ -266,69 +225,39 @@ ballast_recording_get_places (BallastRecording *self, guint32 *n)
   return self->places.items;
 }
 
-static int
-compare_moments (gconstpointer a, gconstpointer b)
+/* Gives its name, or NULL. */
+static char *
+choose_event (BallastRecording *self, GError **error)
 {
-  const Moment *first = a, *second = b;
+  const char *chosen = ballast_input_get_choice (self->input, "event");
+  g_autoptr (GPtrArray) offered = g_ptr_array_new_null_terminated (1, g_free, TRUE);
 
-  if (first->tid != second->tid)
-    return first->tid > second->tid ? 1 : -1;
-  if (first->time != second->time)
-    return first->time > second->time ? 1 : -1;
-
-  /* A thread that wakes and sleeps at one instant is asleep after it. */
-  return (first->sleep < second->sleep) - (first->sleep > second->sleep);
-}
-
-static void
-measure_sleeps (BallastRecording *self)
-{
-  const Moment *moments = self->moments.items;
-
-  if (self->moments.len > 0)
-    qsort (self->moments.items, self->moments.len, sizeof (Moment), compare_moments);
-
-  for (guint32 i = 0; i + 1 < self->moments.len; i++)
-    if (moments[i].sleep != BALLAST_NONE && moments[i + 1].tid == moments[i].tid)
-      add_value (self, &self->tallies.items[moments[i].sleep].values[METRIC_OFF_CPU],
-                 moments[i + 1].time - moments[i].time);
-}
-
-static gboolean
-choose_event (BallastRecording *self, guint *chosen, GError **error)
-{
-  const char *wanted = ballast_input_get_choice (self->input, "event");
-  g_autoptr (GPtrArray) offered = g_ptr_array_new_null_terminated (1, NULL, TRUE);
-  g_autofree char *list = NULL;
-
-  *chosen = BALLAST_NONE;
   for (guint i = 0; i < self->events->len; i++)
-    {
-      char *name = self->events->pdata[i];
+    if (!g_str_equal (self->events->pdata[i], ""))
+      ballast_perf_offer_event (offered, self->events->pdata[i]);
 
-      if (name[0] == '\0')
-        continue;
-      g_ptr_array_add (offered, name);
-      if (*chosen == BALLAST_NONE && (wanted == NULL || g_str_equal (wanted, name)))
-        *chosen = i;
+  if (offered->len == 0)
+    {
+      g_set_error_literal (error, BALLAST_ERROR, BALLAST_ERROR_MALFORMED,
+                           _ ("The recording samples no event. Record with “-e cpu-clock”."));
+      return NULL;
     }
 
-  if (*chosen != BALLAST_NONE)
+  /* A text lists its events as they first occur, and may start with a sleep. */
+  if (chosen == NULL)
+    chosen = offered->pdata[self->is_off_cpu && offered->len > 1 &&
+                            g_str_has_prefix (offered->pdata[0], SLEEP_EVENT)];
+  if (!g_ptr_array_find_with_equal_func (offered, chosen, g_str_equal, NULL))
     {
-      ballast_builder_add_choice (self->builder, "event", _ ("Event"),
-                                  (const char *const *) offered->pdata,
-                                  self->events->pdata[*chosen]);
-      return TRUE;
+      ballast_perf_refuse_event (chosen, offered, error);
+      return NULL;
     }
 
-  list = g_strjoinv (", ", (char **) offered->pdata);
-  if (offered->len > 0)
-    g_set_error (error, BALLAST_ERROR, BALLAST_ERROR_OPTION,
-                 _ ("This capture has no event “%s”. It has: %s."), wanted, list);
-  else
-    g_set_error_literal (error, BALLAST_ERROR, BALLAST_ERROR_MALFORMED,
-                         _ ("The recording samples no event. Record with “-e cpu-clock”."));
-  return FALSE;
+  for (guint i = 0; i < self->events->len; i++)
+    self->is_chosen[i] = ballast_perf_event_is_in (self->events->pdata[i], chosen);
+  ballast_builder_add_choice (self->builder, "event", _ ("Event"),
+                              (const char *const *) offered->pdata, chosen);
+  return g_strdup (chosen);
 }
 
 static void
@@ -347,13 +276,19 @@ add_metrics (BallastRecording *self, const char *event)
 {
   BallastBuilder *builder = self->builder;
 
-  ballast_android_add_events_metric (builder, event);
+  if (self->is_wall)
+    ballast_android_add_wall_metric (builder);
+  else
+    ballast_android_add_events_metric (builder, event);
   add_metric (builder, "samples", _ ("Samples"), BALLAST_UNIT_COUNT,
               _ ("Samples, whatever each weighs."));
   if (self->is_off_cpu)
     add_metric (builder, "off_cpu", _ ("Off-CPU time"), BALLAST_UNIT_NANOSECONDS,
                 _ ("Time asleep or waiting for a CPU, summed over threads, at the stack where each "
                    "stopped. A sleep that began before the recording or outlasts it is left out."));
+  if (self->is_off_cpu && self->allows_weighed_sleeps && self->events->len == 1 &&
+      is_sleep_event (self, 0))
+    ballast_builder_set_default_metric (builder, METRIC_OFF_CPU);
   if (self->is_off_cpu && ballast_android_is_clock_event (ballast_span (event)))
     add_metric (builder, "wall", _ ("Wall time"), BALLAST_UNIT_NANOSECONDS,
                 _ ("CPU time and off-CPU time together, summed over threads, so functions that "
@@ -467,7 +402,7 @@ name_stacks (BallastRecording *self, const BallastFrameId *frames, Named *named)
 }
 
 static void
-add_records (BallastRecording *self, guint event, const BallastFrameId *frames, Named *named)
+add_records (BallastRecording *self, const BallastFrameId *frames, Named *named)
 {
   gboolean has_processes, has_start;
   g_autofree BallastStringId *texts = label_threads (self, &has_processes);
@@ -477,9 +412,10 @@ add_records (BallastRecording *self, guint event, const BallastFrameId *frames, 
     {
       Tally *tally = &self->tallies.items[i];
 
-      if (tally->event != event)
+      if (!self->is_chosen[tally->event])
         tally->values[METRIC_EVENTS] = tally->values[METRIC_SAMPLES] = 0;
-      named[tally->stack].is_used |= tally->event == event || tally->values[METRIC_OFF_CPU] > 0;
+      named[tally->stack].is_used |=
+          tally->values[METRIC_SAMPLES] > 0 || tally->values[METRIC_OFF_CPU] > 0;
     }
 
   has_start = name_stacks (self, frames, named);
@@ -487,7 +423,7 @@ add_records (BallastRecording *self, guint event, const BallastFrameId *frames, 
     {
       Tally *tally = &self->tallies.items[i];
 
-      if (tally->event != event && tally->values[METRIC_OFF_CPU] == 0)
+      if (tally->values[METRIC_SAMPLES] == 0 && tally->values[METRIC_OFF_CPU] == 0)
         continue;
 
       tally->values[METRIC_WALL] = tally->values[METRIC_EVENTS];
@@ -521,7 +457,7 @@ find_only_pid (BallastRecording *self)
 }
 
 static void
-set_origin (BallastRecording *self, guint event)
+set_origin (BallastRecording *self, const char *event)
 {
   BallastOrigin *origin = ballast_builder_get_origin (self->builder);
   gint64 span = (gint64) (self->last_time - self->first_time);
@@ -536,11 +472,13 @@ set_origin (BallastRecording *self, guint event)
   if (origin->duration == BALLAST_UNKNOWN || span > origin->duration || span < origin->duration / 2)
     origin->duration = span > 0 ? span : BALLAST_UNKNOWN;
 
-  if (self->frequencies[event] > 0 && self->frequencies[event] <= SECOND)
-    origin->interval = SECOND / (gint64) self->frequencies[event];
-  ballast_android_set_interval (self->builder, self->events->pdata[event],
-                                ballast_builder_get_listed (self->builder, METRIC_EVENTS),
-                                ballast_builder_get_listed (self->builder, METRIC_SAMPLES));
+  for (guint i = 0; i < self->events->len; i++)
+    if (self->is_chosen[i] && self->frequencies[i] > 0 && self->frequencies[i] <= SECOND)
+      origin->interval = SECOND / (gint64) self->frequencies[i];
+  if (!self->is_wall)
+    ballast_android_set_interval (self->builder, event,
+                                  ballast_builder_get_listed (self->builder, METRIC_EVENTS),
+                                  ballast_builder_get_listed (self->builder, METRIC_SAMPLES));
   origin->pid = find_only_pid (self);
 }
 
@@ -555,32 +493,29 @@ warn_of_samples (BallastRecording *self, const char *event)
                                    "while it was recorded."),
                           event);
 
-  if (self->n_lost > 0)
-    {
-      g_autofree char *count = g_strdup_printf ("%" G_GUINT64_FORMAT, self->n_lost);
-
-      ballast_builder_warn (self->builder,
-                            _ ("The recorder lost samples (%s), so the totals are too low. Record "
-                               "at a lower rate (-f) or with larger buffers (-m)."),
-                            count);
-    }
+  ballast_perf_warn_of_loss (self->builder, self->n_lost, self->n_samples);
 }
 
 gboolean
 ballast_recording_finish (BallastRecording *self, const BallastFrameId *frames, GError **error)
 {
   g_autofree Named *named = g_try_new0 (Named, self->stacks.stacks.len);
-  guint event;
+  g_autofree char *event = NULL;
 
-  if (!check_memory (self, named != NULL) || ballast_builder_has_failed (self->builder) ||
-      !choose_event (self, &event, error))
+  if (!check_memory (self, named != NULL) || ballast_builder_has_failed (self->builder))
     return FALSE;
 
-  ballast_builder_set_property (self->builder, "event", ballast_span (self->events->pdata[event]));
-  add_metrics (self, self->events->pdata[event]);
-  measure_sleeps (self);
-  add_records (self, event, frames, named);
+  ballast_recording_measure_sleeps (self);
+  event = choose_event (self, error);
+  if (event == NULL)
+    return FALSE;
+
+  if (self->allows_weighed_sleeps && !self->is_off_cpu)
+    ballast_recording_part_sleeps (self, event);
+  ballast_builder_set_property (self->builder, "event", ballast_span (event));
+  add_metrics (self, event);
+  add_records (self, frames, named);
   set_origin (self, event);
-  warn_of_samples (self, self->events->pdata[event]);
+  warn_of_samples (self, event);
   return TRUE;
 }

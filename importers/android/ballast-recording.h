@@ -40,6 +40,11 @@ void ballast_recording_set_frequency (BallastRecording *self, guint event, guint
 void ballast_recording_trace_off_cpu (BallastRecording *self);
 void ballast_recording_add_waking (BallastRecording *self, guint32 tid, guint64 time);
 
+/* For the output of simpleperf's scripts, where a later sample may be a sleep that weighs its
+ * length. @is_stated if the file says that it was recorded with --trace-offcpu.
+ */
+void ballast_recording_allow_weighed_sleeps (BallastRecording *self, gboolean is_stated);
+
 /* A thread that takes another name is added again. */
 guint32 ballast_recording_add_thread (BallastRecording *self, guint32 tid);
 void ballast_recording_name_thread (BallastRecording *self,

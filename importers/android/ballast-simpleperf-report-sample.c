@@ -240,9 +240,9 @@ samples_parse (BallastInput *input, BallastBuilder *builder, GError **error)
                                   _ ("The file is cut off: it does not end with “lost_situation”. "
                                      "The totals are those of its whole samples."));
   else if (parser.n_stated != samples.n_samples)
-    ballast_builder_warn (builder, _ ("The file has %s samples, but states %s."),
-                          ballast_format_count (samples.n_samples).text,
-                          ballast_format_count (parser.n_stated).text);
+    ballast_builder_warn_cut_off (builder, _ ("The file has %s samples, but states %s."),
+                                  ballast_format_count (samples.n_samples).text,
+                                  ballast_format_count (parser.n_stated).text);
 
   return ballast_text_samples_finish (&samples, error);
 }

@@ -17,6 +17,7 @@
  */
 
 #include "importers/android/ballast-android-names.h"
+#include "importers/android/ballast-perf-events.h"
 #include "importers/android/ballast-simpleperf-summary.h"
 #include "importers/android/ballast-simpleperf-tree.h"
 #include "importers/ballast-importer.h"
@@ -228,7 +229,9 @@ read_heading_line (Parser *self, BallastSpan text)
     start_heading (self, event);
   else if (ballast_span_eat_label (&text, "Cmdline:"))
     {
-      if (self->chosen == NULL)
+      if (self->events->len > 0)
+        ballast_input_end_report (self->input);
+      else
         ballast_android_set_command (self->builder, text);
     }
   else if (ballast_span_eat_label (&text, "Arch:"))
@@ -319,17 +322,7 @@ add_metrics (Parser *self)
   BallastBuilder *builder = self->builder;
 
   if (self->is_off_cpu)
-    {
-      guint wall =
-          ballast_builder_add_metric (builder, "events", _ ("Wall time"), BALLAST_UNIT_NANOSECONDS);
-
-      ballast_builder_set_counts_waiting (builder, wall);
-      ballast_builder_set_metric_meaning (
-          builder, wall,
-          _ ("Wall time, running or waiting, summed over threads. A sample weighs the time until "
-             "its "
-             "thread's next one, so functions that wait look large."));
-    }
+    ballast_android_add_wall_metric (builder);
   else
     ballast_android_add_events_metric (builder, self->chosen);
 
@@ -400,17 +393,6 @@ build (Parser *self)
 }
 
 static gboolean
-refuse_event (Parser *self, GError **error)
-{
-  g_autofree char *offered = g_strjoinv (", ", (char **) self->events->pdata);
-
-  g_set_error (error, BALLAST_ERROR, BALLAST_ERROR_OPTION,
-               _ ("This capture has no event “%s”. It has: %s."),
-               ballast_input_get_choice (self->input, "event"), offered);
-  return FALSE;
-}
-
-static gboolean
 report_parse (BallastInput *input, BallastBuilder *builder, GError **error)
 {
   g_auto (BallastSimpleperfBlock) block = { 0 };
@@ -439,7 +421,7 @@ report_parse (BallastInput *input, BallastBuilder *builder, GError **error)
            "“Children”. Save the whole report, with “simpleperf report -o FILE”."));
 
   if (parser.chosen == NULL)
-    return refuse_event (&parser, error);
+    return ballast_perf_refuse_event (ballast_input_get_choice (input, "event"), events, error);
   if (parser.has_bad_rows && block.rows.len == 0)
     return ballast_input_fail (input, error,
                                _ ("expected rows with the columns of the table's header, and none "

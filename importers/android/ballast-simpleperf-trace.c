@@ -281,8 +281,8 @@ finish (Parser *self, GError **error)
   g_autofree BallastFrameId *frames = g_new (BallastFrameId, (gsize) n_places + 1);
 
   if (self->n_bad_records > 0)
-    ballast_builder_warn (self->builder, _ ("Damaged records were left out (%u)."),
-                          self->n_bad_records);
+    ballast_builder_warn_cut_off (self->builder, _ ("Damaged records were left out (%u)."),
+                                  self->n_bad_records);
   if (self->has_samples && !ballast_recording_has_callers (self->recording))
     ballast_builder_warn (self->builder,
                           _ ("The trace has no stacks, only the sampled functions. For callers, "

@@ -1,11 +1,13 @@
 importer_sources += files(
   'ballast-android-names.c',
   'ballast-perf-data.c',
+  'ballast-perf-events.c',
   'ballast-perf-file.c',
   'ballast-perf-modules.c',
   'ballast-perf-records.c',
   'ballast-perf-symbols.c',
   'ballast-perf-tasks.c',
+  'ballast-recording-sleeps.c',
   'ballast-recording.c',
   'ballast-simpleperf-block.c',
   'ballast-simpleperf-levels.c',

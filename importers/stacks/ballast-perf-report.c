@@ -8,12 +8,14 @@
  *   #
  *       50.00%    10.00%  kart     libphysics.so  [.] physics
  *
- * The dots give the columns. All of it repeats for each event, and only one is read.
+ * The dots give the columns. All of it repeats for each event, and only one is read: with
+ * several kinds of core, that is a table for each.
  */
 
 #include <math.h>
 
 #include "importers/android/ballast-android-names.h"
+#include "importers/android/ballast-perf-events.h"
 #include "importers/ballast-importer.h"
 #include "importers/stacks/ballast-intervals.h"
 #include "importers/stacks/ballast-perf-trees.h"
@@ -51,16 +53,18 @@ typedef struct
   BallastInput *input;
   BallastBuilder *builder;
   GPtrArray *events;
-  const char *chosen;
+  char *chosen;
   gboolean is_in_chosen;
   GString *titles; /* the latest comment */
   char *other_title;
-  gint64 n_samples;
-  gint64 n_events;
+  GString *counts; /* of samples, as the chosen tables give them */
+  gint64 n_samples, n_samples_at_least, n_lost;
+  gint64 n_events, table_events;
   Extent columns[N_COLUMNS];
   Column keys[2]; /* those that are attributes */
   guint n_keys;
-  BallastPerfTrees *trees; /* NULL until the header is read */
+  GPtrArray *tables;
+  BallastPerfTrees *trees; /* the latest of those, once its header is read */
   gboolean has_odd_trees;
   GHashTable *stated; /* from a name to its BallastStatedRow */
   guint n_rows;
@@ -73,7 +77,9 @@ parser_clear (Parser *self)
   g_ptr_array_unref (self->events);
   g_string_free (self->titles, TRUE);
   g_free (self->other_title);
-  g_clear_pointer (&self->trees, ballast_perf_trees_free);
+  g_free (self->chosen);
+  g_string_free (self->counts, TRUE);
+  g_ptr_array_unref (self->tables);
   g_hash_table_unref (self->stated);
 }
 
@@ -105,12 +111,28 @@ report_sniff (BallastSpan head)
   return BALLAST_MATCH_NONE;
 }
 
+/* From a thousand on, perf abbreviates it, as "12K". */
+static void
+add_sample_count (Parser *self, BallastSpan count)
+{
+  BallastSpan unit = count;
+  gint64 n_samples = 0;
+
+  if (ballast_span_eat_count (&unit, &n_samples))
+    n_samples = MIN (n_samples, G_MAXINT32);
+  self->n_samples_at_least += unit.len > 0 ? n_samples * 1000 : n_samples;
+  self->n_samples = unit.len > 0 || self->n_samples == BALLAST_UNKNOWN ? BALLAST_UNKNOWN
+                                                                       : self->n_samples_at_least;
+  g_string_append_printf (self->counts, "%s%.*s", self->counts->len > 0 ? " + " : "",
+                          (int) MIN (count.len, 20), count.data);
+}
+
 static void
 start_event (Parser *self, BallastSpan count, BallastSpan event)
 {
   const char *wanted = ballast_input_get_choice (self->input, "event");
-  char *name = ballast_dup_printable (event);
-  gint64 n_samples;
+  g_autofree char *name = ballast_dup_printable (event);
+  g_autofree char *whole = NULL;
 
   if (g_ptr_array_find_with_equal_func (self->events, name, g_str_equal, NULL))
     {
@@ -119,21 +141,23 @@ start_event (Parser *self, BallastSpan count, BallastSpan event)
       name = g_strdup_printf ("%s#%u", repeated, self->events->len + 1);
     }
 
-  g_ptr_array_add (self->events, name);
+  ballast_perf_offer_event (self->events, name);
   if (self->events->len > MAX_EVENTS)
     ballast_builder_fail (self->builder, BALLAST_ERROR_LIMIT,
                           _ ("The file has more than 1,024 events. Keep one report in each file."));
 
-  self->is_in_chosen = self->chosen == NULL && (wanted != NULL ? g_str_equal (wanted, name)
-                                                               : !ballast_span_is (count, "0"));
-  if (!self->is_in_chosen)
-    return;
+  whole = ballast_perf_dup_whole_event (name);
+  if (self->chosen == NULL && wanted == NULL && !ballast_span_is (count, "0"))
+    self->chosen = g_strdup (whole != NULL ? whole : name);
+  else if (self->chosen == NULL && wanted != NULL && ballast_perf_event_is_in (name, wanted))
+    self->chosen = g_strdup (wanted);
 
-  self->chosen = name;
-  if (ballast_span_to_count (count, &n_samples))
-    self->n_samples = n_samples;
-  else
-    ballast_builder_set_property (self->builder, "samples", count);
+  self->is_in_chosen = self->chosen != NULL && ballast_perf_event_is_in (name, self->chosen) &&
+                       !ballast_span_is (count, "0");
+  self->trees = NULL;
+  self->table_events = BALLAST_UNKNOWN;
+  if (self->is_in_chosen)
+    add_sample_count (self, count);
 }
 
 static Column
@@ -197,6 +221,7 @@ read_header (Parser *self, BallastSpan dots)
   BallastSpan titles = { self->titles->str, self->titles->len }, rest = dots, run;
   gsize first_key = G_MAXSIZE;
 
+  memset (self->columns, 0, sizeof self->columns);
   ballast_span_next_word (&rest, &run);
   while (ballast_span_next_word (&rest, &run))
     {
@@ -213,17 +238,19 @@ read_header (Parser *self, BallastSpan dots)
       self->columns[column] = extent;
       if (column >= COLUMN_THREAD)
         first_key = MIN (first_key, extent.start);
-      if (column == COLUMN_OTHER)
+      if (column == COLUMN_OTHER && self->other_title == NULL)
         self->other_title = ballast_dup_printable (title);
     }
 
-  add_keys (self);
-  if (!has (self, COLUMN_SELF) || first_key == G_MAXSIZE || self->n_events == BALLAST_UNKNOWN)
+  if (self->tables->len == 0)
+    add_keys (self);
+  if (!has (self, COLUMN_SELF) || first_key == G_MAXSIZE || self->table_events == BALLAST_UNKNOWN)
     self->refusal = _ ("expected “# Event count”, and then a table with the column Overhead or "
                        "Self and a sort key. Make the report without --fields.");
 
-  self->trees = ballast_perf_trees_new (self->input, self->builder, (double) self->n_events,
+  self->trees = ballast_perf_trees_new (self->input, self->builder, (double) self->table_events,
                                         first_key == self->columns[COLUMN_SYMBOL].start);
+  g_ptr_array_add (self->tables, self->trees);
 }
 
 /* "1234.567 ms", which --header prints. */
@@ -238,6 +265,13 @@ read_duration (Parser *self, BallastSpan text)
         ballast_to_duration ((double) digits * pow (10, 6.0 - decimals));
 }
 
+static gboolean
+starts_report (BallastSpan line)
+{
+  return ballast_span_starts_with (line, "# Total Lost Samples:") ||
+         ballast_span_starts_with (line, "# captured on");
+}
+
 static void
 read_comment (Parser *self, BallastSpan line)
 {
@@ -246,13 +280,12 @@ read_comment (Parser *self, BallastSpan line)
 
   if (read_heading (text, &count, &event))
     start_event (self, count, event);
+  else if (self->events->len > 0 && starts_report (text))
+    ballast_input_end_report (self->input);
   else if (ballast_span_eat_label (&text, "# Total Lost Samples:"))
     {
-      if (ballast_span_to_count (text, &number) && number > 0)
-        ballast_builder_warn (self->builder,
-                              _ ("The recorder lost %s samples, which are in no total. Record at a "
-                                 "lower rate or with a larger buffer."),
-                              ballast_format_count (number).text);
+      if (ballast_span_to_count (text, &number))
+        self->n_lost = number;
     }
   else if (ballast_span_eat_label (&text, "# sample duration :"))
     read_duration (self, text);
@@ -260,8 +293,12 @@ read_comment (Parser *self, BallastSpan line)
     return;
   else if (ballast_span_eat_label (&text, "# Event count (approx.):"))
     {
-      if (ballast_span_to_count (text, &number) && number < MAX_COUNT)
-        self->n_events = number;
+      if (ballast_span_to_count (text, &number) && number < MAX_COUNT - self->n_events &&
+          self->table_events == BALLAST_UNKNOWN)
+        {
+          self->table_events = number;
+          self->n_events += number;
+        }
     }
   else if (ballast_span_starts_with (text, "# ...."))
     read_header (self, line);
@@ -290,7 +327,7 @@ read_share (Parser *self, BallastSpan line, Column column, double *events)
     self->refusal = _ ("this report has several events in one table. Make it again with "
                        "“perf report --stdio --no-group”.");
 
-  *events = share * (double) self->n_events;
+  *events = share * (double) self->table_events;
   return cell.len == 0;
 }
 
@@ -386,9 +423,8 @@ read_table_line (Parser *self, BallastSpan line)
 }
 
 static void
-add_groupings (Parser *self)
+add_groupings (Parser *self, gboolean has_trees)
 {
-  gboolean has_trees = !ballast_perf_trees_is_empty (self->trees);
   const char *inner = has_trees                    ? "stack"
                       : !has (self, COLUMN_SYMBOL) ? has (self, COLUMN_OTHER)     ? "key"
                                                      : has (self, COLUMN_LIBRARY) ? "library"
@@ -445,6 +481,7 @@ static void
 build (Parser *self)
 {
   g_autoptr (GList) stated = g_list_sort (g_hash_table_get_values (self->stated), compare_names);
+  gboolean has_trees = FALSE;
 
   ballast_builder_add_choice (self->builder, "event", _ ("Event"),
                               (const char *const *) self->events->pdata, self->chosen);
@@ -458,18 +495,25 @@ build (Parser *self)
         _ ("Samples, whatever each weighs. The report counts them by function; they are spread "
            "over its stacks in proportion to the events."));
 
-  if (self->has_odd_trees)
-    {
-      ballast_perf_trees_discard (self->trees);
-      ballast_builder_warn (self->builder,
-                            _ ("The call graphs were left out: they are damaged, or not trees of "
-                               "percentages. For stacks, open the output of “perf script”."));
-    }
+  if (self->n_samples == BALLAST_UNKNOWN)
+    ballast_builder_set_property (self->builder, "samples", ballast_span (self->counts->str));
+  ballast_perf_warn_of_loss (self->builder, self->n_lost, self->n_samples_at_least);
 
-  ballast_perf_trees_add_records (self->trees, has (self, COLUMN_TOTAL));
+  for (guint i = 0; i < self->tables->len; i++)
+    {
+      if (self->has_odd_trees)
+        ballast_perf_trees_discard (self->tables->pdata[i]);
+      has_trees |= !ballast_perf_trees_is_empty (self->tables->pdata[i]);
+    }
+  if (self->has_odd_trees)
+    ballast_builder_warn (self->builder,
+                          _ ("The call graphs were left out: they are damaged, or not trees of "
+                             "percentages. For stacks, open the output of “perf script”."));
+
+  ballast_perf_trees_add_records (self->tables, has (self, COLUMN_TOTAL));
   for (const GList *link = stated; link != NULL; link = link->next)
     ballast_builder_add_stated_row (self->builder, *(const BallastStatedRow *) link->data);
-  add_groupings (self);
+  add_groupings (self, has_trees);
   declare_totals (self);
 }
 
@@ -480,8 +524,9 @@ report_parse (BallastInput *input, BallastBuilder *builder, GError **error)
                              .builder = builder,
                              .events = g_ptr_array_new_null_terminated (1, g_free, TRUE),
                              .titles = g_string_new (NULL),
-                             .n_samples = BALLAST_UNKNOWN,
-                             .n_events = BALLAST_UNKNOWN,
+                             .counts = g_string_new (NULL),
+                             .tables = g_ptr_array_new_with_free_func (
+                                 (GDestroyNotify) ballast_perf_trees_free),
                              .stated = g_hash_table_new_full (NULL, NULL, NULL, g_free) };
   const char *wanted = ballast_input_get_choice (input, "event");
   BallastSpan line;
@@ -499,13 +544,7 @@ report_parse (BallastInput *input, BallastBuilder *builder, GError **error)
     return FALSE;
 
   if (parser.chosen == NULL && wanted != NULL && parser.events->len > 0)
-    {
-      g_autofree char *offered = g_strjoinv (", ", (GStrv) parser.events->pdata);
-
-      g_set_error (error, BALLAST_ERROR, BALLAST_ERROR_OPTION,
-                   _ ("This capture has no event “%s”. It has: %s."), wanted, offered);
-      return FALSE;
-    }
+    return ballast_perf_refuse_event (wanted, parser.events, error);
   if (parser.n_rows == 0)
     return ballast_input_fail (input, error,
                                _ ("expected a table with samples, under a line of dots. Save all "

@@ -27,6 +27,7 @@ typedef struct
   gboolean has_time;
   gint64 time;
   gint64 period;
+  gboolean is_simpleperf;
   BallastSpan event;
   BallastSpan rest;
 } Header;
@@ -53,6 +54,9 @@ typedef struct
   BallastTextSamples *samples;
   gboolean has_started;
   gboolean follows_blank;
+  gint64 n_ended; /* samples with a blank line after them */
+  gboolean is_ended;
+  gboolean states_off_cpu;
   gboolean is_in_tracing_data;
   gboolean has_header_frame;
   gboolean has_modules;
@@ -192,6 +196,11 @@ read_header (BallastSpan line, Header *header)
   header->has_time = TRUE;
   header->rest = rest;
   read_thread (ballast_span_slice (line, 0, word.data - line.data), header);
+
+  /* Linux perf has no tab, and pads the period. */
+  header->is_simpleperf =
+      memchr (line.data, '\t', word.data - line.data) != NULL ||
+      (header->pid != BALLAST_NONE && rest.len > 1 && g_ascii_isdigit (rest.data[1]));
 
   /* Without an event, digits could also be the address of the frame. */
   if (ballast_span_next_word (&rest, &word) && ballast_span_to_count (word, &period))
@@ -394,10 +403,14 @@ start_sample (Parser *self, const Header *header)
   if (self->has_started && ballast_input_line_is_unterminated (self->input) &&
       !ballast_span_ends_with (rest, ")"))
     {
-      ballast_builder_warn (samples->builder, _ ("The file seems cut off: its last line has no "
-                                                 "newline. That line's sample was left out."));
+      ballast_builder_warn_cut_off (samples->builder,
+                                    _ ("The file seems cut off: its last line has no "
+                                       "newline. That line's sample was left out."));
       return;
     }
+
+  if (!self->has_started && header->is_simpleperf)
+    ballast_recording_allow_weighed_sleeps (samples->recording, self->states_off_cpu);
 
   self->has_started = TRUE;
   self->is_in_tracing_data = FALSE;
@@ -413,6 +426,7 @@ start_sample (Parser *self, const Header *header)
     }
 
   ballast_text_samples_open (samples);
+  self->is_ended = FALSE;
   samples->event = ballast_builder_intern (samples->builder, header->event);
   samples->thread_name = ballast_builder_intern (samples->builder, header->thread);
   samples->pid = header->pid;
@@ -471,6 +485,8 @@ read_line (Parser *self, BallastSpan line)
     start_sample (self, &header);
   else if (!self->has_started && ballast_span_eat (&line, "# cmdline : "))
     ballast_android_set_command (self->samples->builder, line);
+  else if (!self->has_started && ballast_span_is (line, "# trace_offcpu : true"))
+    self->states_off_cpu = TRUE;
   else if (line.data[0] == '#' || !self->has_started)
     return;
   else if (!(self->samples->is_open && read_sample_line (self, line)) &&
@@ -496,6 +512,11 @@ script_parse (BallastInput *input, BallastBuilder *builder, GError **error)
     {
       if (line.len > 0)
         read_line (&parser, line);
+      else if (samples.is_open && !parser.is_ended)
+        {
+          parser.is_ended = TRUE;
+          parser.n_ended++;
+        }
       parser.follows_blank = line.len == 0;
     }
 
@@ -506,6 +527,11 @@ script_parse (BallastInput *input, BallastBuilder *builder, GError **error)
         input, error,
         _ ("expected a sample's header, such as “kart 4100 12.345678: 250000 cpu-clock:”. Run "
            "“perf script” without -F, or with the field “time”."));
+
+  if (samples.is_open && !parser.is_ended && !parser.has_header_frame && parser.n_ended > 0 &&
+      parser.n_ended == samples.n_samples)
+    ballast_builder_warn_cut_off (builder, _ ("The file seems cut off: its last sample lacks the "
+                                              "blank line that ends all the others."));
 
   return ballast_text_samples_finish (&samples, error);
 }

@@ -285,11 +285,10 @@ is_function (const BallastPerfTrees *self, BallastStringId name, const Tree *tre
           g_str_has_prefix (ballast_strings_get (strings, tree->row.frame.name), "0"));
 }
 
-static void
-choose_direction (BallastPerfTrees *self, gboolean has_totals)
+/* The events that speak for "callee" order, less those against it. */
+static double
+weigh_direction (const BallastPerfTrees *self)
 {
-  static const char *const names[] = { "caller", "callee", NULL };
-  const char *wanted = ballast_input_get_choice (self->input, "direction");
   double for_callee = 0;
 
   for (const Tree *tree = self->trees.items; tree < self->trees.items + self->trees.len; tree++)
@@ -315,10 +314,20 @@ choose_direction (BallastPerfTrees *self, gboolean has_totals)
         }
     }
 
-  self->is_callee = wanted != NULL ? g_str_equal (wanted, "callee")
-                                   : for_callee > 0 || (for_callee == 0 && !has_totals);
+  return for_callee;
+}
+
+static gboolean
+choose_direction (const BallastPerfTrees *self, double for_callee, gboolean has_totals)
+{
+  static const char *const names[] = { "caller", "callee", NULL };
+  const char *wanted = ballast_input_get_choice (self->input, "direction");
+  gboolean is_callee = wanted != NULL ? g_str_equal (wanted, "callee")
+                                      : for_callee > 0 || (for_callee == 0 && !has_totals);
+
   ballast_builder_add_choice (self->builder, "direction", _ ("Call graph direction"), names,
-                              names[self->is_callee]);
+                              names[is_callee]);
+  return is_callee;
 }
 
 static BallastStackId
@@ -527,18 +536,12 @@ warn_of_stacks (BallastPerfTrees *self, gboolean is_approximate)
         advice);
 }
 
-void
-ballast_perf_trees_add_records (BallastPerfTrees *self, gboolean has_totals)
+static void
+add_table (BallastPerfTrees *self, gboolean has_totals)
 {
   g_autofree const Node **chain = g_new (const Node *, MAX_DEPTH);
-  gboolean is_fractal = !weigh (self, FALSE);
 
-  if (is_fractal)
-    weigh (self, TRUE);
   self->may_be_pruned = !has_branch_as_small_as_any_row (self);
-  if (self->nodes.len > 0)
-    choose_direction (self, has_totals);
-
   for (const Tree *tree = self->trees.items; tree < self->trees.items + self->trees.len; tree++)
     for (guint32 i = tree->first_node; i < tree->end_node; i++)
       if ((self->is_callee || tree->row.self > 0) && get_own (self, &self->nodes.items[i]) > 0)
@@ -556,12 +559,43 @@ ballast_perf_trees_add_records (BallastPerfTrees *self, gboolean has_totals)
       fit_paths (self, &self->trees.items[tree].row, end > first ? &self->paths.items[first] : NULL,
                  end - first);
     }
+}
 
-  if (self->nodes.len == 0)
+void
+ballast_perf_trees_add_records (const GPtrArray *tables, gboolean has_totals)
+{
+  const BallastPerfTrees *first = tables->pdata[0];
+  BallastPerfTrees all = { first->input, first->builder };
+  gboolean is_fractal = FALSE, has_nodes = FALSE;
+  double for_callee = 0;
+
+  for (guint i = 0; i < tables->len; i++)
+    is_fractal |= !weigh (tables->pdata[i], FALSE);
+  for (guint i = 0; i < tables->len; i++)
+    {
+      if (is_fractal)
+        weigh (tables->pdata[i], TRUE);
+      for_callee += weigh_direction (tables->pdata[i]);
+      has_nodes |= !ballast_perf_trees_is_empty (tables->pdata[i]);
+    }
+
+  all.is_callee = has_nodes && choose_direction (&all, for_callee, has_totals);
+  for (guint i = 0; i < tables->len; i++)
+    {
+      BallastPerfTrees *table = tables->pdata[i];
+
+      table->is_callee = all.is_callee;
+      add_table (table, has_totals);
+      all.n_events += table->n_events;
+      all.partial += table->partial;
+      all.lacks_roots |= table->lacks_roots;
+    }
+
+  if (!has_nodes)
     return;
 
   ballast_builder_describe (
-      self->builder, ballast_builder_intern (self->builder, ballast_span (PRUNED)),
+      all.builder, ballast_builder_intern (all.builder, ballast_span (PRUNED)),
       _ ("One or more calls that the report left out because each was small."));
-  warn_of_stacks (self, is_fractal || (self->is_callee && has_totals));
+  warn_of_stacks (&all, is_fractal || (all.is_callee && has_totals));
 }

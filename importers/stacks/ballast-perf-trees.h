@@ -35,8 +35,10 @@ gboolean ballast_perf_trees_read_line (BallastPerfTrees *self, BallastSpan line)
 void ballast_perf_trees_discard (BallastPerfTrees *self);
 gboolean ballast_perf_trees_is_empty (const BallastPerfTrees *self);
 
-/* Adds records, with the metrics events and samples, and warns of what is approximate. */
-void ballast_perf_trees_add_records (BallastPerfTrees *self, gboolean has_totals);
+/* Adds the records of one or more @tables, with the metrics events and samples, and warns of what
+ * is approximate.
+ */
+void ballast_perf_trees_add_records (const GPtrArray *tables, gboolean has_totals);
 
 /* Takes a percentage such as "12.34%", as a fraction. */
 gboolean ballast_perf_eat_share (BallastSpan *text, double *share);

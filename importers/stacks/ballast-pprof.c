@@ -127,6 +127,11 @@ set_comments (BallastPprofFile *file)
           BallastSpan comment = ballast_pprof_file_get_string (file, index);
           g_autofree char *text = g_strndup (comment.data, comment.len);
 
+          if (ballast_span_contains (comment, " --trace-offcpu"))
+            ballast_builder_warn (file->builder,
+                                  _ ("This was recorded with --trace-offcpu, so the clock's time "
+                                     "may include sleep. For CPU time, open the perf.data."));
+
           g_strdelimit (text, "\r\n", ' ');
           ballast_builder_set_property (file->builder, key, ballast_span (g_strstrip (text)));
         }
@@ -146,7 +151,7 @@ warn_of_doubts (BallastPprofFile *file, guint32 n_skipped)
                                      "that it does not have. It is cut off or damaged."));
 
   if (n_skipped > 0)
-    ballast_builder_warn (
+    ballast_builder_warn_cut_off (
         file->builder,
         _ ("Samples that do not have one value for each sample type (%s) were skipped."),
         ballast_format_count (n_skipped).text);

@@ -182,9 +182,9 @@ end_profile (Parser *self, double end)
   if (self->open != BALLAST_STACK_ROOT)
     {
       add_weight (self, self->open, MAX (end - self->now, 0));
-      ballast_builder_warn (self->builder,
-                            _ ("Some frames are never closed. They count up to the end of their "
-                               "profile, so their weights may be wrong."));
+      ballast_builder_warn_cut_off (
+          self->builder, _ ("Some frames are never closed. They count up to the end of their "
+                            "profile, so their weights may be wrong."));
     }
 }
 

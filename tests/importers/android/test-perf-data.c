@@ -422,6 +422,64 @@ test_agrees_with_linux_perf (gconstpointer program)
   g_assert_cmpint (get_total (capture, "samples"), ==, n_samples);
 }
 
+static void
+overwrite_attr (GString *file, guint event, gsize offset, GString *bytes)
+{
+  g_string_overwrite_len (file, 120 + 88 * event + offset, bytes->str, (gssize) bytes->len);
+  free_bytes (bytes);
+}
+
+static void
+test_kinds_of_core_are_one_event (void)
+{
+  GString *data = g_string_new (NULL), *file;
+  g_autoptr (BallastCapture) capture = NULL;
+
+  SAMPLE (data, CLOCK, PID, 1, GAME);
+  SAMPLE (data, SLEEP, PID, 2, GAME);
+  file = new_file (CHAINS, data, NULL, NULL);
+
+  /* Both become cycles, with a kind of core in the upper half of the config. */
+  overwrite_attr (file, 0, 0, BYTES ("4444", 0, 72, 0, 4));
+  overwrite_attr (file, 1, 0, BYTES ("4444", 0, 72, 0, 8));
+  capture = load (file, NULL);
+  g_assert_cmpint (get_total (capture, "events"), ==, 101);
+  g_assert_cmpstr (ballast_capture_get_property (capture, "event"), ==, "cpu-cycles:u");
+}
+
+/* With an attr long enough to say that its branches are a call stack. */
+static void
+test_lbr_gives_the_callers (void)
+{
+  GString *data = g_string_new (NULL), *file = g_string_new ("PERFILE2");
+  g_autoptr (BallastCapture) capture = NULL;
+
+  put_map (data, 0, GAME, 0x1000, 5, "/opt/kart/libkart.so");
+  for (int is_kernel = 0; is_kernel <= 1; is_kernel++)
+    {
+      GString *body = BYTES ("844888", is_kernel ? KERNEL : GAME + 0x30, PID, PID, 1, CLOCK, 100);
+
+      /* The chain's own caller is what a missing frame pointer leads to. */
+      if (is_kernel)
+        PUT (body, "888", 5, KERNEL_FOLLOWS, KERNEL);
+      else
+        PUT (body, "8", 3);
+      PUT (body, "888", USER_FOLLOWS, GAME + 0x30, GAME + 0x999);
+      PUT (body, "8888888", 2, GAME + 0x20, GAME + 0x28, 0, GAME + 0x10, GAME + 0x18, 0);
+      put_record (data, 9, is_kernel ? 1 : 2, body);
+    }
+
+  PUT (file, "88888888", 104, 96, 104, 96, 200, data->len, 0, 0);
+  PUT (file, "8888", 0, 0, 0, 0);
+  PUT (file, "4488888888888", 1, 80, 0, 100, CHAINS | 0x800, 0, 1 << 18, 0, 0, 0, 1 << 11, 0, 0);
+  capture = load (PUT (file, "b", AT (data)), NULL);
+  assert_records (capture, "stack", "samples",
+                  "libkart.so[+1010];libkart.so[+1020];libkart.so[+1030] 1\n"
+                  "libkart.so[+1010];libkart.so[+1020];libkart.so[+1030];"
+                  "[kernel.kallsyms][+ffffff8000000000] 1\n");
+  assert_warns (capture, "innermost");
+}
+
 int
 main (int argc, char *argv[])
 {
@@ -440,5 +498,7 @@ main (int argc, char *argv[])
   g_test_add_func ("/perf-data/no-stacks", test_lack_of_stacks_is_explained);
   g_test_add_func ("/perf-data/losses", test_losses_are_told);
   g_test_add_data_func ("/perf-data/linux-perf", argv[0], test_agrees_with_linux_perf);
+  g_test_add_func ("/perf-data/kinds-of-core", test_kinds_of_core_are_one_event);
+  g_test_add_func ("/perf-data/lbr", test_lbr_gives_the_callers);
   return g_test_run ();
 }

@@ -289,7 +289,7 @@ test_joined_reports_warn (void)
   g_autoptr (BallastCapture) capture = import_edited ("flat.txt", "(?s)\\A.+", "\\0\\0");
 
   assert_records (capture, "thread,stack", "events", true_self);
-  assert_warns (capture, "several tables");
+  assert_warns (capture, "several reports");
 }
 
 static void

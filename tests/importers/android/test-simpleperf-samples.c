@@ -67,6 +67,69 @@ test_old_layouts (void)
   assert_records (script, "thread,stack", "events", "main;Load(int);read 20\n");
 }
 
+#define SCRIPT(event, weight, symbol)                                                              \
+  "main\t7/7 [001] 5.000100: " weight " " event ":\n\t 7a00001a2b " symbol " (/a.so)\n\n"
+#define WORK SCRIPT ("cpu-clock:u", "250000", "work")
+
+static void
+test_script_sleep_is_not_cpu_time (void)
+{
+  /* clang-format off */
+  static const char *const texts[] = {
+    SCRIPT ("cpu-clock:u", "9000000", "wait") WORK WORK SCRIPT ("cpu-clock:u", "1200", "wait"),
+    SCRIPT ("sched:sched_switch", "9000000", "wait") WORK WORK
+    SCRIPT ("sched:sched_switch", "1200", "wait"),
+  };
+  /* clang-format on */
+
+  for (guint i = 0; i < G_N_ELEMENTS (texts); i++)
+    {
+      g_autoptr (BallastCapture) capture = import_text (texts[i]);
+
+      assert_records (capture, "stack", "events", "work 500000\n");
+      assert_records (capture, "stack", "samples", "work 2\n");
+      assert_records (capture, "stack", "off_cpu", "wait 9001200\n");
+      g_assert_cmpint (ballast_capture_get_origin (capture)->interval, ==, 250000);
+    }
+}
+
+static void
+test_script_that_cannot_be_parted_is_wall_time (void)
+{
+  /* clang-format off */
+  static const char *const texts[] = {
+    WORK WORK SCRIPT ("cpu-clock:u", "250052", "work") SCRIPT ("cpu-clock:u", "249948", "work")
+    SCRIPT ("cpu-clock:u", "9000000", "wait"),
+    "# trace_offcpu : true\n" SCRIPT ("cpu-cycles", "10000000", "wait"),
+  };
+  /* clang-format on */
+
+  for (guint i = 0; i < G_N_ELEMENTS (texts); i++)
+    {
+      g_autoptr (BallastCapture) capture = import_text (texts[i]);
+
+      g_assert_cmpstr (ballast_capture_get_metric (capture, 0)->label, ==, "Wall time");
+      g_assert_cmpint (get_total (capture, "events"), ==, 10000000);
+      assert_warns (capture, "cannot be told apart");
+    }
+}
+
+static void
+test_only_a_notable_loss_is_a_cut (void)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+  g_autoptr (BallastCapture) much = import_text (SAMPLE ("e", "1", "a") END ("1", "1"));
+  g_autoptr (BallastCapture) little = NULL;
+
+  for (guint i = 0; i < 200; i++)
+    g_string_append (text, SAMPLE ("e", "1", "a"));
+  little = import_text (g_string_append (text, END ("200", "1"))->str);
+
+  g_assert_nonnull (ballast_capture_get_cut_off_warning (much));
+  g_assert_null (ballast_capture_get_cut_off_warning (little));
+  assert_warns (little, "lost");
+}
+
 int
 main (int argc, char *argv[])
 {
@@ -76,5 +139,8 @@ main (int argc, char *argv[])
   g_test_add_func ("/samples/off-cpu", test_off_cpu);
   g_test_add_func ("/samples/missing", test_missing_samples);
   g_test_add_func ("/samples/old-layouts", test_old_layouts);
+  g_test_add_func ("/samples/script-sleep", test_script_sleep_is_not_cpu_time);
+  g_test_add_func ("/samples/script-wall", test_script_that_cannot_be_parted_is_wall_time);
+  g_test_add_func ("/samples/loss", test_only_a_notable_loss_is_a_cut);
   return g_test_run ();
 }

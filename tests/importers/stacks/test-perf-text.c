@@ -230,6 +230,73 @@ test_logs_are_refused (void)
   assert_refused ("bash-12 [001] 123.456: sched_wakeup: comm=a (b)\n", "expected the start");
 }
 
+#define ON_CORE(event, period, symbol)                                                             \
+  "kart 1 1.0: " period " " event ": 401a2b " symbol " (/kart)\n"
+
+static void
+test_kinds_of_core_are_one_event (void)
+{
+  static const char intel[] =
+      ON_CORE ("cpu_atom/cycles/P", "3", "load") ON_CORE ("cpu_core/cycles/P", "80", "draw")
+          ON_CORE ("cpu_core/instructions/P", "500", "draw");
+  g_autoptr (BallastCapture) whole = import_text (intel);
+  g_autoptr (BallastCapture) part = import_text_choosing (intel, "event", "cpu_atom/cycles/P");
+  g_autoptr (BallastCapture) arm =
+      import_text (ON_CORE ("armv8_cortex_a55/cycles:P/", "3", "load")
+                       ON_CORE ("armv8_cortex_a76/cycles:P/", "80", "draw"));
+
+  assert_records (whole, "stack", "events", "draw 80\nload 3\n");
+  assert_records (arm, "stack", "events", "draw 80\nload 3\n");
+  assert_records (part, "stack", "events", "load 3\n");
+  g_assert_cmpstr (ballast_capture_get_property (whole, "event"), ==, "cycles:P");
+  g_assert_cmpstr (ballast_capture_get_property (arm, "event"), ==, "cycles:P");
+}
+
+static void
+test_tables_of_kinds_of_core_are_added (void)
+{
+  static const char text[] =
+      "# Samples: 2  of event 'cpu_atom/cycles/P'\n# Event count (approx.): 100\n"
+      "# Children      Self  Command  Symbol\n"
+      "# ........  ........  .......  ......\n"
+      "   100.00%   100.00%  kart     [.] draw\n"
+      "            |\n"
+      "            ---main\n"
+      "               draw\n\n"
+      "# Samples: 40  of event 'cpu_core/cycles/P'\n# Event count (approx.): 10000\n"
+      "# Children      Self  Command    Symbol\n"
+      "# ........  ........  .........  ......\n"
+      "   100.00%   100.00%  kart       [.] draw\n"
+      "            |\n"
+      "            |--75.00%--main\n"
+      "            |          draw\n"
+      "            |\n"
+      "             --25.00%--load\n"
+      "                       draw\n";
+  g_autoptr (BallastCapture) whole = import_text (text);
+  g_autoptr (BallastCapture) part = import_text_choosing (text, "event", "cpu_core/cycles/P");
+
+  assert_no_warnings (whole);
+  assert_records (whole, "thread,stack", "events", "kart;load;draw 2500\nkart;main;draw 7600\n");
+  g_assert_cmpint (get_total (whole, "samples"), ==, 42);
+  g_assert_cmpint (get_total (part, "events"), ==, 10000);
+}
+
+#define WHOLE_SAMPLE "kart 1 1.0: cycles:\n\t 1a2b draw (/kart)\n\t 1c00 main (/kart)\n\n"
+
+static void
+test_cut_between_lines (void)
+{
+  g_autoptr (BallastCapture) whole = import_text (WHOLE_SAMPLE WHOLE_SAMPLE "# done\n");
+  g_autoptr (BallastCapture) in_stack =
+      import_text (WHOLE_SAMPLE "kart 1 1.0: cycles:\n\t 1a2b draw (/kart)\n");
+  g_autoptr (BallastCapture) at_header = import_text (WHOLE_SAMPLE "kart 1 1.0: cycles:\n");
+
+  assert_no_warnings (whole);
+  g_assert_nonnull (ballast_capture_get_cut_off_warning (in_stack));
+  g_assert_nonnull (ballast_capture_get_cut_off_warning (at_header));
+}
+
 int
 main (int argc, char *argv[])
 {
@@ -258,5 +325,8 @@ main (int argc, char *argv[])
   g_test_add_func ("/perf-script/many-addresses", test_many_addresses);
   g_test_add_func ("/perf-script/no-times", test_no_times);
   g_test_add_func ("/perf-script/logs", test_logs_are_refused);
+  g_test_add_func ("/perf-script/kinds-of-core", test_kinds_of_core_are_one_event);
+  g_test_add_func ("/perf-report/kinds-of-core", test_tables_of_kinds_of_core_are_added);
+  g_test_add_func ("/perf-script/cut-between-lines", test_cut_between_lines);
   return g_test_run ();
 }

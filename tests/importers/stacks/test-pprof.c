@@ -295,6 +295,20 @@ test_other_binaries_are_not_claimed (void)
     }
 }
 
+static void
+test_origin (void)
+{
+  g_autoptr (BallastCapture) capture = import_profile (
+      CPU CODE "2{1=1 2=5} 9=1700000000000000000 10=2500000000 11{1'cpu' 2'ms'} 12=10 "
+               "13'simpleperf record --trace-offcpu'");
+  const BallastOrigin *origin = ballast_capture_get_origin (capture);
+
+  g_assert_cmpint (origin->time, ==, 1700000000000000);
+  g_assert_cmpint (origin->duration, ==, 2500000000);
+  g_assert_cmpint (origin->interval, ==, 10000000);
+  assert_warns (capture, "may include sleep");
+}
+
 int
 main (int argc, char *argv[])
 {
@@ -314,5 +328,6 @@ main (int argc, char *argv[])
   g_test_add_func ("/pprof/damage", test_damage_is_refused);
   g_test_add_func ("/pprof/other-binaries", test_other_binaries_are_not_claimed);
 
+  g_test_add_func ("/pprof/origin", test_origin);
   return g_test_run ();
 }
