@@ -28,6 +28,7 @@ typedef struct
   guint32 leaf; /* in Held.texts, with the first of two weights still on it */
   Weight last;
   gint64 n_repeats;
+  guint64 number; /* of the first */
 } HeldLine;
 
 typedef struct
@@ -206,7 +207,8 @@ held_line_equal (gconstpointer owner, guint32 row, gconstpointer key)
 static void
 hold_line (Parser *self, Held *held, BallastStackId callers, BallastSpan leaf, Weight last)
 {
-  HeldLine line = { callers, ballast_strings_intern_raw (held->texts, leaf), last, 1 };
+  HeldLine line = { callers, ballast_strings_intern_raw (held->texts, leaf), last, 1,
+                    ballast_input_get_line_number (self->input) };
   guint32 hash = ballast_index_hash_pair (ballast_index_hash_pair (callers, line.leaf),
                                           ballast_index_hash (last.digits));
   guint32 row = ballast_index_find (&held->index, hash, held_line_equal, held, &line);
@@ -362,14 +364,14 @@ settle_suspects (Parser *self)
         for (gint64 j = 0; j < line->n_repeats; j++)
           add_line (self, text, line->last);
       else if (excerpt == NULL)
-        excerpt = ballast_span_dup_excerpt (text);
+        {
+          excerpt = ballast_span_dup_excerpt (text);
+          ballast_builder_warn (self->builder,
+                                _ ("Line %s was skipped, with any others that read like a log and "
+                                   "not like a stack: “%s”."),
+                                ballast_format_count ((gint64) line->number).text, excerpt);
+        }
     }
-
-  if (excerpt != NULL)
-    ballast_builder_warn (self->builder,
-                          _ ("Lines that read like a log and not like a stack were skipped. The "
-                             "first is “%s”."),
-                          excerpt);
 }
 
 static void

@@ -40,9 +40,8 @@ test_log_lines_that_end_in_a_number (Cli *cli, gconstpointer data)
   cli_assert_top (cli, "-", "a;b 1 5\na;c 1 2\nEnded with code 1\n", "7, b 5 5, c 2 2, a 0 7");
   assert_contains (cli->err, "Line 3 was skipped");
 
-  cli_assert_top (cli, "- -n 1", "Starting job 4\na;b 5\nEnded with code 1\n", "10, b 5 5");
-  assert_contains (cli->err, "“Starting job” was counted");
-  assert_contains (cli->err, "“Ended with code” was counted");
+  cli_assert_top (cli, "- -n 1", "Starting job 4\na;b 5\nEnded with code 1\n", "5, b 5 5");
+  assert_contains (cli->err, "Line 1 was skipped");
   cli_assert_top (cli, "- -n 1", "Main thread 4\nMain thread;b 5\nWeb Content 1\n", "10, b 5 5");
   g_assert_cmpstr (cli->err, ==, "");
 }
