@@ -20,6 +20,7 @@
 #include "app/review/ballast-finding-list.h"
 #include "app/review/ballast-presenting.h"
 #include "app/review/ballast-review-dialogs.h"
+#include "app/review/ballast-review-presence.h"
 #include "app/review/ballast-sharing.h"
 
 #define N_RECENT 8
@@ -212,17 +213,15 @@ on_review_changed (BallastWindow *self)
   on_changed (self);
 }
 
-/* Two reviews are never mixed. */
+/* One review has one window, and two reviews are never mixed. */
 static void
 on_review_found (BallastWindow *self, GFile *file)
 {
-  BallastWindow *window = self;
+  GtkApplication *application = gtk_window_get_application (GTK_WINDOW (self));
+  BallastWindow *window = BALLAST_WINDOW (ballast_find_review_window (application, file, NULL));
 
-  if (ballast_findings_count (self->findings) > 0 ||
-      ballast_review_store_is_modified (self->store) ||
-      ballast_review_store_is_busy (self->store) ||
-      ballast_review_store_get_file (self->store) != NULL)
-    window = ballast_window_new (gtk_window_get_application (GTK_WINDOW (self)));
+  if (window == NULL)
+    window = ballast_review_store_is_vacant (self->store) ? self : ballast_window_new (application);
 
   gtk_window_present (GTK_WINDOW (window));
   ballast_review_store_open (window->store, file);
@@ -404,6 +403,7 @@ ballast_window_init (BallastWindow *self)
   self->store = ballast_review_store_new (self->findings);
   self->source_signals = g_signal_group_new (BALLAST_TYPE_SOURCE);
 
+  ballast_review_store_follow_sources (self->store);
   add_actions (self);
   ballast_capture_list_bind (self->captures, self->document);
   ballast_finding_list_bind (self->finding_list, self->findings);

@@ -136,6 +136,16 @@ ballast_zip_extract (BallastZip *self, GOutputStream *to, GError **error)
   return (size == 0 && left == 0) || fail (self, error);
 }
 
+GBytes *
+ballast_zip_extract_bytes (BallastZip *self, GError **error)
+{
+  g_autoptr (GOutputStream) memory = g_memory_output_stream_new_resizable ();
+
+  return ballast_zip_extract (self, memory, error) && g_output_stream_close (memory, NULL, error)
+             ? g_memory_output_stream_steal_as_bytes (G_MEMORY_OUTPUT_STREAM (memory))
+             : NULL;
+}
+
 /* After a failure the rest is swallowed: libarchive leaks when its last writes fail. */
 static la_ssize_t
 on_write (struct archive *archive, void *data, const void *chunk, size_t size)
@@ -180,6 +190,14 @@ write_header (BallastZip *self, const char *name, guint64 size)
   return status == ARCHIVE_OK;
 }
 
+static gboolean
+write_chunk (BallastZip *self, gssize size, GError **error)
+{
+  return (archive_write_data (self->archive, self->plain, (size_t) size) == size &&
+          self->stream_error == NULL) ||
+         fail (self, error);
+}
+
 gboolean
 ballast_zip_add (BallastZip *self,
                  const char *name,
@@ -196,9 +214,8 @@ ballast_zip_add (BallastZip *self,
              0 &&
          (guint64) got <= size)
     {
-      if (archive_write_data (self->archive, self->plain, (size_t) got) != got ||
-          self->stream_error != NULL)
-        return fail (self, error);
+      if (!write_chunk (self, got, error))
+        return FALSE;
       size -= (guint64) got;
     }
 
@@ -206,6 +223,26 @@ ballast_zip_add (BallastZip *self,
     g_set_error (error, G_IO_ERROR, G_IO_ERROR_BUSY, _ ("%s changed while it was being packed."),
                  name);
   return got == 0 && size == 0;
+}
+
+gboolean
+ballast_zip_copy (BallastZip *self, const char *name, BallastZip *from, GError **error)
+{
+  guint64 left = from->entry_size;
+  la_ssize_t got;
+
+  if (!write_header (self, name, left))
+    return fail (self, error);
+
+  while ((got = archive_read_data (from->archive, self->plain, CHUNK_SIZE)) > 0 &&
+         (guint64) got <= left)
+    {
+      if (!write_chunk (self, got, error))
+        return FALSE;
+      left -= (guint64) got;
+    }
+
+  return (got == 0 && left == 0) || fail (from, error);
 }
 
 gboolean

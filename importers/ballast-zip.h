@@ -17,6 +17,8 @@ gboolean ballast_zip_next (BallastZip *self, const char **name, guint64 *size, G
 /* Inflates the present entry, and fails if it is not of the size that it claims. */
 gboolean ballast_zip_extract (BallastZip *self, GOutputStream *to, GError **error);
 
+GBytes *ballast_zip_extract_bytes (BallastZip *self, GError **error);
+
 BallastZip *ballast_zip_create (GOutputStream *stream, GCancellable *cancellable, GError **error);
 
 /* Fails unless @from has just @size bytes. */
@@ -25,6 +27,9 @@ gboolean ballast_zip_add (BallastZip *self,
                           GInputStream *from,
                           guint64 size,
                           GError **error);
+
+/* Adds the present entry of @from. */
+gboolean ballast_zip_copy (BallastZip *self, const char *name, BallastZip *from, GError **error);
 gboolean ballast_zip_finish (BallastZip *self, GError **error);
 
 void ballast_zip_free (BallastZip *self);

@@ -201,15 +201,6 @@ read_review (Content *self, const BallastInvocation *invocation, GFile *file, GE
       return FALSE;
     }
 
-  for (guint i = 0; i < self->review->captures->len; i++)
-    {
-      const BallastReviewCapture *capture = self->review->captures->pdata[i];
-
-      if (capture->presence == BALLAST_PRESENCE_CHANGED)
-        ballast_complain (_ ("warning: %s has changed since the review was saved."),
-                          capture->label);
-    }
-
   for (guint i = 0; i < self->review->findings->len; i++)
     g_ptr_array_add (self->views,
                      resolve_finding (self->review, self->review->findings->pdata[i], cache,

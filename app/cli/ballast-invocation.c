@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "app/cli/ballast-command.h"
+#include "importers/review/ballast-review-bundle.h"
 #include "model/ballast-moments.h"
 
 #ifdef G_OS_WIN32
@@ -16,6 +17,19 @@ add_choice (BallastInvocation *self, const char *option, char *value)
 {
   if (value != NULL)
     g_hash_table_insert (self->import.choices, (gpointer) option, value);
+}
+
+/* A report's commands name what a review has packed as if the review were a folder. */
+static void
+unpack_paths (GStrv paths)
+{
+  for (; paths != NULL && *paths != NULL; paths++)
+    {
+      g_autofree char *unpacked = ballast_review_bundle_resolve (*paths);
+
+      if (unpacked != NULL)
+        ballast_text_set (paths, unpacked);
+    }
 }
 
 static gboolean
@@ -43,6 +57,9 @@ parse (BallastInvocation *self, const BallastCommand *command, GStrv arguments, 
       return FALSE;
     }
 
+  unpack_paths (self->operands);
+  unpack_paths (self->baselines);
+  unpack_paths (self->symbols);
   self->import.format = self->format;
   self->import.symbol_paths = (const char *const *) self->symbols;
   add_choice (self, "event", self->event);

@@ -4,6 +4,19 @@
 
 #define DEFAULT_WIDTH 1600
 
+static gboolean
+is_of_what_is_loaded (const BallastFinding *finding, BallastFindings *findings)
+{
+  GPtrArray *captures = ballast_findings_get_review (findings)->captures;
+
+  for (guint i = 0; i < finding->captures->len; i++)
+    if (ballast_find_source (ballast_findings_get_document (findings),
+                             captures->pdata[g_array_index (finding->captures, guint, i)]) == NULL)
+      return FALSE;
+
+  return TRUE;
+}
+
 BallastExhibit *
 ballast_exhibit_new (BallastFindings *findings, GtkWidget *window)
 {
@@ -22,7 +35,8 @@ ballast_exhibit_new (BallastFindings *findings, GtkWidget *window)
                                           .style = ballast_widget_get_style (window) };
   self->options.style.is_high_contrast = FALSE; /* It is made for other people. */
 
-  if (saved != NULL && g_strcmp0 (saved->state->select, self->finding->state->select) == 0)
+  if (saved != NULL && is_of_what_is_loaded (saved, findings) &&
+      g_strcmp0 (saved->state->select, self->finding->state->select) == 0)
     {
       ballast_text_set (&self->finding->title, saved->title);
       ballast_text_set (&self->finding->note, saved->note);

@@ -79,16 +79,19 @@ free_view (gpointer view)
     ballast_view_unref (view);
 }
 
-/* NULL without an error where a capture is missing: the report keeps the finding's words. */
+/* NULL without an error where a capture is missing or has changed: the report keeps the finding's
+ * words. */
 static BallastView *
 resolve (const Job *job, const BallastFinding *finding, GError **error)
 {
   const BallastReview *review = job->exhibit->review;
   g_autoptr (BallastViewState) state = ballast_review_dup_state (review, finding);
-  g_autoptr (BallastLineup) lineup = NULL;
+  g_autoptr (BallastLineup) lineup =
+      ballast_review_import_lineup (review, finding, job->captures, NULL, error);
 
-  if (ballast_finding_find_capture (finding, review, BALLAST_PRESENCE_MISSING) == NULL)
-    lineup = ballast_review_import_lineup (review, finding, job->captures, NULL, error);
+  if (ballast_finding_find_capture (finding, review, BALLAST_PRESENCE_MISSING) != NULL ||
+      ballast_finding_find_capture (finding, review, BALLAST_PRESENCE_CHANGED) != NULL)
+    g_clear_error (error);
 
   return lineup != NULL
              ? ballast_view_new_for_lineup (lineup, state, BALLAST_VIEW_ALL, NULL, NULL, error)

@@ -75,18 +75,49 @@ on_describe (GSimpleAction *action, GVariant *parameter, gpointer window)
   ballast_findings_describe (get_findings (window), index, title, note);
 }
 
-static void
-on_edited (GtkWindow *dialog, const char *response, GtkBuilder *builder)
+/* What is typed goes into the finding at once, and so into the draft. */
+typedef struct
 {
+  BallastFindings *findings;
+  guint index;
+  GObject *title;
+  GObject *note;
+  char *first_title;
+  gboolean has_changed;
+} Editor;
+
+static void
+free_editor (gpointer data)
+{
+  Editor *self = data;
+
+  g_object_unref (self->findings);
+  g_free (self->first_title);
+  g_free (self);
+}
+
+static void
+on_typed (GObject *dialog)
+{
+  Editor *self = g_object_get_data (dialog, "editor");
   g_autofree char *title = NULL;
   g_autofree char *note = NULL;
 
-  g_object_get (gtk_builder_get_object (builder, "title"), "text", &title, NULL);
-  g_object_get (gtk_builder_get_object (builder, "note"), "text", &note, NULL);
-  gtk_widget_activate_action (GTK_WIDGET (gtk_window_get_transient_for (dialog)),
-                              "win.describe-finding", "(uss)",
-                              GPOINTER_TO_UINT (g_object_get_data (G_OBJECT (dialog), "index")),
-                              g_strstrip (title), g_strstrip (note));
+  g_object_get (self->title, "text", &title, NULL);
+  g_object_get (self->note, "text", &note, NULL);
+  (self->has_changed ? ballast_findings_amend : ballast_findings_describe) (
+      self->findings, self->index, g_strstrip (title)[0] != '\0' ? title : self->first_title,
+      g_strstrip (note));
+  self->has_changed = TRUE;
+}
+
+static void
+on_revert (GObject *dialog)
+{
+  Editor *self = g_object_get_data (dialog, "editor");
+
+  if (self->has_changed)
+    ballast_findings_undo (self->findings, FALSE);
 }
 
 static void
@@ -96,16 +127,23 @@ on_edit (GSimpleAction *action, GVariant *parameter, gpointer window)
   const BallastFinding *finding = ballast_findings_get (get_findings (window), index);
   GtkBuilder *builder;
   GObject *dialog;
+  Editor *self;
 
   if (finding == NULL)
     return;
 
   builder = ballast_dialog_load (window, "finding-editor", &dialog);
-  g_object_set (gtk_builder_get_object (builder, "title"), "text", finding->title, NULL);
-  g_object_set (gtk_builder_get_object (builder, "note"), "text",
-                finding->note != NULL ? finding->note : "", NULL);
-  g_object_set_data (dialog, "index", GUINT_TO_POINTER (index));
-  g_signal_connect (dialog, "response::accept", G_CALLBACK (on_edited), builder);
+  self = g_new (Editor, 1);
+  *self = (Editor){ g_object_ref (get_findings (window)), index,
+                    gtk_builder_get_object (builder, "title"),
+                    gtk_builder_get_object (builder, "note"), g_strdup (finding->title) };
+  g_object_set_data_full (dialog, "editor", self, free_editor);
+  g_object_set (self->title, "text", finding->title, NULL);
+  g_object_set (self->note, "text", finding->note != NULL ? finding->note : "", NULL);
+  g_signal_connect_object (self->title, "changed", G_CALLBACK (on_typed), dialog,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->note, "changed", G_CALLBACK (on_typed), dialog, G_CONNECT_SWAPPED);
+  g_signal_connect (dialog, "response::revert", G_CALLBACK (on_revert), NULL);
   gtk_window_present (GTK_WINDOW (dialog));
   gtk_widget_grab_focus (GTK_WIDGET (gtk_builder_get_object (builder, "note_view")));
 }

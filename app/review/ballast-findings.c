@@ -133,7 +133,14 @@ ballast_findings_update (BallastFindings *self, guint index)
 void
 ballast_findings_describe (BallastFindings *self, guint index, const char *title, const char *note)
 {
-  BallastFinding *finding = begin_edit (self, index);
+  begin_edit (self, index);
+  ballast_findings_amend (self, index, title, note);
+}
+
+void
+ballast_findings_amend (BallastFindings *self, guint index, const char *title, const char *note)
+{
+  BallastFinding *finding = (BallastFinding *) ballast_findings_get (self, index);
 
   if (finding == NULL)
     return;

@@ -23,7 +23,7 @@ guint ballast_findings_count (BallastFindings *self);
 /* NULL when out of range. */
 const BallastFinding *ballast_findings_get (BallastFindings *self, guint index);
 
-/* Takes @review in place of an empty one, and lists the captures that are there. */
+/* Takes @review in place of its own, and lists the captures that are there. */
 void ballast_findings_adopt (BallastFindings *self, BallastReview *review);
 
 /* After a change to the review's captures. */
@@ -35,6 +35,10 @@ void ballast_findings_update (BallastFindings *self, guint index);
 
 void
 ballast_findings_describe (BallastFindings *self, guint index, const char *title, const char *note);
+
+/* The same, as part of the last step to undo. */
+void
+ballast_findings_amend (BallastFindings *self, guint index, const char *title, const char *note);
 void ballast_findings_set_callouts (BallastFindings *self, guint index, GStrv callouts);
 void ballast_findings_move (BallastFindings *self, guint from, guint to);
 void ballast_findings_remove (BallastFindings *self, guint index);

@@ -6,6 +6,7 @@
 #include "app/document/ballast-opening.h"
 #include "app/document/ballast-view-actions.h"
 #include "app/panes/ballast-prompt.h"
+#include "app/review/ballast-review-presence.h"
 
 typedef struct
 {
@@ -13,6 +14,11 @@ typedef struct
   BallastFindings *findings;
   BallastReviewStore *store;
   gboolean closes_once_saved;
+
+  /* The save that a question holds up. */
+  GFile *asked_file;
+  BallastSaveFlags asked_flags;
+  gboolean closes_once_answered;
 } Dialogs;
 
 static Dialogs *
@@ -28,6 +34,7 @@ free_dialogs (gpointer data)
 
   g_object_unref (self->findings);
   g_object_unref (self->store);
+  g_clear_object (&self->asked_file);
   g_free (self);
 }
 
@@ -43,14 +50,44 @@ find_capture (Dialogs *self, BallastPresence presence)
   return NULL;
 }
 
+GtkWindow *
+ballast_find_review_window (GtkApplication *application, GFile *file, GtkWindow *except)
+{
+  for (GList *window = application != NULL ? gtk_application_get_windows (application) : NULL;
+       window != NULL; window = window->next)
+    if (window->data != except && get_dialogs (window->data) != NULL &&
+        ballast_review_store_has_file (get_dialogs (window->data)->store, file))
+      return window->data;
+
+  return NULL;
+}
+
+static GtkWindow *
+find_other_window (Dialogs *self, GFile *file)
+{
+  return ballast_find_review_window (gtk_window_get_application (self->window), file, self->window);
+}
+
+static void
+on_failed (GtkWindow *window, const char *heading, const char *reason)
+{
+  get_dialogs (window)->closes_once_saved = FALSE;
+  ballast_ask (window, heading, reason, (BallastAnswer[]){ { _ ("_Close") }, { NULL } });
+}
+
 static void
 on_save_to (GSimpleAction *action, GVariant *path, gpointer data)
 {
   Dialogs *self = data;
   g_autoptr (GFile) file = g_file_parse_name (g_variant_get_string (path, NULL));
 
-  ballast_review_store_save (self->store, file,
-                             ballast_action_is (action, "save-with-captures-to"));
+  if (find_other_window (self, file) != NULL)
+    on_failed (self->window, _ ("Could Not Save"),
+               _ ("That review is open in another window. Close it, or choose another name."));
+  else
+    ballast_review_store_save (
+        self->store, file,
+        ballast_action_is (action, "save-with-captures-to") ? BALLAST_SAVE_WITH_CAPTURES : 0);
 }
 
 static void
@@ -64,7 +101,7 @@ on_save (GSimpleAction *action, GVariant *parameter, gpointer data)
 
   self->closes_once_saved = ballast_action_is (action, "save-and-close");
   if (file != NULL && (self->closes_once_saved || ballast_action_is (action, "save")))
-    ballast_review_store_save (self->store, file, FALSE);
+    ballast_review_store_save (self->store, file, 0);
   else
     ballast_choose_file (self->window,
                          with_captures ? _ ("Save the Review with Its Captures")
@@ -73,22 +110,72 @@ on_save (GSimpleAction *action, GVariant *parameter, gpointer data)
 }
 
 static void
-on_saved (GtkWindow *window)
+on_saved (GtkWindow *window, const char *left_out)
 {
   Dialogs *self = get_dialogs (window);
+  BallastDocument *document = ballast_findings_get_document (self->findings);
   g_autofree char *name = g_file_get_basename (ballast_review_store_get_file (self->store));
 
   ballast_remember_recent (ballast_review_store_get_file (self->store));
-  ballast_document_say (ballast_findings_get_document (self->findings), _ ("Saved %s"), name);
+  if (left_out != NULL)
+    ballast_document_say (document, _ ("Saved %s without %s"), name, left_out);
+  else
+    ballast_document_say (document, _ ("Saved %s"), name);
   if (self->closes_once_saved)
     gtk_window_close (window);
 }
 
 static void
-on_failed (GtkWindow *window, const char *heading, const char *reason)
+on_save_refused (GtkWindow *window, GFile *file, guint flags, const GError *error)
 {
-  get_dialogs (window)->closes_once_saved = FALSE;
-  ballast_ask (window, heading, reason, (BallastAnswer[]){ { _ ("_Close") }, { NULL } });
+  Dialogs *self = get_dialogs (window);
+  g_autofree char *name = g_file_get_basename (file);
+  g_autofree char *shown = g_filename_display_name (name);
+  g_autofree char *body = NULL;
+
+  g_set_object (&self->asked_file, file);
+  self->asked_flags = flags;
+  self->closes_once_answered = self->closes_once_saved;
+  self->closes_once_saved = FALSE;
+
+  if (error->code == G_IO_ERROR_WRONG_ETAG)
+    {
+      body = g_strdup_printf (_ ("Something else has written to %s. Keep both to leave it as it is "
+                                 "and save yours beside it."),
+                              shown);
+      ballast_ask (window, _ ("The Review Has Changed on Disk"), body,
+                   (BallastAnswer[]){ { _ ("_Cancel") },
+                                      { _ ("_Replace"), "win.save-over-changes", TRUE },
+                                      { _ ("_Keep Both"), "win.save-beside" },
+                                      { NULL } });
+    }
+  else
+    {
+      body = g_strjoin (" ", error->message, _ ("The findings and notes will be saved."), NULL);
+      ballast_ask (window, _ ("Save Without Some Captures?"), body,
+                   (BallastAnswer[]){ { _ ("_Cancel") },
+                                      { _ ("_Save Without"), "win.save-leaving-out" },
+                                      { NULL } });
+    }
+}
+
+static void
+on_save_anyway (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  Dialogs *self = data;
+  g_autoptr (GFile) file = g_steal_pointer (&self->asked_file);
+
+  if (file == NULL)
+    return;
+
+  self->closes_once_saved = self->closes_once_answered;
+  if (ballast_action_is (action, "save-beside"))
+    ballast_review_store_save_beside (self->store, file, self->asked_flags);
+  else
+    ballast_review_store_save (self->store, file,
+                               self->asked_flags | (ballast_action_is (action, "save-over-changes")
+                                                        ? BALLAST_SAVE_OVER_CHANGES
+                                                        : BALLAST_SAVE_LEAVING_OUT));
 }
 
 static void
@@ -159,9 +246,14 @@ on_loaded (GtkWindow *window)
 {
   Dialogs *self = get_dialogs (window);
   const BallastReviewCapture *changed = find_capture (self, BALLAST_PRESENCE_CHANGED);
+  GFile *file = ballast_review_store_get_file (self->store);
+  GtkWindow *other = file != NULL ? find_other_window (self, file) : NULL;
 
-  if (ballast_review_store_get_file (self->store) != NULL)
-    ballast_remember_recent (ballast_review_store_get_file (self->store));
+  /* A recovered draft takes the place of the review that it is a draft of. */
+  if (other != NULL && !ballast_review_store_is_modified (get_dialogs (other)->store))
+    gtk_window_close (other);
+  if (file != NULL)
+    ballast_remember_recent (file);
   if (changed != NULL)
     ballast_document_say (
         ballast_findings_get_document (self->findings),
@@ -230,6 +322,9 @@ ballast_add_review_dialogs (GtkApplicationWindow *window,
     { "save-and-close", on_save },
     { "save-to", on_save_to, "s" },
     { "save-with-captures-to", on_save_to, "s" },
+    { "save-over-changes", on_save_anyway },
+    { "save-beside", on_save_anyway },
+    { "save-leaving-out", on_save_anyway },
     { "discard-and-close", on_discard },
     { "ask-for-captures", on_ask_for_captures },
     { "locate", on_locate },
@@ -246,6 +341,8 @@ ballast_add_review_dialogs (GtkApplicationWindow *window,
 
   g_signal_connect (window, "close-request", G_CALLBACK (on_close_request), NULL);
   g_signal_connect_object (store, "saved", G_CALLBACK (on_saved), window, G_CONNECT_SWAPPED);
+  g_signal_connect_object (store, "save-refused", G_CALLBACK (on_save_refused), window,
+                           G_CONNECT_SWAPPED);
   g_signal_connect_object (store, "loaded", G_CALLBACK (on_loaded), window, G_CONNECT_SWAPPED);
   g_signal_connect_object (store, "failed", G_CALLBACK (on_failed), window, G_CONNECT_SWAPPED);
   g_signal_connect_object (findings, "changed", G_CALLBACK (update), window, G_CONNECT_SWAPPED);

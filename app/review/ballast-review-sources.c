@@ -3,8 +3,8 @@
 #include "model/review/ballast-digest.h"
 #include "model/view/ballast-pins.h"
 
-static gboolean
-reads (BallastSource *source, const BallastReviewCapture *capture)
+gboolean
+ballast_source_reads (BallastSource *source, const BallastReviewCapture *capture)
 {
   GFile *file = ballast_source_get_file (source);
 
@@ -16,6 +16,55 @@ reads (BallastSource *source, const BallastReviewCapture *capture)
                       : ballast_source_get_text (source) == capture->text;
 }
 
+/* What it has loaded, or is yet to load, is what was reviewed. */
+static gboolean
+holds (BallastSource *source, const BallastReviewCapture *capture)
+{
+  const char *stamp = ballast_source_get_stamp (source);
+
+  return ballast_source_reads (source, capture) &&
+         (stamp == NULL ||
+          (capture->presence == BALLAST_PRESENCE_SAME && g_strcmp0 (stamp, capture->stamp) == 0));
+}
+
+void
+ballast_review_capture_learn_names (BallastReviewCapture *capture, BallastSource *source)
+{
+  BallastNames *names = ballast_source_get_names (source);
+
+  if (names != NULL && (capture->names == NULL || !ballast_names_is_empty (names)))
+    ballast_review_capture_set_names (capture, names);
+}
+
+BallastReviewCapture *
+ballast_review_add_source (BallastReview *review, BallastSource *source, const BallastReview *known)
+{
+  BallastReviewCapture *capture = ballast_review_add_capture (review, NULL);
+
+  g_set_object (&capture->file, ballast_source_get_file (source));
+  if (capture->file == NULL)
+    capture->text = g_bytes_ref (ballast_source_get_text (source));
+  capture->stamp = g_strdup (ballast_source_get_stamp (source));
+  ballast_choices_copy (ballast_source_get_choices (source), capture->choices);
+
+  for (guint i = 0; i < known->captures->len && capture->stamp != NULL; i++)
+    {
+      const BallastReviewCapture *other = known->captures->pdata[i];
+
+      if (other->sha256 != NULL && g_strcmp0 (other->stamp, capture->stamp) == 0 &&
+          g_file_equal (other->file, capture->file))
+        {
+          ballast_review_capture_copy_hash (capture, other);
+          capture->entry = g_strdup (other->entry);
+          if (ballast_source_get_symbols (source) != NULL)
+            capture->names_entry = g_strdup (other->names_entry);
+          break;
+        }
+    }
+
+  return capture;
+}
+
 /* Gives its index among the review's captures. */
 static guint
 enter_source (BallastReview *review, BallastSource *source)
@@ -23,22 +72,45 @@ enter_source (BallastReview *review, BallastSource *source)
   BallastReviewCapture *capture;
   guint index = 0;
 
-  while (index < review->captures->len && !reads (source, review->captures->pdata[index]))
+  while (index < review->captures->len && !holds (source, review->captures->pdata[index]))
     index++;
 
-  if (index == review->captures->len)
-    {
-      capture = ballast_review_add_capture (review, NULL);
-      g_set_object (&capture->file, ballast_source_get_file (source));
-      if (capture->file == NULL)
-        capture->text = g_bytes_ref (ballast_source_get_text (source));
-      ballast_choices_copy (ballast_source_get_choices (source), capture->choices);
-    }
-
-  capture = review->captures->pdata[index];
+  capture = index < review->captures->len ? review->captures->pdata[index]
+                                          : ballast_review_add_source (review, source, review);
   ballast_text_set (&capture->label, ballast_source_get_label (source));
   ballast_list_take (&capture->symbols, g_strdupv (ballast_source_get_symbols (source)));
+  ballast_review_capture_learn_names (capture, source);
   return index;
+}
+
+static BallastSource *
+find_source (BallastDocument *document,
+             const BallastReviewCapture *capture,
+             gboolean (*matches) (BallastSource *, const BallastReviewCapture *))
+{
+  GListModel *sources = ballast_document_get_sources (document);
+
+  for (guint i = 0; i < g_list_model_get_n_items (sources); i++)
+    {
+      g_autoptr (BallastSource) source = g_list_model_get_item (sources, i);
+
+      if (matches (source, capture))
+        return source;
+    }
+
+  return NULL;
+}
+
+BallastSource *
+ballast_find_source (BallastDocument *document, const BallastReviewCapture *capture)
+{
+  return find_source (document, capture, holds);
+}
+
+BallastSource *
+ballast_find_reader (BallastDocument *document, const BallastReviewCapture *capture)
+{
+  return find_source (document, capture, ballast_source_reads);
 }
 
 static BallastViewState *
@@ -75,6 +147,15 @@ ballast_review_add_shown (BallastReview *review, BallastDocument *document)
   return finding;
 }
 
+/* For one that is part of no finding. What a file no longer holds stays only where it is packed. */
+static gboolean
+is_wanted (const BallastReviewCapture *capture, BallastDocument *document)
+{
+  return capture->presence == BALLAST_PRESENCE_MISSING ||
+         find_source (document, capture, capture->entry != NULL ? ballast_source_reads : holds) !=
+             NULL;
+}
+
 static void
 drop_unwanted_captures (BallastReview *review, BallastDocument *document)
 {
@@ -94,8 +175,7 @@ drop_unwanted_captures (BallastReview *review, BallastDocument *document)
     {
       const BallastReviewCapture *capture = review->captures->pdata[n_kept];
 
-      if (is_used[i] || capture->presence == BALLAST_PRESENCE_MISSING ||
-          ballast_find_source (document, capture) != NULL)
+      if (is_used[i] || is_wanted (capture, document))
         new_indices[i] = n_kept++;
       else
         g_ptr_array_remove_index (review->captures, n_kept);
@@ -110,20 +190,33 @@ drop_unwanted_captures (BallastReview *review, BallastDocument *document)
     }
 }
 
-BallastReview *
-ballast_review_dup_with (const BallastReview *review, BallastDocument *document)
+static void
+enter_sources (BallastReview *review, BallastDocument *document, gboolean with_loading)
 {
-  BallastReview *copy = ballast_review_copy (review);
   GListModel *sources = ballast_document_get_sources (document);
 
   for (guint i = 0; i < g_list_model_get_n_items (sources); i++)
     {
       g_autoptr (BallastSource) source = g_list_model_get_item (sources, i);
 
-      if (ballast_source_get_capture (source) != NULL || ballast_source_is_loading (source))
-        enter_source (copy, source);
+      if (ballast_source_get_capture (source) != NULL ||
+          (with_loading && ballast_source_is_loading (source)))
+        enter_source (review, source);
     }
+}
 
+void
+ballast_review_enter_loaded (BallastReview *review, BallastDocument *document)
+{
+  enter_sources (review, document, FALSE);
+}
+
+BallastReview *
+ballast_review_dup_with (const BallastReview *review, BallastDocument *document)
+{
+  BallastReview *copy = ballast_review_copy (review);
+
+  enter_sources (copy, document, TRUE);
   drop_unwanted_captures (copy, document);
   ballast_text_set (&copy->budget, ballast_document_get_budget (document));
   ballast_list_take (&copy->known, g_strdupv (ballast_document_get_known (document)));
@@ -131,25 +224,9 @@ ballast_review_dup_with (const BallastReview *review, BallastDocument *document)
 }
 
 BallastSource *
-ballast_find_source (BallastDocument *document, const BallastReviewCapture *capture)
-{
-  GListModel *sources = ballast_document_get_sources (document);
-
-  for (guint i = 0; i < g_list_model_get_n_items (sources); i++)
-    {
-      g_autoptr (BallastSource) source = g_list_model_get_item (sources, i);
-
-      if (reads (source, capture))
-        return source;
-    }
-
-  return NULL;
-}
-
-BallastSource *
 ballast_list_capture (BallastDocument *document, const BallastReviewCapture *capture)
 {
-  BallastSource *listed = ballast_find_source (document, capture);
+  BallastSource *listed = ballast_find_reader (document, capture);
   g_autoptr (BallastSource) source = NULL;
 
   if (listed != NULL)
@@ -212,7 +289,7 @@ ballast_finding_is_shown (const BallastFinding *finding,
                       ballast_view_state_compare (saved, present) == BALLAST_STAGE_NONE;
 
   for (guint i = 0; i < shown->len && is_shown; i++)
-    is_shown = reads (shown->pdata[i], get_capture (finding, review, i));
+    is_shown = ballast_source_reads (shown->pdata[i], get_capture (finding, review, i));
 
   return is_shown;
 }

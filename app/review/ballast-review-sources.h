@@ -17,10 +17,25 @@ BallastFinding *ballast_review_add_shown (BallastReview *review, BallastDocument
  */
 BallastReview *ballast_review_dup_with (const BallastReview *review, BallastDocument *document);
 
-/* The source that reads @capture, if it is listed. */
+/* Gives @review the captures that @document has loaded and it lacks. */
+void ballast_review_enter_loaded (BallastReview *review, BallastDocument *document);
+
+/* Appends what @source has loaded, with the hash that @known has for the same files. */
+BallastReviewCapture *ballast_review_add_source (BallastReview *review,
+                                                 BallastSource *source,
+                                                 const BallastReview *known);
+void ballast_review_capture_learn_names (BallastReviewCapture *capture, BallastSource *source);
+
+/* Whether @source reads the file of @capture in the same way, whatever it now holds. */
+gboolean ballast_source_reads (BallastSource *source, const BallastReviewCapture *capture);
+
+/* The listed source that does, or NULL. */
+BallastSource *ballast_find_reader (BallastDocument *document, const BallastReviewCapture *capture);
+
+/* The same, unless it has loaded other contents than were reviewed. */
 BallastSource *ballast_find_source (BallastDocument *document, const BallastReviewCapture *capture);
 
-/* The same, listing and loading it if need be. */
+/* The one that reads @capture, listing and loading it if need be. */
 BallastSource *ballast_list_capture (BallastDocument *document,
                                      const BallastReviewCapture *capture);
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/review/ballast-findings.h"
+#include "importers/review/ballast-review-file.h"
 
 G_BEGIN_DECLS
 
@@ -9,7 +10,9 @@ G_BEGIN_DECLS
 /* Where a window's review is kept: its file, and a draft that outlives a crash while there
  * are unsaved findings. Files are touched in one thread, in the order asked.
  *
- * Signals: "changed"; "loaded"; "saved"; and "failed" with a heading and a reason.
+ * Signals: "changed"; "loaded"; "saved" with the labels of the captures that were not packed, or
+ * NULL; "failed" with a heading and a reason; and "save-refused" with the GFile, the flags and a
+ * GError that is one of the questions of ballast_review_file_save().
  */
 G_DECLARE_FINAL_TYPE (BallastReviewStore, ballast_review_store, BALLAST, REVIEW_STORE, GObject)
 
@@ -20,16 +23,20 @@ GFile *ballast_review_store_get_file (BallastReviewStore *self);
 gboolean ballast_review_store_is_modified (BallastReviewStore *self);
 gboolean ballast_review_store_is_busy (BallastReviewStore *self);
 
+/* Whether it has no review, and none on the way. */
+gboolean ballast_review_store_is_vacant (BallastReviewStore *self);
+
+/* Whether @file, by whatever path or link, is the one that it has or is opening. */
+gboolean ballast_review_store_has_file (BallastReviewStore *self, GFile *file);
+
+/* A store that is not vacant takes up what has changed in its own file, unless it is modified. */
 void ballast_review_store_open (BallastReviewStore *self, GFile *file);
 
-/* A review that holds its captures goes on holding them when saved to its own file. */
-void ballast_review_store_save (BallastReviewStore *self, GFile *file, gboolean with_captures);
+void ballast_review_store_save (BallastReviewStore *self, GFile *file, BallastSaveFlags flags);
 
-/* Looks at @where for the first missing capture, and beside it for the others. */
-void ballast_review_store_relocate (BallastReviewStore *self, GFile *where);
-
-/* Takes changed captures as they are now. */
-void ballast_review_store_accept_changes (BallastReviewStore *self);
+/* The same under the next free name beside @file. */
+void
+ballast_review_store_save_beside (BallastReviewStore *self, GFile *file, BallastSaveFlags flags);
 
 /* Gives up the unsaved findings. */
 void ballast_review_store_discard (BallastReviewStore *self);

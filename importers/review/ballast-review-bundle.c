@@ -1,33 +1,24 @@
-/* An entry is unpacked only if the JSON lists it under a name that is_entry_name() allows,
+/* An entry is unpacked only if the JSON lists it under a name that is allowed,
  * and then as a plain file in a folder whose name is a hash. So no archive chooses a place.
  */
 
 #include "importers/review/ballast-review-bundle.h"
 
 #include <errno.h>
+#include <glib/gi18n.h>
 
 #include "importers/ballast-zip.h"
-#include "importers/open/ballast-import.h"
 #include "importers/review/ballast-review-json.h"
 #include "importers/review/ballast-review-locate.h"
 #include "importers/review/ballast-review-text.h"
 #include "model/ballast-error.h"
 #include "model/ballast-save.h"
 
-#define JSON_NAME "ballast-review.json"
 #define MAX_ENTRIES 10000
 #define MAX_GIB 16
-#define MAX_NAME_LENGTH 120
-#define PORTABLE G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "._+-"
 
-typedef struct
-{
-  guint n_entries;
-  guint64 size;
-} Tally;
-
-static gboolean
-count_entry (Tally *tally, guint64 size, GError **error)
+gboolean
+ballast_review_bundle_count (BallastBundleTally *tally, guint64 size, GError **error)
 {
   if (++tally->n_entries <= MAX_ENTRIES && g_uint64_checked_add (&tally->size, tally->size, size) &&
       tally->size <= (guint64) MAX_GIB << 30)
@@ -40,8 +31,8 @@ count_entry (Tally *tally, guint64 size, GError **error)
 }
 
 /* Means a plain, visible file on every system; Windows takes some names for devices. */
-static gboolean
-is_entry_name (const char *name)
+gboolean
+ballast_review_bundle_allows_name (const char *name)
 {
   return g_regex_match_simple ("\\Acaptures/[0-9]{1,9}/(?!(con|prn|aux|nul|com\\d|lpt\\d)(\\.|\\z))"
                                "(?!\\.)[a-z0-9._+-]{1,140}(?<!\\.)\\z",
@@ -52,19 +43,20 @@ static BallastZip *
 open_at_json (GFile *file, guint64 *size, GCancellable *cancellable, GError **error)
 {
   g_autoptr (BallastZip) zip = ballast_zip_open (file, cancellable, error);
-  Tally tally = { 0 };
+  BallastBundleTally tally = { 0 };
   const char *name;
 
   while (zip != NULL && ballast_zip_next (zip, &name, size, error))
     if (name == NULL)
       {
         g_set_error (error, BALLAST_ERROR, BALLAST_ERROR_UNKNOWN_FORMAT,
-                     _ ("This archive is not a Ballast review: it has no %s."), JSON_NAME);
+                     _ ("This archive is not a Ballast review: it has no %s."),
+                     BALLAST_BUNDLE_JSON);
         break;
       }
-    else if (g_str_equal (name, JSON_NAME))
+    else if (g_str_equal (name, BALLAST_BUNDLE_JSON))
       return g_steal_pointer (&zip);
-    else if (!count_entry (&tally, 0, error))
+    else if (!ballast_review_bundle_count (&tally, 0, error))
       break;
 
   return NULL;
@@ -81,7 +73,7 @@ starts_with_json (GFile *file)
   return stream != NULL &&
          g_input_stream_read_all (G_INPUT_STREAM (stream), head, sizeof head - 1, NULL, NULL,
                                   NULL) &&
-         g_str_has_prefix (head + name_offset, JSON_NAME);
+         g_str_has_prefix (head + name_offset, BALLAST_BUNDLE_JSON);
 }
 
 gboolean
@@ -97,12 +89,12 @@ static gboolean
 check_limits (GFile *file, GCancellable *cancellable, GError **error)
 {
   g_autoptr (BallastZip) zip = ballast_zip_open (file, cancellable, error);
-  Tally tally = { 0 };
+  BallastBundleTally tally = { 0 };
   const char *name;
   guint64 size;
 
   while (zip != NULL && ballast_zip_next (zip, &name, &size, error))
-    if (name == NULL || !count_entry (&tally, size, error))
+    if (name == NULL || !ballast_review_bundle_count (&tally, size, error))
       return name == NULL;
 
   return FALSE;
@@ -115,53 +107,97 @@ ballast_review_bundle_read (GFile *file, GCancellable *cancellable, GError **err
   g_autoptr (BallastZip) zip = check_limits (file, cancellable, error)
                                    ? open_at_json (file, &size, cancellable, error)
                                    : NULL;
-  g_autoptr (GOutputStream) text = g_memory_output_stream_new_resizable ();
-  g_autoptr (GBytes) bytes = NULL;
+  g_autoptr (GBytes) text = zip != NULL && ballast_review_text_check_size (size, error)
+                                ? ballast_zip_extract_bytes (zip, error)
+                                : NULL;
 
-  if (zip == NULL || !ballast_review_text_check_size (size, error) ||
-      !ballast_zip_extract (zip, text, error) || !g_output_stream_close (text, NULL, error))
-    return NULL;
-
-  bytes = g_memory_output_stream_steal_as_bytes (G_MEMORY_OUTPUT_STREAM (text));
-  return g_memory_input_stream_new_from_bytes (bytes);
+  return text != NULL ? g_memory_input_stream_new_from_bytes (text) : NULL;
 }
 
-/* The entries of @capture, whose parts are as if the archive were unpacked in @folder. */
-static GStrv
-dup_entry_names (const BallastReviewCapture *capture, GFile *folder, GError **error)
+GStrv
+ballast_review_bundle_dup_entries (const BallastReviewCapture *capture,
+                                   GFile *folder,
+                                   GError **error)
 {
   g_auto (GStrv) names = g_new0 (char *, capture->parts->len + 1);
+  gboolean is_allowed =
+      capture->names_entry == NULL ||
+      g_regex_match_simple ("\\Anames/[0-9a-f]{24}\\.txt\\z", capture->names_entry, G_REGEX_RAW,
+                            G_REGEX_MATCH_DEFAULT);
 
-  for (guint i = 0; i < capture->parts->len; i++)
+  for (guint i = 0; i < capture->parts->len && is_allowed; i++)
     {
       names[i] = g_file_get_relative_path (folder, capture->parts->pdata[i]);
-      if (names[i] == NULL || !is_entry_name (g_strdelimit (names[i], G_DIR_SEPARATOR_S, '/')))
-        {
-          g_set_error_literal (error, BALLAST_ERROR, BALLAST_ERROR_MALFORMED,
-                               _ ("The review would unpack a file under a name or in a place "
-                                  "that is not allowed, so it was not opened."));
-          return NULL;
-        }
+      is_allowed = names[i] != NULL && ballast_review_bundle_allows_name (
+                                           g_strdelimit (names[i], G_DIR_SEPARATOR_S, '/'));
     }
+  if (is_allowed)
+    return g_steal_pointer (&names);
 
-  return g_steal_pointer (&names);
+  g_set_error_literal (error, BALLAST_ERROR, BALLAST_ERROR_MALFORMED,
+                       _ ("The review would unpack a file under a name or in a place "
+                          "that is not allowed, so it was not opened."));
+  return NULL;
 }
 
-/* The folder is named for the capture, so saving the notes again takes no more room. */
-static void
-point_at_cache (BallastReviewCapture *capture, GStrv names)
+static guint
+find_main_part (const BallastReviewCapture *capture)
+{
+  guint index = 0;
+
+  g_ptr_array_find_with_equal_func (capture->parts, capture->file, (GEqualFunc) g_file_equal,
+                                    &index);
+  return index;
+}
+
+/* It is named for the capture, so saving the notes again takes no more room. */
+static char *
+dup_folder_name (const BallastReviewCapture *capture, GStrv names)
 {
   g_autofree char *listing = g_strjoinv ("\n", names);
   g_autofree char *identity = g_strconcat (listing, "\n", capture->sha256, NULL);
-  g_autofree char *key = g_compute_checksum_for_string (G_CHECKSUM_SHA256, identity, -1);
+  char *key = g_compute_checksum_for_string (G_CHECKSUM_SHA256, identity, -1);
 
   key[24] = '\0';
+  return key;
+}
+
+static GFile *
+dup_place (const char *folder_name, const char *entry)
+{
+  g_autoptr (GFile) cache = ballast_review_dup_unpacking_folder ();
+
+  return g_file_new_build_filename (g_file_peek_path (cache), folder_name, strrchr (entry, '/') + 1,
+                                    NULL);
+}
+
+static void
+point_at_cache (BallastReviewCapture *capture, const char *folder_name, GStrv names)
+{
   g_ptr_array_set_size (capture->parts, 0);
   for (GStrv name = names; *name != NULL; name++)
-    g_ptr_array_add (capture->parts,
-                     g_file_new_build_filename (g_get_user_cache_dir (), "ballast", "reviews", key,
-                                                strrchr (*name, '/') + 1, NULL));
-  g_set_object (&capture->file, capture->parts->pdata[0]);
+    g_ptr_array_add (capture->parts, dup_place (folder_name, *name));
+
+  g_object_unref (capture->file);
+  capture->file = dup_place (folder_name, capture->entry);
+}
+
+/* The packed names come first, and stand in for the symbols that this machine lacks. */
+static void
+want_names (BallastReviewCapture *capture, const char *folder_name, GHashTable *wanted)
+{
+  g_auto (GStrv) given = g_steal_pointer (&capture->symbols);
+  g_autofree char *beside = g_strconcat (folder_name, ".names", NULL);
+
+  if (!g_hash_table_contains (wanted, capture->names_entry))
+    g_hash_table_insert (wanted, g_strdup (capture->names_entry),
+                         dup_place (beside, capture->names_entry));
+
+  ballast_list_add (&capture->symbols,
+                    g_file_peek_path (g_hash_table_lookup (wanted, capture->names_entry)));
+  for (GStrv path = given; path != NULL && *path != NULL; path++)
+    if (g_file_test (*path, G_FILE_TEST_EXISTS))
+      ballast_list_add (&capture->symbols, *path);
 }
 
 static gboolean
@@ -214,6 +250,7 @@ ballast_review_bundle_unpack (GFile *file,
 {
   g_autoptr (GFile) folder = g_file_get_parent (file);
   g_autoptr (GList) captures = g_hash_table_get_keys (packed);
+  g_autoptr (BallastHashes) hashes = ballast_hashes_new ();
   g_autoptr (GPtrArray) stale = g_ptr_array_new ();
   g_autoptr (GHashTable) wanted =
       g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_object_unref);
@@ -221,157 +258,182 @@ ballast_review_bundle_unpack (GFile *file,
   for (GList *link = captures; link != NULL; link = link->next)
     {
       BallastReviewCapture *capture = link->data;
-      g_auto (GStrv) names = dup_entry_names (capture, folder, error);
+      g_auto (GStrv) names = ballast_review_bundle_dup_entries (capture, folder, error);
+      g_autofree char *folder_name = names != NULL ? dup_folder_name (capture, names) : NULL;
 
       if (names == NULL)
         return FALSE;
 
-      point_at_cache (capture, names);
-      ballast_review_capture_locate (capture, NULL, cancellable);
+      ballast_text_set (&capture->entry, names[find_main_part (capture)]);
+      if (capture->names_entry != NULL)
+        want_names (capture, folder_name, wanted);
+
+      point_at_cache (capture, folder_name, names);
+      if (capture->sha256 != NULL)
+        ballast_review_capture_locate (capture, NULL, hashes, cancellable);
       if (capture->presence == BALLAST_PRESENCE_SAME && capture->sha256 != NULL)
         continue;
 
       g_ptr_array_add (stale, capture);
-      point_at_cache (capture, names);
+      point_at_cache (capture, folder_name, names);
       for (guint i = 0; names[i] != NULL; i++)
         g_hash_table_insert (wanted, g_strdup (names[i]), g_object_ref (capture->parts->pdata[i]));
     }
 
-  if (stale->len > 0 && !unpack_entries (file, wanted, cancellable, error))
+  if (g_hash_table_size (wanted) > 0 && !unpack_entries (file, wanted, cancellable, error))
     return FALSE;
 
   for (guint i = 0; i < stale->len; i++)
-    ballast_review_capture_locate (stale->pdata[i], NULL, cancellable);
+    ballast_review_capture_locate (stale->pdata[i], NULL, hashes, cancellable);
   return TRUE;
 }
 
-typedef struct
+static GHashTable *
+list_entries (GFile *file, GCancellable *cancellable)
 {
-  GBytes *json;
-  GPtrArray *names;
-  GPtrArray *sources; /* the GFile for each name */
-} Packing;
+  g_autoptr (BallastZip) zip = ballast_zip_open (file, cancellable, NULL);
+  GHashTable *entries = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  const char *name;
+  guint64 size;
 
-/* Keeps the end of the name, since a suffix can matter. @taken is in lower case. */
-static char *
-choose_entry_name (GFile *part, guint capture, GHashTable *taken)
-{
-  g_autofree char *base = g_strcanon (g_file_get_basename (part), PORTABLE, '_');
-  const char *end = base + strlen (base) - MIN (strlen (base), MAX_NAME_LENGTH);
-  char *name = g_strdup_printf ("captures/%u/%s", capture, end);
+  while (zip != NULL && ballast_zip_next (zip, &name, &size, NULL) && name != NULL)
+    g_hash_table_add (entries, g_strdup (name));
 
-  for (guint n = g_hash_table_size (taken);
-       !is_entry_name (name) || !g_hash_table_add (taken, g_ascii_strdown (name, -1)); n++)
-    {
-      g_free (name);
-      name = g_strdup_printf ("captures/%u/%u-%s%s", capture, n, end,
-                              g_str_has_suffix (end, ".") ? "_" : "");
-    }
-
-  return name;
+  return entries;
 }
 
-/* What there is of @capture now; NULL if that is nothing to pack. */
-static GPtrArray *
-list_present_parts (const BallastReviewCapture *capture)
+BallastReview *
+ballast_review_bundle_list (GFile *file, GCancellable *cancellable)
 {
-  g_autoptr (GPtrArray) parts = NULL;
-
-  if (capture->presence != BALLAST_PRESENCE_SAME && !ballast_review_capture_imports (capture, NULL))
-    return NULL;
-
-  parts = ballast_import_list_parts (capture->file);
-  for (guint i = 0; i < parts->len; i++)
-    if (g_file_query_file_type (parts->pdata[i], G_FILE_QUERY_INFO_NONE, NULL) !=
-        G_FILE_TYPE_REGULAR)
-      return NULL;
-
-  return g_steal_pointer (&parts);
-}
-
-/* Points @capture at its entries, as if they were unpacked in @folder. */
-static gboolean
-plan_capture (Packing *self, BallastReviewCapture *capture, guint index, GFile *folder)
-{
-  g_autoptr (GPtrArray) parts = list_present_parts (capture);
-  g_autoptr (GHashTable) taken = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-
-  if (parts == NULL)
-    return FALSE;
-
-  g_clear_pointer (&capture->parts, g_ptr_array_unref);
-  capture->parts = g_ptr_array_new_with_free_func (g_object_unref);
-  for (guint i = 0; i < parts->len; i++)
-    {
-      char *name = choose_entry_name (parts->pdata[i], index, taken);
-
-      g_ptr_array_add (self->names, name);
-      g_ptr_array_add (self->sources, g_object_ref (parts->pdata[i]));
-      g_ptr_array_add (capture->parts, g_file_resolve_relative_path (folder, name));
-    }
-
-  g_set_object (&capture->file, capture->parts->pdata[0]);
-  return TRUE;
-}
-
-static gboolean
-pack_file (BallastZip *zip, const char *name, GFile *file, Tally *tally, GError **error)
-{
-  g_autoptr (GFileInputStream) stream = g_file_read (file, NULL, error);
-  g_autoptr (GFileInfo) info =
-      stream != NULL
-          ? g_file_input_stream_query_info (stream, G_FILE_ATTRIBUTE_STANDARD_SIZE, NULL, error)
-          : NULL;
-  guint64 size = info != NULL ? (guint64) g_file_info_get_size (info) : 0;
-
-  return info != NULL && count_entry (tally, size, error) &&
-         ballast_zip_add (zip, name, G_INPUT_STREAM (stream), size, error);
-}
-
-static gboolean
-pack (GOutputStream *stream, gpointer data, GCancellable *cancellable, GError **error)
-{
-  Packing *self = data;
-  g_autoptr (BallastZip) zip = ballast_zip_create (stream, cancellable, error);
-  g_autoptr (GInputStream) json = g_memory_input_stream_new_from_bytes (self->json);
-  Tally tally = { 1, g_bytes_get_size (self->json) };
-
-  if (zip == NULL || !ballast_zip_add (zip, JSON_NAME, json, tally.size, error))
-    return FALSE;
-
-  for (guint i = 0; i < self->names->len; i++)
-    if (!pack_file (zip, self->names->pdata[i], self->sources->pdata[i], &tally, error))
-      return FALSE;
-
-  return ballast_zip_finish (zip, error);
-}
-
-gboolean
-ballast_review_bundle_save (BallastReview *review,
-                            GFile *file,
-                            GCancellable *cancellable,
-                            GError **error)
-{
+  g_autoptr (GInputStream) text =
+      ballast_zip_sniff (file) ? ballast_review_bundle_read (file, cancellable, NULL) : NULL;
+  g_autoptr (JsonNode) root =
+      text != NULL ? ballast_review_text_parse (text, cancellable, NULL) : NULL;
   g_autoptr (GFile) folder = g_file_get_parent (file);
-  g_autoptr (BallastReview) copy = ballast_review_copy (review);
   g_autoptr (GHashTable) packed = g_hash_table_new (NULL, NULL);
-  g_autoptr (GPtrArray) names = g_ptr_array_new_with_free_func (g_free);
-  g_autoptr (GPtrArray) sources = g_ptr_array_new_with_free_func (g_object_unref);
-  g_autoptr (JsonNode) root = NULL;
-  g_autoptr (GBytes) json = NULL;
-  Packing self = { .names = names, .sources = sources };
+  g_autoptr (GHashTable) entries = root != NULL ? list_entries (file, cancellable) : NULL;
+  BallastReview *review =
+      root != NULL ? ballast_review_new_from_json (root, folder, packed, NULL) : NULL;
 
-  for (guint i = 0; i < copy->captures->len; i++)
+  for (guint i = 0; review != NULL && i < review->captures->len; i++)
     {
       BallastReviewCapture *capture = review->captures->pdata[i];
+      g_auto (GStrv) names = g_hash_table_contains (packed, capture)
+                                 ? ballast_review_bundle_dup_entries (capture, folder, NULL)
+                                 : NULL;
+      gboolean is_whole = names != NULL;
 
-      if (capture->text == NULL && plan_capture (&self, copy->captures->pdata[i], i, folder))
-        g_hash_table_add (packed, copy->captures->pdata[i]);
-      else if (capture->text == NULL)
-        capture->presence = BALLAST_PRESENCE_MISSING;
+      for (GStrv name = names; is_whole && *name != NULL; name++)
+        is_whole = g_hash_table_contains (entries, *name);
+      if (is_whole)
+        capture->entry = g_strdup (names[find_main_part (capture)]);
     }
 
-  root = ballast_review_to_json (copy, folder, packed);
-  self.json = json = ballast_review_text_print (root, error);
-  return json != NULL && ballast_save_stream (file, pack, &self, cancellable, error);
+  return review;
+}
+
+/* 0 unless it has the same contents. Of a capture's several files, another may be the main one. */
+static guint
+rate_likeness (const BallastReviewCapture *packed, const BallastReviewCapture *capture)
+{
+  gboolean has_entry = g_strcmp0 (packed->entry, capture->entry) == 0;
+
+  if (packed->entry == NULL ||
+      (packed->sha256 != NULL ? g_strcmp0 (packed->sha256, capture->sha256) != 0 : !has_entry))
+    return 0;
+
+  return 1 + ballast_review_capture_is_like (packed, capture) + 2 * has_entry;
+}
+
+BallastReviewCapture *
+ballast_review_bundle_find (const BallastReview *listing, const BallastReviewCapture *capture)
+{
+  BallastReviewCapture *best = NULL;
+  guint best_rating = 0;
+
+  for (guint i = 0; listing != NULL && i < listing->captures->len; i++)
+    {
+      guint rating = rate_likeness (listing->captures->pdata[i], capture);
+
+      if (rating > best_rating)
+        {
+          best = listing->captures->pdata[i];
+          best_rating = rating;
+        }
+    }
+
+  return best;
+}
+
+static void
+point_at (BallastReviewCapture *capture, const BallastReviewCapture *unpacked)
+{
+  if (ballast_review_capture_is_like (capture, unpacked) && unpacked->names_entry != NULL)
+    {
+      ballast_text_set (&capture->names_entry, unpacked->names_entry);
+      ballast_list_take (&capture->symbols, g_strdupv (unpacked->symbols));
+    }
+
+  g_set_object (&capture->file, unpacked->file);
+  ballast_review_capture_copy_hash (capture, unpacked);
+  ballast_text_set (&capture->stamp, unpacked->stamp);
+  ballast_text_set (&capture->entry, unpacked->entry);
+  capture->presence = unpacked->presence;
+}
+
+void
+ballast_review_bundle_restore (GFile *file, GPtrArray *captures, GCancellable *cancellable)
+{
+  g_autoptr (BallastReview) listing = ballast_review_bundle_list (file, cancellable);
+  g_autoptr (GHashTable) wanted = g_hash_table_new (NULL, NULL);
+  g_autoptr (GPtrArray) found = g_ptr_array_new ();
+
+  for (guint i = 0; i < captures->len; i++)
+    {
+      g_ptr_array_add (found, ballast_review_bundle_find (listing, captures->pdata[i]));
+      if (found->pdata[i] != NULL)
+        g_hash_table_add (wanted, found->pdata[i]);
+    }
+
+  if (!ballast_review_bundle_unpack (file, wanted, cancellable, NULL))
+    return;
+
+  for (guint i = 0; i < captures->len; i++)
+    if (found->pdata[i] != NULL)
+      point_at (captures->pdata[i], found->pdata[i]);
+}
+
+static char *
+unpack_by_name (GFile *file, const char *name)
+{
+  g_autoptr (BallastReview) listing = ballast_review_bundle_list (file, NULL);
+  g_autoptr (GHashTable) wanted = g_hash_table_new (NULL, NULL);
+
+  for (guint i = 0; listing != NULL && i < listing->captures->len; i++)
+    {
+      BallastReviewCapture *capture = listing->captures->pdata[i];
+      gboolean is_names = g_strcmp0 (capture->names_entry, name) == 0;
+
+      if (capture->entry == NULL || (!is_names && !g_str_equal (capture->entry, name)))
+        continue;
+
+      g_hash_table_add (wanted, capture);
+      if (!ballast_review_bundle_unpack (file, wanted, NULL, NULL))
+        return NULL;
+      return is_names ? g_strdup (capture->symbols[0]) : g_file_get_path (capture->file);
+    }
+
+  return NULL;
+}
+
+char *
+ballast_review_bundle_resolve (const char *path)
+{
+  g_autoptr (GRegex) pattern =
+      g_regex_new ("\\A(.+)[/\\\\]((captures[/\\\\][0-9]+|names)[/\\\\][^/\\\\]+)\\z",
+                   G_REGEX_RAW | G_REGEX_DOTALL, G_REGEX_MATCH_DEFAULT, NULL);
+  g_auto (GStrv) pieces = g_regex_split (pattern, path, G_REGEX_MATCH_DEFAULT);
+  g_autoptr (GFile) file = g_strv_length (pieces) > 2 ? g_file_new_for_path (pieces[1]) : NULL;
+
+  return file != NULL ? unpack_by_name (file, g_strdelimit (pieces[2], "\\", '/')) : NULL;
 }

@@ -1,15 +1,20 @@
 /* Imports the captures that a review refers to. */
 
+#include "importers/review/ballast-review-captures.h"
+
 #include "importers/open/ballast-import.h"
-#include "importers/review/ballast-review-file.h"
 
 static BallastCapture *
-import (const BallastReviewCapture *capture, GCancellable *cancellable, GError **error)
+import (const BallastReviewCapture *capture,
+        BallastNames *found_names,
+        GCancellable *cancellable,
+        GError **error)
 {
   const BallastImportOptions options = {
     .choices = capture->choices,
     .symbol_paths = (const char *const *) capture->symbols,
     .cancellable = cancellable,
+    .found_names = found_names,
   };
   g_autoptr (GInputStream) stream = NULL;
   g_autofree char *place = NULL;
@@ -30,54 +35,13 @@ import (const BallastReviewCapture *capture, GCancellable *cancellable, GError *
 
 BallastCapture *
 ballast_review_capture_import (const BallastReviewCapture *capture,
+                               BallastNames *found_names,
                                GCancellable *cancellable,
                                GError **error)
 {
-  BallastCapture *imported = import (capture, cancellable, error);
+  BallastCapture *imported = import (capture, found_names, cancellable, error);
 
   if (imported == NULL)
     g_prefix_error (error, "%s: ", capture->label);
   return imported;
-}
-
-static void
-release (gpointer capture)
-{
-  g_clear_object (&capture);
-}
-
-GPtrArray *
-ballast_review_cache_new (void)
-{
-  return g_ptr_array_new_with_free_func (release);
-}
-
-BallastLineup *
-ballast_review_import_lineup (const BallastReview *review,
-                              const BallastFinding *finding,
-                              GPtrArray *cache,
-                              GCancellable *cancellable,
-                              GError **error)
-{
-  g_autoptr (BallastLineup) lineup = ballast_lineup_new (finding->n_before, finding->is_series);
-  g_autoptr (GPtrArray) imported =
-      cache != NULL ? g_ptr_array_ref (cache) : ballast_review_cache_new ();
-
-  while (imported->len < review->captures->len)
-    g_ptr_array_add (imported, NULL);
-
-  for (guint i = 0; i < finding->captures->len; i++)
-    {
-      guint index = g_array_index (finding->captures, guint, i);
-      const BallastReviewCapture *capture = review->captures->pdata[index];
-
-      if (imported->pdata[index] == NULL)
-        imported->pdata[index] = ballast_review_capture_import (capture, cancellable, error);
-      if (imported->pdata[index] == NULL)
-        return NULL;
-
-      ballast_lineup_add (lineup, imported->pdata[index], capture->label);
-    }
-
-  return g_steal_pointer (&lineup);
 }

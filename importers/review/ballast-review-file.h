@@ -1,6 +1,7 @@
 #pragma once
 
-#include "model/review/ballast-review.h"
+#include "importers/review/ballast-review-captures.h"
+#include "importers/review/ballast-review-locate.h"
 #include "model/view/ballast-lineup.h"
 
 G_BEGIN_DECLS
@@ -15,27 +16,37 @@ gboolean ballast_review_file_is_review (GFile *file);
 /* Sets each capture's presence. Captures inside the file are unpacked in the user's cache. */
 BallastReview *ballast_review_file_load (GFile *file, GCancellable *cancellable, GError **error);
 
-/* Replaces @file whole or not at all, and never a capture or a review of a newer version.
- * Gives captures that lack them their sha256 and parts. One that cannot be read becomes
- * MISSING, and is saved as a reference even @with_captures.
+typedef enum
+{
+  BALLAST_SAVE_WITH_CAPTURES = 1 << 0, /* implied where the review has any packed */
+  BALLAST_SAVE_LEAVING_OUT = 1 << 1,   /* those that cannot be packed stay references */
+  BALLAST_SAVE_OVER_CHANGES = 1 << 2,
+} BallastSaveFlags;
+
+/* Replaces @file whole or not at all, and never a capture or a review of a newer version. It
+ * records the captures, and @file becomes the review's. Two errors are questions that a flag
+ * answers: G_IO_ERROR_PARTIAL_INPUT, for captures that cannot be packed, and
+ * G_IO_ERROR_WRONG_ETAG, when the review's own file has changed since it was loaded or saved.
  */
 gboolean ballast_review_file_save (BallastReview *review,
                                    GFile *file,
-                                   gboolean with_captures,
+                                   BallastSaveFlags flags,
                                    GCancellable *cancellable,
                                    GError **error);
 
-/* @where is the capture, one of its parts or a folder that holds it. Sets the presence;
- * if that is MISSING, nothing else has changed.
+/* A draft packs nothing, but knows the review's own file, and loads as that file with changes. */
+gboolean ballast_review_file_save_draft (const BallastReview *review, GFile *draft, GError **error);
+BallastReview *ballast_review_file_load_draft (GFile *draft, GError **error);
+
+/* Sets the presence of @captures anew, and unpacks again those that the review has packed and
+ * that are no longer where they were.
  */
-void ballast_review_capture_relocate (BallastReviewCapture *capture, GFile *where);
+void ballast_review_refresh (const BallastReview *review,
+                             GPtrArray *captures,
+                             GCancellable *cancellable);
 
-/* Errors name the capture by its label. A CHANGED one is imported as it is now. */
-BallastCapture *ballast_review_capture_import (const BallastReviewCapture *capture,
-                                               GCancellable *cancellable,
-                                               GError **error);
-
-/* @cache has a BallastCapture or NULL for each of the review's captures. It is lengthened if
+/* Refreshes the captures that are not in @cache, and fails for one that is not as it was reviewed.
+ * @cache has a BallastCapture or NULL for each of the review's captures. It is lengthened if
  * need be, and owns the captures that are put in it; its free function must accept NULL.
  * It may be NULL.
  */

@@ -108,6 +108,8 @@ add_capture (JsonBuilder *json,
     add_paths (json, "parts", capture->parts, folder);
   if (is_packed)
     json_builder_add_boolean_value (json_builder_set_member_name (json, "packed"), TRUE);
+  if (is_packed)
+    add_text (json, "names", capture->names_entry);
   add_text (json, "sha256", capture->sha256);
   add_choices (json, capture->choices);
   add_paths (json, "symbols", symbols, folder);
@@ -286,6 +288,7 @@ read_capture (Reader *self, JsonObject *object, BallastReview *review)
 {
   const char *label = get_text (self, object, "label");
   const char *hash = get_text (self, object, "sha256");
+  const char *names = get_text (self, object, "names");
   BallastReviewCapture *capture = ballast_review_add_capture (review, label);
   JsonNode *choices = get_member (self, object, "choices", JSON_TYPE_OBJECT);
   g_autoptr (GList) options =
@@ -309,6 +312,9 @@ read_capture (Reader *self, JsonObject *object, BallastReview *review)
         g_hash_table_insert (capture->choices, g_strdup (option->data), g_strdup (value));
     }
 
+  capture->names_entry = g_strdup (names);
+  if (names != NULL)
+    g_ptr_array_add (symbols, resolve (self, "names", names));
   capture->symbols = symbols->len > 0 ? g_new0 (char *, symbols->len + 1) : NULL;
   for (guint i = 0; i < symbols->len; i++)
     capture->symbols[i] = g_file_get_path (symbols->pdata[i]);

@@ -5,18 +5,27 @@
 #include "importers/apple/ballast-memgraph-files.h"
 #include "importers/ballast-folder.h"
 #include "importers/open/ballast-import.h"
-#include "importers/review/ballast-review-file.h"
+#include "importers/review/ballast-review-captures.h"
 
 #define CHUNK_SIZE (1 << 20)
+
+typedef struct
+{
+  char *sha256;
+  GPtrArray *parts;
+} Contents;
 
 /* The best place so far. */
 typedef struct
 {
   BallastReviewCapture *capture;
+  BallastHashes *hashes;
   GCancellable *cancellable;
   BallastPresence presence;
   GFile *file;
   GPtrArray *parts;
+  char *stamp;
+  const char *sha256;
 } Search;
 
 /* NULL unless it is a file that can be read. A pipe or a device might never end. */
@@ -85,29 +94,95 @@ take_parts (BallastReviewCapture *capture, GPtrArray *parts)
   capture->parts = parts;
 }
 
-void
-ballast_review_capture_record (BallastReviewCapture *capture, GCancellable *cancellable)
+static gboolean
+has_stamp (GFile *file, const char *stamp)
 {
-  g_autoptr (GPtrArray) parts = NULL;
+  g_autofree char *present = ballast_import_dup_stamp (file);
 
-  if (capture->sha256 != NULL || capture->presence != BALLAST_PRESENCE_SAME)
+  return g_strcmp0 (present, stamp) == 0;
+}
+
+gboolean
+ballast_review_capture_is_untouched (const BallastReviewCapture *capture)
+{
+  return capture->text != NULL || has_stamp (capture->file, capture->stamp);
+}
+
+static void
+free_contents (gpointer data)
+{
+  Contents *contents = data;
+
+  g_free (contents->sha256);
+  g_ptr_array_unref (contents->parts);
+  g_free (contents);
+}
+
+BallastHashes *
+ballast_hashes_new (void)
+{
+  return g_hash_table_new_full (g_str_hash, g_str_equal, g_free, free_contents);
+}
+
+/* What @file held at @stamp; NULL if it is too late to tell. */
+static const Contents *
+get_contents (BallastHashes *hashes, GFile *file, const char *stamp, GCancellable *cancellable)
+{
+  g_autofree char *uri = g_file_get_uri (file);
+  g_autofree char *key = g_strjoin (" ", uri, stamp, NULL);
+  Contents *contents = g_hash_table_lookup (hashes, key);
+
+  if (contents != NULL || !can_be_capture (file) || !has_stamp (file, stamp))
+    return contents;
+
+  contents = g_new (Contents, 1);
+  contents->parts = ballast_import_list_parts (file);
+  contents->sha256 = hash_parts (contents->parts, cancellable);
+  if (contents->sha256 != NULL && has_stamp (file, stamp))
+    g_hash_table_insert (hashes, g_steal_pointer (&key), contents);
+  else
+    g_clear_pointer (&contents, free_contents);
+
+  return contents;
+}
+
+static void
+record_file (BallastReviewCapture *capture, BallastHashes *hashes, GCancellable *cancellable)
+{
+  g_autofree char *stamp =
+      capture->stamp != NULL ? g_strdup (capture->stamp) : ballast_import_dup_stamp (capture->file);
+  const Contents *contents = get_contents (hashes, capture->file, stamp, cancellable);
+
+  if (g_cancellable_is_cancelled (cancellable))
     return;
 
-  if (capture->text != NULL)
+  if (contents != NULL)
     {
-      parts = g_ptr_array_new_with_free_func (g_object_unref);
-      capture->sha256 = g_compute_checksum_for_bytes (G_CHECKSUM_SHA256, capture->text);
+      capture->sha256 = g_strdup (contents->sha256);
+      take_parts (capture, ballast_files_copy (contents->parts));
+      ballast_text_set (&capture->stamp, stamp);
     }
-  else if (can_be_capture (capture->file))
-    {
-      parts = ballast_import_list_parts (capture->file);
-      capture->sha256 = hash_parts (parts, cancellable);
-    }
-
-  if (capture->sha256 != NULL)
-    take_parts (capture, g_steal_pointer (&parts));
-  else if (!g_cancellable_is_cancelled (cancellable))
+  else if (capture->stamp != NULL)
+    capture->sha256 = g_strdup (BALLAST_UNKNOWN_HASH);
+  else
     capture->presence = BALLAST_PRESENCE_MISSING;
+}
+
+void
+ballast_review_record (BallastReview *review, BallastHashes *hashes, GCancellable *cancellable)
+{
+  for (guint i = 0; i < review->captures->len; i++)
+    {
+      BallastReviewCapture *capture = review->captures->pdata[i];
+
+      if (capture->sha256 != NULL || capture->presence != BALLAST_PRESENCE_SAME)
+        continue;
+
+      if (capture->text != NULL)
+        capture->sha256 = g_compute_checksum_for_bytes (G_CHECKSUM_SHA256, capture->text);
+      else
+        record_file (capture, hashes, cancellable);
+    }
 }
 
 static GFile *
@@ -163,9 +238,9 @@ try_place (Search *search, GFile *place, gboolean must_match)
 {
   const char *wanted = search->capture->sha256;
   g_autoptr (GPtrArray) moved = NULL;
-  g_autoptr (GPtrArray) parts = NULL;
   g_autoptr (GFile) file = NULL;
-  g_autofree char *hash = NULL;
+  g_autofree char *stamp = NULL;
+  const Contents *contents;
   gboolean is_same;
 
   if (search->presence == BALLAST_PRESENCE_SAME || !can_be_capture (place))
@@ -173,16 +248,21 @@ try_place (Search *search, GFile *place, gboolean must_match)
 
   moved = move_parts (search->capture, place);
   file = join_reports (place, moved, search->cancellable);
-  parts = ballast_import_list_parts (file);
-  hash = hash_parts (parts, search->cancellable);
-  is_same = wanted != NULL ? g_strcmp0 (hash, wanted) == 0 : !must_match;
-  if (hash == NULL || (!is_same && (must_match || search->file != NULL)))
+  stamp = ballast_import_dup_stamp (file);
+  contents = get_contents (search->hashes, file, stamp, search->cancellable);
+  if (contents == NULL)
+    return;
+
+  is_same = wanted != NULL ? g_str_equal (contents->sha256, wanted) : !must_match;
+  if (!is_same && (must_match || search->file != NULL))
     return;
 
   search->presence = is_same ? BALLAST_PRESENCE_SAME : BALLAST_PRESENCE_CHANGED;
   g_set_object (&search->file, file);
   g_clear_pointer (&search->parts, g_ptr_array_unref);
-  search->parts = g_ptr_array_ref (is_same ? parts : moved);
+  search->parts = ballast_files_copy (is_same ? contents->parts : moved);
+  search->sha256 = contents->sha256;
+  ballast_text_set (&search->stamp, stamp);
 }
 
 static GFile *
@@ -204,17 +284,26 @@ try_folder (Search *search, GFile *folder, gboolean must_match)
     try_place (search, part, must_match);
 }
 
-gboolean
-ballast_review_capture_imports (const BallastReviewCapture *capture, GCancellable *cancellable)
+/* A review can name any file. Where no hash vouches for one, only importing shows it to be a
+ * capture, and not something private that saving would pack for the review's author.
+ */
+static void
+vouch_by_importing (Search *search)
 {
-  g_autoptr (BallastCapture) imported = ballast_review_capture_import (capture, cancellable, NULL);
+  g_autoptr (BallastCapture) imported =
+      ballast_review_capture_import (search->capture, NULL, search->cancellable, NULL);
 
-  return imported != NULL;
+  if (imported != NULL)
+    search->capture->sha256 = g_strdup (search->sha256);
+  else
+    search->capture->presence = BALLAST_PRESENCE_CHANGED;
 }
 
 static void
 finish (Search *search)
 {
+  g_autofree char *stamp = search->stamp;
+
   search->capture->presence = search->presence;
   if (search->file == NULL)
     return;
@@ -222,17 +311,19 @@ finish (Search *search)
   g_object_unref (search->capture->file);
   search->capture->file = search->file;
   take_parts (search->capture, search->parts);
-  if (search->capture->sha256 == NULL &&
-      !ballast_review_capture_imports (search->capture, search->cancellable))
-    search->capture->presence = BALLAST_PRESENCE_CHANGED;
+  if (search->capture->sha256 == NULL)
+    vouch_by_importing (search);
+  if (search->capture->presence == BALLAST_PRESENCE_SAME)
+    ballast_text_set (&search->capture->stamp, stamp);
 }
 
 void
 ballast_review_capture_locate (BallastReviewCapture *capture,
                                GFile *folder,
+                               BallastHashes *hashes,
                                GCancellable *cancellable)
 {
-  Search search = { capture, cancellable, BALLAST_PRESENCE_MISSING };
+  Search search = { capture, hashes, cancellable, BALLAST_PRESENCE_MISSING };
 
   if (capture->text != NULL)
     return;
@@ -253,7 +344,8 @@ ballast_review_capture_locate (BallastReviewCapture *capture,
 void
 ballast_review_capture_relocate (BallastReviewCapture *capture, GFile *where)
 {
-  Search search = { capture, NULL, BALLAST_PRESENCE_MISSING };
+  g_autoptr (BallastHashes) hashes = ballast_hashes_new ();
+  Search search = { capture, hashes, NULL, BALLAST_PRESENCE_MISSING };
   g_autoptr (GFile) folder = g_file_get_parent (where);
 
   if (capture->text != NULL)

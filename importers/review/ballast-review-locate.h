@@ -4,18 +4,31 @@
 
 G_BEGIN_DECLS
 
-/* Gives @capture its sha256 and parts if it has none, or else marks it as missing. */
-void ballast_review_capture_record (BallastReviewCapture *capture, GCancellable *cancellable);
+/* Remembers hashes by the stamps of their files, so that captures of one file read it once. */
+typedef GHashTable BallastHashes;
+
+BallastHashes *ballast_hashes_new (void);
+
+/* Gives each capture its sha256 and parts if it has none: those of its files as they were at its
+ * stamp, or without a stamp as they are. One that has neither stamp nor file becomes MISSING.
+ */
+void
+ballast_review_record (BallastReview *review, BallastHashes *hashes, GCancellable *cancellable);
 
 /* Sets the presence by looking where it was, then in @folder, which may be NULL. */
 void ballast_review_capture_locate (BallastReviewCapture *capture,
                                     GFile *folder,
+                                    BallastHashes *hashes,
                                     GCancellable *cancellable);
 
-/* A review can name any file. Where no hash vouches for one, only this shows it to be a capture,
- * and not something private that saving would pack for the review's author.
+/* Whether its files still have its stamp. */
+gboolean ballast_review_capture_is_untouched (const BallastReviewCapture *capture);
+
+/* @where is the capture, one of its parts or a folder that holds it. Sets the presence;
+ * if that is MISSING, nothing else has changed.
  */
-gboolean ballast_review_capture_imports (const BallastReviewCapture *capture,
-                                         GCancellable *cancellable);
+void ballast_review_capture_relocate (BallastReviewCapture *capture, GFile *where);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (BallastHashes, g_hash_table_unref)
 
 G_END_DECLS

@@ -3,6 +3,8 @@ importer_sources += files(
   'ballast-review-captures.c',
   'ballast-review-file.c',
   'ballast-review-json.c',
+  'ballast-review-lineup.c',
   'ballast-review-locate.c',
+  'ballast-review-packing.c',
   'ballast-review-text.c',
 )

@@ -97,29 +97,40 @@ get_capture (const BallastReview *review, const BallastFinding *finding, guint i
   return review->captures->pdata[g_array_index (finding->captures, guint, i)];
 }
 
+/* The commands take a packed review for a folder. */
+static void
+append_entry (GString *command,
+              const BallastReview *review,
+              const char *entry,
+              const BallastDigestOptions *options)
+{
+  g_autoptr (GFile) file = g_file_resolve_relative_path (review->file, entry);
+
+  append_path (command, file, options);
+}
+
 static void
 append_capture (GString *command,
+                const BallastReview *review,
                 const BallastReviewCapture *capture,
                 const BallastDigestOptions *options)
 {
   g_autofree char *name = NULL;
 
-  if (capture->file != NULL)
+  if (capture->entry != NULL)
+    append_entry (command, review, capture->entry, options);
+  else if (capture->file != NULL)
+    append_path (command, capture->file, options);
+  else
     {
-      append_path (command, capture->file, options);
-      return;
+      /* Pasted text has to be saved first, under its label. */
+      name = g_strconcat ("./", capture->label, NULL);
+      append_word (g_string_append_c (command, ' '), name);
     }
-
-  /* Pasted text has to be saved first, under its label. */
-  name = g_strconcat ("./", capture->label, NULL);
-  append_word (g_string_append_c (command, ' '), name);
 }
 
 static void
-append_reading (GString *command,
-                const BallastReviewCapture *capture,
-                const char *skipped,
-                const BallastDigestOptions *options)
+append_reading (GString *command, const BallastReviewCapture *capture, const char *skipped)
 {
   g_autoptr (GList) keys =
       g_list_sort (g_hash_table_get_keys (capture->choices), (GCompareFunc) g_strcmp0);
@@ -132,12 +143,33 @@ append_reading (GString *command,
 
         append_option (command, option);
       }
+}
 
-  for (GStrv path = capture->symbols; path != NULL && *path != NULL; path++)
+/* The given symbols are those of the last capture; packed names are each capture's own. */
+static void
+append_symbols (GString *command,
+                const BallastReview *review,
+                const BallastFinding *finding,
+                guint first,
+                const BallastDigestOptions *options)
+{
+  const BallastReviewCapture *last = get_capture (review, finding, finding->captures->len - 1);
+  g_autoptr (GHashTable) given = g_hash_table_new (g_str_hash, g_str_equal);
+
+  for (guint i = first; i < finding->captures->len; i++)
+    {
+      char *entry = get_capture (review, finding, i)->names_entry;
+
+      if (entry != NULL && g_hash_table_add (given, entry))
+        append_entry (g_string_append (command, " --symbols"), review, entry, options);
+    }
+
+  for (GStrv path = last->symbols; path != NULL && *path != NULL; path++)
     {
       g_autoptr (GFile) file = g_file_new_for_path (*path);
 
-      append_path (g_string_append (command, " --symbols"), file, options);
+      if (last->names_entry == NULL && !ballast_file_is_unpacked (file))
+        append_path (g_string_append (command, " --symbols"), file, options);
     }
 }
 
@@ -158,6 +190,7 @@ append_captures (GString *command,
   guint n = finding->captures->len;
   const BallastReviewCapture *last = get_capture (review, finding, n - 1);
   gboolean are_columns = n == 2 && are_columns_of_one_file (get_capture (review, finding, 0), last);
+  guint first = only_last || are_columns ? n - 1 : 0;
   const char *moment_before =
       g_hash_table_lookup (get_capture (review, finding, 0)->choices, BALLAST_MOMENT_OPTION);
 
@@ -168,12 +201,13 @@ append_captures (GString *command,
       append_option (command, option);
     }
 
-  append_reading (command, last, are_columns ? "column" : NULL, options);
-  for (guint i = only_last || are_columns ? n - 1 : 0; i < n; i++)
+  append_reading (command, last, are_columns ? "column" : NULL);
+  append_symbols (command, review, finding, first, options);
+  for (guint i = first; i < n; i++)
     {
       if (n > 2 && i < finding->n_before && !finding->is_series)
         g_string_append (command, " --baseline");
-      append_capture (command, get_capture (review, finding, i), options);
+      append_capture (command, review, get_capture (review, finding, i), options);
     }
 }
 
@@ -241,10 +275,11 @@ names_joined_reports (const BallastReview *review,
                     g_str_equal (ballast_capture_get_format (view->capture), "memgraph");
        i++)
     {
-      GFile *file = get_capture (review, finding, i)->file;
+      const BallastReviewCapture *capture = get_capture (review, finding, i);
 
-      if (file != NULL &&
-          g_file_query_file_type (file, G_FILE_QUERY_INFO_NONE, NULL) == G_FILE_TYPE_REGULAR)
+      if (capture->entry != NULL ||
+          (capture->file != NULL && g_file_query_file_type (capture->file, G_FILE_QUERY_INFO_NONE,
+                                                            NULL) == G_FILE_TYPE_REGULAR))
         return TRUE;
     }
 

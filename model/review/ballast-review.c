@@ -1,5 +1,7 @@
 #include "model/review/ballast-review.h"
 
+#define MAX_LABELS_SHOWN 4
+
 static void
 free_capture (gpointer data)
 {
@@ -12,6 +14,10 @@ free_capture (gpointer data)
   g_strfreev (capture->symbols);
   g_free (capture->sha256);
   g_clear_pointer (&capture->parts, g_ptr_array_unref);
+  g_free (capture->stamp);
+  g_clear_pointer (&capture->names, ballast_names_unref);
+  g_free (capture->entry);
+  g_free (capture->names_entry);
   g_free (capture);
 }
 
@@ -44,6 +50,8 @@ ballast_review_free (BallastReview *self)
   g_ptr_array_unref (self->findings);
   g_free (self->budget);
   g_strfreev (self->known);
+  g_clear_object (&self->file);
+  g_free (self->checksum);
   g_free (self);
 }
 
@@ -70,6 +78,20 @@ ballast_review_add_finding (BallastReview *self, const char *title, BallastViewS
   return finding;
 }
 
+GFile *
+ballast_review_dup_unpacking_folder (void)
+{
+  return g_file_new_build_filename (g_get_user_cache_dir (), "ballast", "reviews", NULL);
+}
+
+gboolean
+ballast_file_is_unpacked (GFile *file)
+{
+  g_autoptr (GFile) folder = ballast_review_dup_unpacking_folder ();
+
+  return g_file_has_prefix (file, folder);
+}
+
 GPtrArray *
 ballast_files_copy (GPtrArray *files)
 {
@@ -92,6 +114,57 @@ ballast_choices_copy (GHashTable *from, GHashTable *to)
     g_hash_table_insert (to, g_strdup (option), g_strdup (value));
 }
 
+void
+ballast_review_capture_copy_hash (BallastReviewCapture *self, const BallastReviewCapture *other)
+{
+  g_autoptr (GPtrArray) old = self->parts;
+
+  ballast_text_set (&self->sha256, other->sha256);
+  self->parts = other->parts != NULL ? ballast_files_copy (other->parts) : NULL;
+}
+
+void
+ballast_review_capture_set_names (BallastReviewCapture *self, BallastNames *names)
+{
+  g_autoptr (BallastNames) old = self->names;
+
+  self->names = names != NULL ? ballast_names_ref (names) : NULL;
+}
+
+static gboolean
+is_chosen_otherwise (gpointer option, gpointer value, gpointer choices)
+{
+  return g_strcmp0 (value, g_hash_table_lookup (choices, option)) != 0;
+}
+
+gboolean
+ballast_review_capture_is_like (const BallastReviewCapture *self, const BallastReviewCapture *other)
+{
+  return self->sha256 != NULL && g_strcmp0 (self->sha256, other->sha256) == 0 &&
+         g_hash_table_size (self->choices) == g_hash_table_size (other->choices) &&
+         g_hash_table_find (self->choices, is_chosen_otherwise, other->choices) == NULL;
+}
+
+char *
+ballast_review_dup_unpacked_labels (const BallastReview *self)
+{
+  GString *labels = g_string_new (NULL);
+  guint n = 0;
+
+  for (guint i = 0; i < self->captures->len && n <= MAX_LABELS_SHOWN; i++)
+    {
+      const BallastReviewCapture *capture = self->captures->pdata[i];
+
+      if (capture->text != NULL || capture->entry != NULL)
+        continue;
+
+      g_string_append (labels, n++ > 0 ? ", " : "");
+      g_string_append (labels, n > MAX_LABELS_SHOWN ? "…" : capture->label);
+    }
+
+  return g_string_free (labels, n == 0);
+}
+
 static void
 copy_capture (BallastReview *self, const BallastReviewCapture *capture)
 {
@@ -100,10 +173,13 @@ copy_capture (BallastReview *self, const BallastReviewCapture *capture)
   g_set_object (&copy->file, capture->file);
   copy->text = capture->text != NULL ? g_bytes_ref (capture->text) : NULL;
   copy->symbols = g_strdupv (capture->symbols);
-  copy->sha256 = g_strdup (capture->sha256);
-  copy->parts = capture->parts != NULL ? ballast_files_copy (capture->parts) : NULL;
+  copy->stamp = g_strdup (capture->stamp);
+  copy->entry = g_strdup (capture->entry);
+  copy->names_entry = g_strdup (capture->names_entry);
   copy->presence = capture->presence;
 
+  ballast_review_capture_copy_hash (copy, capture);
+  ballast_review_capture_set_names (copy, capture->names);
   ballast_choices_copy (capture->choices, copy->choices);
 }
 
@@ -131,6 +207,8 @@ ballast_review_copy (const BallastReview *self)
 
   copy->budget = g_strdup (self->budget);
   copy->known = g_strdupv (self->known);
+  g_set_object (&copy->file, self->file);
+  copy->checksum = g_strdup (self->checksum);
   copy->is_bundle = self->is_bundle;
   return copy;
 }

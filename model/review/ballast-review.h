@@ -1,11 +1,15 @@
 #pragma once
 
 #include "model/ballast-view-state.h"
+#include "model/review/ballast-names.h"
 
 G_BEGIN_DECLS
 
 #define BALLAST_REVIEW_SUFFIX ".ballast"
 #define BALLAST_REVIEW_VERSION 1
+
+/* The sha256 of a capture whose file changed before it could be hashed. Nothing matches it. */
+#define BALLAST_UNKNOWN_HASH "0000000000000000000000000000000000000000000000000000000000000000"
 
 typedef enum
 {
@@ -22,8 +26,12 @@ typedef struct
   GBytes *text;        /* pasted text, which the review itself holds */
   GHashTable *choices; /* option to value, as in BallastImportOptions; never NULL */
   GStrv symbols;       /* absolute paths */
-  char *sha256;        /* of what was reviewed; NULL until it is first saved */
-  GPtrArray *parts;    /* the GFiles that it is made of; NULL until it is first saved */
+  char *sha256;        /* of what was reviewed; NULL until it is recorded */
+  GPtrArray *parts;    /* the GFiles that it is made of; NULL until it is recorded */
+  char *stamp;         /* of its files while they held what was reviewed; may be NULL */
+  BallastNames *names; /* those that symbol files gave it; NULL until it has been read */
+  char *entry;         /* where the review's file has it packed, or NULL */
+  char *names_entry;   /* the same for its names */
   BallastPresence presence;
 } BallastReviewCapture;
 
@@ -44,7 +52,10 @@ typedef struct
   GPtrArray *findings; /* of BallastFinding, in the order of presenting */
   char *budget;        /* these two as in BallastViewState */
   GStrv known;
-  gboolean is_bundle; /* it was loaded from a file with its captures, so save it that way */
+
+  GFile *file;        /* where it was loaded from or last saved, or NULL */
+  char *checksum;     /* of what that file then said */
+  gboolean is_bundle; /* that file holds captures, and so must any that it is saved as */
 } BallastReview;
 
 BallastReview *ballast_review_new (void);
@@ -61,6 +72,22 @@ ballast_review_add_finding (BallastReview *self, const char *title, BallastViewS
 /* The finding's state with the review's budget and known suspects. */
 BallastViewState *ballast_review_dup_state (const BallastReview *self,
                                             const BallastFinding *finding);
+
+/* The labels of the captures that it neither holds nor has packed, for a sentence; or NULL. */
+char *ballast_review_dup_unpacked_labels (const BallastReview *self);
+
+/* Gives @self the sha256 and parts of @other, which has the same files. */
+void ballast_review_capture_copy_hash (BallastReviewCapture *self,
+                                       const BallastReviewCapture *other);
+void ballast_review_capture_set_names (BallastReviewCapture *self, BallastNames *names);
+
+/* Whether both are one reading of the same contents. */
+gboolean ballast_review_capture_is_like (const BallastReviewCapture *self,
+                                         const BallastReviewCapture *other);
+
+/* The folder of the user's cache in which packed captures are unpacked. */
+GFile *ballast_review_dup_unpacking_folder (void);
+gboolean ballast_file_is_unpacked (GFile *file);
 
 /* A new list of the same GFiles. */
 GPtrArray *ballast_files_copy (GPtrArray *files);

@@ -1,4 +1,4 @@
-foreach name : ['review-files', 'review-bundles']
+foreach name : ['review-files', 'review-bundles', 'review-keeping']
   test(name,
     executable('test-' + name, 'test-@0@.c'.format(name), 'reviews.c',
       dependencies: [support_dep, archive_dep],

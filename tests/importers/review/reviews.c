@@ -179,11 +179,11 @@ make_review_of (const char *const *paths)
 }
 
 void
-save (BallastReview *review, const char *path, gboolean with_captures)
+save (BallastReview *review, const char *path, BallastSaveFlags flags)
 {
   g_autoptr (GError) error = NULL;
   gboolean is_saved =
-      ballast_review_file_save (review, make_room_for (at (path)), with_captures, NULL, &error);
+      ballast_review_file_save (review, make_room_for (at (path)), flags, NULL, &error);
 
   g_assert_no_error (error);
   g_assert_true (is_saved);
@@ -215,7 +215,7 @@ assert_capture (BallastReview *review, guint index, BallastPresence presence, gi
 {
   const BallastReviewCapture *capture = review->captures->pdata[index];
   g_autoptr (GError) error = NULL;
-  g_autoptr (BallastCapture) imported = ballast_review_capture_import (capture, NULL, &error);
+  g_autoptr (BallastCapture) imported = ballast_review_capture_import (capture, NULL, NULL, &error);
 
   g_assert_cmpint (capture->presence, ==, presence);
   if (presence == BALLAST_PRESENCE_MISSING)

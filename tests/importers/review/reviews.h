@@ -25,7 +25,7 @@ void copy_reviews (const char *to);
 #define make_review(...) make_review_of ((const char *[]){ __VA_ARGS__ })
 BallastReview *make_review_of (const char *const *paths);
 
-void save (BallastReview *review, const char *path, gboolean with_captures);
+void save (BallastReview *review, const char *path, BallastSaveFlags flags);
 BallastReview *load (const char *path);
 
 void assert_load_fails (const char *path, const char *part_of_message);

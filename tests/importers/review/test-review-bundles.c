@@ -148,7 +148,7 @@ test_only_captures_are_packed (gconstpointer unused)
     {
       g_autoptr (BallastReview) review = load ("r.ballast");
 
-      save (review, "r.ballast", packs);
+      save (review, "r.ballast", packs | BALLAST_SAVE_LEAVING_OUT);
     }
 
   erase ("diary");

@@ -21,7 +21,7 @@ static void
 assert_joined (BallastReview *review, guint index)
 {
   g_autoptr (BallastCapture) capture =
-      ballast_review_capture_import (CAPTURE (review, index), NULL, NULL);
+      ballast_review_capture_import (CAPTURE (review, index), NULL, NULL, NULL);
 
   assert_capture (review, index, SAME, ORCHARD);
   g_assert_cmpstr (ballast_capture_get_format (capture), ==, "memgraph");
@@ -78,7 +78,7 @@ test_version_1 (gconstpointer with_captures)
     {
       g_autoptr (BallastReview) again = NULL;
 
-      save (copy, "else/where/again", packs);
+      save (copy, "else/where/again", packs | BALLAST_SAVE_LEAVING_OUT);
       again = load ("else/where/again");
       assert_version_1 (again);
     }
@@ -240,7 +240,7 @@ test_changed_and_missing (gconstpointer with_captures)
       assert_capture (flagged, 1, CHANGED, 3);
       assert_capture (flagged, 3, MISSING, 0);
       g_assert_cmpstr (FINDING (flagged, 3)->note, ==, "A note");
-      save (flagged, "r.ballast", with_captures != NULL);
+      save (flagged, "r.ballast", (with_captures != NULL) | BALLAST_SAVE_LEAVING_OUT);
     }
 
   move ("aside/reports", "old/数据 files/reports");
@@ -257,7 +257,7 @@ test_gone_before_first_save (gconstpointer with_captures)
   g_autoptr (BallastReview) review = make_review ("gone.folded", NULL);
   g_autoptr (BallastReview) again = NULL;
 
-  save (review, "r.ballast", with_captures != NULL);
+  save (review, "r.ballast", (with_captures != NULL) | BALLAST_SAVE_LEAVING_OUT);
   assert_capture (review, 0, MISSING, 0);
   again = load ("r.ballast");
   assert_capture (again, 0, MISSING, 0);
@@ -511,7 +511,7 @@ test_pipe_is_not_read (gconstpointer with_captures)
   put ("r", REVIEW_HEAD "\"captures\": [{\"label\": \"a\", \"path\": \"pipe\"}]}");
   review = load ("r");
   assert_capture (review, 0, MISSING, 0);
-  save (review, "r", with_captures != NULL);
+  save (review, "r", (with_captures != NULL) | BALLAST_SAVE_LEAVING_OUT);
 }
 #endif
 
