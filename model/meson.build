@@ -23,6 +23,7 @@ model_sources = files(
   'ballast-strings.c',
   'ballast-totals.c',
   'ballast-units.c',
+  'ballast-veil.c',
   'ballast-view-state.c',
 )
 

@@ -51,6 +51,7 @@ run (BallastInvocation *invocation, GError **error)
     .scale = invocation->scale,
     .style = { invocation->is_dark, BALLAST_CLI_FONT, 13 },
     .keeps_homes = invocation->keeps_homes,
+    .keeps_strings = invocation->keeps_strings,
   };
 
   if (!check_options (invocation, &options.type, error))

@@ -222,6 +222,7 @@ run (BallastInvocation *invocation, GError **error)
   BallastReportOptions options = {
     .style = { invocation->is_dark, BALLAST_CLI_FONT },
     .keeps_homes = invocation->keeps_homes,
+    .keeps_strings = invocation->keeps_strings,
     .title = invocation->title,
     .notes_lead = !is_review,
     .folder = folder,

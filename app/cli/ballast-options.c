@@ -53,6 +53,8 @@ add_writing (BallastInvocation *self, GOptionContext *context, BallastOptionSets
       _ ("Show home directories as ~; this is the default") },
     { "keep-home", 0, 0, G_OPTION_ARG_NONE, &self->keeps_homes,
       _ ("Show home directories as they are") },
+    { "keep-strings", 0, 0, G_OPTION_ARG_NONE, &self->keeps_strings,
+      _ ("Show a heap's keys and the contents of its strings") },
     { NULL },
   };
   const GOptionEntry report[] = {

@@ -15,7 +15,6 @@ typedef struct
   GFile *file;
   char *name;
   GPtrArray *captures; /* those of the review that are loaded already */
-  gboolean strip_home;
 } Job;
 
 static void
@@ -105,7 +104,8 @@ write_report (const Job *job, GError **error)
   g_autoptr (GFile) folder = g_file_get_parent (job->file);
   g_autoptr (GPtrArray) views = g_ptr_array_new_with_free_func (free_view);
   BallastReportOptions options = { .style = job->exhibit->options.style,
-                                   .keeps_homes = !job->strip_home,
+                                   .keeps_homes = job->exhibit->options.keeps_homes,
+                                   .keeps_strings = job->exhibit->options.keeps_strings,
                                    .folder = folder };
 
   if (!ballast_report_type_parse (job->name, &options.type))
@@ -180,10 +180,7 @@ ballast_export_in_background (BallastDocument *document, BallastExhibit *exhibit
 }
 
 void
-ballast_report_in_background (BallastDocument *document,
-                              BallastExhibit *exhibit,
-                              GFile *file,
-                              gboolean strip_home)
+ballast_report_in_background (BallastDocument *document, BallastExhibit *exhibit, GFile *file)
 {
-  start (document, (Job){ exhibit, file, .strip_home = strip_home }, ballast_report_in_background);
+  start (document, (Job){ exhibit, file }, ballast_report_in_background);
 }

@@ -38,6 +38,7 @@ typedef struct
   double scale;
   guint is_dark;
   gboolean strip_home;
+  gboolean strip_strings;
 } Exporting;
 
 static void
@@ -54,10 +55,12 @@ on_write (GSimpleAction *action, GVariant *path, gpointer data)
       exhibit->options.height = (int) self->height;
       exhibit->options.scale = self->scale;
       exhibit->options.style.is_dark = (gboolean) self->is_dark;
+      exhibit->options.keeps_homes = !self->strip_home;
+      exhibit->options.keeps_strings = !self->strip_strings;
     }
 
   if (ballast_action_is (action, "report-to"))
-    ballast_report_in_background (document, exhibit, file, self->strip_home);
+    ballast_report_in_background (document, exhibit, file);
   else
     ballast_export_in_background (document, exhibit, file);
 }
@@ -65,15 +68,15 @@ on_write (GSimpleAction *action, GVariant *path, gpointer data)
 static void
 on_product_changed (GtkBuilder *builder)
 {
-  Kind kind = products[gtk_drop_down_get_selected (
-                           GTK_DROP_DOWN (gtk_builder_get_object (builder, "what")))]
-                  .kind;
+  guint product =
+      gtk_drop_down_get_selected (GTK_DROP_DOWN (gtk_builder_get_object (builder, "what")));
+  Kind kind = products[product].kind;
 
   g_object_set (gtk_builder_get_object (builder, "size"), "sensitive", kind == KIND_PICTURE, NULL);
   g_object_set (gtk_builder_get_object (builder, "scale"), "sensitive", kind == KIND_PICTURE, NULL);
   g_object_set (gtk_builder_get_object (builder, "colours"), "sensitive", kind != KIND_DATA, NULL);
-  g_object_set (gtk_builder_get_object (builder, "strip_home"), "sensitive", kind == KIND_REPORT,
-                NULL);
+  g_object_set (gtk_builder_get_object (builder, "strip_home"), "visible",
+                !g_str_equal (products[product].extension, "pprof"), NULL);
 }
 
 static double
@@ -101,6 +104,8 @@ on_answered (GObject *dialog, const char *response, GtkBuilder *builder)
   g_object_get (gtk_builder_get_object (builder, "what"), "selected", &self->product, NULL);
   g_object_get (gtk_builder_get_object (builder, "colours"), "selected", &self->is_dark, NULL);
   g_object_get (gtk_builder_get_object (builder, "strip_home"), "active", &self->strip_home, NULL);
+  g_object_get (gtk_builder_get_object (builder, "strip_strings"), "active", &self->strip_strings,
+                NULL);
 
   is_report = products[self->product].kind == KIND_REPORT;
   name = g_strjoin (".",
@@ -126,6 +131,8 @@ on_export (GSimpleAction *action, GVariant *parameter, gpointer data)
   g_object_set (gtk_builder_get_object (builder, "scale"), "value", self->scale, NULL);
   g_object_set (gtk_builder_get_object (builder, "colours"), "selected", self->is_dark, NULL);
   g_object_set (gtk_builder_get_object (builder, "strip_home"), "active", self->strip_home, NULL);
+  g_object_set (gtk_builder_get_object (builder, "strip_strings"), "active", self->strip_strings,
+                NULL);
   on_product_changed (builder);
 
   g_object_set_data (dialog, "exporting", self);
@@ -146,8 +153,9 @@ ballast_add_exporting (GtkApplicationWindow *window, BallastFindings *findings)
 {
   Exporting *self = g_new (Exporting, 1);
 
-  *self = (Exporting){ GTK_WINDOW (window), findings,   .width = 1920,
-                       .height = 1080,      .scale = 1, .strip_home = TRUE };
+  *self =
+      (Exporting){ GTK_WINDOW (window), findings,           .width = 1920,        .height = 1080,
+                   .scale = 1,          .strip_home = TRUE, .strip_strings = TRUE };
   g_object_set_data_full (G_OBJECT (window), "ballast-exporting", self, g_free);
   ballast_add_settled_actions (G_ACTION_MAP (window), ballast_findings_get_document (findings),
                                entries, G_N_ELEMENTS (entries), self);

@@ -102,6 +102,9 @@ add_record (const BallastBrRecord *record, gpointer data)
     {
       object->description = ballast_builder_keep_text (self->builder, record->description);
       object->class_name = intern_described_class (self, record->description);
+      if (object->class_name != BALLAST_STRING_EMPTY ||
+          ballast_span_is (record->description, "mem"))
+        object->flags |= BALLAST_OBJECT_DESCRIBES_CODE;
     }
 
   if (holder != held || !only_describes (record))

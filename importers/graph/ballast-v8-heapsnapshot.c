@@ -8,8 +8,8 @@
  * Not every edge keeps its target alive.
  */
 
+#include "importers/graph/ballast-v8-code.h"
 #include "importers/graph/ballast-v8-detached.h"
-#include "importers/graph/ballast-v8-names.h"
 
 typedef enum
 {
@@ -177,6 +177,23 @@ count_objects (BallastV8Snapshot *self, BallastV8Names *names)
     }
 }
 
+static void
+keep_code_names (BallastV8Snapshot *self,
+                 const BallastV8Names *names,
+                 const guint8 *flags,
+                 gboolean has_code)
+{
+  BALLAST_ARRAY (BallastStringId) used = { 0 };
+
+  for (guint32 i = 0; i < self->string_ends.len; i++)
+    if ((flags[i] & BALLAST_V8_OF_CODE) &&
+        !ballast_array_append (&used, ballast_v8_names_get_used (names, i)))
+      ballast_builder_fail_out_of_memory (self->builder);
+
+  ballast_graph_builder_take_code_names (self->graph,
+                                         (BallastCodeNames){ used.items, used.len, has_code });
+}
+
 /* A path from the global object names the program's own variables; one
  * through "(GC roots)" is often shorter and says nothing.
  */
@@ -241,8 +258,11 @@ build_graph (BallastV8Snapshot *self)
 {
   g_autoptr (BallastV8Names) names = ballast_v8_names_new (self);
   BallastBuilder *builder = self->builder;
+  gboolean has_code = FALSE;
+  g_autofree guint8 *flags =
+      names != NULL ? ballast_v8_find_code_names (self, names, &has_code) : NULL;
 
-  if (names == NULL || !ballast_v8_find_detached (self))
+  if (flags == NULL || !ballast_v8_find_detached (self))
     {
       ballast_builder_fail_out_of_memory (builder);
       return;
@@ -250,6 +270,7 @@ build_graph (BallastV8Snapshot *self)
 
   keep_holding_edges (self, names);
   count_objects (self, names);
+  keep_code_names (self, names, flags, has_code);
   prefer_paths_from_globals (self);
   warn_of_doubts (self, names);
 

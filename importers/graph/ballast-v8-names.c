@@ -16,6 +16,7 @@ struct _BallastV8Names
 
   BallastStringId types[BALLAST_V8_MAX_NAMES];
   BallastStringId classes[BALLAST_V8_MAX_NAMES]; /* by type; empty where the name is the class */
+  BallastObjectFlags flags[BALLAST_V8_MAX_NAMES];
   BallastStringId unnamed;
 
   /* Empty until first used. */
@@ -68,6 +69,9 @@ intern_class_of_type (BallastBuilder *builder, const char *type)
 BallastV8Names *
 ballast_v8_names_new (const BallastV8Snapshot *snapshot)
 {
+  /* Not "code", whose names include the URLs of scripts. */
+  static const char *const named_by_code[] = { "closure",      "hidden",    "array",
+                                               "object shape", "synthetic", NULL };
   g_autoptr (BallastV8Names) self = g_new0 (BallastV8Names, 1);
   BallastBuilder *builder = snapshot->builder;
 
@@ -82,6 +86,8 @@ ballast_v8_names_new (const BallastV8Snapshot *snapshot)
       self->types[i] =
           ballast_builder_intern (builder, ballast_span (snapshot->node_types->pdata[i]));
       self->classes[i] = intern_class_of_type (builder, snapshot->node_types->pdata[i]);
+      if (g_strv_contains (named_by_code, snapshot->node_types->pdata[i]))
+        self->flags[i] = BALLAST_OBJECT_DESCRIBES_CODE;
     }
   for (guint i = 0; i < G_N_ELEMENTS (descriptions); i++)
     ballast_builder_describe (builder,
@@ -138,6 +144,12 @@ ballast_v8_names_intern (BallastV8Names *self, guint32 string)
           ballast_builder_intern (self->builder, ballast_v8_names_get_raw (self, string));
     }
 
+  return self->whole[string];
+}
+
+BallastStringId
+ballast_v8_names_get_used (const BallastV8Names *self, guint32 string)
+{
   return self->whole[string];
 }
 
@@ -207,6 +219,7 @@ ballast_v8_names_resolve (BallastV8Names *self, BallastObject *object)
   BallastSpan tag;
 
   object->type = self->types[type];
+  object->flags |= self->flags[type];
   object->class_name = self->classes[type];
   if (object->class_name != BALLAST_STRING_EMPTY)
     object->description = intern_description (self, name);

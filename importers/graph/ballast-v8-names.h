@@ -22,6 +22,9 @@ void ballast_v8_names_detach (BallastV8Names *self, BallastObject *object);
 
 BallastStringId ballast_v8_names_intern (BallastV8Names *self, guint32 string);
 
+/* The text of @string if it has been used; otherwise empty. */
+BallastStringId ballast_v8_names_get_used (const BallastV8Names *self, guint32 string);
+
 /* "[12]" */
 BallastStringId ballast_v8_names_intern_index (BallastV8Names *self, guint32 index);
 

@@ -5,6 +5,7 @@ importer_sources += files(
   'ballast-br.c',
   'ballast-cells.c',
   'ballast-v8-arrays.c',
+  'ballast-v8-code.c',
   'ballast-v8-detached.c',
   'ballast-v8-heapsnapshot.c',
   'ballast-v8-json.c',

@@ -11,6 +11,7 @@ struct _BallastGraphBuilder
   BallastBuilder *builder;
   BallastIdStyle id_style;
   BALLAST_ARRAY (BallastObject) objects;
+  BallastCodeNames code_names;
 
   /* Each use of the index is a cache miss. But ids mostly rise, so a new one is known by being
    * the highest, and holders were mostly named just before. The index catches up when needed.
@@ -60,6 +61,7 @@ ballast_graph_builder_free (BallastGraphBuilder *self)
   g_free (self->edges.items);
   g_free (self->holders.items);
   g_free (self->starts);
+  g_free (self->code_names.names);
   g_free (self);
 }
 
@@ -176,6 +178,12 @@ ballast_graph_builder_take_edges (BallastGraphBuilder *self,
   for (BallastObjectId object = 0; object < self->objects.len; object++)
     self->starts[object + 1] = self->starts[object] + n_held[object];
   self->edges.len = self->edges.capacity = self->starts[self->objects.len];
+}
+
+void
+ballast_graph_builder_take_code_names (BallastGraphBuilder *self, BallastCodeNames names)
+{
+  self->code_names = names;
 }
 
 /* If the sum of all fits, so does every usage and retained size. */
@@ -361,5 +369,7 @@ ballast_graph_builder_finish (BallastGraphBuilder *self)
   graph->objects = g_steal_pointer (&self->objects.items);
   graph->held.starts = g_steal_pointer (&self->starts);
   graph->held.edges = g_steal_pointer (&self->edges.items);
+  graph->code_names = self->code_names;
+  self->code_names.names = NULL;
   ballast_builder_take_graph (self->builder, graph);
 }

@@ -51,6 +51,8 @@ void ballast_graph_builder_take_edges (BallastGraphBuilder *self,
                                        BallastEdge *edges,
                                        const guint32 *n_held);
 
+void ballast_graph_builder_take_code_names (BallastGraphBuilder *self, BallastCodeNames names);
+
 /* Hangs what no root reaches under "(unrooted)", and gives the graph to the
  * capture's builder. @self can then only be freed.
  */

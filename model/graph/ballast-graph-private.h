@@ -24,6 +24,7 @@ struct _BallastGraph
   guint32 n_objects;
   BallastObject *objects;
   BallastAdjacency held;
+  BallastCodeNames code_names;
 
   /* A lock for each part, so that a slow one keeps no other waiting. */
   GMutex locks[BALLAST_GRAPH_N_PARTS];

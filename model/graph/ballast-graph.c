@@ -13,6 +13,7 @@ ballast_graph_finalize (GObject *object)
     g_mutex_clear (&self->locks[i]);
 
   g_free (self->objects);
+  g_free (self->code_names.names);
   g_free (self->held.starts);
   g_free (self->held.edges);
   g_free (self->holders.starts);
@@ -158,6 +159,12 @@ const BallastObject *
 ballast_graph_get_objects (BallastGraph *self)
 {
   return self->objects;
+}
+
+const BallastCodeNames *
+ballast_graph_get_code_names (BallastGraph *self)
+{
+  return &self->code_names;
 }
 
 BallastObjectName

@@ -19,10 +19,11 @@ G_DECLARE_FINAL_TYPE (BallastGraph, ballast_graph, BALLAST, GRAPH, GObject)
 
 typedef enum
 {
-  BALLAST_OBJECT_UNCOUNTED = 1 << 0,   /* named, but never given a size */
-  BALLAST_OBJECT_SYNTHETIC = 1 << 1,   /* the root or "(unrooted)": no id, no count */
-  BALLAST_OBJECT_UNROOTED = 1 << 2,    /* "(unrooted)", or reached only through it */
-  BALLAST_OBJECT_LAST_RESORT = 1 << 3, /* a root that starts a path only where no other does */
+  BALLAST_OBJECT_UNCOUNTED = 1 << 0,      /* named, but never given a size */
+  BALLAST_OBJECT_SYNTHETIC = 1 << 1,      /* the root or "(unrooted)": no id, no count */
+  BALLAST_OBJECT_UNROOTED = 1 << 2,       /* "(unrooted)", or reached only through it */
+  BALLAST_OBJECT_LAST_RESORT = 1 << 3,    /* a root that starts a path only where no other does */
+  BALLAST_OBJECT_DESCRIBES_CODE = 1 << 4, /* its description has none of its contents */
 } BallastObjectFlags;
 
 typedef struct
@@ -34,6 +35,22 @@ typedef struct
   BallastStringId description;
   BallastObjectFlags flags;
 } BallastObject;
+
+/* Whether its description may be the user's data. */
+static inline gboolean
+ballast_object_tells_contents (const BallastObject *self)
+{
+  return self->description != BALLAST_STRING_EMPTY &&
+         !(self->flags & BALLAST_OBJECT_DESCRIBES_CODE);
+}
+
+/* Labels that the file shows to be spelled by the program's code. */
+typedef struct
+{
+  BallastStringId *names;
+  guint32 n_names;
+  gboolean are_all; /* the file has the code, so that a label that is missing here is data */
+} BallastCodeNames;
 
 typedef struct
 {
@@ -61,6 +78,7 @@ gboolean ballast_graph_prepare (BallastGraph *self, BallastGraphPart part, GErro
 
 guint32 ballast_graph_get_n_objects (BallastGraph *self);
 const BallastObject *ballast_graph_get_objects (BallastGraph *self);
+const BallastCodeNames *ballast_graph_get_code_names (BallastGraph *self);
 BallastObjectName ballast_graph_format_id (BallastGraph *self, BallastObjectId object);
 
 /* BALLAST_NONE when absent. May scan every object. */

@@ -8,6 +8,7 @@
 #include "model/graph/ballast-components.h"
 #include "model/insights/ballast-insights-private.h"
 #include "model/owners/ballast-cycles.h"
+#include "model/owners/ballast-keys.h"
 
 #define MAX_OWNERS 3
 #define MAX_STEPS_NAMED 4
@@ -186,13 +187,15 @@ survey_marked_leaks (BallastSurvey *self)
   ballast_list_add (&insight->state->zoom, "Leaked");
 }
 
-/* The field that a step goes through; its class where the reference is an index or has no name. */
+/* The field that a step goes through; its class where the reference is an index, a key or nameless.
+ */
 static BallastStringId
 get_step_name (const BallastSurvey *self, BallastGraph *graph, BallastEdge step)
 {
   const char *label = ballast_capture_get_string (self->capture, step.label);
 
-  return g_ascii_isalpha (label[strspn (label, "_$#")])
+  return g_ascii_isalpha (label[strspn (label, "_$#")]) &&
+                 !ballast_capture_is_key (self->capture, step.label)
              ? step.label
              : ballast_graph_get_objects (graph)[step.object].class_name;
 }

@@ -1,5 +1,8 @@
 #include "model/owners/ballast-neighbourhood.h"
 
+#include "model/ballast-veil.h"
+#include "model/owners/ballast-keys.h"
+
 #include "model/owners/ballast-cycles.h"
 
 /* BALLAST_NONE for the middle of a long list. */
@@ -132,6 +135,24 @@ ballast_neighbourhood_new (BallastCapture *capture, BallastObjectId object)
   put_links (self, owners, &self->holders, owners->holders, last);
   put_links (self, owners, &self->held, owners->held, first);
   return self;
+}
+
+gboolean
+ballast_neighbourhood_hides (const BallastNeighbourhood *self, BallastStringId label)
+{
+  return self->hides_data && ballast_capture_is_key (self->capture, label);
+}
+
+BallastNeighbourhood *
+ballast_neighbourhood_dup_veiled (const BallastNeighbourhood *self)
+{
+  BallastNeighbourhood *copy = g_atomic_rc_box_dup (sizeof *self, (BallastNeighbourhood *) self);
+
+  g_object_ref (copy->capture);
+  copy->hides_data = TRUE;
+  copy->closing_field = g_strdup (
+      ballast_neighbourhood_hides (copy, self->closing_label) ? BALLAST_KEY : self->closing_field);
+  return copy;
 }
 
 BallastNeighbourhood *

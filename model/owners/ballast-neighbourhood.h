@@ -37,6 +37,7 @@ typedef struct
   BallastCapture *capture;
   BallastObjectId centre;
   gboolean has_leaked_roots;
+  gboolean hides_data; /* as in BallastVeil */
 
   BallastNeighbours path;    /* from a root; the last is the centre */
   BallastNeighbours holders; /* those not on the path or the loop; largest retained first */
@@ -54,6 +55,9 @@ typedef struct
 
 /* NULL unless @object is a block of the capture's graph. Slow. */
 BallastNeighbourhood *ballast_neighbourhood_new (BallastCapture *capture, BallastObjectId object);
+
+/* A copy whose words leave out keys and contents. Slow. */
+BallastNeighbourhood *ballast_neighbourhood_dup_veiled (const BallastNeighbourhood *self);
 BallastNeighbourhood *ballast_neighbourhood_ref (const BallastNeighbourhood *self);
 void ballast_neighbourhood_unref (BallastNeighbourhood *self);
 
@@ -61,6 +65,9 @@ void ballast_neighbourhood_unref (BallastNeighbourhood *self);
  * the block that retains most. BALLAST_NONE without a graph. Slow.
  */
 BallastObjectId ballast_neighbourhood_suggest (BallastCapture *capture);
+
+/* Whether @label is to be shown as BALLAST_KEY. */
+gboolean ballast_neighbourhood_hides (const BallastNeighbourhood *self, BallastStringId label);
 
 /* @index must be within BALLAST_NEIGHBOURS_KEPT of an end. */
 const BallastNeighbour *ballast_neighbours_get (const BallastNeighbours *self, guint32 index);

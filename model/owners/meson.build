@@ -1,1 +1,6 @@
-model_sources += files('ballast-cycles.c', 'ballast-neighbourhood.c', 'ballast-owners.c')
+model_sources += files(
+  'ballast-cycles.c',
+  'ballast-keys.c',
+  'ballast-neighbourhood.c',
+  'ballast-owners.c',
+)

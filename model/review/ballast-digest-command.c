@@ -73,6 +73,22 @@ append_option (GString *command, const char *option)
     append_word (command, option);
 }
 
+static gboolean
+is_in_home (GFile *file)
+{
+  g_autofree char *name = g_file_get_parse_name (file);
+  g_autofree char *stripped = ballast_dup_without_homes (name);
+
+  return !g_str_equal (name, stripped);
+}
+
+/* Then a relative path has a user's name in it, with nothing to know it by. */
+static gboolean
+enters_home (GFile *folder, GFile *file)
+{
+  return is_in_home (file) && !is_in_home (folder);
+}
+
 static void
 append_path (GString *command, GFile *file, const BallastDigestOptions *options)
 {
@@ -80,6 +96,8 @@ append_path (GString *command, GFile *file, const BallastDigestOptions *options)
       options->folder != NULL ? g_file_get_relative_path (options->folder, file) : NULL;
   g_autofree char *stripped = NULL;
 
+  if (path != NULL && !options->keeps_homes && enters_home (options->folder, file))
+    g_clear_pointer (&path, g_free);
   if (path == NULL)
     path = g_file_is_native (file) ? g_file_get_path (file) : g_file_get_uri (file);
   stripped = options->keeps_homes ? g_strdup (path) : ballast_dup_without_homes (path);

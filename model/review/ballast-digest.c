@@ -1,10 +1,11 @@
 #include <glib/gi18n.h>
 
-#include "model/ballast-homes.h"
+#include "model/owners/ballast-keys.h"
 #include "model/review/ballast-digest-private.h"
 #include "model/view/ballast-details.h"
 #include "model/view/ballast-pins.h"
 #include "model/view/ballast-table-columns.h"
+#include "model/view/ballast-view-veil.h"
 
 /* A longer path loses its middle. */
 #define OUTER_STEPS 3
@@ -78,8 +79,8 @@ add_ancestry (BallastDigest *self, const BallastView *view, const BallastTree *t
 
   steps = ballast_tree_dup_ancestry (tree, node);
   for (guint i = 0; i < steps->len; i++)
-    g_ptr_array_add (self->path,
-                     ballast_tree_dup_title (tree, g_array_index (steps, BallastNodeId, i)));
+    g_ptr_array_add (self->path, ballast_tree_dup_veiled_title (
+                                     tree, g_array_index (steps, BallastNodeId, i), &self->veil));
 
   if (view->state->inverted && tree == view->pane.tree)
     self->path_title = _ ("Path, innermost first");
@@ -219,15 +220,20 @@ describe_block (BallastDigest *self, const BallastWhy *why, BallastCapture *capt
   for (guint i = 0; i < owners->path->len; i++)
     {
       BallastEdge step = g_array_index (owners->path, BallastEdge, i);
-      g_autofree char *title = ballast_object_dup_title (graph, strings, step.object);
+      g_autofree char *title =
+          ballast_object_dup_veiled_title (graph, strings, step.object, &self->veil);
 
-      add_owner (self, ballast_capture_get_field (capture, step.label), title);
+      add_owner (self,
+                 self->veil.hides_data && ballast_capture_is_key (capture, step.label)
+                     ? BALLAST_KEY
+                     : ballast_capture_get_field (capture, step.label),
+                 title);
     }
 
   for (guint i = 0; i < MIN (owners->held->len, BALLAST_DIGEST_ROWS); i++)
     {
       BallastObjectId held = g_array_index (owners->held, BallastLink, i).edge.object;
-      g_autofree char *title = ballast_object_dup_title (graph, strings, held);
+      g_autofree char *title = ballast_object_dup_veiled_title (graph, strings, held, &self->veil);
 
       if (i == 0)
         add_row (self, (const char *[]){ _ ("It holds"), _ ("Retained"), NULL });
@@ -322,7 +328,11 @@ add_warnings (BallastDigest *self, BallastCapture *capture, const char *prefix)
   const char *const *warnings = ballast_capture_get_warnings (capture, &n_warnings);
 
   for (guint i = 0; i < MIN (n_warnings, MAX_WARNINGS); i++)
-    g_ptr_array_add (self->doubts, g_strconcat (prefix, warnings[i], NULL));
+    {
+      g_autofree char *warning = ballast_veil_cover_warning (&self->veil, warnings[i]);
+
+      g_ptr_array_add (self->doubts, g_strconcat (prefix, warning, NULL));
+    }
 }
 
 static void
@@ -374,16 +384,16 @@ describe (BallastDigest *self, const BallastTopic *topic, const BallastView *vie
 }
 
 static void
-clean_text (char **text, gboolean strip_home)
+clean_text (char **text, const BallastVeil *veil)
 {
   g_autofree char *old = *text;
-  g_autofree char *stripped = strip_home ? ballast_dup_without_homes (old) : NULL;
+  g_autofree char *covered = ballast_veil_cover (veil, old);
 
-  *text = ballast_dup_printable (ballast_span (strip_home ? stripped : old));
+  *text = ballast_dup_printable (ballast_span (covered));
 }
 
 static char *
-dup_note (const char *note, gboolean strip_home)
+dup_note (const char *note, const BallastVeil *veil)
 {
   g_autofree char *trimmed = g_strstrip (g_strdup (note != NULL ? note : ""));
   g_auto (GStrv) lines = g_strsplit (trimmed, "\n", -1);
@@ -391,31 +401,38 @@ dup_note (const char *note, gboolean strip_home)
   for (GStrv line = lines; *line != NULL; line++)
     {
       g_strchomp (*line);
-      clean_text (line, strip_home);
+      clean_text (line, veil);
     }
 
   return lines[0] != NULL ? g_strjoinv ("\n", lines) : NULL;
 }
 
 static void
-clean (BallastDigest *self, gboolean strip_home)
+clean (BallastDigest *self)
 {
   GPtrArray *lists[] = { self->doubts, self->path, self->captures, self->filters };
 
-  clean_text (&self->title, strip_home);
-  clean_text (&self->sentence, strip_home);
+  clean_text (&self->title, &self->veil);
+  clean_text (&self->sentence, &self->veil);
   for (guint list = 0; list < G_N_ELEMENTS (lists); list++)
     for (guint i = 0; i < lists[list]->len; i++)
-      clean_text ((char **) &lists[list]->pdata[i], strip_home);
+      clean_text ((char **) &lists[list]->pdata[i], &self->veil);
   for (guint i = 0; i < self->table->len; i++)
-    clean_text (self->table->pdata[i], strip_home);
+    clean_text (self->table->pdata[i], &self->veil);
+}
 
-  if (strip_home && self->command != NULL)
-    {
-      g_autofree char *command = self->command;
+/* A name is still found with "~" for a home, but not without its data. */
+static char *
+dup_fit_command (const BallastVeil *veil, const BallastTopic *topic, const char *command)
+{
+  g_autofree char *covered =
+      ballast_veil_cover (&(BallastVeil){ .hides_literals = veil->hides_literals }, command);
 
-      self->command = ballast_dup_without_homes (command);
-    }
+  if (!g_str_equal (covered, command) ||
+      (veil->search != NULL && topic->kind == BALLAST_TOPIC_SEARCH))
+    return NULL;
+
+  return ballast_veil_cover (veil, command);
 }
 
 BallastDigest *
@@ -427,10 +444,11 @@ ballast_digest_new (const BallastReview *review,
   BallastDigest *self = g_new (BallastDigest, 1);
 
   *self = (BallastDigest){
+    .veil = ballast_view_get_veil (view, options->keeps_homes, options->keeps_strings),
     .title = view != NULL && (finding->title == NULL || finding->title[0] == '\0')
                  ? ballast_digest_dup_headline (view)
                  : g_strdup (finding->title != NULL ? finding->title : ""),
-    .note = dup_note (finding->note, !options->keeps_homes),
+    .note = dup_note (finding->note, &(BallastVeil){ .hides_homes = !options->keeps_homes }),
     .doubts = g_ptr_array_new_with_free_func (g_free),
     .table = g_ptr_array_new_with_free_func ((GDestroyNotify) g_strfreev),
     .path_title = _ ("Path, outermost first"),
@@ -445,13 +463,17 @@ ballast_digest_new (const BallastReview *review,
   else
     {
       BallastTopic topic = ballast_view_get_topic (view);
+      g_autofree char *command =
+          finding->captures->len > 0
+              ? ballast_topic_dup_command (&topic, review, finding, view, options)
+              : NULL;
 
       describe (self, &topic, view);
-      if (finding->captures->len > 0)
-        self->command = ballast_topic_dup_command (&topic, review, finding, view, options);
+      if (command != NULL)
+        self->command = dup_fit_command (&self->veil, &topic, command);
     }
 
-  clean (self, !options->keeps_homes);
+  clean (self);
   return self;
 }
 

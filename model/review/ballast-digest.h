@@ -21,6 +21,8 @@ char *ballast_digest_dup_markdown (const BallastReview *review,
 /* A finding in words and figures, for any format to set. All is plain, printable text. */
 typedef struct
 {
+  BallastVeil veil; /* what was left out */
+
   char *title;
   char *sentence;    /* the figures, with their metric */
   char *note;        /* NULL without one; may have several lines */
@@ -32,13 +34,14 @@ typedef struct
 
   GPtrArray *captures; /* "A: before.heap" */
   GPtrArray *filters;  /* all that narrows or reshapes the view */
-  char *command;       /* quoted for a shell; NULL without a view */
+  char *command;       /* quoted for a shell; NULL without a view, or if it would tell too much */
 } BallastDigest;
 
 typedef struct
 {
   GFile *folder; /* the command gives the captures in it by relative paths; may be NULL */
   gboolean keeps_homes;
+  gboolean keeps_strings; /* a heap's, and its keys */
 } BallastDigestOptions;
 
 /* Slow. @view is NULL when a capture is missing. */

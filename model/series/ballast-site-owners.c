@@ -2,7 +2,9 @@
 
 #include <glib/gi18n.h>
 
+#include "model/ballast-veil.h"
 #include "model/compare/ballast-blame.h"
+#include "model/owners/ballast-keys.h"
 
 /* Of a longer path, so many steps are kept at each end. */
 #define PATH_END 24
@@ -236,7 +238,9 @@ dup_path (BallastCapture *capture, BallastObjectId object)
           ballast_object_dup_step (graph, ballast_capture_get_strings (capture), edge.object),
           g_strdup (ballast_capture_get_string (
               capture, ballast_graph_get_objects (graph)[edge.object].class_name)),
-          g_strdup (ballast_capture_get_string (capture, edge.label)),
+          g_strdup (ballast_capture_is_key (capture, edge.label)
+                        ? BALLAST_KEY
+                        : ballast_capture_get_string (capture, edge.label)),
         };
       g_array_append_val (path, step);
     }

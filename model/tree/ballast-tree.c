@@ -2,6 +2,8 @@
 
 #include <glib/gi18n.h>
 
+#include "model/ballast-homes.h"
+
 BallastTree *
 ballast_tree_alloc (const BallastTreeSchema *schema, guint32 n_nodes)
 {
@@ -54,10 +56,32 @@ ballast_tree_spell (const BallastTree *self, BallastStringId name)
                                       : BALLAST_NO_NAME;
 }
 
+/* The commands in reports spell names so. */
+static BallastStringId
+find_without_home (const BallastTree *self, const char *name)
+{
+  gsize start = strcspn (name, "~");
+
+  for (BallastStringId id = 0; id < ballast_strings_get_n (self->schema.strings); id++)
+    {
+      const char *text = ballast_strings_get (self->schema.strings, id);
+      g_autofree char *stripped =
+          strncmp (text, name, start) == 0 ? ballast_dup_without_homes (text) : NULL;
+
+      if (g_strcmp0 (stripped, name) == 0)
+        return id;
+    }
+
+  return BALLAST_NONE;
+}
+
 BallastStringId
 ballast_tree_lookup_name (const BallastTree *self, const char *name)
 {
   BallastStringId id = ballast_strings_lookup (self->schema.strings, ballast_span (name));
+
+  if (id == BALLAST_NONE && strchr (name, '~') != NULL)
+    return find_without_home (self, name);
 
   return id == BALLAST_NONE && g_str_equal (name, BALLAST_NO_NAME) ? BALLAST_STRING_EMPTY : id;
 }
@@ -125,7 +149,10 @@ ballast_object_is_step (BallastGraph *graph,
 }
 
 char *
-ballast_object_dup_title (BallastGraph *graph, BallastStrings *strings, BallastObjectId object)
+ballast_object_dup_veiled_title (BallastGraph *graph,
+                                 BallastStrings *strings,
+                                 BallastObjectId object,
+                                 const BallastVeil *veil)
 {
   const BallastObject *block = &ballast_graph_get_objects (graph)[object];
   const char *class_name = ballast_strings_get (strings, block->class_name);
@@ -139,7 +166,7 @@ ballast_object_dup_title (BallastGraph *graph, BallastStrings *strings, BallastO
   /* A class other than the type was taken from the description, and says it better. */
   id = ballast_graph_format_id (graph, object);
   mark = g_str_has_prefix (id.text, "0x") ? "" : "#";
-  if (description[0] == '\0' ||
+  if (description[0] == '\0' || (veil->hides_data && ballast_object_tells_contents (block)) ||
       (block->type != BALLAST_STRING_EMPTY && block->class_name != block->type))
     return g_strdup_printf ("%s %s%s", class_name, mark, id.text);
 
@@ -147,12 +174,24 @@ ballast_object_dup_title (BallastGraph *graph, BallastStrings *strings, BallastO
 }
 
 char *
+ballast_object_dup_title (BallastGraph *graph, BallastStrings *strings, BallastObjectId object)
+{
+  return ballast_object_dup_veiled_title (graph, strings, object, &(BallastVeil){ 0 });
+}
+
+char *
 ballast_tree_dup_title (const BallastTree *self, BallastNodeId node)
+{
+  return ballast_tree_dup_veiled_title (self, node, &(BallastVeil){ 0 });
+}
+
+char *
+ballast_tree_dup_veiled_title (const BallastTree *self, BallastNodeId node, const BallastVeil *veil)
 {
   BallastObjectId object = ballast_tree_get_object (self, node);
 
   if (object != BALLAST_NONE)
-    return ballast_object_dup_title (self->schema.graph, self->schema.strings, object);
+    return ballast_object_dup_veiled_title (self->schema.graph, self->schema.strings, object, veil);
 
   return g_strdup (ballast_tree_get_name (self, node));
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/ballast-capture.h"
+#include "model/ballast-veil.h"
 #include "model/graph/ballast-graph.h"
 
 G_BEGIN_DECLS
@@ -148,6 +149,15 @@ gboolean ballast_object_is_step (BallastGraph *graph,
                                  const char *step);
 char *
 ballast_object_dup_title (BallastGraph *graph, BallastStrings *strings, BallastObjectId object);
+
+/* The titles without a description that @veil hides. */
+char *ballast_tree_dup_veiled_title (const BallastTree *self,
+                                     BallastNodeId node,
+                                     const BallastVeil *veil);
+char *ballast_object_dup_veiled_title (BallastGraph *graph,
+                                       BallastStrings *strings,
+                                       BallastObjectId object,
+                                       const BallastVeil *veil);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (BallastTree, ballast_tree_unref)
 

@@ -5,11 +5,13 @@
 #include <glib/gi18n.h>
 
 #include "model/ballast-error.h"
+#include "model/owners/ballast-keys.h"
 
 typedef struct
 {
   BallastCapture *capture;
   BallastGraph *graph;
+  const BallastVeil *veil;
   const BallastObject *objects;
   gboolean keeps_types;
   guint8 *is_described;
@@ -20,6 +22,22 @@ static void
 append_cell (Writer *self, const char *text)
 {
   g_string_append (g_string_append_c (self->text, '\t'), text);
+}
+
+static void
+append_text (Writer *self, BallastStringId text)
+{
+  g_autofree char *covered =
+      ballast_veil_cover (self->veil, ballast_capture_get_string (self->capture, text));
+
+  append_cell (self, covered);
+}
+
+static BallastStringId
+get_description (const Writer *self, const BallastObject *object)
+{
+  return self->veil->hides_data && ballast_object_tells_contents (object) ? BALLAST_STRING_EMPTY
+                                                                          : object->description;
 }
 
 static void
@@ -37,15 +55,17 @@ append_line (Writer *self, BallastObjectId holder, BallastEdge edge, gboolean ma
     g_string_append (self->text, "\t\t\t");
   else
     {
-      append_cell (self, ballast_capture_get_string (
-                             self->capture, self->keeps_types ? object->type : object->class_name));
+      append_text (self, self->keeps_types ? object->type : object->class_name);
       append_cell (self, object->flags & BALLAST_OBJECT_UNCOUNTED
                              ? ""
                              : ballast_format_exact (&bytes, object->size).text);
-      append_cell (self, ballast_capture_get_string (self->capture, object->description));
+      append_text (self, get_description (self, object));
     }
 
-  append_cell (self, ballast_capture_get_string (self->capture, edge.label));
+  if (self->veil->hides_data && ballast_capture_is_key (self->capture, edge.label))
+    append_cell (self, BALLAST_KEY);
+  else
+    append_text (self, edge.label);
   g_string_append_c (self->text, '\n');
   self->is_described[edge.object] |= may_describe;
 }
@@ -71,7 +91,7 @@ static gboolean
 has_facts (const Writer *self, const BallastObject *object)
 {
   return !(object->flags & BALLAST_OBJECT_UNCOUNTED) ||
-         object->description != BALLAST_STRING_EMPTY ||
+         get_description (self, object) != BALLAST_STRING_EMPTY ||
          (self->keeps_types ? object->type : object->class_name) != BALLAST_STRING_EMPTY;
 }
 
@@ -128,7 +148,8 @@ prepend_head (Writer *self)
                           time != NULL ? " " : "", hash);
   for (guint i = 0; i < n_warnings; i++)
     {
-      g_autofree char *warning = ballast_dup_printable (ballast_span (warnings[i]));
+      g_autofree char *covered = ballast_veil_cover_warning (self->veil, warnings[i]);
+      g_autofree char *warning = ballast_dup_printable (ballast_span (covered));
 
       g_string_append_printf (head, "# warning_%u: %s\n", i + 1, warning);
     }
@@ -153,10 +174,10 @@ find_obstacle (const BallastView *view)
 }
 
 GBytes *
-ballast_view_write_br (const BallastView *view, GError **error)
+ballast_view_write_br (const BallastView *view, const BallastVeil *veil, GError **error)
 {
   const char *obstacle = find_obstacle (view);
-  Writer self = { view->capture, ballast_capture_get_graph (view->capture) };
+  Writer self = { view->capture, ballast_capture_get_graph (view->capture), veil };
 
   if (obstacle != NULL)
     {

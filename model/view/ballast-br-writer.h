@@ -5,6 +5,6 @@
 G_BEGIN_DECLS
 
 /* The whole graph of @view's capture. Refuses a view that shows anything less or more. */
-GBytes *ballast_view_write_br (const BallastView *view, GError **error);
+GBytes *ballast_view_write_br (const BallastView *view, const BallastVeil *veil, GError **error);
 
 G_END_DECLS

@@ -20,6 +20,14 @@ append_text (GString *csv, const char *text)
 }
 
 static void
+append_name (GString *csv, const char *name, const BallastVeil *veil)
+{
+  g_autofree char *covered = ballast_veil_cover (veil, name);
+
+  append_text (csv, covered);
+}
+
+static void
 append_value (GString *csv, const BallastMetric *metric, gint64 value)
 {
   g_string_append (g_string_append_c (csv, ','), ballast_format_exact (metric, value).text);
@@ -59,7 +67,7 @@ append_changes (GString *csv, const BallastView *view, guint32 row)
 }
 
 static void
-append_table (GString *csv, const BallastView *view)
+append_table (GString *csv, const BallastView *view, const BallastVeil *veil)
 {
   g_autoptr (GArray) rows = ballast_view_list_rows (view, TRUE);
 
@@ -74,7 +82,7 @@ append_table (GString *csv, const BallastView *view)
     {
       guint32 row = g_array_index (rows, guint32, i);
 
-      append_text (csv, ballast_tree_spell (view->filtered->base, view->rows->names[row]));
+      append_name (csv, ballast_tree_spell (view->filtered->base, view->rows->names[row]), veil);
       if (view->comparison != NULL)
         append_changes (csv, view, row);
       else
@@ -84,17 +92,17 @@ append_table (GString *csv, const BallastView *view)
 }
 
 static void
-append_bands (GString *csv, const BallastSeries *series)
+append_bands (GString *csv, const BallastSeries *series, const BallastVeil *veil)
 {
   for (guint point = 0; point < series->n_points; point++)
-    append_text (g_string_append_c (csv, ','), series->labels[point]);
+    append_name (g_string_append_c (csv, ','), series->labels[point], veil);
   g_string_append (csv, ",metric,unit\r\n");
 
   for (guint i = 0; i < series->bands->len; i++)
     {
       const BallastTrend *band = series->bands->pdata[i];
 
-      append_text (csv, band->name);
+      append_name (csv, band->name, veil);
       for (guint point = 0; point < series->n_points; point++)
         append_value (csv, &series->metric, band->values[point]);
       end_row (csv, &series->metric);
@@ -102,14 +110,14 @@ append_bands (GString *csv, const BallastSeries *series)
 }
 
 GBytes *
-ballast_view_write_csv (const BallastView *view)
+ballast_view_write_csv (const BallastView *view, const BallastVeil *veil)
 {
   GString *csv = g_string_new ("name");
 
   if (view->chart == BALLAST_CHART_TREND && view->series != NULL)
-    append_bands (csv, view->series);
+    append_bands (csv, view->series, veil);
   else
-    append_table (csv, view);
+    append_table (csv, view, veil);
 
   /* Without it, Excel takes UTF-8 for the local code page. */
   if (!g_str_is_ascii (csv->str))

@@ -8,15 +8,16 @@
 
 /* The format has no escaping, and collapsers write a colon for a semicolon. */
 static void
-append_name (GString *path, const char *name)
+append_name (GString *path, const char *name, const BallastVeil *veil)
 {
+  g_autofree char *covered = ballast_veil_cover (veil, name);
   gsize start;
 
   if (path->len > 0)
     g_string_append_c (path, ';');
 
   start = path->len;
-  g_strdelimit (g_string_append (path, name)->str + start, ";", ':');
+  g_strdelimit (g_string_append (path, covered)->str + start, ";", ':');
 }
 
 gint64
@@ -53,7 +54,7 @@ ballast_view_check_stacks_fit (const BallastView *view, GError **error)
 }
 
 GBytes *
-ballast_view_write_folded (const BallastView *view)
+ballast_view_write_folded (const BallastView *view, const BallastVeil *veil)
 {
   const BallastTree *tree = view->filtered->shaped;
   BallastNodeId top = ballast_view_get_additive_top (view);
@@ -70,7 +71,7 @@ ballast_view_write_folded (const BallastView *view)
     {
       g_string_truncate (path, path_lengths[tree->nodes[node].parent]);
       if (node != BALLAST_NODE_ROOT)
-        append_name (path, ballast_tree_get_name (tree, node));
+        append_name (path, ballast_tree_get_name (tree, node), veil);
       path_lengths[node] = path->len;
 
       if (node < top || (tree->self[first][node] == 0 && tree->self[last][node] == 0))

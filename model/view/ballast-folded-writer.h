@@ -20,6 +20,6 @@ gboolean ballast_view_check_stacks_fit (const BallastView *view, GError **error)
 /* What @view shows as folded stacks, groups included. Blocks weigh their own size.
  * A comparison has two weights a line, A then B.
  */
-GBytes *ballast_view_write_folded (const BallastView *view);
+GBytes *ballast_view_write_folded (const BallastView *view, const BallastVeil *veil);
 
 G_END_DECLS

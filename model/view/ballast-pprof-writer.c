@@ -40,11 +40,12 @@ typedef struct
   const BallastMetric *metrics[2];
   guint n_metrics;
   GString *profile;
-  GHashTable *strings;   /* borrowed texts to their indices */
+  GHashTable *strings;   /* texts to their indices */
   GHashTable *mappings;  /* a library's index to the mapping's id */
   GHashTable *locations; /* the indices of a name and a library to the location's id */
   guint32 *node_locations;
   gboolean has_fractions;
+  const BallastVeil *veil;
 } Writer;
 
 static void
@@ -88,9 +89,11 @@ intern (Writer *self, const char *text)
 
   if (!g_hash_table_lookup_extended (self->strings, text, NULL, &index))
     {
+      g_autofree char *covered = ballast_veil_cover (self->veil, text);
+
       index = GUINT_TO_POINTER (g_hash_table_size (self->strings));
-      g_hash_table_insert (self->strings, (gpointer) text, index);
-      put_message (self->profile, PROFILE_STRING, g_string_new (text));
+      g_hash_table_insert (self->strings, g_strdup (text), index);
+      put_message (self->profile, PROFILE_STRING, g_string_new (covered));
     }
 
   return GPOINTER_TO_UINT (index);
@@ -217,7 +220,11 @@ put_head (Writer *self, BallastCapture *capture)
   /* The first mapping is taken for the program. */
   intern_mapping (self, intern (self, process != NULL ? process : ""));
   for (guint i = 0; i < n_warnings; i++)
-    put_number (self->profile, PROFILE_COMMENT, intern (self, warnings[i]));
+    {
+      g_autofree char *warning = ballast_veil_cover_warning (self->veil, warnings[i]);
+
+      put_number (self->profile, PROFILE_COMMENT, intern (self, warning));
+    }
 }
 
 static GBytes *
@@ -242,12 +249,12 @@ refuse (GError **error, const char *message)
 }
 
 GBytes *
-ballast_view_write_pprof (const BallastView *view, GError **error)
+ballast_view_write_pprof (const BallastView *view, const BallastVeil *veil, GError **error)
 {
   const BallastTree *tree = view->filtered->shaped;
   BallastNodeId top = ballast_view_get_additive_top (view);
   g_autoptr (GString) profile = g_string_new (NULL);
-  g_autoptr (GHashTable) strings = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GHashTable) strings = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   g_autoptr (GHashTable) mappings = g_hash_table_new (NULL, NULL);
   g_autoptr (GHashTable) locations =
       g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL);
@@ -264,6 +271,7 @@ ballast_view_write_pprof (const BallastView *view, GError **error)
   if (!ballast_view_check_stacks_fit (view, error))
     return NULL;
 
+  self.veil = veil;
   put_head (&self, view->capture);
   for (BallastNodeId node = top; node < tree->nodes[top].end; node++)
     if (ballast_tree_has_self (tree, node))

@@ -1,6 +1,7 @@
 #include "model/view/ballast-search.h"
 
 #include "model/ballast-error.h"
+#include "model/ballast-homes.h"
 #include "model/ballast-regex.h"
 #include "model/ballast-sort.h"
 
@@ -36,6 +37,16 @@ ballast_match_names (const BallastTree *tree, const char *text, gboolean is_rege
   for (BallastStringId id = 0; id < n_strings && failure == NULL; id++)
     names[id] = is_plain ? contains_ascii (ballast_tree_spell (tree, id), text, length, initials)
                          : ballast_regex_match (regex, ballast_tree_spell (tree, id), &failure);
+
+  /* The commands in reports have "~" for a home directory. */
+  for (BallastStringId id = strchr (text, '~') != NULL ? 0 : n_strings;
+       id < n_strings && failure == NULL; id++)
+    if (!names[id] && strpbrk (ballast_tree_spell (tree, id), "/\\") != NULL)
+      {
+        g_autofree char *stripped = ballast_dup_without_homes (ballast_tree_spell (tree, id));
+
+        names[id] = ballast_regex_match (regex, stripped, &failure);
+      }
 
   if (failure == NULL)
     return g_steal_pointer (&names);

@@ -19,6 +19,7 @@ model_sources += files(
   'ballast-view-queries.c',
   'ballast-view-rows.c',
   'ballast-view-subject.c',
+  'ballast-view-veil.c',
   'ballast-view.c',
   'ballast-why.c',
 )

@@ -1,4 +1,5 @@
-foreach name : ['commands', 'diff', 'export', 'export-data', 'leak-hunt', 'limits', 'pitfalls', 'report']
+foreach name : ['commands', 'diff', 'export', 'export-data', 'leak-hunt', 'limits', 'pitfalls',
+               'privacy', 'report']
   test('cli-' + name,
     executable('test-' + name, 'test-@0@.c'.format(name), 'cli-run.c', '../importers/encodings.c',
       include_directories: top_include,

@@ -133,7 +133,7 @@ static void
 test_br_round_trip (Cli *cli, gconstpointer data)
 {
   cli_write (cli, "a", LOG, -1);
-  cli_run (cli, "export a -o a.br", NULL, 0);
+  cli_run (cli, "export a --keep-strings -o a.br", NULL, 0);
 
   /* A second export in the folder must not be taken for a part of the first. */
   cli_run (cli, "export - -o b.br", "Index,Parent,Size\n70,,4000\n", 0);

@@ -61,7 +61,7 @@ assert_exports_itself (BallastCapture *capture, const GString *text)
 {
   g_autoptr (BallastViewState) state = ballast_view_state_new ();
   g_autoptr (BallastView) view = new_view (capture, state);
-  g_autoptr (GBytes) bytes = ballast_view_write_folded (view);
+  g_autoptr (GBytes) bytes = ballast_view_write_folded (view, &(BallastVeil){ 0 });
 
   g_assert_cmpmem (g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes), text->str, text->len);
 }

@@ -454,7 +454,7 @@ dump_plain_folded (const Case *self)
 static void
 folded_export_round_trips (const Case *self)
 {
-  g_autoptr (GBytes) bytes = ballast_view_write_folded (self->view);
+  g_autoptr (GBytes) bytes = ballast_view_write_folded (self->view, &(BallastVeil){ 0 });
   g_autofree char *expected = dump_plain_folded (self);
   g_autoptr (BallastCapture) capture = NULL;
   g_autoptr (GError) error = NULL;

@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "model/ballast-homes.h"
 #include "model/ballast-names.h"
 #include "model/review/ballast-digest.h"
 #include "widgets/draw/ballast-transcript.h"
@@ -85,13 +84,13 @@ measure (BallastLettering *self)
   return width;
 }
 
-/* NULL where home directories stay. */
+/* NULL on the screen. */
 static char *
 dup_stripped (BallastLettering *self, const char *text)
 {
   const BallastTranscript *transcript = ballast_transcript_get (self->cr);
 
-  return transcript != NULL && transcript->strips_homes ? ballast_dup_without_homes (text) : NULL;
+  return transcript != NULL ? ballast_veil_cover (&transcript->veil, text) : NULL;
 }
 
 double

@@ -5,6 +5,7 @@
 
 #include "model/ballast-names.h"
 #include "widgets/draw/ballast-lettering.h"
+#include "widgets/draw/ballast-transcript.h"
 
 #define PADDING 5.0
 #define FIGURE_GAP 7.0
@@ -115,7 +116,8 @@ static double
 set_title (Painter *self, const BallastTile *tile, double room)
 {
   const BallastTree *tree = tile->pane->tree;
-  g_autofree char *title = ballast_tile_dup_title (tile);
+  g_autofree char *title =
+      ballast_tile_dup_veiled_title (tile, ballast_transcript_get_veil (self->lettering.cr));
 
   /* What fills a region says more than its address does. */
   if (tile->first != tile->last &&

@@ -32,6 +32,12 @@ ballast_tile_get_value (const BallastTile *tile)
 char *
 ballast_tile_dup_title (const BallastTile *tile)
 {
+  return ballast_tile_dup_veiled_title (tile, &(BallastVeil){ 0 });
+}
+
+char *
+ballast_tile_dup_veiled_title (const BallastTile *tile, const BallastVeil *veil)
+{
   if (tile->kind == BALLAST_TILE_SMALLER)
     return g_strdup_printf (_ ("%s smaller"), ballast_format_count (tile->n_smaller).text);
   if (tile->kind == BALLAST_TILE_SELF &&
@@ -40,7 +46,7 @@ ballast_tile_dup_title (const BallastTile *tile)
   if (tile->kind == BALLAST_TILE_SELF)
     return g_strdup_printf (_ ("%s (self)"), ballast_tree_get_name (tile->pane->tree, tile->node));
 
-  return ballast_tree_dup_title (tile->pane->tree, tile->node);
+  return ballast_tree_dup_veiled_title (tile->pane->tree, tile->node, veil);
 }
 
 static void

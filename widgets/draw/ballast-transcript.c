@@ -1,6 +1,5 @@
 #include "widgets/draw/ballast-transcript.h"
 
-#include "model/ballast-homes.h"
 #include "model/ballast-names.h"
 #include "model/review/ballast-digest.h"
 
@@ -42,11 +41,12 @@ free_transcript (void *data)
 }
 
 BallastTranscript *
-ballast_transcript_attach (cairo_t *cr, gboolean strips_homes, gboolean has_layer)
+ballast_transcript_attach (cairo_t *cr, gboolean has_layer)
 {
   BallastTranscript *self = g_new (BallastTranscript, 1);
 
-  *self = (BallastTranscript){ strips_homes, has_layer ? new_entries () : NULL,
+  *self = (BallastTranscript){ { 0 },
+                               has_layer ? new_entries () : NULL,
                                has_layer ? new_entries () : NULL };
   if (cairo_set_user_data (cr, &key, self, free_transcript) != CAIRO_STATUS_SUCCESS)
     g_clear_pointer (&self, free_transcript);
@@ -58,6 +58,15 @@ BallastTranscript *
 ballast_transcript_get (cairo_t *cr)
 {
   return cairo_get_user_data (cr, &key);
+}
+
+const BallastVeil *
+ballast_transcript_get_veil (cairo_t *cr)
+{
+  static const BallastVeil none = { 0 };
+  const BallastTranscript *self = ballast_transcript_get (cr);
+
+  return self != NULL ? &self->veil : &none;
 }
 
 /* Takes @text. */
@@ -85,10 +94,11 @@ void
 ballast_transcript_add_tip (cairo_t *cr, BallastRect rect, const char *title, const char *figures)
 {
   BallastTranscript *self = ballast_transcript_get (cr);
-  g_autofree char *start = ballast_name_dup_start (title, MAX_TITLE_LENGTH);
+  g_autofree char *name = ballast_veil_cover (&self->veil, title);
+  g_autofree char *start = ballast_name_dup_start (name, MAX_TITLE_LENGTH);
   g_autofree char *whole = g_strjoin ("\n", start, figures, NULL);
-  g_autofree char *stripped = self->strips_homes ? ballast_dup_without_homes (whole) : NULL;
-  g_auto (GStrv) lines = g_strsplit (stripped != NULL ? stripped : whole, "\n", -1);
+  g_autofree char *covered = ballast_veil_cover (&self->veil, whole);
+  g_auto (GStrv) lines = g_strsplit (covered, "\n", -1);
   double left, top, right, bottom;
 
   cairo_clip_extents (cr, &left, &top, &right, &bottom);

@@ -11,17 +11,19 @@ G_BEGIN_DECLS
  */
 typedef struct
 {
-  gboolean strips_homes;
-  GArray *texts; /* these two are NULL unless the layer is wanted */
+  BallastVeil veil; /* of the picture that is being painted */
+  GArray *texts;    /* these two are NULL unless the layer is wanted */
   GArray *tips;
 } BallastTranscript;
 
 /* It lives as long as @cr. */
-BallastTranscript *
-ballast_transcript_attach (cairo_t *cr, gboolean strips_homes, gboolean has_layer);
+BallastTranscript *ballast_transcript_attach (cairo_t *cr, gboolean has_layer);
 
 /* NULL on the screen. */
 BallastTranscript *ballast_transcript_get (cairo_t *cr);
+
+/* That of the transcript, and on the screen one that hides nothing. */
+const BallastVeil *ballast_transcript_get_veil (cairo_t *cr);
 
 /* Both are in the present coordinates of @cr. A later tip lies over an earlier one. */
 void ballast_transcript_add_text (cairo_t *cr, BallastRect line, double size, const char *text);

@@ -17,13 +17,20 @@ append_comparison (GString *line, const BallastView *view)
 }
 
 static void
-add_warnings (GPtrArray *lines, BallastCapture *capture, const char *prefix)
+add_warnings (GPtrArray *lines,
+              const BallastVeil *veil,
+              BallastCapture *capture,
+              const char *prefix)
 {
   guint n_warnings;
   const char *const *warnings = ballast_capture_get_warnings (capture, &n_warnings);
 
   for (guint i = 0; i < MIN (n_warnings, 2); i++)
-    g_ptr_array_add (lines, g_strdup_printf (_ ("%s: %s"), prefix, warnings[i]));
+    {
+      g_autofree char *warning = ballast_veil_cover_warning (veil, warnings[i]);
+
+      g_ptr_array_add (lines, g_strdup_printf (_ ("%s: %s"), prefix, warning));
+    }
 }
 
 /* For the charts that no filter or zoom applies to. */
@@ -131,16 +138,16 @@ ballast_picture_dup_captions (const BallastView *view, const char *names, gboole
 }
 
 char *
-ballast_picture_dup_footnotes (const BallastView *view)
+ballast_picture_dup_footnotes (const BallastView *view, const BallastVeil *veil)
 {
   g_autoptr (GPtrArray) lines = g_ptr_array_new_with_free_func (g_free);
 
   for (guint i = 0; i < view->notes->len; i++)
     g_ptr_array_add (lines, g_strdup (view->notes->pdata[i]));
   if (view->comparison != NULL)
-    add_warnings (lines, ballast_runs_get_first (&view->comparison->given, BALLAST_SIDE_A),
+    add_warnings (lines, veil, ballast_runs_get_first (&view->comparison->given, BALLAST_SIDE_A),
                   _ ("Warning for A"));
-  add_warnings (lines, view->capture,
+  add_warnings (lines, veil, view->capture,
                 view->comparison != NULL ? _ ("Warning for B") : _ ("Warning"));
 
   g_ptr_array_add (lines, NULL);

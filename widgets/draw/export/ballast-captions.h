@@ -11,6 +11,6 @@ char *ballast_picture_dup_names (const BallastView *view, const char *const *nam
 char *ballast_picture_dup_captions (const BallastView *view, const char *names, gboolean is_figure);
 
 /* What the picture leaves out, or NULL. */
-char *ballast_picture_dup_footnotes (const BallastView *view);
+char *ballast_picture_dup_footnotes (const BallastView *view, const BallastVeil *veil);
 
 G_END_DECLS

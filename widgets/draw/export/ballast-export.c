@@ -11,6 +11,7 @@
 #include "model/view/ballast-csv-writer.h"
 #include "model/view/ballast-folded-writer.h"
 #include "model/view/ballast-pprof-writer.h"
+#include "model/view/ballast-view-veil.h"
 #include "widgets/draw/ballast-transcript.h"
 #include "widgets/draw/export/ballast-picture.h"
 
@@ -137,7 +138,7 @@ export_picture (const BallastView *view, const BallastExportOptions *options, GE
                       round (ballast_picture_get_height (picture) * options->scale), bytes);
   cairo_t *cr = cairo_create (surface);
   const BallastTranscript *transcript =
-      ballast_transcript_attach (cr, !options->keeps_homes, options->type == BALLAST_EXPORT_SVG);
+      ballast_transcript_attach (cr, options->type == BALLAST_EXPORT_SVG);
   cairo_status_t status;
 
   cairo_scale (cr, options->scale, options->scale);
@@ -165,14 +166,19 @@ export_picture (const BallastView *view, const BallastExportOptions *options, GE
 GBytes *
 ballast_export (const BallastView *view, const BallastExportOptions *options, GError **error)
 {
+  /* pprof finds sources and binaries by their paths. */
+  BallastVeil veil = ballast_view_get_veil (
+      view, options->keeps_homes || options->type == BALLAST_EXPORT_PPROF, options->keeps_strings);
+
   if (options->type == BALLAST_EXPORT_FOLDED)
-    return ballast_view_check_stacks_fit (view, error) ? ballast_view_write_folded (view) : NULL;
+    return ballast_view_check_stacks_fit (view, error) ? ballast_view_write_folded (view, &veil)
+                                                       : NULL;
   if (options->type == BALLAST_EXPORT_CSV)
-    return ballast_view_write_csv (view);
+    return ballast_view_write_csv (view, &veil);
   if (options->type == BALLAST_EXPORT_PPROF)
-    return ballast_view_write_pprof (view, error);
+    return ballast_view_write_pprof (view, &veil, error);
   if (options->type == BALLAST_EXPORT_BR)
-    return ballast_view_write_br (view, error);
+    return ballast_view_write_br (view, &veil, error);
 
   return export_picture (view, options, error);
 }

@@ -4,6 +4,7 @@
 
 #include "model/review/ballast-digest.h"
 #include "model/view/ballast-pins.h"
+#include "model/view/ballast-view-veil.h"
 #include "widgets/draw/ballast-lettering.h"
 #include "widgets/draw/ballast-transcript.h"
 #include "widgets/draw/export/ballast-captions.h"
@@ -25,7 +26,9 @@ struct _BallastPicture
 {
   const BallastExportOptions *options;
   const BallastView *view;
-  GPtrArray *title; /* these three by line */
+  BallastVeil veil;
+  BallastNeighbourhood *neighbourhood; /* the view's, behind the veil */
+  GPtrArray *title;                    /* these three by line */
   GPtrArray *captions;
   GPtrArray *footnotes;
   BallastScene *scene; /* NULL unless the chart is made of tiles */
@@ -75,13 +78,13 @@ lay_out_words (BallastPicture *self)
                                                       : g_steal_pointer (&names);
   g_autofree char *captions = ballast_picture_dup_captions (self->view, names, options->is_figure);
   g_autofree char *footnotes =
-      options->is_figure ? NULL : ballast_picture_dup_footnotes (self->view);
+      options->is_figure ? NULL : ballast_picture_dup_footnotes (self->view, &self->veil);
   g_auto (BallastLettering) heading = { 0 };
   g_auto (BallastLettering) text = { 0 };
   g_auto (BallastLettering) small = { 0 };
 
   cairo_scale (cr, options->scale, options->scale);
-  ballast_transcript_attach (cr, !options->keeps_homes, FALSE);
+  ballast_transcript_attach (cr, FALSE)->veil = self->veil;
   init_heading (&heading, cr, style);
   ballast_lettering_init (&text, cr, style->font_family, style->font_size);
   ballast_lettering_init (&small, cr, style->font_family, style->font_size * FOOTNOTE_SCALE);
@@ -211,6 +214,12 @@ ballast_picture_new (const BallastView *view, const BallastExportOptions *option
   double margin = options->is_figure ? 1 : MARGIN;
 
   *self = (BallastPicture){ options, view, .margin = margin, .width = options->width - 2 * margin };
+  self->veil = ballast_view_get_veil (view, options->keeps_homes, options->keeps_strings);
+  if (view->neighbourhood != NULL)
+    self->neighbourhood = self->veil.hides_data
+                              ? ballast_neighbourhood_dup_veiled (view->neighbourhood)
+                              : ballast_neighbourhood_ref (view->neighbourhood);
+
   lay_out_words (self);
   lay_out_chart (self);
   return self;
@@ -223,6 +232,7 @@ ballast_picture_free (BallastPicture *self)
   g_ptr_array_unref (self->captions);
   g_ptr_array_unref (self->footnotes);
   g_clear_pointer (&self->scene, ballast_scene_free);
+  g_clear_pointer (&self->neighbourhood, ballast_neighbourhood_unref);
   g_free (self);
 }
 
@@ -311,12 +321,12 @@ paint_whole (const BallastPicture *self, cairo_t *cr)
     ballast_paint_trend_page (cr, view, style, self->width, height);
   else if (view->chart == BALLAST_CHART_MAP)
     ballast_paint_map (cr, view->map, style, self->width, height);
-  else if (view->neighbourhood != NULL)
-    ballast_paint_neighbourhood (cr, view->neighbourhood, style, self->width, height);
+  else if (self->neighbourhood != NULL)
+    ballast_paint_neighbourhood (cr, self->neighbourhood, style, self->width, height);
 
   if (view->chart == BALLAST_CHART_MAP && view->spot.has_address)
     outline_spot (cr, view, style, self->width, height);
-  ballast_add_chart_tips (cr, view, style, self->width, height);
+  ballast_add_chart_tips (cr, view, self->neighbourhood, style, self->width, height);
   cairo_restore (cr);
 }
 
@@ -339,8 +349,8 @@ paint_lines (BallastLettering *text,
   return y;
 }
 
-void
-ballast_picture_paint (const BallastPicture *self, cairo_t *cr)
+static void
+paint (const BallastPicture *self, cairo_t *cr)
 {
   const BallastStyle *style = &self->options->style;
   const BallastPaint *page = &ballast_palette_get (style->is_dark)->page;
@@ -368,4 +378,14 @@ ballast_picture_paint (const BallastPicture *self, cairo_t *cr)
                         (BallastRect){ self->margin, self->height - self->foot - text.line_height,
                                        self->width, text.line_height });
   paint_pictures (self, &text);
+}
+
+void
+ballast_picture_paint (const BallastPicture *self, cairo_t *cr)
+{
+  BallastTranscript *transcript = ballast_transcript_get (cr);
+
+  transcript->veil = self->veil;
+  paint (self, cr);
+  transcript->veil = (BallastVeil){ 0 };
 }

@@ -28,9 +28,9 @@ ballast_add_scene_tips (cairo_t *cr, const BallastScene *scene)
     {
       const BallastTile *tile = &g_array_index (scene->tiles, BallastTile, i);
 
-      add_tip (cr, tile->rect, ballast_tile_dup_title (tile),
-               ballast_tile_has_figure (tile) ? ballast_tile_dup_figures (tile, scene->view)
-                                              : NULL);
+      add_tip (
+          cr, tile->rect, ballast_tile_dup_veiled_title (tile, ballast_transcript_get_veil (cr)),
+          ballast_tile_has_figure (tile) ? ballast_tile_dup_figures (tile, scene->view) : NULL);
     }
 }
 
@@ -98,6 +98,7 @@ add_trend_tips (cairo_t *cr, const BallastTrendLayout *layout)
 void
 ballast_add_chart_tips (cairo_t *cr,
                         const BallastView *view,
+                        const BallastNeighbourhood *around,
                         const BallastStyle *style,
                         double width,
                         double height)
@@ -113,11 +114,11 @@ ballast_add_chart_tips (cairo_t *cr,
 
       add_trend_tips (cr, &layout);
     }
-  else if (view->neighbourhood != NULL)
+  else if (around != NULL)
     {
       g_autoptr (BallastDiagram) diagram =
-          ballast_diagram_new (view->neighbourhood, style->font_size, width, height);
+          ballast_diagram_new (around, style->font_size, width, height);
 
-      add_owner_tips (cr, view->neighbourhood, diagram);
+      add_owner_tips (cr, around, diagram);
     }
 }

@@ -10,6 +10,7 @@ void ballast_add_scene_tips (cairo_t *cr, const BallastScene *scene);
 /* The same for the charts that are not made of tiles. */
 void ballast_add_chart_tips (cairo_t *cr,
                              const BallastView *view,
+                             const BallastNeighbourhood *around,
                              const BallastStyle *style,
                              double width,
                              double height);

@@ -1,6 +1,7 @@
 #include <glib/gi18n.h>
 
 #include "model/ballast-names.h"
+#include "model/ballast-veil.h"
 #include "widgets/draw/owners/ballast-diagram.h"
 
 #define MAX_TEXT 200
@@ -43,7 +44,10 @@ ballast_arrow_dup_label (const BallastNeighbourhood *neighbourhood,
                          guint32 n_references)
 {
   g_autofree char *field =
-      ballast_name_dup_start (ballast_capture_get_field (neighbourhood->capture, label), MAX_TEXT);
+      ballast_name_dup_start (ballast_neighbourhood_hides (neighbourhood, label)
+                                  ? BALLAST_KEY
+                                  : ballast_capture_get_field (neighbourhood->capture, label),
+                              MAX_TEXT);
 
   if (n_references == 1)
     return g_steal_pointer (&field);
@@ -94,9 +98,12 @@ ballast_card_dup_figures (const BallastCard *card, const BallastNeighbourhood *n
     }
 
   append_line (text, NULL, id);
-  append_line (text, NULL, ballast_capture_get_string (capture, block->description));
+  if (!neighbourhood->hides_data || !ballast_object_tells_contents (block))
+    append_line (text, NULL, ballast_capture_get_string (capture, block->description));
   append_line (text, card->role == BALLAST_ROLE_HOLDER ? _ ("Holds it in") : _ ("Held in"),
-               ballast_capture_get_string (capture, card->label));
+               ballast_neighbourhood_hides (neighbourhood, card->label)
+                   ? BALLAST_KEY
+                   : ballast_capture_get_string (capture, card->label));
   if (neighbour->n_references > 1)
     append_line (text, _ ("References"), ballast_format_count (neighbour->n_references).text);
   if (!(block->flags & (BALLAST_OBJECT_UNCOUNTED | BALLAST_OBJECT_SYNTHETIC)))

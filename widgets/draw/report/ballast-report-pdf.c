@@ -271,7 +271,7 @@ ballast_report_render_pdf (const BallastReport *report, GError **error)
   cairo_status_t status;
 
   cairo_pdf_surface_set_metadata (surface, CAIRO_PDF_METADATA_TITLE, report->title);
-  ballast_transcript_attach (self.cr, !report->options->keeps_homes, FALSE);
+  ballast_transcript_attach (self.cr, FALSE);
   for (guint i = 0; i < G_N_ELEMENTS (fonts); i++)
     ballast_lettering_init (fonts[i], self.cr,
                             fonts[i] == &self.code ? MONOSPACE : style->font_family, sizes[i]);

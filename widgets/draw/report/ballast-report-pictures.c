@@ -26,6 +26,7 @@ ballast_report_get_picture_options (const BallastReport *self,
     .style = { self->options->style.is_dark, self->options->style.font_family, FONT_SIZE },
     .is_figure = TRUE,
     .keeps_homes = self->options->keeps_homes,
+    .keeps_strings = self->options->keeps_strings,
   };
 
   options.names[BALLAST_SIDE_B] = ballast_report_get_label (

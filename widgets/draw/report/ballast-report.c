@@ -80,11 +80,14 @@ dup_digest (const BallastReview *review,
 {
   BallastDigest *digest =
       ballast_digest_new (review, review->findings->pdata[index], view,
-                          &(BallastDigestOptions){ options->folder, options->keeps_homes });
+                          &(BallastDigestOptions){ .folder = options->folder,
+                                                   .keeps_homes = options->keeps_homes,
+                                                   .keeps_strings = options->keeps_strings });
   g_autoptr (GRegex) before_unit =
       g_regex_new ("(?<=[0-9]) (?=([KMGT]i)?B\\b|[nµm]?s\\b)", 0, 0, NULL);
   g_autofree char *sentence = digest->sentence;
-  g_autofree char *lead = options->notes_lead ? g_steal_pointer (&digest->note) : NULL;
+  g_autofree char *note = options->notes_lead ? g_steal_pointer (&digest->note) : NULL;
+  g_autofree char *lead = note != NULL ? ballast_veil_cover (&digest->veil, note) : NULL;
 
   /* A line must not break inside a figure. Markdown is also read as it is. */
   digest->sentence =

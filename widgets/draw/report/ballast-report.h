@@ -18,9 +18,10 @@ typedef struct
   BallastReportType type;
   BallastStyle style; /* its size is not used */
   gboolean keeps_homes;
-  gboolean notes_lead; /* a note, as an insight's, stands in for the sentence of figures */
-  const char *title;   /* NULL makes one of the captures' labels */
-  GFile *folder;       /* commands give the captures in it by relative paths; may be NULL */
+  gboolean keeps_strings; /* a heap's, and its keys */
+  gboolean notes_lead;    /* a note, as an insight's, stands in for the sentence of figures */
+  const char *title;      /* NULL makes one of the captures' labels */
+  GFile *folder;          /* commands give the captures in it by relative paths; may be NULL */
 } BallastReportOptions;
 
 /* From a type's name, or a file name that ends in it. */
