@@ -91,3 +91,25 @@ ballast_property_dup_label (const char *key)
 
   return g_strdup (g_dpgettext2 (NULL, "property", label));
 }
+
+static void
+add_time (GStrvBuilder *facts, BallastCapture *capture, const char *key, gint64 time)
+{
+  if (time != BALLAST_UNKNOWN && ballast_capture_get_property (capture, key) == NULL)
+    g_strv_builder_add_many (facts, key, ballast_format_time (time).text, NULL);
+}
+
+GStrv
+ballast_capture_dup_facts (BallastCapture *capture)
+{
+  g_autoptr (GStrvBuilder) facts = g_strv_builder_new ();
+  guint n_properties;
+  const BallastProperty *properties = ballast_capture_get_properties (capture, &n_properties);
+
+  add_time (facts, capture, "duration", ballast_capture_get_origin (capture)->duration);
+  add_time (facts, capture, "interval", ballast_capture_get_origin (capture)->interval);
+  for (guint i = 0; i < n_properties; i++)
+    g_strv_builder_add_many (facts, properties[i].key, properties[i].value, NULL);
+
+  return g_strv_builder_end (facts);
+}

@@ -62,6 +62,18 @@ format_scaled (double value, double step, const char *const *suffixes)
   return format_rounded (value, i >= 3 && fabs (value) < 99.995 ? "%.2f" : "%.1f", suffixes[i]);
 }
 
+/* To three digits, but never past the point. */
+static gint64
+round_decimals (gint64 value, guint decimals)
+{
+  gint64 step = 1;
+
+  for (guint i = 0; i < decimals && ABS (value / step) >= 1000; i++)
+    step *= 10;
+
+  return (value + (value < 0 ? -step : step) / 2) / step * step;
+}
+
 BallastFigure
 ballast_format_value (const BallastMetric *metric, gint64 value)
 {
@@ -78,7 +90,14 @@ ballast_format_value (const BallastMetric *metric, gint64 value)
   if (metric->unit == BALLAST_UNIT_PERCENT)
     return format_rounded (real, fabs (real) < 1 ? "%.2f" : "%.1f", "%");
 
-  return format_fixed (value, metric->decimals, TRUE);
+  return format_fixed (metric->is_scaled ? round_decimals (value, metric->decimals) : value,
+                       metric->decimals, TRUE);
+}
+
+BallastFigure
+ballast_format_time (gint64 nanoseconds)
+{
+  return ballast_format_value (&(BallastMetric){ .unit = BALLAST_UNIT_NANOSECONDS }, nanoseconds);
 }
 
 BallastFigure

@@ -23,6 +23,7 @@ typedef struct
   gint64 total;
   gboolean total_only;     /* the file states a total and nothing else */
   gboolean counts_waiting; /* it is wall time, under a name that is CPU time in other captures */
+  gboolean is_scaled;      /* its decimals are for adding up, and people are shown fewer */
 } BallastMetric;
 
 /* Returned by value, so that `ballast_format_value (...).text` needs no freeing. */
@@ -37,6 +38,7 @@ const char *ballast_unit_get_name (BallastUnit unit);
 BallastFigure ballast_format_value (const BallastMetric *metric, gint64 value);
 BallastFigure ballast_format_bytes (gint64 bytes);
 BallastFigure ballast_format_count (gint64 count);
+BallastFigure ballast_format_time (gint64 nanoseconds);
 
 /* The same, but large counts as "40.9M", for where room is short. */
 BallastFigure ballast_format_brief (const BallastMetric *metric, gint64 value);

@@ -54,6 +54,8 @@ static const Field fields[] = {
   { FIELD (mode, TEXT, TREE), "mode", "MODE", N_ ("Comparing: side-by-side, merged or changes") },
   { FIELD (shares, SWITCH, TREE), "shares", NULL,
     N_ ("Comparing: shares of each side's total, not amounts") },
+  { FIELD (basis, TEXT, TREE), "basis", "BASIS",
+    N_ ("Comparing recordings: total, or second for figures per second") },
 };
 
 #define TEXT_OF(state, field) G_STRUCT_MEMBER (char *, state, (field)->offset)

@@ -33,6 +33,7 @@ typedef struct
   /* Only for a comparison. */
   char *mode;
   gboolean shares;
+  char *basis; /* as in ballast-basis.h */
 } BallastViewState;
 
 /* What a change of a field makes stale. Each includes those after it. */

@@ -62,10 +62,47 @@ add_json_cause (JsonBuilder *json, const BallastView *view, const char *name, gi
 }
 
 static void
+add_json_basis (JsonBuilder *json, const BallastView *view)
+{
+  const BallastBasis *basis = &view->comparison->basis;
+  const gint64 *totals = view->explanation->recorded.values;
+
+  ballast_json_add_text (json, "basis",
+                         basis->is_per_second && view->metric->unit != BALLAST_UNIT_PERCENT
+                             ? BALLAST_BASIS_SECOND
+                             : BALLAST_BASIS_TOTAL);
+  ballast_json_add_count (json, "before_total", totals[BALLAST_SIDE_A]);
+  ballast_json_add_count (json, "after_total", totals[BALLAST_SIDE_B]);
+  ballast_json_add_count (json, "before_duration", basis->durations[BALLAST_SIDE_A].mean);
+  ballast_json_add_count (json, "after_duration", basis->durations[BALLAST_SIDE_B].mean);
+  ballast_json_add_count (json, "before_interval", basis->intervals[BALLAST_SIDE_A].mean);
+  ballast_json_add_count (json, "after_interval", basis->intervals[BALLAST_SIDE_B].mean);
+}
+
+static void
+add_json_outliers (JsonBuilder *json, const BallastView *view)
+{
+  ballast_json_begin_array (json, "outliers");
+  for (guint i = 0; i < view->comparison->outliers->len; i++)
+    {
+      BallastOutlier outlier = g_array_index (view->comparison->outliers, BallastOutlier, i);
+
+      json_builder_begin_object (json);
+      ballast_json_add_text (json, "side", outlier.side == BALLAST_SIDE_A ? "before" : "after");
+      ballast_json_add_count (json, "run", outlier.number);
+      ballast_json_add_value (json, "total", view->metric, outlier.total);
+      json_builder_end_object (json);
+    }
+  json_builder_end_array (json);
+}
+
+static void
 add_json (JsonBuilder *json, const BallastView *view, const GArray *rows)
 {
   const BallastExplanation *explanation = view->explanation;
   const BallastMetric *metric = view->metric;
+  g_autofree char *basis = ballast_explanation_dup_basis (explanation, view->comparison);
+  g_autoptr (GPtrArray) notes = g_ptr_array_new ();
 
   ballast_json_add_text (json, "metric", metric->name);
   ballast_json_add_text (json, "unit", ballast_unit_get_name (metric->unit));
@@ -77,14 +114,16 @@ add_json (JsonBuilder *json, const BallastView *view, const GArray *rows)
   ballast_json_add_text (json, "verdict", ballast_verdict_get_name (explanation->whole.verdict));
   ballast_json_add_value (json, "noise", metric, explanation->whole.noise);
   ballast_json_add_count (json, "before_runs",
-                          ballast_runs_count (&view->comparison->runs, BALLAST_SIDE_A));
+                          ballast_comparison_count_runs (view->comparison, BALLAST_SIDE_A));
   ballast_json_add_count (json, "after_runs",
-                          ballast_runs_count (&view->comparison->runs, BALLAST_SIDE_B));
+                          ballast_comparison_count_runs (view->comparison, BALLAST_SIDE_B));
   ballast_json_add_value (json, "before_spread", metric,
                           explanation->whole.spreads[BALLAST_SIDE_A]);
   ballast_json_add_value (json, "after_spread", metric, explanation->whole.spreads[BALLAST_SIDE_B]);
   json_builder_add_double_value (json_builder_set_member_name (json, "matched"),
                                  explanation->matched);
+  add_json_basis (json, view);
+  add_json_outliers (json, view);
 
   ballast_json_begin_array (json, "explanation");
   for (guint i = 0; i < explanation->n_causes; i++)
@@ -95,8 +134,10 @@ add_json (JsonBuilder *json, const BallastView *view, const GArray *rows)
     add_json_cause (json, view, BALLAST_THE_REST, explanation->rest);
   json_builder_end_array (json);
 
-  ballast_json_add_texts (json, "notes", (const char *const *) view->notes->pdata,
-                          view->notes->len);
+  if (basis != NULL)
+    g_ptr_array_add (notes, basis);
+  g_ptr_array_extend (notes, view->notes, NULL, NULL);
+  ballast_json_add_texts (json, "notes", (const char *const *) notes->pdata, notes->len);
   ballast_json_begin_array (json, "rows");
   for (guint i = 0; i < rows->len; i++)
     add_json_row (json, view, g_array_index (rows, guint32, i));
@@ -111,8 +152,18 @@ append_summary (GString *text, const BallastView *view)
       ballast_change_dup_confidence (view->explanation->whole, view->comparison);
   g_autofree char *causes = ballast_explanation_dup_text (view->explanation, view->comparison,
                                                           view->filtered->base, FALSE);
+  g_autofree char *basis = ballast_explanation_dup_basis (view->explanation, view->comparison);
+  const BallastTimes *durations = view->comparison->basis.durations;
 
-  g_string_append_printf (text, _ ("%s: %s\n%s\n"), view->metric->label, sentence, causes);
+  g_string_append_printf (text, _ ("%s: %s\n%s\n"), view->metric->label, sentence,
+                          basis != NULL ? basis : causes);
+  if (basis != NULL)
+    g_string_append_printf (text, "%s\n", causes);
+  else if (durations[BALLAST_SIDE_A].mean != BALLAST_UNKNOWN ||
+           durations[BALLAST_SIDE_B].mean != BALLAST_UNKNOWN)
+    g_string_append_printf (text, _ ("Duration: %s → %s\n"),
+                            ballast_times_format (durations[BALLAST_SIDE_A]).text,
+                            ballast_times_format (durations[BALLAST_SIDE_B]).text);
   if (view->search != NULL)
     {
       g_autofree char *summary = ballast_view_dup_search_summary (view);
@@ -170,10 +221,20 @@ check_budget (BallastInvocation *invocation,
               const BallastView *view,
               GError **error)
 {
+  g_autofree char *doubt = NULL;
   gboolean is_exceeded;
 
   if (!ballast_budget_check (budget, view->metric, view->explanation->whole, &is_exceeded, error))
     return FALSE;
+
+  doubt =
+      is_exceeded ? NULL : ballast_budget_dup_doubt (budget, view->comparison, view->explanation);
+  if (doubt != NULL)
+    {
+      ballast_complain ("%s", doubt);
+      invocation->status = BALLAST_EXIT_FAILED;
+      return TRUE;
+    }
 
   json_builder_add_boolean_value (json_builder_set_member_name (invocation->json, "over_budget"),
                                   is_exceeded);

@@ -33,6 +33,8 @@ add_json (JsonBuilder *json, BallastCapture *capture)
 
   ballast_json_add_text (json, "format", ballast_capture_get_format (capture));
   add_json_metrics (json, capture);
+  ballast_json_add_count (json, "duration", ballast_capture_get_origin (capture)->duration);
+  ballast_json_add_count (json, "interval", ballast_capture_get_origin (capture)->interval);
   ballast_json_add_texts (json, "warnings", warnings, n_warnings);
 
   ballast_json_begin_object (json, "properties");
@@ -68,19 +70,19 @@ add_json (JsonBuilder *json, BallastCapture *capture)
 static void
 append_facts (GString *text, BallastCapture *capture)
 {
-  guint n_properties, n_choices, n_groupings;
-  const BallastProperty *properties = ballast_capture_get_properties (capture, &n_properties);
+  guint n_choices, n_groupings;
+  g_auto (GStrv) facts = ballast_capture_dup_facts (capture);
   const BallastChoice *choices = ballast_capture_get_choices (capture, &n_choices);
   const BallastGrouping *groupings = ballast_capture_get_groupings (capture, &n_groupings);
   BallastTextTable table = ballast_text_table_begin ("ll");
   g_autoptr (GString) levels = g_string_new (NULL);
 
   ballast_text_table_add (&table, _ ("Format"), ballast_capture_get_format (capture), NULL);
-  for (guint i = 0; i < n_properties; i++)
+  for (GStrv fact = facts; *fact != NULL; fact += 2)
     {
-      g_autofree char *label = ballast_property_dup_label (properties[i].key);
+      g_autofree char *label = ballast_property_dup_label (fact[0]);
 
-      ballast_text_table_add (&table, label, properties[i].value, NULL);
+      ballast_text_table_add (&table, label, fact[1], NULL);
     }
 
   for (guint i = 0; i < n_groupings; i++)

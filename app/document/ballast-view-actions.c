@@ -133,6 +133,9 @@ on_switch (GSimpleAction *action, GVariant *value, gpointer document)
     state->flipped = g_variant_get_boolean (value);
   else if (ballast_action_is (action, "shares"))
     state->shares = g_variant_get_boolean (value);
+  else if (ballast_action_is (action, "per-second"))
+    ballast_text_set (&state->basis,
+                      g_variant_get_boolean (value) ? BALLAST_BASIS_SECOND : BALLAST_BASIS_TOTAL);
   else if (ballast_action_is (action, "regex"))
     state->regex = g_variant_get_boolean (value);
   else
@@ -302,6 +305,7 @@ static const GActionEntry view_entries[] = {
 static const GActionEntry comparison_entries[] = {
   { "mode", NULL, "s", "''", on_mode },
   { "shares", NULL, NULL, "false", on_switch },
+  { "per-second", NULL, NULL, "false", on_switch },
   { "swap", on_swap },
 };
 
@@ -346,6 +350,10 @@ update_states (GActionMap *actions, const BallastView *view, const BallastViewSt
   ballast_action_set_state (actions, "flip", g_variant_new_boolean (state->flipped));
   ballast_action_set_state (actions, "regex", g_variant_new_boolean (state->regex));
   ballast_action_set_state (actions, "shares", g_variant_new_boolean (state->shares));
+  if (view->comparison != NULL)
+    ballast_action_set_state (actions, "per-second",
+                              g_variant_new_boolean (view->comparison->basis.is_per_second ||
+                                                     view->comparison->basis.lacks_rates));
   if (view->comparison != NULL)
     ballast_action_set_state (
         actions, "mode", g_variant_new_string (ballast_mode_get_name (view->comparison->mode)));

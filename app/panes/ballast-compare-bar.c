@@ -14,6 +14,8 @@ struct _BallastCompareBar
   GtkLabel *totals;
   GtkLabel *delta;
   GtkLabel *relative;
+  GtkWidget *per_second;
+  GtkLabel *basis;
   GtkLabel *explanation;
 };
 
@@ -33,14 +35,33 @@ dup_relative (BallastChange change)
                                                : g_strdup (relative.text);
 }
 
+static gboolean
+is_per_second (const BallastView *view)
+{
+  return view->comparison->basis.is_per_second && !view->state->shares;
+}
+
+static void
+show_basis (BallastCompareBar *self, const BallastView *view)
+{
+  const BallastBasis *basis = &view->comparison->basis;
+  g_autofree char *text = ballast_explanation_dup_basis (view->explanation, view->comparison);
+
+  gtk_label_set_text (self->basis, text != NULL ? text : "");
+  gtk_widget_set_visible (GTK_WIDGET (self->basis), text != NULL);
+  gtk_widget_set_visible (self->per_second,
+                          (basis->has_rates || basis->lacks_rates) && !view->state->shares);
+}
+
 static void
 show_totals (BallastCompareBar *self, const BallastView *view)
 {
   BallastChange change = view->explanation->whole;
   g_autofree char *relative = dup_relative (change);
-  g_autofree char *totals = g_strdup_printf (
-      "%s → %s", ballast_format_brief (view->metric, change.values[BALLAST_SIDE_A]).text,
-      ballast_format_brief (view->metric, change.values[BALLAST_SIDE_B]).text);
+  g_autofree char *totals =
+      g_strdup_printf (is_per_second (view) ? _ ("%s → %s/s") : "%s → %s",
+                       ballast_format_brief (view->metric, change.values[BALLAST_SIDE_A]).text,
+                       ballast_format_brief (view->metric, change.values[BALLAST_SIDE_B]).text);
   gboolean is_all = ballast_view_totals_are_all (view);
 
   gtk_label_set_text (self->totals, is_all ? _ ("Shares") : totals);
@@ -64,6 +85,7 @@ ballast_compare_bar_set_view (BallastCompareBar *self, const BallastView *view)
   markup = ballast_explanation_dup_text (view->explanation, view->comparison, view->filtered->base,
                                          TRUE);
   show_totals (self, view);
+  show_basis (self, view);
   gtk_label_set_markup (self->explanation, markup);
 }
 
@@ -113,6 +135,8 @@ ballast_compare_bar_class_init (BallastCompareBarClass *klass)
   gtk_widget_class_bind_template_child (widget_class, BallastCompareBar, delta);
   gtk_widget_class_bind_template_child (widget_class, BallastCompareBar, relative);
   gtk_widget_class_bind_template_child (widget_class, BallastCompareBar, explanation);
+  gtk_widget_class_bind_template_child (widget_class, BallastCompareBar, per_second);
+  gtk_widget_class_bind_template_child (widget_class, BallastCompareBar, basis);
   gtk_widget_class_bind_template_callback (widget_class, on_link);
 }
 

@@ -43,6 +43,14 @@ ballast_budget_parse (const char *text, BallastBudget *budget, GError **error)
   return FALSE;
 }
 
+static gboolean
+is_over (const BallastBudget *self, double before, double growth, guint decimals)
+{
+  return self->has_unit && self->unit == BALLAST_UNIT_PERCENT
+             ? growth * 100 > self->amount * fabs (before)
+             : growth > self->amount * pow (10, decimals);
+}
+
 gboolean
 ballast_budget_check (const BallastBudget *self,
                       const BallastMetric *metric,
@@ -60,13 +68,64 @@ ballast_budget_check (const BallastBudget *self,
                  ballast_unit_get_name (metric->unit));
   else
     {
-      if (self->has_unit && self->unit == BALLAST_UNIT_PERCENT)
-        *is_exceeded = (double) change.delta * 100 >
-                       self->amount * fabs ((double) change.values[BALLAST_SIDE_A]);
-      else
-        *is_exceeded = (double) change.delta > self->amount * pow (10, metric->decimals);
+      *is_exceeded = is_over (self, (double) change.values[BALLAST_SIDE_A], (double) change.delta,
+                              metric->decimals);
       return TRUE;
     }
 
   return FALSE;
+}
+
+/* What the outliers would add to the change. A slow first run is a cold start, and adds nothing;
+ * any other may be a fault that shows only now and then.
+ */
+static double
+weigh_outliers (const BallastComparison *comparison)
+{
+  double growth = 0;
+
+  for (guint i = 0; i < comparison->outliers->len; i++)
+    {
+      BallastOutlier outlier = g_array_index (comparison->outliers, BallastOutlier, i);
+      double excess =
+          (double) (outlier.total - comparison->totals[BALLAST_COLUMN_A + outlier.side]);
+
+      if (outlier.number > 1 || excess < 0 || comparison->measures_allocation)
+        growth += (outlier.side == BALLAST_SIDE_A ? -excess : excess) /
+                  ballast_comparison_count_runs (comparison, outlier.side);
+    }
+
+  return growth;
+}
+
+char *
+ballast_budget_dup_doubt (const BallastBudget *self,
+                          const BallastComparison *comparison,
+                          const BallastExplanation *explanation)
+{
+  const BallastBasis *basis = &comparison->basis;
+  double before = (double) explanation->whole.values[BALLAST_SIDE_A],
+         growth = (double) explanation->whole.delta,
+         seconds = (double) basis->durations[BALLAST_SIDE_A].mean / 1e9;
+  guint decimals = comparison->metric.decimals;
+
+  if (basis->lacks_rates)
+    return g_strdup (_ ("The budget was not judged: these cannot be compared per second."));
+
+  /* Nothing in a recording says whether it is a part of steady work or one whole job. An amount
+   * was meant for a recording as long as A, unless the user says that it is for a second.
+   */
+  if (basis->is_per_second && !basis->is_chosen &&
+      (is_over (self, (double) explanation->recorded.values[BALLAST_SIDE_A],
+                (double) explanation->recorded.delta, 0) ||
+       is_over (self, before * seconds, growth * seconds, decimals)))
+    return g_strdup (_ ("The budget holds per second, but not over a whole recording, and their "
+                        "lengths differ. Add --basis second if they are parts of steady work, or "
+                        "--basis total if each is one whole job."));
+
+  if (is_over (self, before, growth + weigh_outliers (comparison), decimals))
+    return g_strdup (_ ("The budget holds only without the outliers. Repeat those runs, or remove "
+                        "them if they were disturbed."));
+
+  return NULL;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/compare/ballast-change.h"
+#include "model/compare/ballast-explanation.h"
 
 G_BEGIN_DECLS
 
@@ -21,5 +21,10 @@ gboolean ballast_budget_check (const BallastBudget *self,
                                BallastChange change,
                                gboolean *is_exceeded,
                                GError **error);
+
+/* For a budget that holds as shown: why it cannot be said to hold all the same, or NULL. */
+char *ballast_budget_dup_doubt (const BallastBudget *self,
+                                const BallastComparison *comparison,
+                                const BallastExplanation *explanation);
 
 G_END_DECLS

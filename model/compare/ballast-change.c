@@ -3,7 +3,10 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+#include "model/compare/ballast-outliers.h"
+
 #define NORMAL_95 1.96
+#define MAX_NOISE 9e18
 
 /* Student's t for 95%, both tails. Past the table, a series in 1/df is good to 0.2%. */
 static double
@@ -16,35 +19,17 @@ get_critical_t (double degrees_of_freedom)
                                        : NORMAL_95 + 2.372 / whole + 3.2 / whole / whole;
 }
 
-static double
-get_variance (const BallastComparison *comparison, const gint64 *values, BallastSide side)
-{
-  guint n = ballast_runs_count (&comparison->runs, side);
-  const gint64 *runs =
-      values + comparison->run_column + (side == BALLAST_SIDE_A ? 0 : comparison->runs.n_before);
-  double mean = 0, squares = 0;
-
-  for (guint i = 0; i < n; i++)
-    mean += (double) runs[i] / n;
-  for (guint i = 0; i < n; i++)
-    squares += pow ((double) runs[i] - mean, 2);
-
-  return n > 1 ? squares / (n - 1) : 0;
-}
-
 /* Welch's test. A side with one run is taken to vary as the other does. */
 static double
-get_noise_of_runs (const BallastComparison *comparison, const double *variances)
+get_noise_of_runs (const BallastSummary *sides)
 {
-  double n_a = ballast_runs_count (&comparison->runs, BALLAST_SIDE_A),
-         n_b = ballast_runs_count (&comparison->runs, BALLAST_SIDE_B);
-  double a = variances[BALLAST_SIDE_A] / n_a, b = variances[BALLAST_SIDE_B] / n_b;
+  double n_a = sides[BALLAST_SIDE_A].n, n_b = sides[BALLAST_SIDE_B].n;
+  double a = sides[BALLAST_SIDE_A].variance / n_a, b = sides[BALLAST_SIDE_B].variance / n_b;
 
   if (a + b == 0)
     return 0;
   if (n_a == 1 || n_b == 1)
-    return get_critical_t (n_a + n_b - 2) *
-           sqrt ((variances[BALLAST_SIDE_A] + variances[BALLAST_SIDE_B]) * (1 / n_a + 1 / n_b));
+    return get_critical_t (n_a + n_b - 2) * sqrt ((a * n_a + b * n_b) * (1 / n_a + 1 / n_b));
 
   return get_critical_t (pow (a + b, 2) / (a * a / (n_a - 1) + b * b / (n_b - 1))) * sqrt (a + b);
 }
@@ -80,24 +65,76 @@ choose_verdict (const BallastComparison *comparison, BallastChange change, gbool
   return change.delta > 0 ? BALLAST_VERDICT_GREW : BALLAST_VERDICT_SHRANK;
 }
 
+/* One run may be far out in one row only, and its spread would hide what all the others show.
+ * The change is then real if it is so both as shown and without that run.
+ */
+static void
+look_past_outliers (BallastChange *change,
+                    const BallastComparison *comparison,
+                    const double *runs,
+                    double least_noise)
+{
+  BallastSummary sides[BALLAST_N_SIDES];
+  double noise, delta, largest = 0;
+  guint farthest = 0;
+
+  for (BallastSide side = 0; side < BALLAST_N_SIDES; side++)
+    {
+      guint first = side == BALLAST_SIDE_A ? 0 : comparison->runs.n_before,
+            n = ballast_runs_count (&comparison->runs, side);
+      guint32 outliers =
+          ballast_find_outliers (runs + first, n, comparison->sample_weights[side] * n);
+
+      sides[side] = ballast_summarise (runs + first, n, outliers);
+      for (guint i = 0; i < n; i++)
+        if (outliers >> i & 1 && fabs (runs[first + i] - sides[side].mean) > largest)
+          largest = fabs (runs[farthest = first + i] - sides[side].mean);
+    }
+
+  noise = MAX (get_noise_of_runs (sides), least_noise);
+  delta = sides[BALLAST_SIDE_B].mean - sides[BALLAST_SIDE_A].mean;
+  if (largest > 0 && (change->delta > 0 ? delta : -delta) > noise &&
+      fabs ((double) change->delta) > noise)
+    {
+      change->noise = (gint64) noise;
+      change->outlier_column = comparison->run_column + farthest;
+      change->outlier_value = (gint64) runs[farthest];
+    }
+}
+
+static void
+weigh_runs (BallastChange *change, const BallastComparison *comparison, const gint64 *values)
+{
+  double runs[G_N_ELEMENTS (comparison->runs.captures)], of_sampling = (double) change->noise;
+  BallastSummary sides[BALLAST_N_SIDES];
+
+  for (guint run = 0; run < comparison->runs.n_captures; run++)
+    runs[run] = (double) values[comparison->run_column + run];
+
+  for (BallastSide side = 0; side < BALLAST_N_SIDES; side++)
+    {
+      sides[side] =
+          ballast_summarise (runs + (side == BALLAST_SIDE_A ? 0 : comparison->runs.n_before),
+                             ballast_runs_count (&comparison->runs, side), 0);
+      if (sides[side].n > 1)
+        change->spreads[side] = llround (sqrt (sides[side].variance));
+    }
+
+  change->noise = (gint64) CLAMP (get_noise_of_runs (sides), of_sampling, MAX_NOISE);
+  if (ABS (change->delta) <= change->noise && (double) ABS (change->delta) > of_sampling)
+    look_past_outliers (change, comparison, runs, of_sampling);
+}
+
 BallastChange
 ballast_change_judge (const BallastComparison *comparison, const gint64 *values, gboolean is_whole)
 {
   BallastChange change = { { values[BALLAST_COLUMN_A], values[BALLAST_COLUMN_B] },
                            values[BALLAST_COLUMN_B] - values[BALLAST_COLUMN_A],
                            { BALLAST_UNKNOWN, BALLAST_UNKNOWN } };
-  double variances[BALLAST_N_SIDES] = { 0 }, noise;
 
-  for (BallastSide side = 0; side < BALLAST_N_SIDES; side++)
-    if (ballast_runs_count (&comparison->runs, side) > 1)
-      {
-        variances[side] = get_variance (comparison, values, side);
-        change.spreads[side] = llround (sqrt (variances[side]));
-      }
-
-  noise =
-      MAX (get_noise_of_runs (comparison, variances), get_noise_of_sampling (comparison, values));
-  change.noise = (gint64) MIN (noise, 9e18);
+  change.noise = (gint64) fmin (get_noise_of_sampling (comparison, values), MAX_NOISE);
+  if (ballast_comparison_has_runs (comparison))
+    weigh_runs (&change, comparison, values);
   change.verdict = choose_verdict (comparison, change, is_whole);
   return change;
 }
@@ -158,13 +195,10 @@ ballast_change_format_relative (BallastChange change)
 static BallastFigure
 format_spread (const BallastMetric *metric, gint64 spread)
 {
-  gint64 step = 1;
+  BallastMetric rounded = *metric;
 
-  for (guint i = 0;
-       metric->unit == BALLAST_UNIT_COUNT && i < metric->decimals && spread / step >= 1000; i++)
-    step *= 10;
-
-  return ballast_format_value (metric, (spread + step / 2) / step * step);
+  rounded.is_scaled = TRUE;
+  return ballast_format_value (&rounded, spread);
 }
 
 BallastFigure
@@ -211,6 +245,7 @@ ballast_change_dup_confidence (BallastChange change, const BallastComparison *co
 {
   BallastFigure noise = format_spread (&comparison->metric, change.noise);
   gboolean is_noise = change.verdict == BALLAST_VERDICT_NOISE;
+  guint run = change.outlier_column - comparison->run_column;
 
   if (change.verdict == BALLAST_VERDICT_UNLISTED)
     return g_strdup (
@@ -218,6 +253,13 @@ ballast_change_dup_confidence (BallastChange change, const BallastComparison *co
   if (change.verdict == BALLAST_VERDICT_SAME ||
       (change.noise == 0 && !ballast_comparison_has_runs (comparison)))
     return NULL;
+  if (change.outlier_column != 0)
+    return g_strdup_printf (
+        _ ("More than the spread of the runs (±%s at 95%%), apart from outliers such as %s in run "
+           "%u of %s."),
+        noise.text, ballast_format_value (&comparison->metric, change.outlier_value).text,
+        comparison->run_numbers[run],
+        ballast_runs_get_side (&comparison->runs, run) == BALLAST_SIDE_A ? "A" : "B");
   if (ballast_comparison_has_runs (comparison))
     return g_strdup_printf (is_noise ? _ ("Within the spread of the runs (±%s at 95%%).")
                                      : _ ("More than the spread of the runs (±%s at 95%%)."),

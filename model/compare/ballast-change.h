@@ -22,6 +22,10 @@ typedef struct
   gint64 spreads[BALLAST_N_SIDES]; /* standard deviations; BALLAST_UNKNOWN for a single run */
   gint64 noise;                    /* how large a change chance alone gives 19 times in 20 */
   BallastVerdict verdict;
+
+  /* A run whose figure here is too far from the others to count towards the noise. */
+  guint outlier_column; /* 0 without one */
+  gint64 outlier_value;
 } BallastChange;
 
 /* The change in @values, which has an entry for each column. Only a whole, such

@@ -1,4 +1,4 @@
-#include "model/compare/ballast-comparison.h"
+#include "model/compare/ballast-comparison-private.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -6,33 +6,9 @@
 #include "model/ballast-capture-runs.h"
 #include "model/ballast-error.h"
 
-#define MEAN_DECIMALS 2
-#define SHARE_DECIMALS 9
 #define NAMES_AHEAD 4
 
-/* So many weights do not share a divisor by chance. */
-#define ENOUGH_FOR_PERIOD 12
-
-/* Half of what fits, since a slot can be as much as both sides together. */
-#define MAX_MAGNITUDE 4e18
-
-/* A side's runs can then be added up, with the decimals of a mean. */
-#define MAX_COUNT ((gint64) 1e15)
-
 G_STATIC_ASSERT (BALLAST_MAX_COLUMNS >= 5 + BALLAST_N_SIDES * BALLAST_MAX_RUNS);
-
-/* One capture on its way into the shared tree. */
-typedef struct
-{
-  BallastComparison *comparison;
-  BallastCapture *capture;
-  guint metric;
-  guint count_metric;
-  double factor; /* from its values to the comparison's */
-  gboolean keeps_libraries;
-  guint8 *is_called; /* by the capture's string: it names a frame that has a caller */
-  BallastStringId *known[BALLAST_N_NAME_KINDS]; /* by the capture's string, plus one */
-} Run;
 
 const char *
 ballast_mode_get_name (BallastMode mode)
@@ -83,7 +59,7 @@ get_name_kind (BallastCapture *capture, guint level)
 static BallastStringId
 rename_string (gpointer data, guint level, BallastStringId id)
 {
-  Run *run = data;
+  BallastRun *run = data;
   const BallastStrings *strings = ballast_capture_get_strings (run->capture);
   BallastNameKind kind = get_name_kind (run->capture, level);
 
@@ -146,129 +122,8 @@ map_levels (const BallastComparison *self,
     }
 }
 
-static const BallastMetric *
-get_metric (const Run *run)
-{
-  return ballast_capture_get_metric (run->capture, run->metric);
-}
-
-/* Stacks folded from perf weigh a period for each sample, and do not say so. Then every
- * weight is a multiple of the smallest.
- */
-static double
-find_period (const Run *run)
-{
-  const gint64 *values = ballast_capture_get_record_values (run->capture, run->metric);
-  guint32 n_records = ballast_capture_get_n_records (run->capture), n_weights = 0;
-  gint64 least = G_MAXINT64;
-
-  for (BallastRecordId record = 0; record < n_records; record++)
-    if (values[record] > 0)
-      {
-        least = MIN (least, values[record]);
-        n_weights++;
-      }
-  for (BallastRecordId record = 0; record < n_records && least > 1; record++)
-    if (values[record] % least != 0)
-      return 1;
-
-  return n_weights >= ENOUGH_FOR_PERIOD ? (double) least : 1;
-}
-
-/* In the capture's own values. */
-static double
-estimate_sample_weight (const Run *run)
-{
-  const BallastMetric *metric = get_metric (run);
-  const char *period = ballast_capture_get_property (run->capture, "sample_period");
-  guint samples = ballast_capture_find_metric (run->capture, "samples");
-  const BallastMetric *count =
-      samples != BALLAST_NONE ? ballast_capture_get_metric (run->capture, samples) : NULL;
-
-  if (samples == run->metric && metric->decimals == 0 &&
-      ballast_capture_get_n_metrics (run->capture) == 1)
-    return find_period (run);
-  if (count != NULL && count->total > 0 && count->decimals == 0)
-    return fabs ((double) metric->total / (double) count->total);
-
-  return period != NULL && metric->unit == BALLAST_UNIT_BYTES
-             ? MAX (g_ascii_strtod (period, NULL), 0)
-             : 0;
-}
-
-static gboolean
-choose_scale (BallastComparison *self, Run *runs, gboolean as_shares, GError **error)
-{
-  guint decimals = 0;
-
-  for (guint i = 0; i < self->runs.n_captures; i++)
-    decimals = MAX (decimals, get_metric (&runs[i])->decimals);
-
-  self->metric = *get_metric (&runs[self->runs.n_before]);
-  self->metric.decimals = as_shares
-                              ? SHARE_DECIMALS
-                              : decimals + (ballast_comparison_has_runs (self) ? MEAN_DECIMALS : 0);
-  if (as_shares)
-    self->metric.unit = BALLAST_UNIT_PERCENT;
-
-  for (Run *run = runs; run < runs + self->runs.n_captures; run++)
-    {
-      const BallastMetric *metric = get_metric (run);
-      const gint64 *values = ballast_capture_get_record_values (run->capture, run->metric);
-      double magnitude = 0;
-
-      for (BallastRecordId record = 0; record < ballast_capture_get_n_records (run->capture);
-           record++)
-        magnitude += fabs ((double) values[record]);
-
-      run->factor = !as_shares ? pow (10, self->metric.decimals - metric->decimals)
-                    : metric->total != 0
-                        ? 100 * pow (10, SHARE_DECIMALS) / fabs ((double) metric->total)
-                        : 0;
-      if (MAX (magnitude, fabs ((double) metric->total)) * run->factor > MAX_MAGNITUDE)
-        {
-          g_set_error_literal (error, BALLAST_ERROR, BALLAST_ERROR_LIMIT,
-                               _ ("The values are too large to compare without overflow."));
-          return FALSE;
-        }
-    }
-
-  return TRUE;
-}
-
 static void
-choose_columns (BallastComparison *self, Run *runs)
-{
-  gboolean has_counts = TRUE;
-
-  for (Run *run = runs; run < runs + self->runs.n_captures; run++)
-    {
-      run->count_metric = ballast_choose_count_metric (run->capture, run->metric);
-      has_counts &=
-          run->count_metric != BALLAST_NONE &&
-          ballast_capture_get_metric (run->capture, run->count_metric)->decimals == 0 &&
-          ABS (ballast_capture_get_metric (run->capture, run->count_metric)->total) < MAX_COUNT;
-    }
-
-  self->count_column = has_counts ? BALLAST_COLUMN_B + 1 : BALLAST_NONE;
-  self->n_columns = BALLAST_COLUMN_B + 1 + (has_counts ? BALLAST_N_SIDES : 0);
-  self->run_column = BALLAST_COLUMN_A;
-  if (self->runs.n_captures > BALLAST_N_SIDES)
-    {
-      self->run_column = self->n_columns;
-      self->n_columns += self->runs.n_captures;
-    }
-
-  if (has_counts)
-    {
-      self->count_metric = *ballast_capture_get_metric (runs[self->runs.n_before].capture,
-                                                        runs[self->runs.n_before].count_metric);
-      self->count_metric.decimals = ballast_comparison_has_runs (self) ? MEAN_DECIMALS : 0;
-    }
-}
-
-static void
-add_stated_rows (BallastComparison *self, Run *run, guint index)
+add_stated_rows (BallastComparison *self, BallastRun *run, guint index)
 {
   guint n_stated;
   const BallastStatedRow *stated = ballast_capture_get_stated_rows (run->capture, &n_stated);
@@ -288,24 +143,20 @@ add_stated_rows (BallastComparison *self, Run *run, guint index)
 }
 
 static void
-add_run (BallastComparison *self,
-         BallastDraft *draft,
-         Run *run,
-         guint index,
-         const BallastLevels *levels)
+add_run (BallastComparison *self, BallastDraft *draft, BallastRun *run, guint index)
 {
   BallastSide side = ballast_runs_get_side (&self->runs, index);
   guint n_runs = ballast_runs_count (&self->runs, side),
         n_fills = self->count_column != BALLAST_NONE ? 2 : 1;
   BallastColumnFill fills[] = {
     { run->metric, self->run_column + index, run->factor },
-    { run->count_metric, self->count_column + side, pow (10, self->count_metric.decimals) },
+    { run->count_metric, self->count_column + side, run->count_factor },
   };
   BallastRenamer renamer = { rename_string, run };
 
   run->is_called = dup_called_names (run->capture);
-  map_levels (self, run->capture, levels, renamer.levels);
-  g_free (ballast_group_into (draft, run->capture, levels, fills, n_fills, &renamer));
+  map_levels (self, run->capture, &run->levels, renamer.levels);
+  g_free (ballast_group_into (draft, run->capture, &run->levels, fills, n_fills, &renamer));
   add_stated_rows (self, run, index);
   g_free (run->is_called);
   for (guint kind = 0; kind < BALLAST_N_NAME_KINDS; kind++)
@@ -314,9 +165,15 @@ add_run (BallastComparison *self,
   for (guint i = 0; i < n_fills; i++)
     self->totals[fills[i].column] += ballast_scale_value (
         ballast_capture_get_metric (run->capture, fills[i].metric)->total, fills[i].factor);
-  self->sample_weights[side] += estimate_sample_weight (run) * run->factor / n_runs / n_runs;
+  self->run_numbers[index] = run->number;
+  self->recorded_totals[index] =
+      (double) ballast_run_get_metric (run)->total /
+      pow (10, ballast_run_get_metric (run)->decimals) *
+      ballast_basis_get_interval_factor (&self->basis, run->capture, run->metric);
+  self->sample_weights[side] +=
+      ballast_run_estimate_sample_weight (run) * run->factor / n_runs / n_runs;
   self->is_pruned[side] |= ballast_capture_is_pruned (run->capture, run->metric);
-  self->measures_allocation &= get_metric (run)->unit != BALLAST_UNIT_NANOSECONDS &&
+  self->measures_allocation &= ballast_run_get_metric (run)->unit != BALLAST_UNIT_NANOSECONDS &&
                                ballast_capture_get_property (run->capture, "event") == NULL;
 }
 
@@ -369,7 +226,7 @@ all_name_libraries (const BallastRuns *runs)
 }
 
 static BallastTree *
-build_tree (BallastComparison *self, Run *runs, const BallastLevels *levels)
+build_tree (BallastComparison *self, BallastRun *runs)
 {
   BallastCapture *capture = ballast_runs_get_first (&self->runs, BALLAST_SIDE_B);
   BallastTreeSchema schema = { NULL, NULL, self->n_columns, ballast_get_row_levels (capture),
@@ -381,7 +238,7 @@ build_tree (BallastComparison *self, Run *runs, const BallastLevels *levels)
 
   ballast_draft_init (&draft, &schema, ballast_capture_get_stacks (capture)->stacks.len);
   for (guint i = 0; i < self->runs.n_captures; i++)
-    add_run (self, &draft, &runs[i], i, &levels[i]);
+    add_run (self, &draft, &runs[i], i);
 
   for (guint32 node = 0; node < draft.n_nodes && ballast_comparison_has_runs (self); node++)
     average_all (self, draft.self, node);
@@ -397,19 +254,24 @@ build_tree (BallastComparison *self, Run *runs, const BallastLevels *levels)
 }
 
 static void
-add_notes (BallastComparison *self, const Run *runs)
+add_notes (BallastComparison *self, const BallastRun *runs)
 {
-  const Run *a = &runs[0], *b = &runs[self->runs.n_before];
+  const BallastRun *a = &runs[0], *b = &runs[self->runs.n_before];
 
   if (self->metric.unit == BALLAST_UNIT_PERCENT)
     g_ptr_array_add (self->notes, g_strdup (_ ("These are shares of each side's own total: what "
                                                "did not change seems to when the total does.")));
+  if (self->basis.lacks_rates)
+    g_ptr_array_add (self->notes,
+                     g_strdup (_ ("These are totals. Comparing per second takes a metric that adds "
+                                  "up over time, and captures that say how long they are.")));
   if (!g_str_equal (ballast_capture_get_format (a->capture),
                     ballast_capture_get_format (b->capture)))
     g_ptr_array_add (self->notes,
                      g_strdup_printf (_ ("A is %s of a %s capture, B is %s of a %s capture."),
-                                      get_metric (a)->name, ballast_capture_get_format (a->capture),
-                                      get_metric (b)->name,
+                                      ballast_run_get_metric (a)->name,
+                                      ballast_capture_get_format (a->capture),
+                                      ballast_run_get_metric (b)->name,
                                       ballast_capture_get_format (b->capture)));
   for (BallastSide side = 0; side < BALLAST_N_SIDES; side++)
     if (self->is_pruned[side])
@@ -423,6 +285,7 @@ static gboolean
 take_runs (BallastComparison *self, const BallastRuns *given, GError **error)
 {
   self->given = *given;
+  memset (self->given.labels, 0, sizeof self->given.labels);
   for (guint i = 0; i < given->n_captures; i++)
     g_object_ref (given->captures[i]);
 
@@ -445,24 +308,27 @@ ballast_comparison_new (const BallastRuns *given,
   const BallastRuns *runs = &self->runs;
   guint metrics[G_N_ELEMENTS (runs->captures)] = { 0 };
   BallastLevels levels[G_N_ELEMENTS (runs->captures)];
-  Run parts[G_N_ELEMENTS (runs->captures)] = { 0 };
+  BallastRun parts[G_N_ELEMENTS (runs->captures)] = { 0 };
   const char *grouping;
 
   self->identity = ballast_identity_new ();
   self->stated_rows = g_array_new (FALSE, FALSE, sizeof (BallastComparedRow));
   self->notes = g_ptr_array_new_with_free_func (g_free);
+  self->outliers = g_array_new (FALSE, FALSE, sizeof (BallastOutlier));
+  self->texts = g_string_chunk_new (64);
   self->measures_allocation = TRUE;
 
   if (!take_runs (self, given, error) || !choose_mode (self, state->mode, error) ||
       !ballast_runs_choose_metrics (runs, state->metric, metrics, error) ||
+      !ballast_basis_init (&self->basis, runs, metrics, state->basis, error) ||
       !ballast_runs_choose_levels (runs, state->grouping, levels, &grouping, error))
     return NULL;
 
   self->grouping = g_strdup (grouping);
-  self->levels = levels[runs->n_before];
   for (guint i = 0; i < runs->n_captures; i++)
     {
-      parts[i] = (Run){ self, runs->captures[i], metrics[i],
+      parts[i] =
+          (BallastRun){ self, runs->captures[i], metrics[i], .levels = levels[i],
                         .keeps_libraries = all_name_libraries (runs) ||
                                            ballast_levels_has (&levels[i], BALLAST_LEVEL_LIBRARY) };
       if (ballast_levels_has (&levels[i], BALLAST_LEVEL_OWNER) &&
@@ -471,11 +337,15 @@ ballast_comparison_new (const BallastRuns *given,
         return NULL;
     }
 
-  choose_columns (self, parts);
-  if (!choose_scale (self, parts, state->shares, error))
+  ballast_comparison_set_outliers_aside (self, parts);
+  self->levels = parts[runs->n_before].levels;
+  ballast_comparison_choose_columns (self, parts);
+  if (!ballast_comparison_choose_scale (self, parts, runs->n_captures + self->outliers->len,
+                                        state->shares, error))
     return NULL;
 
-  *tree = build_tree (self, parts, levels);
+  *tree = build_tree (self, parts);
+  ballast_comparison_name_outliers (self, given, parts);
   add_notes (self, parts);
   return g_steal_pointer (&self);
 }
@@ -497,6 +367,8 @@ clear_comparison (gpointer data)
   ballast_identity_free (self->identity);
   g_array_unref (self->stated_rows);
   g_ptr_array_unref (self->notes);
+  g_array_unref (self->outliers);
+  g_string_chunk_free (self->texts);
   g_free (self->grouping);
 }
 

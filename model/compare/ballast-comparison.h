@@ -1,8 +1,8 @@
 #pragma once
 
 #include "model/ballast-view-state.h"
+#include "model/compare/ballast-basis.h"
 #include "model/compare/ballast-identity.h"
-#include "model/compare/ballast-pairing.h"
 
 G_BEGIN_DECLS
 
@@ -27,11 +27,22 @@ typedef struct
   gint64 total;
 } BallastComparedRow;
 
+/* A run that is left out, since its total lies far from those of its side's others. */
+typedef struct
+{
+  BallastSide side;
+  guint number; /* within its side, from 1 */
+  gint64 total; /* in the comparison's metric */
+} BallastOutlier;
+
 /* How several captures become the columns of one tree. It never changes. */
 typedef struct
 {
   BallastRuns given; /* holds references */
-  BallastRuns runs;  /* the same, with each capture of several runs replaced by those */
+  BallastRuns runs;  /* each capture of several runs is replaced by those; no outliers */
+  guint run_numbers[BALLAST_N_SIDES * BALLAST_MAX_RUNS]; /* as an outlier's */
+  GArray *outliers;                                      /* of BallastOutlier */
+  BallastBasis basis;
   BallastMode mode;
   BallastLevels levels; /* as B's first run numbers them */
   char *grouping;       /* NULL when the runs share none */
@@ -43,6 +54,8 @@ typedef struct
   guint run_column;   /* the first run's, then the others'; BALLAST_COLUMN_A with one a side */
   guint n_columns;
   gint64 totals[BALLAST_MAX_COLUMNS]; /* those that stand for the captures */
+  double recorded_totals[BALLAST_N_SIDES * BALLAST_MAX_RUNS]; /* by run, in base units */
+  GStringChunk *texts;
 
   double sample_weights[BALLAST_N_SIDES]; /* what one sample weighs; 0 where figures are exact */
   gboolean is_pruned[BALLAST_N_SIDES];    /* a name that is absent may only be unlisted */
@@ -66,6 +79,9 @@ ballast_comparison_has_runs (const BallastComparison *self)
 {
   return self->run_column != BALLAST_COLUMN_A;
 }
+
+/* With the outliers. */
+guint ballast_comparison_count_runs (const BallastComparison *self, BallastSide side);
 
 /* Sets the two means at @index of @columns from the runs' values there. */
 void

@@ -270,6 +270,33 @@ order_rows (BallastExplanation *self, const BallastComparison *comparison)
   g_array_append_vals (self->order, unchanged->data, unchanged->len);
 }
 
+/* By each run's share of its total, so that the whole comes out as the files have it. */
+static BallastChange
+measure_recorded (const BallastComparison *comparison, const gint64 *whole)
+{
+  BallastChange change = { .spreads = { BALLAST_UNKNOWN, BALLAST_UNKNOWN } };
+  double means[BALLAST_N_SIDES] = { 0 };
+
+  for (guint run = 0; run < comparison->runs.n_captures; run++)
+    {
+      BallastSide side = ballast_runs_get_side (&comparison->runs, run);
+      guint column = comparison->run_column + run;
+
+      if (comparison->totals[column] != 0)
+        means[side] += (double) whole[column] / (double) comparison->totals[column] *
+                       comparison->recorded_totals[run] /
+                       ballast_runs_count (&comparison->runs, side);
+    }
+
+  for (BallastSide side = 0; side < BALLAST_N_SIDES; side++)
+    change.values[side] = llround (CLAMP (means[side], -4e18, 4e18));
+  change.delta = change.values[BALLAST_SIDE_B] - change.values[BALLAST_SIDE_A];
+  change.verdict = change.delta == 0  ? BALLAST_VERDICT_SAME
+                   : change.delta > 0 ? BALLAST_VERDICT_GREW
+                                      : BALLAST_VERDICT_SHRANK;
+  return change;
+}
+
 BallastExplanation *
 ballast_explanation_new (const BallastComparison *comparison,
                          const BallastTree *tree,
@@ -285,6 +312,7 @@ ballast_explanation_new (const BallastComparison *comparison,
   self->rows = ballast_rows_ref (rows);
   self->order = g_array_new (FALSE, FALSE, sizeof (guint32));
   self->whole = ballast_change_judge (comparison, whole, top != BALLAST_NODE_ROOT);
+  self->recorded = measure_recorded (comparison, whole);
   if (blames != NULL)
     charge (self, tree, blames);
 
@@ -334,6 +362,40 @@ format_size (const BallastMetric *metric, gint64 delta)
 }
 
 char *
+ballast_explanation_dup_basis (const BallastExplanation *self, const BallastComparison *comparison)
+{
+  const BallastBasis *basis = &comparison->basis;
+  BallastMetric metric = ballast_explanation_get_recorded_metric (comparison);
+  BallastFigure a = ballast_times_format (basis->durations[BALLAST_SIDE_A]),
+                b = ballast_times_format (basis->durations[BALLAST_SIDE_B]);
+  g_autofree char *totals = ballast_change_dup_sentence (self->recorded, &metric);
+  GString *text;
+
+  if (metric.unit == BALLAST_UNIT_PERCENT ||
+      (!basis->is_per_second && !basis->durations_differ && basis->common_interval == 0))
+    return NULL;
+
+  text = g_string_new (NULL);
+  if (basis->is_per_second)
+    g_string_printf (text,
+                     _ ("Compared per second: A was recorded for %s and B for %s. In total, which "
+                        "is what counts if each is one whole job: %s."),
+                     a.text, b.text, totals);
+  else if (basis->durations_differ)
+    g_string_printf (text, _ ("Compared in total, though A was recorded for %s and B for %s."),
+                     a.text, b.text);
+  if (basis->common_interval > 0)
+    g_string_append_printf (
+        g_string_append (text, text->len > 0 ? " " : ""),
+        _ ("A was sampled every %s and B every %s, so samples are counted at an interval of %s."),
+        ballast_times_format (basis->intervals[BALLAST_SIDE_A]).text,
+        ballast_times_format (basis->intervals[BALLAST_SIDE_B]).text,
+        ballast_format_time (basis->common_interval).text);
+
+  return g_string_free (text, FALSE);
+}
+
+char *
 ballast_explanation_dup_text (const BallastExplanation *self,
                               const BallastComparison *comparison,
                               const BallastTree *tree,
@@ -349,7 +411,8 @@ ballast_explanation_dup_text (const BallastExplanation *self,
                                : self->n_changed > 0 && (comparison->is_pruned[BALLAST_SIDE_A] ||
                                                          comparison->is_pruned[BALLAST_SIDE_B])
                                    ? _ ("Nothing changed that both list.")
-                                   : _ ("Nothing changed.")),
+                               : comparison->basis.is_per_second ? _ ("Nothing changed per second.")
+                                                                 : _ ("Nothing changed.")),
         FALSE);
 
   for (guint i = 0; i < self->n_causes; i++)

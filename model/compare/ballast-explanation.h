@@ -21,10 +21,11 @@ typedef struct
 typedef struct
 {
   BallastChange whole;
-  gint64 grew;         /* the sums of the rows' changes, apart */
-  gint64 shrank;       /* not above 0 */
-  double matched;      /* the share of both sides' weight whose name both have */
-  gboolean are_unlike; /* neither capture finds much of itself in the other */
+  BallastChange recorded; /* the whole in base units, and never per second; it has no noise */
+  gint64 grew;            /* the sums of the rows' changes, apart */
+  gint64 shrank;          /* not above 0 */
+  double matched;         /* the share of both sides' weight whose name both have */
+  gboolean are_unlike;    /* neither capture finds much of itself in the other */
 
   BallastCause causes[BALLAST_MAX_CAUSES];
   guint n_causes;
@@ -60,6 +61,19 @@ BallastChange ballast_explanation_judge_row (const BallastExplanation *self,
 
 /* "97.2%". */
 BallastFigure ballast_explanation_format_matched (const BallastExplanation *self);
+
+/* How the recordings differ, what was done about it and what they come to in total, as
+ * sentences; NULL where they are alike.
+ */
+char *ballast_explanation_dup_basis (const BallastExplanation *self,
+                                     const BallastComparison *comparison);
+
+/* The metric of @recorded. */
+static inline BallastMetric
+ballast_explanation_get_recorded_metric (const BallastComparison *comparison)
+{
+  return (BallastMetric){ .unit = comparison->metric.unit };
+}
 
 /* "load_texture +24.0 MiB, legacy_fog −3.0 MiB, the rest +1.2 MiB. Grew 25.2 MiB, shrank 3.0 MiB."
  * With @as_markup it is Pango markup, in which each name links to its BallastStringId.

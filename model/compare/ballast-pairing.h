@@ -19,6 +19,7 @@ typedef struct
   BallastCapture *captures[BALLAST_N_SIDES * BALLAST_MAX_RUNS];
   guint n_captures;
   guint n_before;
+  const char *labels[BALLAST_N_SIDES * BALLAST_MAX_RUNS]; /* NULL where there is none */
 } BallastRuns;
 
 static inline BallastSide

@@ -1,11 +1,15 @@
 model_sources += files(
+  'ballast-basis.c',
   'ballast-blame.c',
   'ballast-budget.c',
   'ballast-change.c',
+  'ballast-comparison-outliers.c',
+  'ballast-comparison-scale.c',
   'ballast-comparison.c',
   'ballast-cxx-spelling.c',
   'ballast-explanation.c',
   'ballast-identity.c',
+  'ballast-outliers.c',
   'ballast-pairing.c',
   'ballast-stable-names.c',
 )

@@ -191,12 +191,25 @@ ballast_digest_dup_change (const BallastView *view, const char *whole_name, Ball
 }
 
 static char *
+dup_total_change (const BallastView *view)
+{
+  g_autofree char *change =
+      ballast_digest_dup_change (view, view->metric->label, view->explanation->whole);
+
+  /* A job that takes twice as long does the same in each second. */
+  if (view->comparison->basis.is_per_second && !view->state->shares)
+    return g_strdup_printf (_ ("%s; in total %s"), change,
+                            ballast_change_format_relative (view->explanation->recorded).text);
+
+  return g_steal_pointer (&change);
+}
+
+static char *
 dup_whole_change (const BallastView *view)
 {
   const BallastExplanation *explanation = view->explanation;
   const BallastCause *cause = explanation->causes;
-  g_autofree char *whole =
-      ballast_digest_dup_change (view, view->metric->label, explanation->whole);
+  g_autofree char *whole = dup_total_change (view);
   const char *culprit;
   g_autofree char *name = NULL;
 
@@ -387,6 +400,7 @@ dup_change_sentence (const BallastTopic *topic, const BallastView *view, const c
                                 ? ballast_explanation_dup_text (view->explanation, view->comparison,
                                                                 view->filtered->base, FALSE)
                                 : NULL;
+  g_autofree char *basis = ballast_explanation_dup_basis (view->explanation, view->comparison);
   GString *sentence = g_string_new (NULL);
 
   if (topic->kind == BALLAST_TOPIC_WHOLE && ballast_view_totals_are_all (view))
@@ -397,6 +411,8 @@ dup_change_sentence (const BallastTopic *topic, const BallastView *view, const c
     g_string_append_printf (sentence, " %s", confidence);
   if (causes != NULL)
     g_string_append_printf (sentence, " %s", causes);
+  if (basis != NULL)
+    g_string_append_printf (sentence, " %s", basis);
 
   return g_string_free (sentence, FALSE);
 }

@@ -295,11 +295,37 @@ shorten_path (GPtrArray *path)
 }
 
 static void
+add_recording (BallastDigest *self, const char *prefix, BallastFigure duration, gint64 interval)
+{
+  g_autofree char *text = interval != BALLAST_UNKNOWN
+                              ? g_strdup_printf (_ ("Recorded for %s, a sample every %s"),
+                                                 duration.text, ballast_format_time (interval).text)
+                              : g_strdup_printf (_ ("Recorded for %s"), duration.text);
+
+  g_ptr_array_add (self->filters, g_strconcat (prefix, text, NULL));
+}
+
+static void
+add_recordings (BallastDigest *self, const BallastView *view)
+{
+  const BallastOrigin *origin = ballast_capture_get_origin (view->capture);
+
+  if (view->comparison == NULL && origin->duration != BALLAST_UNKNOWN)
+    add_recording (self, "", ballast_format_time (origin->duration), origin->interval);
+  for (BallastSide side = 0; side < BALLAST_N_SIDES && view->comparison != NULL; side++)
+    if (view->comparison->basis.durations[side].mean != BALLAST_UNKNOWN)
+      add_recording (self, side == BALLAST_SIDE_A ? "A: " : "B: ",
+                     ballast_times_format (view->comparison->basis.durations[side]),
+                     view->comparison->basis.intervals[side].mean);
+}
+
+static void
 add_filters (BallastDigest *self, const BallastView *view)
 {
   const BallastViewState *state = view->state;
   const GArray *filters = view->filtered->filters;
 
+  add_recordings (self, view);
   if (state->grouping != NULL)
     g_ptr_array_add (self->filters, g_strdup_printf (_ ("Grouped by %s"), state->grouping));
   for (guint i = 0; i < filters->len; i++)

@@ -40,9 +40,9 @@ ballast_details_describe_capture (BallastDetails *self,
                                   BallastCapture *capture,
                                   const BallastMetric *metric)
 {
-  guint n_warnings, n_properties;
+  guint n_warnings;
   const char *const *warnings = ballast_capture_get_warnings (capture, &n_warnings);
-  const BallastProperty *properties = ballast_capture_get_properties (capture, &n_properties);
+  g_auto (GStrv) facts = ballast_capture_dup_facts (capture);
 
   for (guint i = 0; i < ballast_capture_get_n_metrics (capture); i++)
     {
@@ -61,12 +61,12 @@ ballast_details_describe_capture (BallastDetails *self,
   ballast_details_add (self, BALLAST_DETAIL_HEADING, _ ("Capture"), NULL);
   ballast_details_add (self, BALLAST_DETAIL_FIGURE, _ ("Format"),
                        ballast_capture_get_format (capture));
-  for (guint i = 0; i < n_properties; i++)
+  for (GStrv fact = facts; *fact != NULL; fact += 2)
     {
-      g_autofree char *label = ballast_property_dup_label (properties[i].key);
-      g_autofree char *value = ballast_name_dup_start (properties[i].value, MAX_PROPERTY_LENGTH);
+      g_autofree char *label = ballast_property_dup_label (fact[0]);
+      g_autofree char *value = ballast_name_dup_start (fact[1], MAX_PROPERTY_LENGTH);
 
-      if (!g_str_equal (properties[i].key, "process") && !g_str_equal (properties[i].key, "pid"))
+      if (!g_str_equal (fact[0], "process") && !g_str_equal (fact[0], "pid"))
         ballast_details_add (self, BALLAST_DETAIL_FIGURE, label, value);
     }
 

@@ -154,6 +154,12 @@ add_side (BallastDetails *self, const BallastComparison *comparison, BallastSide
   if (n_runs > 1)
     ballast_details_add (self, BALLAST_DETAIL_FIGURE, _ ("Mean of runs"),
                          ballast_format_count (n_runs).text);
+  if (comparison->basis.durations[side].mean != BALLAST_UNKNOWN)
+    ballast_details_add (self, BALLAST_DETAIL_FIGURE, C_ ("property", "Duration"),
+                         ballast_times_format (comparison->basis.durations[side]).text);
+  if (comparison->basis.intervals[side].mean != BALLAST_UNKNOWN)
+    ballast_details_add (self, BALLAST_DETAIL_FIGURE, C_ ("property", "Interval"),
+                         ballast_times_format (comparison->basis.intervals[side]).text);
   for (guint i = 0; i < G_N_ELEMENTS (keys) && n_runs == 1; i++)
     if (ballast_capture_get_property (first, keys[i]) != NULL)
       ballast_details_add (self, BALLAST_DETAIL_FIGURE, labels[i],
@@ -176,6 +182,7 @@ static void
 describe_whole (BallastDetails *self, const BallastView *view)
 {
   const BallastExplanation *explanation = view->explanation;
+  BallastMetric recorded = ballast_explanation_get_recorded_metric (view->comparison);
 
   self->title = g_strdup (view->pane.top == BALLAST_NODE_ROOT
                               ? view->metric->label
@@ -191,6 +198,9 @@ describe_whole (BallastDetails *self, const BallastView *view)
                        ballast_format_delta (view->metric, explanation->grew).text);
   ballast_details_add (self, BALLAST_DETAIL_FIGURE, _ ("Shrank"),
                        ballast_format_delta (view->metric, explanation->shrank).text);
+  if (view->comparison->basis.is_per_second && recorded.unit != BALLAST_UNIT_PERCENT)
+    add_pair (self, _ ("In total"), &recorded, explanation->recorded.values[BALLAST_SIDE_A],
+              explanation->recorded.values[BALLAST_SIDE_B]);
   add_counts (self, view, view->pane.tree->total, view->pane.top);
   ballast_details_add (self, BALLAST_DETAIL_FIGURE, _ ("Names matched"),
                        ballast_explanation_format_matched (explanation).text);

@@ -38,9 +38,12 @@ ballast_view_new_for_lineup (const BallastLineup *lineup,
   BallastRuns runs = { 0 };
 
   for (guint i = 0; i < lineup->captures->len && !lineup->is_series; i++)
-    if (!ballast_runs_add (&runs, i < lineup->n_before ? BALLAST_SIDE_A : BALLAST_SIDE_B,
-                           lineup->captures->pdata[i], error))
-      return NULL;
+    {
+      if (!ballast_runs_add (&runs, i < lineup->n_before ? BALLAST_SIDE_A : BALLAST_SIDE_B,
+                             lineup->captures->pdata[i], error))
+        return NULL;
+      runs.labels[i] = lineup->labels->pdata[i];
+    }
 
   if (!lineup->is_series)
     view = ballast_view_new_for_runs (&runs, state, parts, previous, cancellable, error);

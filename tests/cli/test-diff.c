@@ -347,6 +347,122 @@ test_fail_over (Cli *cli, gconstpointer data)
   cli_assert_fails (cli, "diff a b --fail-over 5% --shares", 2, "absolute");
 }
 
+/* A report of Apple's sample, whose one thread is in two functions. */
+static void
+write_sample (Cli *cli, const char *name, guint milliseconds, guint n_steer, guint n_draw)
+{
+  g_autofree char *text = g_strdup_printf (
+      "Analysis of sampling Kart (pid 7) every %u milliseconds\nProcess:         Kart [7]\n\n"
+      "Call graph:\n    %u Thread_1\n      %u steer  (in Kart) + 4  [0x1000]\n"
+      "      %u draw  (in Kart) + 4  [0x2000]\n\n"
+      "Total number in stack (recursive counted multiple, when >=5):\n\nBinary Images:\n",
+      milliseconds, n_steer + n_draw, n_steer, n_draw);
+
+  cli_write (cli, name, text, -1);
+}
+
+static void
+test_intervals_are_corrected_for (Cli *cli, gconstpointer data)
+{
+  JsonObject *answer;
+
+  write_sample (cli, "a", 1, 3000, 2000);
+  write_sample (cli, "b", 10, 310, 190);
+  answer = cli_run_json (cli, "diff a b --basis total --fail-over 1%", NULL);
+  assert_delta (answer, "steer", "self", 100);
+  g_assert_cmpstr (json_object_get_string_member (find_row (answer, "steer"), "verdict"), ==,
+                   "noise");
+  g_assert_cmpint (json_object_get_int_member (answer, "after_interval"), ==, 10000000);
+
+  cli_run (cli, "diff a b", NULL, 0);
+  assert_contains (cli->out, "A was sampled every 1.0 ms and B every 10.0 ms");
+  answer = cli_run_json (cli, "info b", NULL);
+  g_assert_cmpint (json_object_get_int_member (answer, "duration"), ==, 5000000000);
+  cli_run (cli, "info b", NULL, 0);
+  assert_contains (cli->out, "5.00 s");
+}
+
+static void
+test_longer_recording_is_compared_per_second (Cli *cli, gconstpointer data)
+{
+  JsonObject *answer;
+
+  write_sample (cli, "a", 1, 3000, 2000);
+  write_sample (cli, "b", 1, 7000, 3000);
+  answer = cli_run_json (cli, "diff a b", NULL);
+  assert_delta (answer, "steer", "self", 100);
+  g_assert_cmpstr (json_object_get_string_member (answer, "basis"), ==, "second");
+  g_assert_cmpint (json_object_get_int_member (answer, "after_total"), ==, 10000);
+  assert_delta (cli_run_json (cli, "diff a b --basis total", NULL), "steer", "self", 4000);
+
+  cli_run (cli, "diff a b --focus steer", NULL, 0);
+  assert_contains (cli->out, "Samples per second: 600 → 700");
+  assert_contains (cli->out, "recorded for 5.00 s and B for 10.00 s");
+  assert_contains (cli->out, "3,000 → 7,000");
+  cli_run (cli, "report a b --to html -o -", NULL, 0);
+  assert_contains (cli->out, "; in total +100%");
+  cli_assert_fails (cli, "diff a b --basis minute", 2, "total or second");
+
+  /* Sides whose runs are alike on average. */
+  answer = cli_run_json (cli, "diff --baseline a --baseline b b a", NULL);
+  g_assert_cmpfloat (json_object_get_double_member (answer, "before"), ==, 1000);
+}
+
+static void
+test_budget_of_unequal_recordings (Cli *cli, gconstpointer data)
+{
+  write_sample (cli, "a", 1, 3000, 2000);
+  write_sample (cli, "twice", 1, 6000, 4000);
+  cli_run (cli, "diff a twice --fail-over 10%", NULL, 1);
+  assert_contains (cli->err, "--basis");
+  cli_run (cli, "diff a twice --fail-over 10% --basis second", NULL, 0);
+  cli_run (cli, "diff a twice --fail-over 10% --basis total", NULL, 3);
+  cli_run (cli, "diff a twice --fail-over 150%", NULL, 0);
+  cli_run (cli, "diff twice a --fail-over 10%", NULL, 0);
+
+  /* 100 more a second are 500 more in a recording as long as A. */
+  write_sample (cli, "short", 1, 700, 300);
+  cli_run (cli, "diff a short --focus steer --fail-over 10%", NULL, 3);
+  cli_run (cli, "diff a short --focus steer --fail-over 200", NULL, 1);
+  cli_run (cli, "diff a short --focus steer --fail-over 200 --basis second", NULL, 0);
+
+  cli_write (cli, "folded", BEFORE, -1);
+  cli_run (cli, "diff folded folded --fail-over 10% --basis second", NULL, 1);
+}
+
+static void
+write_launches (Cli *cli, const char *name, const guint *milliseconds)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  for (; *milliseconds != 0; milliseconds++)
+    g_string_append_printf (text,
+                            "Total pre-main time: %u.00 milliseconds (100.0%%)\n"
+                            "         dylib loading time: %u.00 milliseconds (100.0%%)\n"
+                            "        rebase/binding time:   0.00 milliseconds (0.0%%)\n"
+                            "            ObjC setup time:   0.00 milliseconds (0.0%%)\n"
+                            "           initializer time:   0.00 milliseconds (0.0%%)\n",
+                            *milliseconds, *milliseconds);
+  cli_write (cli, name, text->str, -1);
+}
+
+static void
+test_budget_with_outliers (Cli *cli, gconstpointer data)
+{
+  JsonObject *answer;
+
+  write_launches (cli, "a", (guint[]){ 300, 301, 302, 299, 298, 0 });
+  write_launches (cli, "cold", (guint[]){ 900, 301, 302, 299, 298, 0 });
+  write_launches (cli, "fitful", (guint[]){ 301, 302, 900, 299, 298, 0 });
+  answer = cli_run_json (cli, "diff a cold --fail-over 10%", NULL);
+  g_assert_cmpint (json_object_get_int_member (answer, "after_runs"), ==, 5);
+  g_assert_cmpuint (json_array_get_length (json_object_get_array_member (answer, "outliers")), ==,
+                    1);
+
+  cli_run (cli, "diff a fitful --fail-over 10%", NULL, 1);
+  assert_contains (cli->out, "Run 3 of B is an outlier at 900.0 ms");
+}
+
 int
 main (int argc, char *argv[])
 {
@@ -371,6 +487,10 @@ main (int argc, char *argv[])
   cli_add_test ("/diff/two-columns", test_two_columns);
   cli_add_test ("/diff/two-logs", test_two_logs_of_one_folder);
   cli_add_test ("/diff/runs", test_runs);
+  cli_add_test ("/diff/intervals", test_intervals_are_corrected_for);
+  cli_add_test ("/diff/per-second", test_longer_recording_is_compared_per_second);
+  cli_add_test ("/diff/budget-of-unequal-recordings", test_budget_of_unequal_recordings);
+  cli_add_test ("/diff/budget-with-outliers", test_budget_with_outliers);
   cli_add_test ("/diff/mean-counts", test_mean_counts_are_exact);
   cli_add_test ("/diff/fail-over", test_fail_over);
   return g_test_run ();

@@ -75,6 +75,21 @@ def test_two_columns(desktop: Desktop, ballast: Path) -> None:
     window.quit()
 
 
+def test_unequal_recordings(desktop: Desktop, ballast: Path) -> None:
+    report = (
+        "Analysis of sampling Kart (pid 7) every 1 millisecond\nProcess: Kart [7]\n\n"
+        "Call graph:\n    {0} Thread_1\n      {0} steer  (in Kart) + 4  [0x1000]\n\n"
+        "Binary Images:\n"
+    )
+    before = write(desktop, "before.txt", report.format(2000))
+    window = Window(desktop, ballast, before, write(desktop, "after.txt", report.format(4000)))
+    window.expect(before=1000, delta=0)
+    window.wait_for_state("win.per-second", True)
+    window.activate("win.per-second")
+    window.expect(before=2000, delta=2000)
+    window.quit()
+
+
 def test_different_events_are_not_compared(desktop: Desktop, ballast: Path) -> None:
     clock = FIXTURES / "simpleperf-report" / "flat.txt"
     text = clock.read_text(encoding="utf-8").replace("cpu-clock", "cache-misses")
@@ -93,6 +108,7 @@ if __name__ == "__main__":
             test_two_folders_become_runs,
             test_before_and_after_example,
             test_two_columns,
+            test_unequal_recordings,
             test_different_events_are_not_compared,
         )
     )

@@ -200,8 +200,16 @@ char *
 ballast_view_dup_side_title (const BallastView *view, BallastSide side, const char *name)
 {
   guint n_runs = ballast_runs_count (&view->comparison->runs, side);
+  BallastTimes duration = view->comparison->basis.durations[side];
+  GString *title = g_string_new (NULL);
   const char *letter = side == BALLAST_SIDE_A ? "A" : "B";
 
-  return n_runs > 1 ? g_strdup_printf (_ ("%s  %s, mean of %u runs"), letter, name, n_runs)
-                    : g_strdup_printf ("%s  %s", letter, name);
+  if (n_runs > 1)
+    g_string_printf (title, _ ("%s  %s, mean of %u runs"), letter, name, n_runs);
+  else
+    g_string_printf (title, "%s  %s", letter, name);
+  if (duration.mean != BALLAST_UNKNOWN)
+    g_string_append_printf (title, _ (" · %s long"), ballast_times_format (duration).text);
+
+  return g_string_free (title, FALSE);
 }

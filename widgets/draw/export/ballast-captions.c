@@ -130,7 +130,10 @@ ballast_picture_dup_captions (const BallastView *view, const char *names, gboole
     {
       g_autofree char *causes = ballast_explanation_dup_text (view->explanation, view->comparison,
                                                               view->filtered->base, FALSE);
+      g_autofree char *basis = ballast_explanation_dup_basis (view->explanation, view->comparison);
 
+      if (basis != NULL)
+        g_string_append_printf (line, "\n%s", basis);
       g_string_append_printf (line, "\n%s", causes);
     }
 
