@@ -154,13 +154,13 @@ test_br_round_trip (Cli *cli, gconstpointer data)
 static void
 assert_total_survives (Cli *cli, const char *type, const char *text, gint64 total)
 {
-  g_autofree char *export = g_strconcat ("export - -o out --to ", type, NULL);
+  g_autofree char *export = g_strdup_printf ("export - -o as-%s --to %s", type, type);
+  g_autofree char *top = g_strconcat ("top as-", type, NULL);
 
   g_assert_cmpint (json_object_get_int_member (cli_run_json (cli, "top -", text), "total"), ==,
                    total);
   cli_run (cli, export, text, 0);
-  g_assert_cmpint (json_object_get_int_member (cli_run_json (cli, "top out", NULL), "total"), ==,
-                   total);
+  g_assert_cmpint (json_object_get_int_member (cli_run_json (cli, top, NULL), "total"), ==, total);
 }
 
 static void

@@ -226,6 +226,34 @@ def test_one_file_for_a_colleague_and_a_report(desktop: Desktop, ballast: Path) 
     window.quit()
 
 
+def test_what_leaves_the_window_is_private(desktop: Desktop, ballast: Path) -> None:
+    log = desktop.home / "shop.br"
+    log.write_text(
+        "Index,Parent,Type,Size,Describ,Label\n"
+        "1,,map,8,,carts\n2,1,string,900,Bearer Hush,adaHush\n",
+        encoding="utf-8",
+    )
+    window = Window(desktop, ballast)
+    window.drop(log)
+    window.expect(total=908)
+    window.activate("win.chart", "owners")
+    window.expect(chart="owners")
+
+    def export(name: str) -> str:
+        window.activate("win.export-to", str(desktop.home / name))
+        window.wait_for(name, (desktop.home / name).exists)
+        return (desktop.home / name).read_text(encoding="utf-8")
+
+    window.activate("win.copy-markdown")
+    markdown = window.wait_for("Markdown", lambda: read_clipboard(desktop, "UTF8_STRING")).decode()
+    assert "~/shop.br" in markdown and "Hush" not in markdown, markdown
+    assert "Hush" not in export("default.svg")
+
+    window.activate("win.export")
+    window.answer("alt+k", "alt+e")
+    assert "adaHush" in export("asked.svg")
+
+
 if __name__ == "__main__":
     sys.exit(
         runner.main(
@@ -237,5 +265,6 @@ if __name__ == "__main__":
             test_a_failed_save_is_said,
             test_moved_and_changed_captures,
             test_one_file_for_a_colleague_and_a_report,
+            test_what_leaves_the_window_is_private,
         )
     )
