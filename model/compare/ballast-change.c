@@ -105,7 +105,8 @@ look_past_outliers (BallastChange *change,
 static void
 weigh_runs (BallastChange *change, const BallastComparison *comparison, const gint64 *values)
 {
-  double runs[G_N_ELEMENTS (comparison->runs.captures)], of_sampling = (double) change->noise;
+  double runs[G_N_ELEMENTS (comparison->runs.captures)] = { 0 },
+                           of_sampling = (double) change->noise;
   BallastSummary sides[BALLAST_N_SIDES];
 
   for (guint run = 0; run < comparison->runs.n_captures; run++)

@@ -11,11 +11,11 @@ typedef struct
   BallastCapture *capture;
   guint metric;
   guint count_metric;
+  gboolean keeps_libraries;
   guint number;  /* within its side, from 1 */
   double factor; /* from its values to the comparison's */
   double count_factor;
   BallastLevels levels;
-  gboolean keeps_libraries;
   guint8 *is_called; /* by the capture's string: it names a frame that has a caller */
   BallastStringId *known[BALLAST_N_NAME_KINDS]; /* by the capture's string, plus one */
 } BallastRun;

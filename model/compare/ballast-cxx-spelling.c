@@ -62,7 +62,7 @@ word_is (BallastSpan word, const char *text)
 static char
 get_last (const Speller *self)
 {
-  return self->key->len > 0 ? self->key->str[self->key->len - 1] : '\0';
+  return self->key->str[MAX (self->key->len, 1) - 1];
 }
 
 static gboolean

@@ -154,10 +154,10 @@ ballast_identity_finish (BallastIdentity *self)
   for (BallastStringId id = 1; id < ballast_strings_get_n (self->keys); id++)
     {
       const char *spelling = get_only_spelling (self, id);
-      g_autofree char *stable = NULL;
+      g_autofree char *stable = spelling == NULL ? dup_first_stable_form (self, id) : NULL;
 
       if (spelling == NULL)
-        spelling = stable = dup_first_stable_form (self, id);
+        spelling = stable;
 
       /* Ids must stay as they are, so no text may come twice. */
       if (spelling == NULL ||

@@ -148,7 +148,7 @@ test_outlier_is_named_and_left_out (void)
   g_autoptr (BallastView) view =
       compare_totals ((gint64[]){ 710, 1150, 720, 730, 720, 610, 620, 630, 620 }, 5, 4);
 
-  g_assert_cmpint (view->explanation->whole.delta, ==, -100 * 100);
+  g_assert_cmpint (view->explanation->whole.delta, ==, -10000);
   g_assert_cmpint (view->explanation->whole.verdict, ==, BALLAST_VERDICT_SHRANK);
   g_assert_cmpint (view->explanation->causes[0].delta, ==, view->explanation->whole.delta);
   g_assert_cmpuint (view->notes->len, ==, 1);
