@@ -11,7 +11,7 @@ struct _BallastDecompressor
   GConverter *gzip; /* one of these two */
   ZSTD_DStream *zstd;
   gboolean between_members;
-  guint64 n_read;
+  guint64 *n_read;
 };
 
 static GConverterResult
@@ -69,7 +69,7 @@ convert (GConverter *converter,
   if (self->between_members && self->gzip != NULL)
     g_converter_reset (self->gzip);
 
-  self->n_read += in.pos;
+  *self->n_read += in.pos;
   *n_read = in.pos;
   *n_written = out.pos;
   return G_CONVERTER_CONVERTED;
@@ -121,26 +121,22 @@ ballast_decompressor_init (BallastDecompressor *self)
 {
 }
 
-guint64
-ballast_decompressor_get_n_read (GConverter *decompressor)
+GInputStream *
+ballast_decompress_gzip (GInputStream *packed, guint64 *n_read)
 {
-  return BALLAST_DECOMPRESSOR (decompressor)->n_read;
-}
-
-GConverter *
-ballast_decompressor_new_gzip (void)
-{
-  BallastDecompressor *self = g_object_new (ballast_decompressor_get_type (), NULL);
+  g_autoptr (BallastDecompressor) self = g_object_new (ballast_decompressor_get_type (), NULL);
 
   self->gzip = G_CONVERTER (g_zlib_decompressor_new (G_ZLIB_COMPRESSOR_FORMAT_GZIP));
-  return G_CONVERTER (self);
+  self->n_read = n_read;
+  return g_converter_input_stream_new (packed, G_CONVERTER (self));
 }
 
-GConverter *
-ballast_decompressor_new_zstd (void)
+GInputStream *
+ballast_decompress_zstd (GInputStream *packed, guint64 *n_read)
 {
-  BallastDecompressor *self = g_object_new (ballast_decompressor_get_type (), NULL);
+  g_autoptr (BallastDecompressor) self = g_object_new (ballast_decompressor_get_type (), NULL);
 
   self->zstd = ZSTD_createDStream ();
-  return G_CONVERTER (self);
+  self->n_read = n_read;
+  return g_converter_input_stream_new (packed, G_CONVERTER (self));
 }

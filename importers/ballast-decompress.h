@@ -4,11 +4,10 @@
 
 G_BEGIN_DECLS
 
-/* Unlike GZlibDecompressor, these go on after the first member or frame. */
-GConverter *ballast_decompressor_new_gzip (void);
-GConverter *ballast_decompressor_new_zstd (void);
-
-/* Of the compressed data. */
-guint64 ballast_decompressor_get_n_read (GConverter *decompressor);
+/* Unlike GZlibDecompressor, these go on after the first member or frame. They add to @n_read what
+ * they take from @packed.
+ */
+GInputStream *ballast_decompress_gzip (GInputStream *packed, guint64 *n_read);
+GInputStream *ballast_decompress_zstd (GInputStream *packed, guint64 *n_read);
 
 G_END_DECLS

@@ -6,7 +6,8 @@ ballast_file_has_suffix (GFile *file, const char *suffix)
   g_autofree char *name = g_file_get_basename (file);
   g_autofree char *lower = g_ascii_strdown (name != NULL ? name : "", -1);
 
-  if (g_str_has_suffix (lower, ".gz") || g_str_has_suffix (lower, ".zst"))
+  if (g_str_has_suffix (lower, ".gz") || g_str_has_suffix (lower, ".zst") ||
+      g_str_has_suffix (lower, ".xz") || g_str_has_suffix (lower, ".bz2"))
     *strrchr (lower, '.') = '\0';
 
   return g_str_has_suffix (lower, suffix);

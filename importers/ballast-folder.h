@@ -10,7 +10,7 @@ G_BEGIN_DECLS
 GPtrArray *
 ballast_folder_list (GFile *folder, const char *suffix, GCancellable *cancellable, GError **error);
 
-/* In any letter case, and also before ".gz" or ".zst". */
+/* In any letter case, and also before ".gz", ".zst", ".xz" or ".bz2". */
 gboolean ballast_file_has_suffix (GFile *file, const char *suffix);
 
 gboolean ballast_file_is_folder (GFile *file);

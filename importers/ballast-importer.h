@@ -6,17 +6,6 @@
 
 G_BEGIN_DECLS
 
-/* How much of a file is sniffed at first. */
-#define BALLAST_HEAD_SIZE (64 << 10)
-
-typedef enum
-{
-  BALLAST_MATCH_NONE,
-  BALLAST_MATCH_WEAK,    /* the shape of its lines fits, as other files' might */
-  BALLAST_MATCH_LIKELY,  /* a marker that a related format could have too */
-  BALLAST_MATCH_CERTAIN, /* a marker that only this format has */
-} BallastMatch;
-
 typedef struct
 {
   const char *id;
@@ -24,8 +13,7 @@ typedef struct
   const char *platform; /* "Apple", "Android", "Linux" or "Any" */
   const char *command;  /* makes such a file; NULL if no one command does */
 
-  /* Rates the start of a file, whose last line may be cut. */
-  BallastMatch (*sniff) (BallastSpan head);
+  BallastSniffFunc sniff;
   gboolean (*parse) (BallastInput *input, BallastBuilder *builder, GError **error);
 
   /* For a format whose captures are folders of files named *SUFFIX; otherwise NULL.

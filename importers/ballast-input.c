@@ -2,8 +2,9 @@
 
 #include <glib/gi18n.h>
 
+#include "importers/ballast-archive-filter.h"
 #include "importers/ballast-decompress.h"
-#include "importers/ballast-margin.h"
+#include "importers/ballast-margin-search.h"
 
 #define READ_SIZE (128 << 10)
 #define MAX_LAYERS 4
@@ -20,10 +21,11 @@ struct _BallastInput
   char *name;
   GInputStream *source; /* as given */
   goffset source_size;
-  GInputStream *stream;     /* decoded */
-  GConverter *decompressor; /* the outermost, which the stream owns; or NULL */
+  GInputStream *stream;             /* decoded */
+  guint64 n_packed[MAX_LAYERS + 1]; /* what each decompressor has read, from the outermost */
+  guint n_decompressors;
   guint64 n_decoded;
-  BallastMargin margin;
+  BallastMarginCutter *cutter; /* NULL without a margin */
   GError *error;
   gboolean at_end;
   gboolean is_cut_off;
@@ -40,22 +42,15 @@ struct _BallastInput
   gboolean ignores_no_break_spaces, ignores_colours;
 };
 
-static GConverter *
-new_utf16_converter (void)
-{
-  return G_CONVERTER (g_charset_converter_new ("UTF-8", "UTF-16", NULL));
-}
-
 static const struct
 {
   const char *magic;
-  GConverter *(*new_converter) (void); /* NULL: the magic is only dropped */
-} layers[] = {
-  { "\x1f\x8b", ballast_decompressor_new_gzip },
-  { "\x28\xb5\x2f\xfd", ballast_decompressor_new_zstd },
-  { "\xff\xfe", new_utf16_converter },
-  { "\xfe\xff", new_utf16_converter },
-  { "\xef\xbb\xbf", NULL },
+  GInputStream *(*decompress) (GInputStream *packed, guint64 *n_read);
+} compressions[] = {
+  { "\x1f\x8b", ballast_decompress_gzip },
+  { "\x28\xb5\x2f\xfd", ballast_decompress_zstd },
+  { "\xfd\x37\x7a\x58", ballast_archive_filter_new },
+  { "BZh", ballast_archive_filter_new },
 };
 
 static void
@@ -79,23 +74,29 @@ peel_layer (BallastInput *self)
       break;
 
   head.data = g_buffered_input_stream_peek_buffer (buffered, &head.len);
-  for (guint i = 0; i < G_N_ELEMENTS (layers) && self->error == NULL; i++)
-    if (ballast_span_starts_with (head, layers[i].magic))
+  if (self->error != NULL)
+    return FALSE;
+
+  /* The magic of bzip2 could begin a name, but for the digit after it. */
+  for (guint i = 0; i < G_N_ELEMENTS (compressions); i++)
+    if (ballast_span_starts_with (head, compressions[i].magic) &&
+        (head.data[0] != 'B' || (head.len > 3 && g_ascii_isdigit (head.data[3]))))
       {
-        g_autoptr (GConverter) converter = NULL;
-
-        if (layers[i].new_converter == NULL)
-          return g_input_stream_skip (self->stream, strlen (layers[i].magic), NULL, &self->error) >
-                 0;
-
-        converter = layers[i].new_converter ();
-        if (self->decompressor == NULL && !G_IS_CHARSET_CONVERTER (converter))
-          self->decompressor = converter;
-        wrap_stream (self, g_converter_input_stream_new (self->stream, converter));
+        wrap_stream (self, compressions[i].decompress (self->stream,
+                                                       &self->n_packed[self->n_decompressors++]));
         return TRUE;
       }
 
-  return FALSE;
+  if (ballast_span_starts_with (head, "\xff\xfe") || ballast_span_starts_with (head, "\xfe\xff"))
+    {
+      g_autoptr (GCharsetConverter) utf16 = g_charset_converter_new ("UTF-8", "UTF-16", NULL);
+
+      wrap_stream (self, g_converter_input_stream_new (self->stream, G_CONVERTER (utf16)));
+      return TRUE;
+    }
+
+  return ballast_span_starts_with (head, "\xef\xbb\xbf") &&
+         g_input_stream_skip (self->stream, 3, NULL, &self->error) > 0;
 }
 
 /* What came before the cut is still good. */
@@ -112,9 +113,19 @@ notice_cut (BallastInput *self)
 static void
 find_margin (BallastInput *self)
 {
-  self->margin = ballast_margin_find (ballast_input_peek (self, READ_SIZE / 2));
-  if (self->margin.width > 0)
-    self->buffer.len = ballast_margin_remove (&self->margin, self->buffer.items, self->buffer.len);
+  gboolean wants_more;
+  BallastMargin margin = ballast_margin_find (ballast_input_peek (self, BALLAST_HEAD_SIZE),
+                                              self->options->sniff, &wants_more);
+
+  if (wants_more && self->buffer.len >= BALLAST_HEAD_SIZE)
+    margin = ballast_margin_find (ballast_input_peek (self, BALLAST_LONG_HEAD_SIZE),
+                                  self->options->sniff, &wants_more);
+  if (ballast_margin_is_empty (&margin))
+    return;
+
+  self->cutter = ballast_margin_cutter_new (&margin);
+  self->buffer.len =
+      ballast_margin_cutter_cut (self->cutter, self->buffer.items, self->buffer.len, self->at_end);
 }
 
 BallastInput *
@@ -188,6 +199,7 @@ ballast_input_free (BallastInput *self)
   g_clear_object (&self->file);
   g_clear_object (&self->stream);
   g_clear_object (&self->source);
+  g_clear_pointer (&self->cutter, ballast_margin_cutter_free);
   g_clear_error (&self->error);
   g_free (self->buffer.items);
   g_free (self->name);
@@ -238,8 +250,8 @@ report_progress (BallastInput *self)
 static void
 check_inflation (BallastInput *self)
 {
-  if (self->n_decoded > FREELY_INFLATED_SIZE && self->decompressor != NULL &&
-      self->n_decoded / MAX_INFLATION > ballast_decompressor_get_n_read (self->decompressor))
+  if (self->n_decoded > FREELY_INFLATED_SIZE && self->n_decompressors > 0 &&
+      self->n_decoded / MAX_INFLATION > self->n_packed[0])
     g_set_error_literal (&self->error, BALLAST_ERROR, BALLAST_ERROR_LIMIT,
                          _ ("Beyond 1 GiB, a file may inflate to at most 10,000 times its size. "
                             "If you trust this one, decompress it first."));
@@ -259,7 +271,7 @@ read_more (BallastInput *self)
     memmove (self->buffer.items, self->buffer.items + self->start, self->buffer.len - self->start);
   self->buffer.len -= self->start;
   self->start = 0;
-  if (!ballast_array_reserve (&self->buffer, self->buffer.len + READ_SIZE))
+  if (!ballast_array_reserve (&self->buffer, self->buffer.len + READ_SIZE + BALLAST_MARGIN_SLACK))
     {
       g_set_error_literal (&self->error, BALLAST_ERROR, BALLAST_ERROR_LIMIT,
                            _ ("There is not enough memory to read the file."));
@@ -271,19 +283,18 @@ read_more (BallastInput *self)
   notice_cut (self);
   self->at_end = n_read <= 0;
   report_progress (self);
-  if (self->at_end)
-    return FALSE;
+  n_read = MAX (n_read, 0);
 
   self->may_be_pasted = self->may_be_pasted ||
                         memchr (self->buffer.items + self->buffer.len, 0xa0, n_read) != NULL ||
                         memchr (self->buffer.items + self->buffer.len, '', n_read) != NULL;
   self->n_decoded += n_read;
   check_inflation (self);
-  self->buffer.len +=
-      self->margin.width == 0
-          ? (gsize) n_read
-          : ballast_margin_remove (&self->margin, self->buffer.items + self->buffer.len, n_read);
-  return TRUE;
+  if (self->cutter != NULL)
+    n_read = (gssize) ballast_margin_cutter_cut (
+        self->cutter, self->buffer.items + self->buffer.len, n_read, self->at_end);
+  self->buffer.len += n_read;
+  return n_read > 0 || !self->at_end;
 }
 
 static BallastSpan
@@ -313,7 +324,8 @@ ballast_input_skip (BallastInput *self, gsize size)
 static char *
 dup_position (BallastInput *self)
 {
-  g_autofree char *number = g_strdup_printf ("%" G_GUINT64_FORMAT, MAX (self->line_number, 1));
+  g_autofree char *number =
+      g_strdup_printf ("%" G_GUINT64_FORMAT, MAX (ballast_input_get_line_number (self), 1));
 
   return self->name != NULL ? g_strdup_printf (_ ("%s, line %s"), self->name, number)
                             : g_strdup_printf (_ ("Line %s"), number);
@@ -364,7 +376,7 @@ ballast_input_next_line (BallastInput *self, BallastSpan *line)
         g_set_error (
             &self->error, BALLAST_ERROR, BALLAST_ERROR_LIMIT,
             _ ("Line %s is longer than the limit of 64 MiB. Check that the file is a text report."),
-            ballast_format_count ((gint64) self->line_number + 1).text);
+            ballast_format_count ((gint64) ballast_input_get_line_number (self) + 1).text);
 
       has_more = read_more (self);
       rest = get_unconsumed (self);
@@ -458,7 +470,9 @@ ballast_input_skip_lines (BallastInput *self, gsize size, guint n_lines)
 guint64
 ballast_input_get_line_number (BallastInput *self)
 {
-  return self->line_number;
+  return self->cutter != NULL
+             ? ballast_margin_cutter_get_line_number (self->cutter, self->line_number)
+             : self->line_number;
 }
 
 gboolean
@@ -507,6 +521,19 @@ ballast_input_fail (BallastInput *self, GError **error, const char *format, ...)
   return FALSE;
 }
 
+static void
+warn_of_margin (BallastInput *self, const BallastMargin *margin)
+{
+  if (margin->n_other_lines > 0)
+    ballast_builder_warn (self->builder,
+                          _ ("Only the lines of “%s” were read; the log's others were left out."),
+                          margin->tag);
+  if (margin->n_blocks > 1)
+    ballast_builder_warn (self->builder,
+                          _ ("The text has several fenced blocks, which were read as "
+                             "one. Check that they hold one capture."));
+}
+
 gboolean
 ballast_input_finish (BallastInput *self, GError **error)
 {
@@ -530,6 +557,8 @@ ballast_input_finish (BallastInput *self, GError **error)
         _ ("%s is cut off in the middle of its compressed or encoded data; what "
            "follows is missing."),
         name);
+  if (self->builder != NULL && self->cutter != NULL)
+    warn_of_margin (self, ballast_margin_cutter_get_margin (self->cutter));
   if (self->builder != NULL && self->n_rejected > MAX_REJECTIONS_SHOWN)
     ballast_builder_warn (self->builder, _ ("%s has %s skipped lines in all."), name,
                           ballast_format_count ((gint64) self->n_rejected).text);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "importers/ballast-span.h"
+#include "importers/ballast-match.h"
 #include "model/ballast-builder.h"
 #include "model/review/ballast-names.h"
 
@@ -17,10 +17,11 @@ typedef struct
   GCancellable *cancellable;
   gint *progress;            /* set atomically to thousandths of the file being read */
   BallastNames *found_names; /* gets the names that come from symbol files */
+  BallastSniffFunc sniff;    /* of all formats, to find a report in a log; set by importers/open */
 } BallastImportOptions;
 
 /* The bytes of one file: decompressed, in UTF-8 if it has a byte order mark, and without
- * indentation that all its lines share.
+ * the margin that a log or a ticket has put around its lines.
  */
 typedef struct _BallastInput BallastInput;
 

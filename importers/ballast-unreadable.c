@@ -19,23 +19,25 @@ static const struct
 {
   const char *magic;
   const char *advice; /* FILE stands for the file's name */
-} known_binaries[] = {
+} known_kinds[] = {
   { "bplist00", MEMGRAPH_ADVICE },
   { "MEMGRAPH", MEMGRAPH_ADVICE },
+  { "{\\rtf", N_ ("This is rich text (RTF). Save it as plain text, in TextEdit with Format > Make "
+                  "Plain Text, or convert it on a Mac:\n  textutil -convert txt FILE") },
 };
 
 gboolean
 ballast_explain_unreadable (BallastSpan head, GFile *file, GError **error)
 {
-  for (guint i = 0; i < G_N_ELEMENTS (known_binaries); i++)
-    if (ballast_span_starts_with (head, known_binaries[i].magic))
+  for (guint i = 0; i < G_N_ELEMENTS (known_kinds); i++)
+    if (ballast_span_starts_with (head, known_kinds[i].magic))
       {
         g_autofree char *name = file != NULL ? g_file_get_basename (file) : g_strdup ("FILE");
         /* The "./" keeps a name that starts with a dash from being an option. */
         g_autofree char *path = g_strconcat (name[0] == '-' ? "./" : "", name, NULL);
         g_autofree char *printable = ballast_dup_printable (ballast_span (path));
         g_autofree char *quoted = g_shell_quote (printable);
-        g_auto (GStrv) parts = g_strsplit (_ (known_binaries[i].advice), "FILE", -1);
+        g_auto (GStrv) parts = g_strsplit (_ (known_kinds[i].advice), "FILE", -1);
         g_autofree char *advice = g_strjoinv (quoted, parts);
 
         g_set_error_literal (error, BALLAST_ERROR, BALLAST_ERROR_UNKNOWN_FORMAT, advice);

@@ -4,7 +4,7 @@
 
 G_BEGIN_DECLS
 
-/* If @head starts a binary file that we know but do not read, sets an error
+/* If @head starts a kind of file that we know but do not read, sets an error
  * that says how to turn it into text, and returns TRUE. @file may be NULL.
  */
 gboolean ballast_explain_unreadable (BallastSpan head, GFile *file, GError **error);

@@ -1,10 +1,13 @@
 importer_sources = files(
+  'ballast-archive-filter.c',
   'ballast-decompress.c',
   'ballast-folder.c',
   'ballast-importer.c',
   'ballast-input.c',
   'ballast-json.c',
+  'ballast-line-prefix.c',
   'ballast-margin.c',
+  'ballast-margin-search.c',
   'ballast-protobuf.c',
   'ballast-span.c',
   'ballast-unreadable.c',

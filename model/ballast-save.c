@@ -184,7 +184,8 @@ is_log (GFile *file)
   g_autofree char *lower = g_ascii_strdown (name, -1);
 
   return g_str_has_suffix (lower, ".br") || g_str_has_suffix (lower, ".br.gz") ||
-         g_str_has_suffix (lower, ".br.zst");
+         g_str_has_suffix (lower, ".br.zst") || g_str_has_suffix (lower, ".br.xz") ||
+         g_str_has_suffix (lower, ".br.bz2");
 }
 
 gboolean

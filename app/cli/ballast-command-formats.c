@@ -39,7 +39,8 @@ run (BallastInvocation *invocation, GError **error)
         }
     }
   ballast_text_table_end (&table, invocation->text);
-  g_string_append (invocation->text, _ ("\nEach may be compressed with gzip or zstd.\n"));
+  g_string_append (invocation->text,
+                   _ ("\nEach may be compressed with gzip, zstd, xz or bzip2.\n"));
   return TRUE;
 }
 

@@ -4,8 +4,6 @@
 
 #include <glib/gi18n.h>
 
-/* So that no sum over the columns of all tables overflows. */
-#define MAX_KILOBYTES (G_GINT64_CONSTANT (1) << 37)
 #define MAX_TABLES 10000
 
 #define BIT(figure) (1u << BALLAST_ANDROID_##figure)
@@ -51,7 +49,7 @@ ballast_android_read_kilobytes (BallastSpan word, gint64 *bytes)
   gboolean is_negative = ballast_span_eat (&word, "-");
   gint64 kilobytes;
 
-  if (!ballast_span_to_count (word, &kilobytes) || kilobytes > MAX_KILOBYTES)
+  if (!ballast_span_to_count (word, &kilobytes) || kilobytes > BALLAST_ANDROID_MAX_BYTES / 1024)
     return FALSE;
 
   *bytes = kilobytes * (is_negative ? -1024 : 1024);

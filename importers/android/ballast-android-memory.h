@@ -4,6 +4,9 @@
 
 G_BEGIN_DECLS
 
+/* So that no sum over the columns of all tables overflows. */
+#define BALLAST_ANDROID_MAX_BYTES (G_GINT64_CONSTANT (1) << 47)
+
 /* The columns that Android's tables of memory may have. */
 typedef enum
 {

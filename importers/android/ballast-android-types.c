@@ -106,6 +106,18 @@ ballast_android_get_type_of_mapping (BallastSpan name)
   return "Dalvik Other";
 }
 
+const char *
+ballast_android_get_kind_of_mapping (BallastSpan name)
+{
+  const char *type = ballast_android_get_type_of_mapping (name);
+
+  for (guint i = 0; i < G_N_ELEMENTS (types); i++)
+    if (g_str_equal (type, types[i].name))
+      return types[i].kind;
+
+  return BALLAST_KIND_OTHER;
+}
+
 BallastStringId
 ballast_android_describe_type (BallastBuilder *builder, BallastStringId type)
 {

@@ -7,6 +7,7 @@ G_BEGIN_DECLS
 
 /* The row of "dumpsys meminfo" that counts the mapping called @name, such as "Native Heap". */
 const char *ballast_android_get_type_of_mapping (BallastSpan name);
+const char *ballast_android_get_kind_of_mapping (BallastSpan name);
 
 /* The value of the attribute "kind" for such a row, which it also describes. */
 BallastStringId ballast_android_describe_type (BallastBuilder *builder, BallastStringId type);

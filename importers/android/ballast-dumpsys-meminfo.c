@@ -182,6 +182,21 @@ read_header (Parser *self, BallastSpan lower)
   return TRUE;
 }
 
+/* Android 11 prints the total of PSS in the place of that of RSS. */
+static void
+mend_total (const BallastAndroidMemory *apps, BallastAndroidRow *total)
+{
+  gint64 *rss = &total->bytes[BALLAST_ANDROID_RSS];
+
+  if (*rss != total->bytes[BALLAST_ANDROID_PSS])
+    return;
+
+  *rss = 0;
+  for (guint32 i = apps->tables.items[apps->tables.len - 1].first_row; i < apps->rows.len; i++)
+    *rss =
+        CLAMP (*rss + apps->rows.items[i].bytes[BALLAST_ANDROID_RSS], 0, BALLAST_ANDROID_MAX_BYTES);
+}
+
 static gboolean
 read_row (Parser *self, BallastSpan line)
 {
@@ -203,6 +218,7 @@ read_row (Parser *self, BallastSpan line)
 
   if (ballast_span_is_caseless (label, "TOTAL"))
     {
+      mend_total (&self->apps, &row);
       ballast_android_memory_set_total (&self->apps, &row);
       self->place = PLACE_SUMMARY;
     }

@@ -37,16 +37,6 @@ static const struct
   { "Physical footprint (peak)", "physical_footprint_peak" },
 };
 
-BallastSpan
-ballast_apple_unquote (BallastSpan line)
-{
-  while (ballast_span_is (line, ">") || ballast_span_starts_with (line, "> ") ||
-         ballast_span_starts_with (line, ">>"))
-    line = ballast_span_from (line, ballast_span_starts_with (line, "> ") ? 2 : 1);
-
-  return line;
-}
-
 /* The property that @line gives, or NULL. */
 static const char *
 split_header_line (BallastSpan line, BallastSpan *value)
@@ -136,7 +126,6 @@ ballast_apple_report_next_line (BallastAppleReport *self, BallastSpan *line)
       BallastSpan value;
       const char *key;
 
-      *line = ballast_apple_unquote (*line);
       if (ballast_apple_outline_starts_next (&self->outline, ballast_span_trim_start (*line),
                                              self->in_body))
         {
@@ -241,7 +230,7 @@ ballast_apple_sniff (BallastSpan head, const char *tool, BallastMatch (*rate) (B
       BallastMatch match;
 
       /* A later report only counts where the first is of no known kind. */
-      line = ballast_span_trim_start (ballast_apple_unquote (line));
+      line = ballast_span_trim_start (line);
       if (limit > BALLAST_MATCH_WEAK && ballast_apple_outline_starts_next (&outline, line, FALSE))
         limit = BALLAST_MATCH_WEAK;
       if (limit == BALLAST_MATCH_WEAK && outline.tool != NULL)

@@ -52,7 +52,4 @@ gboolean ballast_apple_next_column (BallastSpan *rest, BallastSpan *column);
 /* What follows the last slash. */
 BallastSpan ballast_apple_base_name (BallastSpan path);
 
-/* Without the "> " that mail and Markdown put before every line. */
-BallastSpan ballast_apple_unquote (BallastSpan line);
-
 G_END_DECLS

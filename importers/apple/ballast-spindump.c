@@ -269,7 +269,7 @@ spindump_parse (BallastInput *input, BallastBuilder *builder, GError **error)
 
   ballast_apple_threads_init (&self.threads, builder);
   while (ballast_input_next_line (input, &line))
-    read_line (&self, ballast_apple_unquote (line));
+    read_line (&self, line);
 
   return ballast_apple_threads_finish (&self.threads, self.in_tree) ||
          ballast_input_fail (

@@ -78,7 +78,7 @@ to_bytes (BallastSpan text, gint64 *bytes)
   return ballast_span_to_count (ballast_span_trim (text), bytes) && *bytes <= MAX_BYTES;
 }
 
-/* A log may put a time or a tag before each line. */
+/* A program may put a prefix of its own before each line. */
 static gboolean
 find_arena (BallastSpan line, gint64 *number)
 {
@@ -136,7 +136,7 @@ find_jemalloc_figure (BallastSpan line, const char *label)
 static gboolean
 is_jemalloc (BallastSpan line)
 {
-  return find_jemalloc_figure (line, "Allocated: ") != BALLAST_UNKNOWN &&
+  return ballast_span_starts_with (ballast_span_trim_start (line), "Allocated: ") &&
          find_jemalloc_figure (line, ", active: ") != BALLAST_UNKNOWN &&
          find_jemalloc_figure (line, ", mapped: ") != BALLAST_UNKNOWN;
 }
@@ -206,8 +206,8 @@ unwrap (Log *self, gint64 figure, gint64 least)
 
   ballast_builder_warn (
       self->builder,
-      _ ("malloc_stats counts in 32 bits, and these figures have passed 4 GiB. They are raised as "
-         "little as makes them agree, and may still be too low: use malloc_info."));
+      _ ("These figures have passed 4 GiB. They are raised as little as makes them agree, and may "
+         "still be too low."));
   return figure + (least - figure + WRAP - 1) / WRAP * WRAP;
 }
 
@@ -514,8 +514,9 @@ add_report (Log *self, const Report *report)
 
   /* One arena that has wrapped leaves no trace in the report. */
   if (report->dialect == DIALECT_STATS)
-    ballast_builder_set_property (
-        builder, "limit", ballast_span (_ ("malloc_stats wraps at 4 GiB; malloc_info does not")));
+    ballast_builder_warn (builder,
+                          _ ("malloc_stats counts in 32 bits, so a heap of more than 4 GiB "
+                             "reads too low. Call malloc_info instead."));
 }
 
 static gboolean

@@ -2,6 +2,8 @@
 
 #include <glib/gi18n.h>
 
+#include "importers/android/ballast-android-types.h"
+
 #define BIT(figure) (1u << BALLAST_FIGURE_##figure)
 
 /* Above any address space, and low enough for sums of a few. */
@@ -24,7 +26,7 @@ static const struct
   { "dirty_swapped", N_ ("Dirty + swapped"), N_ ("A byte that was written, in RAM or in swap.") },
 };
 
-/* The first that a name starts with counts. */
+/* The first that a name starts with counts, unless Android's categories tell more. */
 static const struct
 {
   const char *prefix, *kind, *description;
@@ -37,22 +39,17 @@ static const struct
         "the program maps itself.") },
   { "[ anon ]", KIND_ANONYMOUS,
     N_ ("Memory of no file: all of the heap, threads' stacks, and what the program maps itself.") },
-  { "[stack", BALLAST_KIND_STACK },
   { "[ stack ]", BALLAST_KIND_STACK },
-  { "[anon:stack_and_tls", BALLAST_KIND_STACK },
   { "[anon:thread ", BALLAST_KIND_STACK },
   { "[anon: glibc: pthread", BALLAST_KIND_STACK },
   { "[anon: glibc: malloc", BALLAST_KIND_HEAP },
-  { "[anon:libc_malloc", BALLAST_KIND_HEAP },
-  { "[anon:scudo", BALLAST_KIND_HEAP },
-  { "[anon:dalvik-", BALLAST_KIND_MANAGED },
   { "[anon:.bss]", BALLAST_KIND_CODE },
   { "[anon", KIND_ANONYMOUS },
   { "[", BALLAST_KIND_OTHER },
+  { "/dev/ashmem", BALLAST_KIND_OTHER },
   { "/dev/dri/", BALLAST_KIND_GPU },
   { "/dev/nvidia", BALLAST_KIND_GPU },
   { "/dev/kgsl", BALLAST_KIND_GPU },
-  { "/dev/mali", BALLAST_KIND_GPU },
 };
 
 guint
@@ -144,13 +141,20 @@ ballast_mappings_add (BallastMappings *self, BallastMapping mapping)
 static const char *
 find_kind (BallastMappings *self, BallastStringId name, GHashTable *executables)
 {
+  const char *kind = ballast_android_get_kind_of_mapping (get_text (self, name));
+  gboolean is_vague =
+      g_str_equal (kind, BALLAST_KIND_FILES) || g_str_equal (kind, BALLAST_KIND_OTHER);
+
   for (guint i = 0; i < G_N_ELEMENTS (known_names); i++)
     if (ballast_span_starts_with (get_text (self, name), known_names[i].prefix))
       {
         if (known_names[i].description != NULL)
           ballast_builder_describe (self->builder, name, _ (known_names[i].description));
-        return known_names[i].kind;
+        return is_vague ? known_names[i].kind : kind;
       }
+
+  if (!is_vague)
+    return kind;
 
   return g_hash_table_contains (executables, GUINT_TO_POINTER (name)) ? BALLAST_KIND_CODE
                                                                       : BALLAST_KIND_FILES;

@@ -8,21 +8,16 @@
 
 #define MAX_NAMES_SHOWN 4
 
-static const BallastImportOptions no_options = { 0 };
+static const BallastImportOptions no_options = { .sniff = ballast_sniff_any_format };
 
 static gboolean
 is_capture (const char *path)
 {
   g_autoptr (GFile) file = g_file_new_for_path (path);
   g_autoptr (BallastInput) input = ballast_input_open (file, &no_options, NULL);
-  guint n_importers;
-  const BallastImporter *const *importers = ballast_get_importers (&n_importers);
 
-  for (guint i = 0; input != NULL && i < n_importers; i++)
-    if (importers[i]->sniff (ballast_input_peek (input, BALLAST_HEAD_SIZE)) != BALLAST_MATCH_NONE)
-      return TRUE;
-
-  return FALSE;
+  return input != NULL && ballast_sniff_any_format (
+                              ballast_input_peek (input, BALLAST_HEAD_SIZE)) != BALLAST_MATCH_NONE;
 }
 
 gboolean

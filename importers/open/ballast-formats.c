@@ -6,9 +6,6 @@
 #include "importers/ballast-importer-list.h"
 #include "importers/ballast-unreadable.h"
 
-/* A program's own output can push a report far down, so an unknown file gets a longer look. */
-#define SECOND_LOOK (4 << 20)
-
 #define SHORTEST_LOOK 256
 
 #define DECLARE(name) extern const BallastImporter ballast_importer_##name;
@@ -47,6 +44,21 @@ ballast_find_format_by_suffix (GFile *file)
   return NULL;
 }
 
+BallastMatch
+ballast_sniff_any_format (BallastSpan head)
+{
+  BallastMatch best = BALLAST_MATCH_NONE;
+
+  for (guint i = 0; i < G_N_ELEMENTS (importers) && best < BALLAST_MATCH_CERTAIN; i++)
+    {
+      BallastMatch match = importers[i]->sniff (head);
+
+      best = MAX (best, match);
+    }
+
+  return best;
+}
+
 static const BallastImporter *
 find_by_content (BallastSpan head, GFile *file)
 {
@@ -72,7 +84,7 @@ find_by_content (BallastSpan head, GFile *file)
 static gboolean
 starts_with_long_stack (BallastInput *input)
 {
-  return !ballast_span_contains (ballast_input_peek (input, SECOND_LOOK), "\n") &&
+  return !ballast_span_contains (ballast_input_peek (input, BALLAST_LONG_HEAD_SIZE), "\n") &&
          ballast_importer_folded.sniff (ballast_input_peek (input, BALLAST_MAX_LINE_LENGTH)) !=
              BALLAST_MATCH_NONE;
 }
@@ -90,7 +102,7 @@ ballast_detect_format (BallastInput *input, GError **error)
 
   importer = find_by_content (ballast_input_peek (input, BALLAST_HEAD_SIZE), file);
   if (importer == NULL)
-    importer = find_by_content (ballast_input_peek (input, SECOND_LOOK), file);
+    importer = find_by_content (ballast_input_peek (input, BALLAST_LONG_HEAD_SIZE), file);
   if (importer == NULL && starts_with_long_stack (input))
     importer = &ballast_importer_folded;
   if (importer != NULL || !ballast_input_finish (input, error))

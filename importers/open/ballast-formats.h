@@ -17,4 +17,6 @@ const BallastImporter *ballast_detect_format (BallastInput *input, GError **erro
 const BallastImporter *ballast_detect_next_format (BallastInput *input,
                                                    const BallastImporter *last);
 
+BallastMatch ballast_sniff_any_format (BallastSpan head);
+
 G_END_DECLS

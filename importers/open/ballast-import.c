@@ -19,6 +19,7 @@ init_wish (Wish *self, const BallastImportOptions *options)
   gpointer option, value;
 
   *self = (Wish){ options != NULL ? *options : (BallastImportOptions){ 0 } };
+  self->options.sniff = ballast_sniff_any_format;
   self->options.choices = g_hash_table_new (g_str_hash, g_str_equal);
   if (options == NULL || options->choices == NULL)
     return;

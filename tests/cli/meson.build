@@ -3,7 +3,7 @@ foreach name : ['commands', 'diff', 'export', 'export-data', 'leak-hunt', 'limit
   test('cli-' + name,
     executable('test-' + name, 'test-@0@.c'.format(name), 'cli-run.c', '../importers/encodings.c',
       include_directories: top_include,
-      dependencies: [gio_dep, json_dep, zstd_dep, draw_deps],
+      dependencies: [archive_dep, gio_dep, json_dep, zstd_dep, draw_deps],
     ),
     depends: ballast_cli_exe,
     env: test_env,

@@ -1,6 +1,10 @@
 #include "tests/importers/encodings.h"
 
+#include <archive.h>
+#include <archive_entry.h>
 #include <zstd.h>
+
+#include "importers/ballast-span.h"
 
 GBytes *
 encode_crlf (GBytes *text)
@@ -57,6 +61,37 @@ encode_tabbed (GBytes *text)
   return indent (text, "\t", TRUE);
 }
 
+static void
+append_numbered (GString *result, const char *pattern, guint number)
+{
+  for (const char *c = pattern; *c != '\0'; c++)
+    if (*c == '%')
+      g_string_append_printf (result, "%u", 7u << number % 12);
+    else
+      g_string_append_c (result, *c);
+}
+
+GBytes *
+encode_with_prefix (GBytes *text, const char *prefix, const char *noise)
+{
+  BallastSpan rest = { g_bytes_get_data (text, NULL), g_bytes_get_size (text) }, line;
+  GString *result = g_string_new (NULL);
+
+  for (guint i = 0; ballast_span_next (&rest, '\n', &line); i++)
+    {
+      if (noise != NULL && i % 4 == 0)
+        append_numbered (result, noise, i);
+      append_numbered (result, prefix, i);
+
+      /* As an editor trims it. */
+      while (line.len == 0 && i % 2 == 0 && result->str[result->len - 1] == ' ')
+        g_string_truncate (result, result->len - 1);
+      g_string_append_c (g_string_append_len (result, line.data, (gssize) line.len), '\n');
+    }
+
+  return g_string_free_to_bytes (result);
+}
+
 static GBytes *
 surround (GBytes *text, const char *above, const char *below)
 {
@@ -85,7 +120,7 @@ encode_in_log (GBytes *text)
 GBytes *
 encode_in_fence (GBytes *text)
 {
-  return surround (text, "\n```text\n", "```\n\n");
+  return surround (text, "This is from build 4711\n\n```text\n", "```\n\nIt began in week 12\n");
 }
 
 static GBytes *
@@ -145,6 +180,38 @@ encode_zstd (GBytes *text)
 }
 
 static GBytes *
+encode_with_filter (GBytes *text, int filter)
+{
+  struct archive *archive = archive_write_new ();
+  struct archive_entry *entry = archive_entry_new ();
+  gsize size = g_bytes_get_size (text), room = size + size / 8 + 1024, n_written;
+  char *result = g_malloc (room);
+
+  archive_entry_set_filetype (entry, AE_IFREG);
+  archive_write_add_filter (archive, filter);
+  archive_write_set_format_raw (archive);
+  archive_write_set_options (archive, "compression-level=1");
+  g_assert_cmpint (archive_write_open_memory (archive, result, room, &n_written), ==, ARCHIVE_OK);
+  archive_write_header (archive, entry);
+  g_assert_cmpint (archive_write_data (archive, g_bytes_get_data (text, NULL), size), ==, size);
+  g_assert_cmpint (archive_write_free (archive), ==, ARCHIVE_OK);
+  archive_entry_free (entry);
+  return g_bytes_new_take (result, n_written);
+}
+
+GBytes *
+encode_xz (GBytes *text)
+{
+  return encode_with_filter (text, ARCHIVE_FILTER_XZ);
+}
+
+GBytes *
+encode_bzip2 (GBytes *text)
+{
+  return encode_with_filter (text, ARCHIVE_FILTER_BZIP2);
+}
+
+static GBytes *
 encode_in_pieces (GBytes *text, Encoder encode)
 {
   gsize size = g_bytes_get_size (text);
@@ -172,4 +239,16 @@ GBytes *
 encode_zstd_frames (GBytes *text)
 {
   return encode_in_pieces (text, encode_zstd);
+}
+
+GBytes *
+encode_xz_streams (GBytes *text)
+{
+  return encode_in_pieces (text, encode_xz);
+}
+
+GBytes *
+encode_bzip2_streams (GBytes *text)
+{
+  return encode_in_pieces (text, encode_bzip2);
 }

@@ -14,6 +14,11 @@ GBytes *encode_utf8_bom (GBytes *text);
 GBytes *encode_indented (GBytes *text);
 GBytes *encode_tabbed (GBytes *text);
 
+/* With @prefix before each line, and @noise, which may be NULL, as every fifth line. In both,
+ * "%" stands for a number that varies in width.
+ */
+GBytes *encode_with_prefix (GBytes *text, const char *prefix, const char *noise);
+
 /* With lines above and below: a shell's prompts, a build's log, Markdown's fences. */
 GBytes *encode_in_terminal (GBytes *text);
 GBytes *encode_in_log (GBytes *text);
@@ -25,9 +30,13 @@ GBytes *encode_utf16be (GBytes *text);
 
 GBytes *encode_gzip (GBytes *text);
 GBytes *encode_zstd (GBytes *text);
+GBytes *encode_xz (GBytes *text);
+GBytes *encode_bzip2 (GBytes *text);
 
 /* Several members or frames, some empty, that end in the middle of lines. */
 GBytes *encode_gzip_members (GBytes *text);
 GBytes *encode_zstd_frames (GBytes *text);
+GBytes *encode_xz_streams (GBytes *text);
+GBytes *encode_bzip2_streams (GBytes *text);
 
 G_END_DECLS

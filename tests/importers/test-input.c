@@ -1,6 +1,5 @@
 /* What lies between a file and its importer: decoding, limits, cancellation and folders. */
 
-#include "importers/ballast-margin.h"
 #include "tests/importers/encodings.h"
 #include "tests/importers/scratch.h"
 #include "tests/support/ballast-test.h"
@@ -13,7 +12,7 @@ typedef struct
 } Encoding;
 
 static const Encoding gzip = { encode_gzip }, zstd = { encode_zstd }, utf16 = { encode_utf16le },
-                      indented = { encode_indented };
+                      indented = { encode_indented }, xz = { encode_xz }, bzip2 = { encode_bzip2 };
 
 /* Folded stacks that each weigh 1. */
 static GBytes *
@@ -128,27 +127,6 @@ test_late_damage_is_refused (gconstpointer encoding)
   data[size - 100] ^= 0x10;
   g_assert_null (try_import_bytes (data, size, NULL, &error));
   assert_error_says (error, BALLAST_ERROR_MALFORMED, "damaged");
-}
-
-static void
-test_margin_is_removed_in_any_pieces (void)
-{
-  const char *head = "\n \t  a\r\n\r\n \tb\n \t\tc\n",
-             *whole = "\n \t  a\r\n\r\n \tb\n d\ne \t\n \t";
-
-  g_assert_cmpuint (ballast_margin_find (ballast_span ("  a\nb\n")).width, ==, 0);
-  g_assert_cmpuint (ballast_margin_find (ballast_span ("\n \x01\x02")).width, ==, 0);
-  for (gsize cut = 0; cut <= strlen (whole); cut++)
-    {
-      BallastMargin margin = ballast_margin_find (ballast_span (head));
-      g_autofree char *first = g_strndup (whole, cut), *second = g_strdup (whole + cut);
-      g_autofree char *joined = NULL;
-
-      first[ballast_margin_remove (&margin, first, cut)] = '\0';
-      second[ballast_margin_remove (&margin, second, strlen (second))] = '\0';
-      joined = g_strconcat (first, second, NULL);
-      g_assert_cmpstr (joined, ==, "\n  a\r\n\r\nb\nd\ne \t\n");
-    }
 }
 
 /* One stack, then one whose name is @n_mebibytes long, in a few kilobytes. */
@@ -281,8 +259,8 @@ test_binary_captures_get_their_command (void)
   } cases[] = {
     { "My Game.memgraph", "bplist00\xd4\x01\x02", "vmmap -wide 'My Game.memgraph' >" },
     { "game", "MEMGRAPH\x01", "malloc_history 'game' -allBySize" },
+    { "heap.rtf", "{\\rtf1\\ansi\nmain;load 1\n", "textutil -convert txt 'heap.rtf'" },
     { "-g.memgraph", "bplist00", "leaks './-g.memgraph'" },
-    { "logs.zip", "PK\x03\x04", "unzip 'logs.zip'" },
   };
   GFile *folder = make_scratch_folder ("");
 
@@ -365,10 +343,19 @@ main (int argc, char *argv[])
   g_test_add_data_func ("/input/zstd/every-cut", &zstd, test_no_cut_is_silent);
   g_test_add_data_func ("/input/zstd/damage", &zstd, test_damage_is_never_silent);
   g_test_add_data_func ("/input/zstd/late-damage", &zstd, test_late_damage_is_refused);
+  g_test_add_data_func ("/input/xz/long", &xz, test_long_file_is_read_whole);
+  g_test_add_data_func ("/input/xz/cut", &xz, test_cut_file_keeps_its_start);
+  g_test_add_data_func ("/input/xz/every-cut", &xz, test_no_cut_is_silent);
+  g_test_add_data_func ("/input/xz/damage", &xz, test_damage_is_never_silent);
+  g_test_add_data_func ("/input/xz/late-damage", &xz, test_late_damage_is_refused);
+  g_test_add_data_func ("/input/bzip2/long", &bzip2, test_long_file_is_read_whole);
+  g_test_add_data_func ("/input/bzip2/cut", &bzip2, test_cut_file_keeps_its_start);
+  g_test_add_data_func ("/input/bzip2/every-cut", &bzip2, test_no_cut_is_silent);
+  g_test_add_data_func ("/input/bzip2/damage", &bzip2, test_damage_is_never_silent);
+  g_test_add_data_func ("/input/bzip2/late-damage", &bzip2, test_late_damage_is_refused);
   g_test_add_data_func ("/input/utf-16/long", &utf16, test_long_file_is_read_whole);
   g_test_add_data_func ("/input/utf-16/cut", &utf16, test_cut_file_keeps_its_start);
   g_test_add_data_func ("/input/margin/long", &indented, test_long_file_is_read_whole);
-  g_test_add_func ("/input/margin/pieces", test_margin_is_removed_in_any_pieces);
   g_test_add_func ("/input/pasted", test_refusal_names_what_pasting_left);
   g_test_add_func ("/input/colour-code", test_a_colour_code_is_never_silent);
   g_test_add_func ("/input/no-break-space", test_a_no_break_space_is_never_silent);

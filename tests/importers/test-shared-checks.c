@@ -197,15 +197,12 @@ test_encoding_changes_nothing (gconstpointer data)
     Encoder encode;
     gboolean is_for_text;
   } encodings[] = {
-    { "CRLF", encode_crlf, TRUE },
-    { "UTF-8 with a mark", encode_utf8_bom, TRUE },
-    { "UTF-16LE", encode_utf16le, TRUE },
-    { "UTF-16BE", encode_utf16be, TRUE },
-    { "indented", encode_indented, TRUE },
-    { "indented by a tab", encode_tabbed, TRUE },
-    { "gzip", encode_gzip_members, FALSE },
-    { "zstd", encode_zstd_frames, FALSE },
-    { "CRLF, UTF-16 and gzip", encode_all_at_once, TRUE },
+    { "CRLF", encode_crlf, TRUE },           { "UTF-8 with a mark", encode_utf8_bom, TRUE },
+    { "UTF-16LE", encode_utf16le, TRUE },    { "UTF-16BE", encode_utf16be, TRUE },
+    { "indented", encode_indented, TRUE },   { "indented by a tab", encode_tabbed, TRUE },
+    { "gzip", encode_gzip_members, FALSE },  { "zstd", encode_zstd_frames, FALSE },
+    { "xz", encode_xz_streams, FALSE },      { "bzip2", encode_bzip2_streams, FALSE },
+    { "in a fence", encode_in_fence, TRUE }, { "CRLF, UTF-16 and gzip", encode_all_at_once, TRUE },
   };
   const Fixture *fixture = data;
   g_autoptr (BallastCapture) original = import_file (fixture->file);
@@ -233,7 +230,7 @@ dup_records (BallastCapture *capture)
 static void
 test_surroundings_change_no_figure (gconstpointer data)
 {
-  static const Encoder surroundings[] = { encode_in_terminal, encode_in_log, encode_in_fence };
+  static const Encoder surroundings[] = { encode_in_terminal, encode_in_log };
   const Fixture *fixture = data;
   g_autoptr (BallastCapture) original = import_file (fixture->file);
   g_autofree char *expected = dup_records (original);
@@ -244,6 +241,59 @@ test_surroundings_change_no_figure (gconstpointer data)
       g_autofree char *found = dup_records (capture);
 
       g_assert_cmpstr (found, ==, expected);
+    }
+}
+
+static GBytes *
+encode_in_ci (GBytes *text)
+{
+  return encode_with_prefix (text, "2026-03-04T10:15:00.%Z ", NULL);
+}
+
+static GBytes *
+encode_in_mail (GBytes *text)
+{
+  return encode_with_prefix (text, "> > ", NULL);
+}
+
+static GBytes *
+encode_in_xcode (GBytes *text)
+{
+  return encode_with_prefix (text, "2026-03-04 10:15:00.123456+0100 My Kart[812:%] ", NULL);
+}
+
+static GBytes *
+encode_in_journal (GBytes *text)
+{
+  return encode_with_prefix (text, "Mar 04 10:15:00 build-7 kart[%]: ",
+                             "Mar 04 10:15:00 build-7 systemd[1]: Started session %\n");
+}
+
+static GBytes *
+encode_in_logcat (GBytes *text)
+{
+  return encode_with_prefix (text, "03-04 10:15:00.123  8123 % I Unity   : ",
+                             "03-04 10:15:00.123   612   640 D ActivityManager: waited for %\n");
+}
+
+static void
+test_prefixes_change_no_figure (gconstpointer data)
+{
+  static const Encoder logs[] = { encode_in_ci, encode_in_mail, encode_in_xcode, encode_in_journal,
+                                  encode_in_logcat };
+  const Fixture *fixture = data;
+  g_autoptr (BallastCapture) original = import_file (fixture->file);
+  g_autofree char *expected = dup_records (original);
+
+  for (guint i = 0; i < G_N_ELEMENTS (logs); i++)
+    {
+      g_autoptr (BallastCapture) capture = load_encoded (fixture, logs[i], TRUE);
+      g_autofree char *found = dup_records (capture);
+
+      g_test_message ("In log %u", i);
+      g_assert_cmpstr (found, ==, expected);
+      if (logs[i] != encode_in_journal && logs[i] != encode_in_logcat)
+        assert_same (capture, original);
     }
 }
 
@@ -435,6 +485,7 @@ add_fixture_tests (const BallastImporter *importer, GFile *file, GPtrArray *fixt
     { "detected", test_is_detected_without_a_name },
     { "encodings", test_encoding_changes_nothing },
     { "surroundings", test_surroundings_change_no_figure },
+    { "prefixes", test_prefixes_change_no_figure },
     { "fragments", test_survives_fragments },
     { "cut", test_survives_cuts },
     { "damaged", test_survives_damage },

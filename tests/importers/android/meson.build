@@ -6,7 +6,7 @@ unit_tests += {
 
 test('perf-data',
   executable('test-perf-data', 'perf-writer.c', 'test-perf-data.c', '../encodings.c',
-    dependencies: [support_dep, zstd_dep],
+    dependencies: [archive_dep, support_dep, zstd_dep],
   ),
   env: test_env,
   protocol: 'tap',

@@ -99,9 +99,20 @@ test_times_are_not_added (void)
   g_autoptr (BallastCapture) last_whole = import_text (log);
   g_autoptr (BallastCapture) first = import_text_choosing (log, "table", "1");
 
-  assert_warns (last_whole, "3 reports");
+  assert_warns (last_whole, "several reports");
   g_assert_cmpint (get_total (last_whole, "pss"), ==, 2 * KB);
   g_assert_cmpint (get_total (first, "pss"), ==, KB);
+}
+
+static void
+test_android_11_total (void)
+{
+  g_autoptr (BallastCapture) capture =
+      import_text ("** MEMINFO in pid 7 [kart] **\nPss Private Rss\nTotal Dirty Total\n"
+                   "Stack 1 1 5\nUnknown 2 2 4\nTOTAL 3 3 3\n");
+
+  g_assert_cmpint (get_total (capture, "resident"), ==, 9 * KB);
+  assert_no_warnings (capture);
 }
 
 static void
@@ -123,6 +134,7 @@ main (int argc, char *argv[])
   g_test_add_func ("/showmap/lacking-rows", test_showmap_lacking_rows);
   g_test_add_func ("/meminfo/app", test_meminfo);
   g_test_add_func ("/meminfo/processes", test_meminfo_processes);
+  g_test_add_func ("/meminfo/android-11", test_android_11_total);
   g_test_add_func ("/meminfo/times", test_times_are_not_added);
   g_test_add_func ("/showmap/second-size-of-a-process", test_second_size_of_a_process);
   return g_test_run ();

@@ -114,6 +114,8 @@ test_metadata (void)
 
   assert_no_warnings (capture);
   g_assert_cmpstr (ballast_capture_get_property (capture, "time"), ==, "2025-06-01 08:30:00");
+  g_assert_cmpint (ballast_capture_get_origin (capture)->time, ==,
+                   G_GINT64_CONSTANT (1748766600000000));
   g_assert_cmpstr (ballast_capture_get_property (capture, "build_id"), ==, "7: final");
   g_assert_cmpstr (ballast_capture_get_property (capture, "late"), ==, "yes");
   g_assert_cmpstr (ballast_capture_get_property (timeless, "capture"), ==, "pier 4");

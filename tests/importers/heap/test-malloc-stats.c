@@ -18,7 +18,8 @@ test_malloc_stats (void)
   g_assert_cmpint (get_total (capture, "in_use"), ==, 1639648);
   g_assert_cmpstr (ballast_capture_get_property (capture, "held_but_free"), ==,
                    "326.8 KiB (16.9%)");
-  assert_no_warnings (capture);
+  g_assert_cmpuint (count_warnings (capture), ==, 1);
+  assert_warns (capture, "Call malloc_info");
 }
 
 /* Of the same instant; the process's totals must not be added to the arenas'. */
@@ -46,6 +47,23 @@ test_tcmalloc (void)
 }
 
 static void
+test_jemalloc (void)
+{
+  g_autoptr (BallastCapture) capture = import_fixture ("malloc-stats/jemalloc.txt");
+  g_autoptr (BallastCapture) old = import_text ("Allocated: 100, active: 400, mapped: 1000\n");
+
+  assert_records (capture, "state,part", "system",
+                  "Bookkeeping;Metadata 4194304\n"
+                  "Held but free;Gaps in active pages 10485760\n"
+                  "Held but free;Mapped but not resident 41943040\n"
+                  "Held but free;Unused dirty pages 27262976\n"
+                  "In use;Allocated blocks 41943040\n");
+  g_assert_cmpstr (ballast_capture_get_property (capture, "released_to_the_system"), ==, "8.0 MiB");
+  assert_no_warnings (capture);
+  assert_records (old, "part", "free", "Gaps in active pages 300\nInactive pages 600\n");
+}
+
+static void
 test_last_whole_report_of_a_log (void)
 {
   g_autoptr (BallastCapture) capture =
@@ -54,7 +72,7 @@ test_last_whole_report_of_a_log (void)
                    "bytes = 200\n" TOTAL FIGURES (950, 250) "Arena 0:\nsystem bytes = 5000\n");
 
   assert_records (capture, "part", "in_use", "Arena 0 200\nMapped blocks 50\n");
-  assert_warns (capture, "3 reports");
+  assert_warns (capture, "several reports");
 }
 
 static void
@@ -64,7 +82,7 @@ test_figures_past_32_bits (void)
       3000000000, 5) "Arena 1:\n" FIGURES (2000000000, 5) TOTAL FIGURES (705032704, 10));
 
   g_assert_cmpint (get_total (capture, "system"), ==, 5000000000);
-  assert_warns (capture, "32 bits");
+  assert_warns (capture, "have passed 4 GiB");
 }
 
 static void
@@ -94,6 +112,7 @@ main (int argc, char *argv[])
   g_test_add_func ("/malloc-stats/malloc_stats", test_malloc_stats);
   g_test_add_func ("/malloc-stats/malloc_info", test_malloc_info);
   g_test_add_func ("/malloc-stats/tcmalloc", test_tcmalloc);
+  g_test_add_func ("/malloc-stats/jemalloc", test_jemalloc);
   g_test_add_func ("/malloc-stats/log", test_last_whole_report_of_a_log);
   g_test_add_func ("/malloc-stats/past-32-bits", test_figures_past_32_bits);
   g_test_add_func ("/malloc-stats/damaged-arena", test_damaged_arena);

@@ -42,15 +42,28 @@ test_smaps (void)
 }
 
 static void
-test_smaps_cut_or_joined (void)
+test_smaps_cut (void)
 {
   g_autoptr (BallastCapture) capture = import_text ("1000-3000 r--p 0 fe:00 12 /mill\n" FIGURES (
       8, 4, 0, 0) "3000-4000 rw-p 0 00:00 0\nSize: 4 kB\nRss: 1");
 
   g_assert_cmpint (get_total (capture, "resident"), ==, 4096);
   assert_warns (capture, "cut off");
-  assert_refused (SMAPS SMAPS, "start again");
-  assert_refused (SMAPS "1000-f000 ---p 0 00:00 0 [rollup]\nRss: 4 kB\n", "must be alone");
+}
+
+static void
+test_android_kinds (void)
+{
+  g_autoptr (BallastCapture) capture = import_text (
+      "1000-2000 rw-p 0 00:01 5 /dev/ashmem/dalvik-main space (region space) (deleted)\nRss: 1 kB\n"
+      "2000-3000 rw-p 0 fe:00 6 /data/dalvik-cache/arm64/boot.art\nRss: 2 kB\n"
+      "3000-4000 rw-p 0 00:01 7 /dev/ashmem/libc malloc (deleted)\nRss: 4 kB\n"
+      "4000-5000 r--p 0 fe:00 8 /data/app/kart/oat/arm64/base.vdex\nRss: 8 kB\n"
+      "5000-6000 r--p 0 fe:00 9 /data/app/kart/base.apk\nRss: 16 kB\n"
+      "6000-7000 rw-s 0 00:01 3 /dev/ashmem/CursorWindow (deleted)\nRss: 32 kB\n");
+
+  assert_records (capture, "kind", "resident",
+                  "Code and data 8192\nFiles 16384\nHeap 4096\nManaged 3072\nOther 32768\n");
 }
 
 static void
@@ -77,7 +90,6 @@ test_pmap_forms (void)
   g_assert_cmpuint (ballast_capture_get_n_metrics (old), ==, 1);
   assert_records (devices, "type", "virtual", "mill 8192\n");
   assert_no_warnings (devices);
-  assert_refused ("7: a\n1000 8K r-x-- a\n total 8K\n8: b\n1000 8K r-x-- b\n", "another report");
 }
 
 /* One idle process, read in four ways. The figures are pmap's totals. */
@@ -108,7 +120,8 @@ main (int argc, char *argv[])
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/smaps/smaps", test_smaps);
-  g_test_add_func ("/smaps/cut-or-joined", test_smaps_cut_or_joined);
+  g_test_add_func ("/smaps/cut", test_smaps_cut);
+  g_test_add_func ("/smaps/android", test_android_kinds);
   g_test_add_func ("/smaps/pmap-forms", test_pmap_forms);
   g_test_add_func ("/smaps/real-readings", test_real_readings_agree);
   return g_test_run ();
