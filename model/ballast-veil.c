@@ -51,7 +51,7 @@ dup_without_search (const char *text, const char *search)
       text = at + strlen ("“");
       for (const char *letter = search; *text != '\0' && *text == *letter; letter++)
         text++;
-      while ((*text & 0xc0) == 0x80)
+      while (text > at + strlen ("“") && (*text & 0xc0) == 0x80)
         text--;
       text += g_str_has_prefix (text, "…") ? strlen ("…") : 0;
       text += g_str_has_prefix (text, "”") ? strlen ("”") : 0;
@@ -64,14 +64,11 @@ char *
 ballast_veil_cover (const BallastVeil *self, const char *text)
 {
   g_autofree char *searched = self->search != NULL ? dup_without_search (text, self->search) : NULL;
-  g_autofree char *plain = NULL;
+  const char *rest = searched != NULL ? searched : text;
+  g_autofree char *plain = self->hides_literals ? dup_without_literals (rest) : NULL;
 
-  if (searched != NULL)
-    text = searched;
-  if (self->hides_literals)
-    text = plain = dup_without_literals (text);
-
-  return self->hides_homes ? ballast_dup_without_homes (text) : g_strdup (text);
+  rest = plain != NULL ? plain : rest;
+  return self->hides_homes ? ballast_dup_without_homes (rest) : g_strdup (rest);
 }
 
 char *
@@ -81,7 +78,7 @@ ballast_veil_cover_warning (const BallastVeil *self, const char *warning)
   g_autofree char *cut = NULL;
 
   if (self->hides_excerpts && open != NULL && close != NULL && open < close)
-    warning = cut = g_strdup_printf ("%.*s“…%s", (int) (open - warning), warning, close);
+    cut = g_strdup_printf ("%.*s“…%s", (int) (open - warning), warning, close);
 
-  return ballast_veil_cover (self, warning);
+  return ballast_veil_cover (self, cut != NULL ? cut : warning);
 }

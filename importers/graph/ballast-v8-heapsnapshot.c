@@ -105,6 +105,7 @@ is_from_weak_table (BallastSpan label, guint64 holder_id)
 static gboolean
 holds (BallastV8Snapshot *self,
        const BallastV8Names *names,
+       const guint8 *flags,
        BallastObjectId holder,
        BallastEdge edge,
        EdgeKind kind)
@@ -116,7 +117,8 @@ holds (BallastV8Snapshot *self,
       (edge.object == holder && kind != EDGE_NAMED && kind != EDGE_ELEMENT))
     return FALSE;
 
-  return kind != EDGE_INTERNAL ||
+  return kind != EDGE_INTERNAL || edge.label >= self->string_ends.len ||
+         (flags[edge.label] & BALLAST_V8_OF_CODE) ||
          !is_from_weak_table (ballast_v8_names_get_raw (names, edge.label),
                               ballast_graph_builder_get_object (self->graph, holder)->id);
 }
@@ -134,7 +136,7 @@ intern_label (BallastV8Names *names, BallastObjectId holder, BallastEdge edge, E
 
 /* In place, since the edges are most of the memory. */
 static void
-keep_holding_edges (BallastV8Snapshot *self, BallastV8Names *names)
+keep_holding_edges (BallastV8Snapshot *self, BallastV8Names *names, const guint8 *flags)
 {
   EdgeKind kinds[BALLAST_V8_MAX_NAMES] = { EDGE_NAMED };
   guint32 *n_held = self->n_held.items;
@@ -153,7 +155,7 @@ keep_holding_edges (BallastV8Snapshot *self, BallastV8Names *names)
         BallastEdge edge = self->edges.items[next];
         EdgeKind kind = kinds[self->types_of_edges.items[next]];
 
-        if (holds (self, names, holder, edge, kind))
+        if (holds (self, names, flags, holder, edge, kind))
           self->edges.items[n_kept++] =
               (BallastEdge){ edge.object, intern_label (names, holder, edge, kind) };
         else
@@ -268,7 +270,7 @@ build_graph (BallastV8Snapshot *self)
       return;
     }
 
-  keep_holding_edges (self, names);
+  keep_holding_edges (self, names, flags);
   count_objects (self, names);
   keep_code_names (self, names, flags, has_code);
   prefer_paths_from_globals (self);
