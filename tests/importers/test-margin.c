@@ -10,6 +10,7 @@
 #define OTHER "03-04 10:15:00.123   612   640 D Zygote  : "
 #define NSLOG "2026-03-04 10:15:00.123 Kart[812:4711] "
 
+/* NOLINTBEGIN(bugprone-suspicious-missing-comma) */
 static const char *const prefixes[] = {
   ISO,
   "2026-03-04T10:15:00.123456Z 01O ",
@@ -50,6 +51,7 @@ static const char *const prefixes[] = {
   "> " ISO,
   ">> ",
 };
+/* NOLINTEND(bugprone-suspicious-missing-comma) */
 
 static void
 test_layouts (void)
