@@ -138,6 +138,24 @@ add_suspects (Content *self, const BallastView *first, int limit, GError **error
   return TRUE;
 }
 
+/* So that the report's commands do not point into the cache. */
+static void
+restore_packed_paths (BallastReviewCapture *capture, GHashTable *paths)
+{
+  const char *path = capture->file != NULL ? g_file_peek_path (capture->file) : NULL;
+
+  if (path != NULL && g_hash_table_contains (paths, path))
+    {
+      g_autoptr (GFile) unpacked = capture->file;
+
+      capture->file = g_file_new_for_path (g_hash_table_lookup (paths, path));
+    }
+
+  for (GStrv symbols = capture->symbols; symbols != NULL && *symbols != NULL; symbols++)
+    if (g_hash_table_contains (paths, *symbols))
+      ballast_text_set (symbols, g_hash_table_lookup (paths, *symbols));
+}
+
 static gboolean
 find_in_captures (Content *self, BallastInvocation *invocation, GError **error)
 {
@@ -150,6 +168,8 @@ find_in_captures (Content *self, BallastInvocation *invocation, GError **error)
   if (view == NULL)
     return FALSE;
 
+  g_ptr_array_foreach (self->review->captures, (GFunc) restore_packed_paths,
+                       invocation->packed_paths);
   if (add_finding (self, view, NULL, ballast_view_state_copy (view->state), error) == NULL)
     return FALSE;
   if (view->series != NULL)

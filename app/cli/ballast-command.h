@@ -42,7 +42,8 @@ typedef struct
   gboolean lists_unchanged;
   gboolean fails_on_leak;
   GStrv suppressions;
-  BallastReview *loaded; /* if a command sets it, it gets each capture that is read */
+  GHashTable *packed_paths; /* from where a review's capture was unpacked to the path given */
+  BallastReview *loaded;    /* if a command sets it, it gets each capture that is read */
 
   /* A command fills one of these; the JSON is an open object. */
   JsonBuilder *json;

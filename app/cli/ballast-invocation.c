@@ -21,14 +21,17 @@ add_choice (BallastInvocation *self, const char *option, char *value)
 
 /* A report's commands name what a review has packed as if the review were a folder. */
 static void
-unpack_paths (GStrv paths)
+unpack_paths (BallastInvocation *self, GStrv paths)
 {
   for (; paths != NULL && *paths != NULL; paths++)
     {
       g_autofree char *unpacked = ballast_review_bundle_resolve (*paths);
 
-      if (unpacked != NULL)
-        ballast_text_set (paths, unpacked);
+      if (unpacked == NULL)
+        continue;
+
+      g_hash_table_insert (self->packed_paths, g_strdup (unpacked), *paths);
+      *paths = g_steal_pointer (&unpacked);
     }
 }
 
@@ -57,9 +60,9 @@ parse (BallastInvocation *self, const BallastCommand *command, GStrv arguments, 
       return FALSE;
     }
 
-  unpack_paths (self->operands);
-  unpack_paths (self->baselines);
-  unpack_paths (self->symbols);
+  unpack_paths (self, self->operands);
+  unpack_paths (self, self->baselines);
+  unpack_paths (self, self->symbols);
   self->import.format = self->format;
   self->import.symbol_paths = (const char *const *) self->symbols;
   add_choice (self, "event", self->event);
@@ -107,6 +110,7 @@ clear_invocation (BallastInvocation *self)
   g_free (self->member);
   g_free (self->moment);
   g_free (self->baseline_moment);
+  g_hash_table_unref (self->packed_paths);
   g_strfreev (self->operands);
   g_strfreev (self->baselines);
   g_strfreev (self->symbols);
@@ -125,6 +129,7 @@ ballast_invocation_run (const BallastCommand *command, GStrv arguments)
   BallastInvocation self = {
     .state = ballast_view_state_new (),
     .import.choices = g_hash_table_new (g_str_hash, g_str_equal),
+    .packed_paths = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free),
     .limit = DEFAULT_LIMIT,
     .width = 1600,
     .scale = 1,

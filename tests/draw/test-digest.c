@@ -84,6 +84,32 @@ test_copied_finding (void)
 }
 
 static void
+test_command_names_a_packed_log_once (void)
+{
+  g_autoptr (BallastView) view = make_view ((const char *[]){ BEFORE, AFTER, NULL }, "{}");
+  g_autoptr (BallastReview) review = ballast_review_new ();
+  g_autoptr (GFile) folder = g_file_new_for_path ("work");
+  BallastFinding *finding =
+      ballast_review_add_finding (review, "", ballast_view_state_ref (view->state));
+  g_autoptr (BallastDigest) digest = NULL;
+
+  review->file = g_file_get_child (folder, "a.ballast");
+  finding->n_before = 1;
+  for (guint i = 0; i < 2; i++)
+    {
+      BallastReviewCapture *capture = ballast_review_add_capture (review, "log");
+
+      capture->file = g_file_new_for_path ("cache/log");
+      capture->entry = g_strdup ("captures/0/log");
+      g_hash_table_insert (capture->choices, g_strdup ("member"), g_strdup_printf ("%u", i + 1));
+      g_array_append_val (finding->captures, i);
+    }
+
+  digest = ballast_digest_new (review, finding, view, &(BallastDigestOptions){ folder });
+  g_assert_cmpstr (digest->command, ==, "ballast diff a.ballast/captures/0/log");
+}
+
+static void
 test_wrapping (void)
 {
   static const char text[] = "第二关的纹理从未被卸载过Текстурывторогоуровня";
@@ -121,6 +147,7 @@ main (int argc, char *argv[])
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/digest/headlines", test_headlines);
   g_test_add_func ("/digest/copied", test_copied_finding);
+  g_test_add_func ("/digest/packed-log", test_command_names_a_packed_log_once);
   g_test_add_func ("/digest/wrapping", test_wrapping);
   return g_test_run ();
 }

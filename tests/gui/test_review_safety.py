@@ -258,9 +258,12 @@ def test_a_colleague_gets_names_and_no_cache(desktop: Desktop, ballast: Path) ->
     copy = save(window, desktop.home / "b.ballast", "win.save-to")
     review.unlink()
     clear_cache(desktop)
-    for report in (write_report(window), desktop.run(ballast, "report", copy, "--to=md", "-o", "-")):
+    options = ("--to=md", "-o", "-")
+    for report in (write_report(window), desktop.run(ballast, "report", copy, *options)):
         assert "cache" not in report, report
         assert "grind" in run_command_of(report, desktop, ballast)
+    report = desktop.run(ballast, "report", copy / "captures" / "0" / "kiln.heap", *options)
+    assert "cache" not in report and "b.ballast/captures/0/kiln.heap" in report, report
     with zipfile.ZipFile(copy) as archive:
         assert b"cache" not in archive.read("ballast-review.json")
     window.quit()
