@@ -1,6 +1,7 @@
 /* Divides each of vmmap's records among the blocks in its region. Nothing tells which
  * pages of a region are dirty, so in each metric a block weighs its size, scaled down
- * where the blocks together exceed the region's figure. What they leave is the rest.
+ * where the blocks together exceed the region's figure, and it is dirty and swapped in the
+ * region's proportion. What they leave is the rest.
  */
 
 #include "importers/apple/ballast-memgraph-blocks.h"
@@ -22,7 +23,8 @@ typedef struct
 
   guint sizes[BALLAST_MAX_METRICS]; /* vmmap's metric for each of ours; the count follows them */
   guint n_sizes;
-  guint class_attribute; /* after vmmap's own; "leaked" follows it */
+  guint charged, dirty, swapped, resident; /* of ours; BALLAST_NONE if vmmap lacks one */
+  guint class_attribute;                   /* after vmmap's own; "leaked" follows it */
 
   BallastStringId free;
   BallastStringId unattributed;
@@ -73,6 +75,16 @@ add_names (Nest *self)
   self->leaked[FALSE] = add_name (self, "Not leaked", _ ("All that leaks does not list."));
 }
 
+static guint
+find_size (Nest *self, const char *name)
+{
+  for (guint i = 0; i < self->n_sizes; i++)
+    if (self->sizes[i] == ballast_capture_find_metric (self->vmmap->capture, name))
+      return i;
+
+  return BALLAST_NONE;
+}
+
 static void
 add_columns (Nest *self)
 {
@@ -92,6 +104,11 @@ add_columns (Nest *self)
         ballast_builder_set_default_metric (self->builder, self->n_sizes);
       self->sizes[self->n_sizes++] = i;
     }
+
+  self->charged = find_size (self, "dirty_swapped");
+  self->dirty = find_size (self, "dirty");
+  self->swapped = find_size (self, "swapped");
+  self->resident = find_size (self, "resident");
 
   count = ballast_builder_add_metric (self->builder, "count", _ ("Blocks"), BALLAST_UNIT_COUNT);
   ballast_builder_set_metric_meaning (self->builder, count,
@@ -246,6 +263,30 @@ get_overlap (const Share *share, const BallastRegion *region, const BallastMemgr
          MAX (block->block.address, region->start);
 }
 
+static guint64
+scale (guint64 value, guint64 part, guint64 whole)
+{
+  return (guint64) ((unsigned __int128) value * part / MAX (whole, 1));
+}
+
+/* What the first @bytes of the @covered bytes of a region's blocks weigh in each metric. */
+static void
+weigh (Nest *self, const Share *share, guint64 bytes, guint64 covered, guint64 *sums)
+{
+  for (guint i = 0; i < self->n_sizes; i++)
+    sums[i] = scale (bytes, MIN ((guint64) share->whole[i], covered), covered);
+
+  if (self->charged == BALLAST_NONE || self->dirty == BALLAST_NONE || self->swapped == BALLAST_NONE)
+    return;
+
+  sums[self->dirty] =
+      scale (sums[self->charged], MIN (share->whole[self->dirty], share->whole[self->charged]),
+             share->whole[self->charged]);
+  sums[self->swapped] = sums[self->charged] - sums[self->dirty];
+  if (self->resident != BALLAST_NONE)
+    sums[self->resident] = MIN (sums[self->resident], bytes - sums[self->swapped]);
+}
+
 static BallastRecordId
 divide_region (Nest *self, const BallastRegion *region)
 {
@@ -262,6 +303,7 @@ divide_region (Nest *self, const BallastRegion *region)
       BallastMemgraphBlock block = blocks[i];
       guint64 overlap = get_overlap (&share, region, &block);
       gint64 values[BALLAST_MAX_METRICS] = { 0 };
+      guint64 sums[BALLAST_MAX_METRICS];
 
       if (overlap == 0)
         {
@@ -271,10 +313,9 @@ divide_region (Nest *self, const BallastRegion *region)
 
       /* Rounding the running sum, and not each value, leaves nothing over. */
       so_far += overlap;
+      weigh (self, &share, so_far, covered, sums);
       for (guint j = 0; j < self->n_sizes; j++)
-        values[j] = (gint64) ((unsigned __int128) so_far * MIN ((guint64) share.whole[j], covered) /
-                              MAX (covered, 1)) -
-                    share.given[j];
+        values[j] = (gint64) sums[j] - share.given[j];
       values[self->n_sizes] = self->fates[i] != PLACED;
       self->fates[i] = PLACED;
       if (block.block.class_name == BALLAST_STRING_EMPTY)

@@ -71,6 +71,31 @@ test_reports_nest (void)
   g_assert_cmpstr (ballast_capture_get_property (capture, "allocation_events"), ==, "6");
 }
 
+/* The blocks no longer fill the region's 96 KiB, of which a third is swapped. */
+static void
+test_dirty_and_swapped_add_up (void)
+{
+  GFile *folder = make_scratch_folder ("");
+  g_autoptr (BallastCapture) capture = NULL;
+
+  copy_report (folder, "vmmap", "a", NULL, NULL);
+  copy_report (folder, "heap", "b", "Canopy (262144 bytes)", "Canopy (73728 bytes)");
+  capture = import_file (folder);
+  assert_records (capture, "class", "swapped", "(free) 8192\nCanopy 24576\n");
+
+  for (BallastRecordId record = 0; record < ballast_capture_get_n_records (capture); record++)
+    {
+      const char *const names[] = { "dirty_swapped", "dirty", "swapped", "resident", "virtual" };
+      gint64 values[G_N_ELEMENTS (names)];
+
+      for (guint i = 0; i < G_N_ELEMENTS (names); i++)
+        values[i] = ballast_capture_get_record_values (
+            capture, ballast_capture_find_metric (capture, names[i]))[record];
+      g_assert_cmpint (values[0], ==, values[1] + values[2]);
+      g_assert_cmpint (values[2] + values[3], <=, values[4]);
+    }
+}
+
 static void
 test_address_leads_to_its_block (void)
 {
@@ -201,6 +226,7 @@ int
 main (int argc, char *argv[])
 {
   g_test_init (&argc, &argv, NULL);
+  g_test_add_func ("/memgraph/dirty-and-swapped-add-up", test_dirty_and_swapped_add_up);
   g_test_add_func ("/memgraph/nest", test_reports_nest);
   g_test_add_func ("/memgraph/address", test_address_leads_to_its_block);
   g_test_add_func ("/memgraph/rest", test_rest_is_free_only_when_all_blocks_are_known);
