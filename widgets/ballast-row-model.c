@@ -187,12 +187,10 @@ BallastTint
 ballast_row_model_get_tint (BallastRowModel *self, guint position)
 {
   guint32 id = ballast_row_model_get_line (self, position).id;
-  BallastNodeId node = self->is_open != NULL ? id : self->view->rows->nodes[id];
-  GBytes *tints = self->is_open != NULL ? self->view->pane.tints : self->view->base_tints;
+  GBytes *tints = self->is_open != NULL ? self->view->pane.tints : self->view->row_tints;
 
-  return node != BALLAST_NONE && tints != NULL
-             ? ((const guint8 *) g_bytes_get_data (tints, NULL))[node]
-             : BALLAST_TINT_UNKNOWN;
+  return tints != NULL ? ((const guint8 *) g_bytes_get_data (tints, NULL))[id]
+                       : BALLAST_TINT_UNKNOWN;
 }
 
 gboolean

@@ -26,9 +26,13 @@ static void
 append_heading (GString *text, const BallastView *view)
 {
   gint64 total = ballast_view_get_table_total (view);
+  g_autofree char *scope = ballast_view_dup_scope_name (view);
+  g_autofree char *what = scope != NULL
+                              ? g_strdup_printf (_ ("%s in %s"), view->metric->label, scope)
+                              : g_strdup (view->metric->label);
   guint n_stated;
 
-  g_string_append_printf (text, _ ("%s: %s"), view->metric->label,
+  g_string_append_printf (text, _ ("%s: %s"), what,
                           ballast_format_value (view->metric, total).text);
   if (total != view->metric->total)
     g_string_append_printf (text, _ (" of %s"),
@@ -52,15 +56,14 @@ static void
 append_table (GString *text, const BallastView *view, const GArray *rows)
 {
   gboolean has_totals = ballast_rows_have_totals (view->rows, 0);
+  const char *share = ballast_view_shares_scope (view) ? _ ("Of zoom") : _ ("Of all");
   BallastTextTable table = ballast_text_table_begin (has_totals ? "rrrrl" : "rrl");
 
   if (has_totals)
-    ballast_text_table_add (&table, _ ("Self"), _ ("Of all"), ballast_view_get_total_label (view),
-                            NULL);
+    ballast_text_table_add (&table, _ ("Self"), share, ballast_view_get_total_label (view), NULL);
   else
     ballast_text_table_add (&table, view->metric->label, NULL);
-  ballast_text_table_add (&table, _ ("Of all"),
-                          ballast_level_get_label (view->capture, view->rows->level), NULL);
+  ballast_text_table_add (&table, share, ballast_view_get_row_label (view), NULL);
 
   for (guint i = 0; i < rows->len; i++)
     {
@@ -68,8 +71,9 @@ append_table (GString *text, const BallastView *view, const GArray *rows)
       gint64 values[] = { view->rows->self[0][row], view->rows->total[0][row] };
 
       for (guint j = 0; j < (has_totals ? 2 : 1); j++)
-        ballast_text_table_add (&table, ballast_format_value (view->metric, values[j]).text,
-                                ballast_format_share (values[j], view->metric->total).text, NULL);
+        ballast_text_table_add (
+            &table, ballast_format_value (view->metric, values[j]).text,
+            ballast_format_share (values[j], ballast_view_get_share_base (view)).text, NULL);
       ballast_text_table_add (
           &table, ballast_tree_spell (view->filtered->base, view->rows->names[row]), NULL);
     }

@@ -102,20 +102,25 @@ ballast_zoom_to (BallastDocument *document, BallastSelection selection)
       return;
     }
 
-  node = ballast_selection_find_node (ballast_selection_carry (selection, view), view);
-  if (node != BALLAST_NONE)
+  selection = ballast_selection_carry (selection, view);
+  node = ballast_selection_find_node (selection, view);
+  if (selection.tree != NULL && selection.tree != view->pane.tree && selection.node != BALLAST_NONE)
+    ballast_go_to_object (document, ballast_tree_get_object (selection.tree, selection.node));
+  else if (node != BALLAST_NONE)
     zoom_to_node (document, view->pane.tree, node);
 }
 
 void
 ballast_zoom_to_depth (BallastDocument *document, guint depth)
 {
-  BallastViewState *state = ballast_view_state_copy (ballast_document_get_state (document));
+  const BallastView *view = ballast_document_get_view (document);
+  g_autoptr (GArray) ancestry =
+      view != NULL ? ballast_tree_dup_ancestry (view->pane.tree, view->pane.top) : NULL;
 
-  for (guint i = state->zoom != NULL ? g_strv_length (state->zoom) : 0; i > depth; i--)
-    g_clear_pointer (&state->zoom[i - 1], g_free);
-
-  ballast_document_apply (document, state);
+  if (ancestry != NULL && depth <= ancestry->len)
+    zoom_to_node (document, view->pane.tree,
+                  depth > 0 ? g_array_index (ancestry, BallastNodeId, depth - 1)
+                            : BALLAST_NODE_ROOT);
 }
 
 void
@@ -139,12 +144,25 @@ ballast_zoom_out (BallastDocument *document)
   zoom_to_node (document, tree, node);
 }
 
+/* Nothing outside the zoom is selected, so the zoom widens to take it in. */
 static void
-go_to_node (BallastDocument *document, const BallastView *view, BallastNodeId node)
+select_or_zoom_out (BallastDocument *document, BallastSelection selection, gboolean is_in_zoom)
 {
-  ballast_document_select (document, ballast_select_node (view->pane.tree, node), TRUE);
-  if (!ballast_tree_contains (view->pane.tree, view->pane.top, node))
-    ballast_zoom_to_depth (document, 0);
+  BallastViewState *state;
+
+  if (is_in_zoom)
+    {
+      ballast_document_select (document, selection, TRUE);
+      return;
+    }
+
+  state = ballast_view_state_copy (ballast_document_get_state (document));
+  ballast_list_take (&state->zoom, selection.node != BALLAST_NONE
+                                       ? ballast_tree_dup_path (selection.tree, selection.node)
+                                       : NULL);
+  g_free (state->select);
+  state->select = ballast_selection_dup_pin (selection);
+  ballast_document_apply (document, state);
 }
 
 void
@@ -164,12 +182,15 @@ ballast_go_to_name (BallastDocument *document, const char *name)
          node != BALLAST_NODE_ROOT; node = selection.tree->nodes[node].parent)
       if (selection.tree->nodes[node].label.name == id)
         {
-          ballast_document_select (document, ballast_select_node (selection.tree, node), TRUE);
+          select_or_zoom_out (document, ballast_select_node (selection.tree, node),
+                              node >= view->pane.top);
           return;
         }
 
   selection = ballast_select_name (view->filtered->base, id);
-  ballast_document_select (document, selection, TRUE);
+  select_or_zoom_out (document, selection,
+                      view->pane.top == BALLAST_NODE_ROOT || view->chart == BALLAST_CHART_CALLERS ||
+                          ballast_selection_carry (selection, view).tree != NULL);
   if (view->chart == BALLAST_CHART_CALLERS)
     ballast_zoom_to (document, selection);
   else if (!ballast_view_draws_tree (view))
@@ -204,7 +225,7 @@ ballast_go_to_object (BallastDocument *document, BallastObjectId object)
        (double) view->pane.tree->total[0][node] >=
            (double) view->pane.tree->total[0][view->pane.top] * LEAST_VISIBLE_SHARE))
     {
-      go_to_node (document, view, node);
+      ballast_document_select (document, ballast_select_node (view->pane.tree, node), TRUE);
       return;
     }
 
@@ -260,8 +281,13 @@ ballast_go_to_match (BallastDocument *document, int step)
 
   node = g_array_index (view->search->steps, BallastNodeId,
                         number == 0 ? (step > 0 ? 0 : n - 1) : (number - 1 + n + step) % n);
-  if (ballast_tree_get_object (view->filtered->shaped, node) != BALLAST_NONE)
-    ballast_go_to_object (document, ballast_tree_get_object (view->filtered->shaped, node));
+
+  /* Zooming to a match would put the others out of the search's reach. */
+  if (ballast_view_draws_tree (view) ||
+      ballast_tree_get_object (view->filtered->shaped, node) == BALLAST_NONE)
+    ballast_document_select (
+        document,
+        ballast_selection_carry (ballast_select_node (view->filtered->shaped, node), view), TRUE);
   else
-    go_to_node (document, view, node);
+    ballast_go_to_object (document, ballast_tree_get_object (view->filtered->shaped, node));
 }

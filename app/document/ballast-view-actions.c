@@ -140,16 +140,30 @@ on_switch (GSimpleAction *action, GVariant *value, gpointer document)
     state->regex = g_variant_get_boolean (value);
   else
     {
-      gboolean *reshapes = ballast_action_is (action, "invert") ? &state->inverted
-                           : ballast_action_is (action, "hide-interpreter")
-                               ? &state->hide_interpreter
-                               : &state->collapse_recursion;
-
-      *reshapes = g_variant_get_boolean (value);
-      ballast_list_take (&state->zoom, NULL);
+      *(ballast_action_is (action, "hide-interpreter") ? &state->hide_interpreter
+                                                       : &state->collapse_recursion) =
+          g_variant_get_boolean (value);
+      ballast_list_take (&state->zoom,
+                         ballast_view_dup_group_zoom (ballast_document_get_view (document)));
     }
 
   ballast_document_apply (document, state);
+}
+
+static void
+on_invert (GSimpleAction *action, GVariant *value, gpointer document)
+{
+  const BallastView *view = ballast_document_get_view (document);
+  BallastViewState *state = copy_state (document);
+  BallastObjectId top = BALLAST_NONE;
+
+  state->inverted = g_variant_get_boolean (value);
+  ballast_list_take (&state->zoom, ballast_view_dup_turned_zoom (view, state->inverted));
+
+  /* The path to a block is another when it is drawn by Usage. */
+  if (!state->inverted)
+    top = ballast_tree_get_object (view->filtered->upright, view->filtered->pivot);
+  ballast_document_apply_at_object (document, state, top, FALSE);
 }
 
 /* The names of the actions that add and remove each kind of filter. */
@@ -180,12 +194,16 @@ on_add_filter (GSimpleAction *action, GVariant *parameter, gpointer document)
   BallastSelection selection = ballast_document_get_selection (document);
   BallastViewState *state = copy_state (document);
   gboolean keeps_zoom = kind != BALLAST_FILTER_FOCUS && !view->pane.tree->overlaps;
+  BallastNodeId top = view->pane.top;
 
-  for (BallastNodeId node = view->pane.top; node != BALLAST_NODE_ROOT;
+  /* The zoom stays as near as it can: just outside what is taken out. */
+  for (BallastNodeId node = top; node != BALLAST_NODE_ROOT;
        node = view->pane.tree->nodes[node].parent)
-    keeps_zoom &= view->pane.tree->nodes[node].label.name != selection.name;
-  if (!keeps_zoom)
-    ballast_list_take (&state->zoom, NULL);
+    if (view->pane.tree->nodes[node].label.name == selection.name)
+      top = view->pane.tree->nodes[node].parent;
+  if (!keeps_zoom || top != view->pane.top)
+    ballast_list_take (&state->zoom,
+                       keeps_zoom ? ballast_tree_dup_path (view->pane.tree, top) : NULL);
 
   ballast_list_add (ballast_filter_get_list (state, kind), ballast_selection_get_name (selection));
   ballast_document_apply (document, state);
@@ -199,8 +217,11 @@ on_remove_filter (GSimpleAction *action, GVariant *parameter, gpointer document)
 
   g_variant_get (parameter, "(&s&s)", &kind, &name);
   ballast_list_remove (ballast_filter_get_list (state, find_filter_kind (kind)), name);
-  if (find_filter_kind (kind) != BALLAST_FILTER_DROP)
+  if (find_filter_kind (kind) == BALLAST_FILTER_FOCUS)
     ballast_list_take (&state->zoom, NULL);
+  else if (find_filter_kind (kind) != BALLAST_FILTER_DROP)
+    ballast_list_take (&state->zoom,
+                       ballast_view_dup_group_zoom (ballast_document_get_view (document)));
   ballast_document_apply (document, state);
 }
 
@@ -283,7 +304,7 @@ static const GActionEntry view_entries[] = {
   { "metric", NULL, "s", "''", on_metric },
   { "grouping", NULL, "s", "''", on_grouping },
   { "chart", NULL, "s", "''", on_chart },
-  { "invert", NULL, NULL, "false", on_switch },
+  { "invert", NULL, NULL, "false", on_invert },
   { "collapse-recursion", NULL, NULL, "false", on_switch },
   { "hide-interpreter", NULL, NULL, "false", on_switch },
   { "flip", NULL, NULL, "false", on_switch },

@@ -88,7 +88,7 @@ choose_topic (const BallastView *view, const char *pin)
 static void
 measure (const BallastTopic *topic, const BallastView *view, gint64 *values)
 {
-  const BallastTree *base = view->filtered->base;
+  const BallastTree *base = view->scope.tree;
 
   for (guint column = 0; column < base->schema.n_columns; column++)
     if (topic->kind == BALLAST_TOPIC_NODE)
@@ -98,7 +98,8 @@ measure (const BallastTopic *topic, const BallastView *view, gint64 *values)
     else if (topic->kind == BALLAST_TOPIC_SEARCH)
       values[column] = view->search->total[column];
 
-  for (BallastNodeId node = 1; node < base->n_nodes && topic->kind == BALLAST_TOPIC_GROUP; node++)
+  for (BallastNodeId node = MAX (view->scope.top, 1);
+       node < base->nodes[view->scope.top].end && topic->kind == BALLAST_TOPIC_GROUP; node++)
     if (base->nodes[node].label.name == topic->group)
       {
         for (guint column = 0; column < base->schema.n_columns; column++)
@@ -229,15 +230,26 @@ dup_whole_change (const BallastView *view)
                           ballast_format_delta (view->metric, cause->delta).text);
 }
 
-static char *
-dup_share (const BallastView *view, const char *whole_name, gint64 value, gboolean is_retained)
+/* A node's figure is the same in any zoom, and so is its share. */
+static gboolean
+is_of_scope (const BallastTopic *topic, const BallastView *view)
 {
+  return topic->kind != BALLAST_TOPIC_NODE && ballast_view_shares_scope (view);
+}
+
+static char *
+dup_share (const BallastTopic *topic, const BallastView *view, const char *whole_name)
+{
+  gint64 value = get_value (topic, view);
   g_autofree char *name = dup_short_name (whole_name);
   g_autofree char *amount = dup_amount (view->metric, value);
+  g_autofree char *share = ballast_view_dup_share (
+      view, value, is_of_scope (topic, view) ? NULL : view->pane.tree, view->pane.top);
 
-  return g_strdup_printf (is_retained ? _ ("%s retains %s, %s of all")
-                                      : _ ("%s accounts for %s, %s of all"),
-                          name, amount, ballast_format_share (value, view->metric->total).text);
+  return g_strdup_printf (ballast_view_shows_owners (view) && topic->kind != BALLAST_TOPIC_SEARCH
+                              ? _ ("%s retains %s, %s")
+                              : _ ("%s accounts for %s, %s"),
+                          name, amount, share);
 }
 
 static char *
@@ -335,15 +347,18 @@ dup_map_headline (const BallastView *view)
 static char *
 dup_figures_headline (const BallastTopic *topic, const BallastView *view)
 {
-  g_autofree char *name = topic->kind == BALLAST_TOPIC_SEARCH
-                              ? g_strdup_printf (_ ("“%s”"), topic->name)
-                              : g_strdup (topic->name);
+  g_autofree char *name =
+      topic->kind == BALLAST_TOPIC_SEARCH ? g_strdup_printf (_ ("“%s”"), topic->name)
+      : topic->kind == BALLAST_TOPIC_NODE ? ballast_tree_dup_title (view->pane.tree, topic->node)
+                                          : g_strdup (topic->name);
+  g_autofree char *scope =
+      topic->kind != BALLAST_TOPIC_NODE ? ballast_view_dup_scope_name (view) : NULL;
+  g_autofree char *part = scope != NULL ? g_strdup_printf (_ ("%s in %s"), name, scope) : NULL;
 
   if (view->comparison != NULL)
-    return ballast_digest_dup_change (view, name, get_change (topic, view));
+    return ballast_digest_dup_change (view, part != NULL ? part : name, get_change (topic, view));
 
-  return dup_share (view, name, get_value (topic, view),
-                    ballast_view_shows_owners (view) && topic->kind != BALLAST_TOPIC_SEARCH);
+  return dup_share (topic, view, name);
 }
 
 BallastTopic
@@ -422,7 +437,7 @@ ballast_topic_dup_sentence (const BallastTopic *topic, const BallastView *view)
 {
   const BallastMetric *metric = view->metric;
   g_autofree char *what = NULL;
-  gint64 value;
+  gint64 value, whole;
 
   if (topic->kind == BALLAST_TOPIC_TREND)
     return dup_trend_sentence (view->series, topic->trend);
@@ -448,7 +463,8 @@ ballast_topic_dup_sentence (const BallastTopic *topic, const BallastView *view)
   if (topic->name == NULL && value == metric->total)
     return g_strdup_printf (_ ("%s: %s."), what, ballast_format_value (metric, value).text);
 
+  whole = is_of_scope (topic, view) ? ballast_view_get_share_base (view) : metric->total;
   return g_strdup_printf (_ ("%s: %s of %s (%s)."), what, ballast_format_value (metric, value).text,
-                          ballast_format_value (metric, metric->total).text,
-                          ballast_format_share (value, metric->total).text);
+                          ballast_format_value (metric, whole).text,
+                          ballast_format_share (value, whole).text);
 }

@@ -69,6 +69,7 @@ add_rows (BallastDigest *self, const BallastView *view, const guint32 *rows, gui
     }
 }
 
+/* The links that lead to @node; for a group, the groups. */
 static void
 add_ancestry (BallastDigest *self, const BallastView *view, const BallastTree *tree, guint32 node)
 {
@@ -79,29 +80,46 @@ add_ancestry (BallastDigest *self, const BallastView *view, const BallastTree *t
 
   steps = ballast_tree_dup_ancestry (tree, node);
   for (guint i = 0; i < steps->len; i++)
-    g_ptr_array_add (self->path, ballast_tree_dup_veiled_title (
-                                     tree, g_array_index (steps, BallastNodeId, i), &self->veil));
+    {
+      BallastNodeId step = g_array_index (steps, BallastNodeId, i);
+
+      if (ballast_tree_is_link (tree, step) == ballast_tree_is_link (tree, node) &&
+          !(ballast_tree_is_link (tree, step) && step <= tree->pivot && node > tree->pivot))
+        g_ptr_array_add (self->path, ballast_tree_dup_veiled_title (tree, step, &self->veil));
+    }
 
   if (view->state->inverted && tree == view->pane.tree)
     self->path_title = _ ("Path, innermost first");
   else if (ballast_view_shows_owners (view))
     self->path_title = _ ("Owners, outermost first");
-  else if (ballast_levels_nest (&view->levels))
+  else if (ballast_tree_is_link (tree, node))
     self->path_title = _ ("Stack, outermost first");
+}
+
+static void
+add_node_path (BallastDigest *self, const BallastView *view, BallastNodeId node)
+{
+  const BallastTree *tree = view->pane.tree;
+  BallastNodeId stack = ballast_tree_is_link (tree, node) || view->state->inverted ||
+                                view->comparison != NULL || view->metric->unit != BALLAST_UNIT_BYTES
+                            ? BALLAST_NONE
+                            : ballast_tree_find_heaviest_stack (tree, node);
+
+  add_ancestry (self, view, tree, stack != BALLAST_NONE ? stack : node);
+  if (stack != BALLAST_NONE && tree->self[0][stack] != tree->total[0][node])
+    self->path_title = _ ("Its heaviest stack, outermost first");
 }
 
 /* A name may occur in many places, of which this is one. */
 static void
 add_example (BallastDigest *self, const BallastView *view, guint32 row)
 {
-  const BallastTree *base = view->filtered->base;
-  BallastNodeId top =
-      view->filtered->shaped == base ? ballast_view_get_additive_top (view) : BALLAST_NODE_ROOT;
+  const BallastScope *scope = &view->scope;
 
-  add_ancestry (self, view, base,
-                view->comparison != NULL
-                    ? ballast_tree_find_most_changed (base, top, view->rows->names[row])
-                    : view->rows->nodes[row]);
+  add_ancestry (self, view, scope->tree,
+                view->comparison != NULL ? ballast_tree_find_most_changed (scope->tree, scope->top,
+                                                                           view->rows->names[row])
+                                         : view->rows->nodes[row]);
   self->path_title = view->comparison != NULL ? _ ("Where it changed most, outermost first")
                                               : _ ("Where it weighs most, outermost first");
 }
@@ -175,7 +193,7 @@ describe_tree (BallastDigest *self, const BallastTopic *topic, const BallastView
   rows = ballast_view_list_rows (listed, FALSE);
   add_rows (self, listed, (gconstpointer) rows->data, count_telling_rows (listed, rows));
   if (topic->kind == BALLAST_TOPIC_NODE)
-    add_ancestry (self, view, view->pane.tree, topic->node);
+    add_node_path (self, view, topic->node);
   else if (rows->len > 0 && ballast_levels_nest (&listed->levels) &&
            topic->kind != BALLAST_TOPIC_MAP)
     {

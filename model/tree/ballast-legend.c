@@ -307,3 +307,55 @@ ballast_legend_dup_tints (const BallastLegend *self,
 
   return g_bytes_new_take (tints, tree->n_nodes);
 }
+
+GBytes *
+ballast_rows_dup_tints (const BallastRows *rows,
+                        const BallastTree *tree,
+                        BallastNodeId top,
+                        GBytes *tints)
+{
+  const guint8 *node_tints = g_bytes_get_data (tints, NULL);
+  guint8 *row_tints = memset (g_new (guint8, rows->n_rows + 1), NO_TINT, rows->n_rows);
+
+  for (BallastNodeId node = MAX (top, 1); node < tree->nodes[top].end; node++)
+    {
+      BallastLabel label = tree->nodes[node].label;
+      guint32 row = rows->row_of_name[label.name];
+
+      /* A thread may be named like a function. */
+      if (row != BALLAST_NONE && tree->total[0][node] != 0 &&
+          (label.level == rows->level || (tree->schema.row_levels >> label.level & 1)))
+        blend (&row_tints[row], node_tints[node]);
+    }
+
+  for (guint32 row = 0; row < rows->n_rows; row++)
+    if (row_tints[row] == NO_TINT)
+      row_tints[row] =
+          rows->nodes[row] != BALLAST_NONE ? node_tints[rows->nodes[row]] : BALLAST_TINT_UNKNOWN;
+
+  return g_bytes_new_take (row_tints, rows->n_rows);
+}
+
+void
+ballast_legend_narrow (BallastLegend *self, const double areas[BALLAST_N_TINTS], gboolean reorder)
+{
+  guint n_kept = 0;
+
+  for (guint i = 0; i < self->n_entries; i++)
+    {
+      BallastLegendEntry entry = self->entries[i];
+      guint place = n_kept;
+
+      if (areas[entry.tint] <= 0)
+        continue;
+
+      for (; reorder && entry.tint < BALLAST_N_HUES && place > 0 &&
+             areas[self->entries[place - 1].tint] < areas[entry.tint];
+           place--)
+        self->entries[place] = self->entries[place - 1];
+      self->entries[place] = entry;
+      n_kept++;
+    }
+
+  self->n_entries = n_kept;
+}

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/tree/ballast-tree.h"
+#include "model/tree/ballast-rows.h"
 
 G_BEGIN_DECLS
 
@@ -51,5 +51,17 @@ GBytes *ballast_legend_dup_tints (const BallastLegend *self,
                                   const BallastTree *tree,
                                   const BallastNodeId *record_nodes,
                                   const BallastNodeId *moves);
+
+/* A BallastTint for each of @rows, which are of @tree at @top: the one that all occurrences of the
+ * name have in @tints, or else mixed.
+ */
+GBytes *ballast_rows_dup_tints (const BallastRows *rows,
+                                const BallastTree *tree,
+                                BallastNodeId top,
+                                GBytes *tints);
+
+/* Keeps the entries whose tint has an area in @areas, and with @reorder puts the largest first. */
+void
+ballast_legend_narrow (BallastLegend *self, const double areas[BALLAST_N_TINTS], gboolean reorder);
 
 G_END_DECLS

@@ -55,6 +55,10 @@ assign_rows (BallastRows *self, const BallastTree *tree, BallastNodeId top, guin
 
       if (levels >> tree->nodes[node].label.level & 1)
         {
+          guint level = tree->nodes[node].label.level;
+
+          self->is_mixed |= level != self->level && !(ballast_level_is_frame (level) &&
+                                                      ballast_level_is_frame (self->level));
           row = ballast_rows_ensure (self, tree->nodes[node].label.name);
           if (self->nodes[row] == BALLAST_NONE ||
               tree->total[0][node] > tree->total[0][self->nodes[row]])
@@ -69,37 +73,19 @@ assign_rows (BallastRows *self, const BallastTree *tree, BallastNodeId top, guin
   return rows;
 }
 
-static gint64 *
-dup_included_totals (const BallastTree *tree, guint column, const guint8 *included)
-{
-  gint64 *totals = g_new0 (gint64, tree->n_nodes);
-
-  for (BallastNodeId node = tree->n_nodes - 1; node > 0; node--)
-    {
-      totals[node] += included[node] ? tree->self[column][node] : 0;
-      totals[tree->nodes[node].parent] += totals[node];
-    }
-
-  return totals;
-}
-
 static void
 add_column (BallastRows *self,
             const BallastTree *tree,
             BallastNodeId top,
             const guint32 *rows,
-            const guint8 *included,
             guint column)
 {
   g_autofree BallastNodeId *counted_until = g_new0 (BallastNodeId, self->n_rows + 1);
-  g_autofree gint64 *included_totals =
-      included != NULL ? dup_included_totals (tree, column, included) : NULL;
-  const gint64 *totals = included != NULL ? included_totals : tree->total[column];
 
   for (BallastNodeId node = top; node < tree->nodes[top].end; node++)
     {
       guint32 row = rows[node - top];
-      gint64 own = included == NULL || included[node] ? tree->self[column][node] : 0;
+      gint64 own = tree->self[column][node];
 
       /* What lies under no row is "(none)", so that the selves add up to the whole. */
       if (row == BALLAST_NONE && own != 0)
@@ -113,14 +99,14 @@ add_column (BallastRows *self,
       self->self[column][row] += own;
       if (node >= counted_until[row])
         {
-          self->total[column][row] += totals[node];
+          self->total[column][row] += tree->total[column][node];
           counted_until[row] = tree->nodes[node].end;
         }
     }
 }
 
 BallastRows *
-ballast_rows_new (const BallastTree *tree, BallastNodeId top, const guint8 *included, guint32 room)
+ballast_rows_new (const BallastTree *tree, BallastNodeId top, guint32 room)
 {
   BallastRows *self = g_atomic_rc_box_new0 (BallastRows);
   guint32 n_strings = ballast_strings_get_n (tree->schema.strings);
@@ -138,7 +124,7 @@ ballast_rows_new (const BallastTree *tree, BallastNodeId top, const guint8 *incl
     {
       self->self[column] = g_new0 (gint64, self->n_rows + room + 1);
       self->total[column] = g_new0 (gint64, self->n_rows + room + 1);
-      add_column (self, tree, top, rows, included, column);
+      add_column (self, tree, top, rows, column);
     }
 
   return self;

@@ -18,13 +18,11 @@ typedef struct
   gint64 *total[BALLAST_MAX_COLUMNS];
   guint32 *row_of_name; /* by string; BALLAST_NONE without one */
   guint level;          /* what most of the names are */
+  gboolean is_mixed;    /* not all of them */
 } BallastRows;
 
-/* The rows of the subtree at @top. With @included, a byte per node, only the
- * self of those nodes counts. @room is how many rows may be added later.
- */
-BallastRows *
-ballast_rows_new (const BallastTree *tree, BallastNodeId top, const guint8 *included, guint32 room);
+/* The rows of the subtree at @top. @room is how many rows may be added later. */
+BallastRows *ballast_rows_new (const BallastTree *tree, BallastNodeId top, guint32 room);
 BallastRows *ballast_rows_ref (BallastRows *self);
 void ballast_rows_unref (BallastRows *self);
 

@@ -9,32 +9,27 @@ typedef struct
   const BallastTree *tree;
   BallastDraft draft;
   BallastNodeId *moves;
-  BallastNodeId *own_moves;
 } Rewrite;
 
 static void
 begin (Rewrite *self, const BallastTree *tree, BallastNodeId *moves)
 {
   self->tree = tree;
-  self->own_moves = moves == NULL ? g_new (BallastNodeId, tree->n_nodes) : NULL;
-  self->moves = moves != NULL ? moves : self->own_moves;
+  self->moves = moves;
   memset (self->moves, 0xff, tree->n_nodes * sizeof (BallastNodeId));
   self->moves[BALLAST_NODE_ROOT] = BALLAST_NODE_ROOT;
   ballast_draft_init (&self->draft, &tree->schema, 0);
 }
 
 static BallastTree *
-end (Rewrite *self, gint64 *const *values)
+end (Rewrite *self)
 {
-  g_autofree BallastNodeId *own_moves = self->own_moves;
-
   for (guint column = 0; column < self->tree->schema.n_columns; column++)
     for (BallastNodeId node = 0; node < self->tree->n_nodes; node++)
       if (self->moves[node] != BALLAST_NONE)
-        self->draft.self[column][self->moves[node]] += values[column][node];
+        self->draft.self[column][self->moves[node]] += self->tree->self[column][node];
 
-  return ballast_draft_finish (&self->draft, NULL, self->moves,
-                               own_moves == NULL ? self->tree->n_nodes : 0);
+  return ballast_draft_finish (&self->draft, NULL, self->moves, self->tree->n_nodes);
 }
 
 static BallastLabel
@@ -66,11 +61,11 @@ ballast_tree_drop (const BallastTree *tree, const guint8 *names, BallastNodeId *
         node++;
       }
 
-  return end (&self, tree->self);
+  return end (&self);
 }
 
-static BallastTree *
-focus (const BallastTree *tree, const guint8 *names, gboolean keep_identity, BallastNodeId *moves)
+BallastTree *
+ballast_tree_focus (const BallastTree *tree, const guint8 *names, BallastNodeId *moves)
 {
   Rewrite self;
 
@@ -79,27 +74,14 @@ focus (const BallastTree *tree, const guint8 *names, gboolean keep_identity, Bal
   for (BallastNodeId node = 1; node < tree->n_nodes; node++)
     {
       BallastNodeId parent = self.moves[tree->nodes[node].parent];
-      BallastLabel label = tree->nodes[node].label;
 
       if (parent != BALLAST_NONE || is_named (tree, names, node))
         self.moves[node] =
             ballast_draft_intern (&self.draft, parent != BALLAST_NONE ? parent : BALLAST_NODE_ROOT,
-                                  keep_identity ? label : without_identity (label));
+                                  tree->nodes[node].label);
     }
 
-  return end (&self, tree->self);
-}
-
-BallastTree *
-ballast_tree_focus (const BallastTree *tree, const guint8 *names, BallastNodeId *moves)
-{
-  return focus (tree, names, TRUE, moves);
-}
-
-BallastTree *
-ballast_tree_get_callees (const BallastTree *tree, const guint8 *names)
-{
-  return focus (tree, names, FALSE, NULL);
+  return end (&self);
 }
 
 BallastTree *
@@ -117,7 +99,7 @@ ballast_tree_merge (const BallastTree *tree, const guint8 *names, BallastNodeId 
                              : ballast_draft_intern (&self.draft, parent, tree->nodes[node].label);
     }
 
-  return end (&self, tree->self);
+  return end (&self);
 }
 
 /* What visiting one node changed, to be put back on leaving it. */
@@ -166,7 +148,7 @@ ballast_tree_collapse_recursion (const BallastTree *tree, const guint8 *names, B
       self.moves[node] = path[depth];
     }
 
-  return end (&self, tree->self);
+  return end (&self);
 }
 
 /* The greatest depth at which reversing the paths to @ends stays affordable; 0 if any is. */
@@ -192,39 +174,148 @@ choose_depth_limit (const BallastTree *tree, const GArray *ends)
   return 0;
 }
 
+/* Adds the path from @node up to @stop below @start, and gives its far end. */
+static BallastNodeId
+add_reversed (Rewrite *self,
+              BallastNodeId start,
+              BallastNodeId node,
+              BallastNodeId stop,
+              gboolean only_links,
+              guint32 depth_limit)
+{
+  for (guint32 n_left = depth_limit > 0 ? depth_limit : G_MAXUINT32; node != stop && n_left-- > 0;
+       node = self->tree->nodes[node].parent)
+    if (!only_links || ballast_tree_is_link (self->tree, node))
+      start = ballast_draft_intern (&self->draft, start,
+                                    without_identity (self->tree->nodes[node].label));
+
+  return start;
+}
+
+static void
+list_ends (GArray *ends, const BallastTree *tree, BallastNodeId first, BallastNodeId limit)
+{
+  for (BallastNodeId node = first; node < limit; node++)
+    if (ballast_tree_has_self (tree, node))
+      g_array_append_val (ends, node);
+}
+
 BallastTree *
 ballast_tree_invert (const BallastTree *tree,
-                     const guint8 *names,
+                     BallastNodeId pivot,
                      BallastNodeId *moves,
                      guint32 *depth_limit)
 {
   g_autoptr (GArray) ends = g_array_new (FALSE, FALSE, sizeof (BallastNodeId));
+  BallastTree *inverted;
   Rewrite self;
 
-  for (BallastNodeId node = 1; node < tree->n_nodes; node++)
-    if (names != NULL ? is_named (tree, names, node) : ballast_tree_has_self (tree, node))
-      {
-        g_array_append_val (ends, node);
-        if (names != NULL)
-          node = tree->nodes[node].end - 1;
-      }
-
+  list_ends (ends, tree, pivot + 1, tree->nodes[pivot].end);
   *depth_limit = choose_depth_limit (tree, ends);
   begin (&self, tree, moves);
-  if (names != NULL)
-    self.moves[BALLAST_NODE_ROOT] = BALLAST_NONE;
+
+  for (BallastNodeId node = 1; node < tree->n_nodes; node++)
+    if (node == pivot || !ballast_tree_contains (tree, pivot, node))
+      moves[node] = ballast_draft_append (&self.draft, moves[tree->nodes[node].parent],
+                                          tree->nodes[node].label);
 
   for (guint i = 0; i < ends->len; i++)
     {
-      BallastNodeId first = g_array_index (ends, BallastNodeId, i), reversed = BALLAST_NODE_ROOT;
-      guint32 n_left = *depth_limit > 0 ? *depth_limit : G_MAXUINT32;
+      BallastNodeId node = g_array_index (ends, BallastNodeId, i);
 
-      for (BallastNodeId node = first; node != BALLAST_NODE_ROOT && n_left-- > 0;
-           node = tree->nodes[node].parent)
-        reversed = ballast_draft_intern (&self.draft, reversed,
-                                         without_identity (tree->nodes[node].label));
-      self.moves[first] = reversed;
+      moves[node] = add_reversed (&self, moves[pivot], node, pivot, FALSE, *depth_limit);
     }
 
-  return end (&self, names != NULL ? tree->total : tree->self);
+  inverted = end (&self);
+  inverted->pivot = moves[pivot];
+  return inverted;
+}
+
+BallastTree *
+ballast_tree_get_callers (const BallastTree *tree,
+                          const GArray *subjects,
+                          BallastNodeId *moves,
+                          guint32 *depth_limit)
+{
+  g_autoptr (GArray) ends = g_array_new (FALSE, FALSE, sizeof (BallastNodeId));
+  const BallastNodeId *nodes = (gconstpointer) subjects->data;
+  Rewrite self;
+
+  for (guint i = 0; i < subjects->len; i++)
+    if (ballast_tree_is_link (tree, nodes[i]))
+      g_array_append_val (ends, nodes[i]);
+    else
+      list_ends (ends, tree, nodes[i], tree->nodes[nodes[i]].end);
+
+  *depth_limit = choose_depth_limit (tree, ends);
+  begin (&self, tree, moves);
+  moves[BALLAST_NODE_ROOT] = BALLAST_NONE;
+
+  for (guint i = 0; i < subjects->len; i++)
+    {
+      gboolean is_link = ballast_tree_is_link (tree, nodes[i]);
+      BallastNodeId start = is_link ? add_reversed (&self, BALLAST_NODE_ROOT, nodes[i],
+                                                    BALLAST_NODE_ROOT, TRUE, *depth_limit)
+                                    : ballast_draft_intern (&self.draft, BALLAST_NODE_ROOT,
+                                                            tree->nodes[nodes[i]].label);
+
+      for (BallastNodeId node = nodes[i]; node < tree->nodes[nodes[i]].end; node++)
+        if (ballast_tree_has_self (tree, node))
+          moves[node] =
+              is_link ? start
+                      : add_reversed (&self, start, node, BALLAST_NODE_ROOT, TRUE, *depth_limit);
+    }
+
+  return end (&self);
+}
+
+BallastTree *
+ballast_tree_get_callees (const BallastTree *tree, const GArray *subjects, BallastNodeId *moves)
+{
+  Rewrite self;
+
+  begin (&self, tree, moves);
+  moves[BALLAST_NODE_ROOT] = BALLAST_NONE;
+  for (guint i = 0; i < subjects->len; i++)
+    {
+      BallastNodeId subject = g_array_index (subjects, BallastNodeId, i);
+
+      for (BallastNodeId node = subject; node < tree->nodes[subject].end; node++)
+        {
+          BallastNodeId parent =
+              node == subject ? BALLAST_NODE_ROOT : moves[tree->nodes[node].parent];
+
+          moves[node] = node == subject || (ballast_tree_is_link (tree, subject) &&
+                                            ballast_tree_is_link (tree, node))
+                            ? ballast_draft_intern (&self.draft, parent,
+                                                    without_identity (tree->nodes[node].label))
+                            : parent;
+        }
+    }
+
+  return end (&self);
+}
+
+BallastTree *
+ballast_tree_mask (const BallastTree *tree, const guint8 *included)
+{
+  BallastTree *masked = ballast_tree_alloc (&tree->schema, tree->n_nodes);
+
+  memcpy (masked->nodes, tree->nodes, tree->n_nodes * sizeof (BallastNode));
+  for (guint column = 0; column < tree->schema.n_columns; column++)
+    {
+      gint64 *selves = masked->self[column] = g_new (gint64, tree->n_nodes);
+      gint64 *totals = masked->total[column] = g_new0 (gint64, tree->n_nodes);
+
+      for (BallastNodeId node = tree->n_nodes; node-- > 0;)
+        {
+          selves[node] = included[node] ? tree->self[column][node] : 0;
+          totals[node] += selves[node];
+          if (node != BALLAST_NODE_ROOT)
+            totals[tree->nodes[node].parent] += totals[node];
+        }
+    }
+
+  masked->room = masked->total[0];
+  return masked;
 }

@@ -173,6 +173,40 @@ ballast_object_dup_veiled_title (BallastGraph *graph,
   return g_strdup_printf ("%s %s%s %s", class_name, mark, id.text, description);
 }
 
+/* The heaviest part of @node, if that is a class or a function. */
+static BallastNodeId
+find_main_part (const BallastTree *self, BallastNodeId node)
+{
+  return self->nodes[node].end > node + 1 && self->total[0][node + 1] > 0 &&
+                 !ballast_tree_is_link (self, node + 1) &&
+                 (self->schema.row_levels >> self->nodes[node + 1].label.level & 1)
+             ? node + 1
+             : BALLAST_NONE;
+}
+
+char *
+ballast_tree_dup_contents (const BallastTree *self, BallastNodeId node)
+{
+  BallastNodeId part = find_main_part (self, node);
+  const char *name;
+
+  if (self->nodes[node].label.level >= BALLAST_MAX_ATTRIBUTES || part == BALLAST_NONE ||
+      !g_str_has_prefix (ballast_tree_get_name (self, node), "0x"))
+    return NULL;
+
+  /* These stand for the lack of a class, so the function that allocated says more. */
+  name = ballast_tree_get_name (self, part);
+  if ((name[0] == '(' || g_str_equal (name, "non-object")) &&
+      find_main_part (self, part) != BALLAST_NONE)
+    name = ballast_tree_get_name (self, ++part);
+
+  if (self->total[0][part] >= self->total[0][node])
+    return g_strdup (name);
+
+  return g_strdup_printf (
+      self->total[0][part] > self->total[0][node] / 2 ? _ ("Mostly %s") : _ ("Partly %s"), name);
+}
+
 char *
 ballast_object_dup_title (BallastGraph *graph, BallastStrings *strings, BallastObjectId object)
 {
@@ -189,11 +223,44 @@ char *
 ballast_tree_dup_veiled_title (const BallastTree *self, BallastNodeId node, const BallastVeil *veil)
 {
   BallastObjectId object = ballast_tree_get_object (self, node);
+  g_autofree char *contents = ballast_tree_dup_contents (self, node);
 
   if (object != BALLAST_NONE)
     return ballast_object_dup_veiled_title (self->schema.graph, self->schema.strings, object, veil);
+  if (contents != NULL)
+    return g_strdup_printf (C_ ("a class at an address", "%s at %s"), contents,
+                            ballast_tree_get_name (self, node));
 
   return g_strdup (ballast_tree_get_name (self, node));
+}
+
+GArray *
+ballast_tree_list_outermost (const BallastTree *self, BallastNodeId top, BallastStringId name)
+{
+  GArray *nodes = g_array_new (FALSE, FALSE, sizeof (BallastNodeId));
+
+  for (int links = TRUE; links >= FALSE && nodes->len == 0; links--)
+    for (BallastNodeId node = MAX (top, 1); node < self->nodes[top].end; node++)
+      if (self->nodes[node].label.name == name && ballast_tree_is_link (self, node) == links)
+        {
+          g_array_append_val (nodes, node);
+          node = self->nodes[node].end - 1;
+        }
+
+  return nodes;
+}
+
+BallastNodeId
+ballast_tree_find_heaviest_stack (const BallastTree *self, BallastNodeId top)
+{
+  BallastNodeId heaviest = BALLAST_NONE;
+
+  for (BallastNodeId node = top; node < self->nodes[top].end; node++)
+    if (self->nodes[node].label.level == BALLAST_LEVEL_STACK &&
+        self->self[0][node] > (heaviest != BALLAST_NONE ? self->self[0][heaviest] : 0))
+      heaviest = node;
+
+  return heaviest;
 }
 
 GArray *
@@ -210,80 +277,4 @@ ballast_tree_dup_ancestry (const BallastTree *self, BallastNodeId node)
     g_array_index (ancestry, BallastNodeId, --depth) = node;
 
   return ancestry;
-}
-
-static char *
-dup_qualified_name (const BallastTree *self, BallastNodeId node)
-{
-  return g_strdup_printf ("%s`%s", ballast_tree_get_library (self, node),
-                          ballast_tree_get_name (self, node));
-}
-
-static char *
-dup_step (const BallastTree *self, BallastNodeId node)
-{
-  BallastObjectId object = ballast_tree_get_object (self, node);
-
-  if (object != BALLAST_NONE)
-    return ballast_object_dup_step (self->schema.graph, self->schema.strings, object);
-
-  BALLAST_FOR_EACH_CHILD (sibling, self, self->nodes[node].parent)
-    if (sibling != node && self->nodes[sibling].label.name == self->nodes[node].label.name)
-      return dup_qualified_name (self, node);
-
-  return g_strdup (ballast_tree_get_name (self, node));
-}
-
-GStrv
-ballast_tree_dup_path (const BallastTree *self, BallastNodeId node)
-{
-  g_autoptr (GArray) ancestry = ballast_tree_dup_ancestry (self, node);
-  GStrv path = g_new0 (char *, ancestry->len + 1);
-
-  for (guint i = 0; i < ancestry->len; i++)
-    path[i] = dup_step (self, g_array_index (ancestry, BallastNodeId, i));
-
-  return path;
-}
-
-static BallastNodeId
-find_child (const BallastTree *self, BallastNodeId parent, const char *step)
-{
-  BallastStringId name = ballast_tree_lookup_name (self, step);
-  const char *backtick = strchr (step, '`');
-  BallastStringId unqualified =
-      backtick != NULL ? ballast_tree_lookup_name (self, backtick + 1) : BALLAST_NONE;
-
-  BALLAST_FOR_EACH_CHILD (child, self, parent)
-    {
-      BallastLabel label = self->nodes[child].label;
-      g_autofree char *qualified =
-          label.name == unqualified ? dup_qualified_name (self, child) : NULL;
-
-      if (label.level == BALLAST_LEVEL_BLOCK
-              ? ballast_object_is_step (self->schema.graph, self->schema.strings, label.detail,
-                                        step)
-              : label.name == name || g_strcmp0 (qualified, step) == 0)
-        return child;
-    }
-
-  return BALLAST_NONE;
-}
-
-BallastNodeId
-ballast_tree_follow_path (const BallastTree *self, const char *const *path, gboolean *is_whole)
-{
-  BallastNodeId node = BALLAST_NODE_ROOT;
-
-  *is_whole = TRUE;
-  for (gsize i = 0; path != NULL && path[i] != NULL && *is_whole; i++)
-    {
-      BallastNodeId child = find_child (self, node, path[i]);
-
-      *is_whole = child != BALLAST_NONE;
-      if (*is_whole)
-        node = child;
-    }
-
-  return node;
 }

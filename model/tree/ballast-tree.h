@@ -69,6 +69,7 @@ typedef struct
   gint64 *total[BALLAST_MAX_COLUMNS];
   gint64 *room;      /* what pictures share out: total[0] itself, unless some selves are negative */
   gboolean overlaps; /* totals are Usage: those of siblings may count the same bytes */
+  BallastNodeId pivot; /* in an inverted tree, the node below which paths are reversed */
 } BallastTree;
 
 #define BALLAST_FOR_EACH_CHILD(child, tree, node)                                                  \
@@ -109,6 +110,21 @@ ballast_level_is_from_graph (guint level)
   return level == BALLAST_LEVEL_BLOCK || level == BALLAST_LEVEL_OWNER;
 }
 
+/* Whether nodes of @level call or hold each other. Those of any other level are groups, and so is
+ * a function that heads the stacks that end in it.
+ */
+static inline gboolean
+ballast_level_is_link (guint level)
+{
+  return level == BALLAST_LEVEL_STACK || ballast_level_is_from_graph (level);
+}
+
+static inline gboolean
+ballast_tree_is_link (const BallastTree *self, BallastNodeId node)
+{
+  return ballast_level_is_link (self->nodes[node].label.level);
+}
+
 /* The root is "All", and an empty name "(none)". */
 const char *ballast_tree_get_name (const BallastTree *self, BallastNodeId node);
 const char *ballast_tree_spell (const BallastTree *self, BallastStringId name);
@@ -116,8 +132,11 @@ const char *ballast_tree_spell (const BallastTree *self, BallastStringId name);
 /* The reverse of ballast_tree_spell(); BALLAST_NONE when absent. */
 BallastStringId ballast_tree_lookup_name (const BallastTree *self, const char *name);
 
-/* The name, or for a block its id and description. */
+/* The name; for a block with its id and description, and for a region with what fills it. */
 char *ballast_tree_dup_title (const BallastTree *self, BallastNodeId node);
+
+/* "Mesh" or "Mostly Mesh" for a region that has only its address for a name; else NULL. */
+char *ballast_tree_dup_contents (const BallastTree *self, BallastNodeId node);
 
 /* "" unless @node is a frame with a known library. */
 const char *ballast_tree_get_library (const BallastTree *self, BallastNodeId node);
@@ -128,17 +147,36 @@ BallastObjectId ballast_tree_get_object (const BallastTree *self, BallastNodeId 
 /* The first node of @object, or BALLAST_NONE. */
 BallastNodeId ballast_tree_find_object (const BallastTree *self, BallastObjectId object);
 
+/* The BallastNodeIds of the outermost occurrences of @name within @top. Where both links and
+ * groups have the name, only the links.
+ */
+GArray *
+ballast_tree_list_outermost (const BallastTree *self, BallastNodeId top, BallastStringId name);
+
+/* The frame within @top that has the most self, or BALLAST_NONE. */
+BallastNodeId ballast_tree_find_heaviest_stack (const BallastTree *self, BallastNodeId top);
+
 /* The BallastNodeIds from below the root down to @node. */
 GArray *ballast_tree_dup_ancestry (const BallastTree *self, BallastNodeId node);
 
 /* A path names a node by texts alone, so that it outlives the tree: a step is a
- * name, "library`name" where siblings share the name, or a block's id.
+ * name, "library`name" where siblings share the name, or a block's id. In an
+ * inverted tree, the last step that is not reversed ends in BALLAST_PIVOT_MARK.
  */
+#define BALLAST_PIVOT_MARK "/*"
 GStrv ballast_tree_dup_path (const BallastTree *self, BallastNodeId node);
 
 /* The node at the end of @path, or at as much of it as exists. */
 BallastNodeId
 ballast_tree_follow_path (const BallastTree *self, const char *const *path, gboolean *is_whole);
+
+/* Where to invert an upright tree so that @path leads through it. Without a mark, that is the
+ * root if some stack ends in the first step, and otherwise as far as @path leads.
+ */
+BallastNodeId ballast_tree_find_pivot (const BallastTree *self, const char *const *path);
+
+/* Makes the first @n steps of @path those that are not reversed. */
+void ballast_path_mark_pivot (GStrv path, guint n);
 
 /* The step for @object in a path, and whether @step is that. */
 char *

@@ -5,6 +5,7 @@ model_sources += files(
   'ballast-levels.c',
   'ballast-rows.c',
   'ballast-transform.c',
+  'ballast-tree-paths.c',
   'ballast-tree.c',
   'ballast-usage-tree.c',
 )

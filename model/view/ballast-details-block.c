@@ -161,11 +161,34 @@ ballast_details_describe_block (BallastDetails *self,
   add_links (self, capture, _ ("Holds"), owners->held);
 }
 
+/* A byte for each object: whether it is in the scope. NULL when all are. */
+static guint8 *
+dup_objects_in_scope (const BallastView *view)
+{
+  const BallastScope *scope = &view->scope;
+  BallastGraph *graph = ballast_capture_get_graph (view->capture);
+  guint8 *is_in;
+
+  if (view->pane.top == BALLAST_NODE_ROOT ||
+      !ballast_levels_has (&view->levels, BALLAST_LEVEL_BLOCK))
+    return NULL;
+
+  is_in = g_new0 (guint8, ballast_graph_get_n_objects (graph));
+  for (BallastNodeId node = scope->top; node < scope->tree->nodes[scope->top].end; node++)
+    if (ballast_tree_get_object (scope->tree, node) != BALLAST_NONE)
+      is_in[ballast_tree_get_object (scope->tree, node)] =
+          scope->included == NULL || scope->included[node];
+
+  return is_in;
+}
+
 void
 ballast_details_list_instances (BallastDetails *self,
-                                BallastCapture *capture,
+                                const BallastView *view,
                                 BallastStringId class_name)
 {
+  BallastCapture *capture = view->capture;
+  g_autofree guint8 *is_in = dup_objects_in_scope (view);
   BallastGraph *graph = ballast_capture_get_graph (capture);
   const BallastObject *objects = ballast_graph_get_objects (graph);
   g_autoptr (GArray) instances = g_array_new (FALSE, FALSE, sizeof (BallastObjectId));
@@ -173,7 +196,7 @@ ballast_details_list_instances (BallastDetails *self,
   BallastEdge edge = { 0 };
 
   for (BallastObjectId object = 1; object < ballast_graph_get_n_objects (graph); object++)
-    if (objects[object].class_name == class_name &&
+    if (objects[object].class_name == class_name && (is_in == NULL || is_in[object]) &&
         !(objects[object].flags & BALLAST_OBJECT_SYNTHETIC))
       g_array_append_val (instances, object);
   if (instances->len == 0)
@@ -184,7 +207,10 @@ ballast_details_list_instances (BallastDetails *self,
   edge.object = g_array_index (instances, BallastObjectId, 0);
   owners = ballast_owners_new (capture, edge.object);
   ballast_details_add (self, BALLAST_DETAIL_HEADING,
-                       instances->len > 1 ? _ ("Its heaviest instance") : _ ("Its only instance"),
+                       is_in == NULL && view->pane.top != BALLAST_NODE_ROOT
+                           ? _ ("Heaviest in the whole capture")
+                       : instances->len > 1 ? _ ("Its heaviest instance")
+                                            : _ ("Its only instance"),
                        _ ("Retained"));
   add_block (self, capture, edge, format_retained (capture, edge.object).text);
   add_owners (self, capture, owners);

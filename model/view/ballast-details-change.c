@@ -102,19 +102,17 @@ describe_selection (BallastDetails *self, const BallastView *view, BallastSelect
 {
   guint32 row =
       selection.node == BALLAST_NONE ? view->rows->row_of_name[selection.name] : BALLAST_NONE;
-  const BallastTree *tree = selection.tree;
-  BallastNodeId node =
-      selection.node != BALLAST_NONE
-          ? selection.node
-          : ballast_tree_find_most_changed (tree, BALLAST_NODE_ROOT, selection.name);
+  const BallastTree *tree = selection.node != BALLAST_NONE ? selection.tree : view->scope.tree;
+  BallastNodeId node = selection.node != BALLAST_NONE
+                           ? selection.node
+                           : ballast_tree_find_most_changed (tree, view->scope.top, selection.name);
 
-  self->title = g_strdup (ballast_selection_get_name (selection));
+  ballast_details_set_titles (self, view, selection, node);
   if (row != BALLAST_NONE)
     describe_row (self, view, row);
   if (node == BALLAST_NONE)
     return;
 
-  self->subtitle = g_strdup (ballast_tree_get_library (tree, node));
   if (row == BALLAST_NONE)
     {
       BallastChange change = ballast_view_get_change (view, tree, node);
@@ -132,7 +130,7 @@ describe_selection (BallastDetails *self, const BallastView *view, BallastSelect
   ballast_details_add_meaning (self, view->capture, tree, node);
   add_originals (self, view, selection.name);
   if (ballast_levels_nest (&view->levels) && tree != view->callers.tree)
-    ballast_details_add_ancestors (self,
+    ballast_details_add_ancestors (self, view,
                                    selection.node == BALLAST_NONE ? _ ("Where it changed most")
                                                                   : _ ("This path, upwards"),
                                    tree, node);

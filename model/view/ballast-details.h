@@ -25,7 +25,27 @@ void ballast_details_add_meaning (BallastDetails *self,
                                   BallastCapture *capture,
                                   const BallastTree *tree,
                                   BallastNodeId node);
+
+/* @node is the selected one, or for a name an occurrence in the scope, or BALLAST_NONE. */
+void ballast_details_set_titles (BallastDetails *self,
+                                 const BallastView *view,
+                                 BallastSelection selection,
+                                 BallastNodeId node);
+
+/* The files of the selected function in the stacks of @records. */
+void ballast_details_add_sources (BallastDetails *self,
+                                  const BallastView *view,
+                                  BallastSelection selection,
+                                  const GArray *records);
+void ballast_details_add_group_stack (BallastDetails *self,
+                                      const BallastView *view,
+                                      const BallastTree *tree,
+                                      const BallastNodeId *groups,
+                                      guint n_groups);
+
+/* The links above @node under @heading, and then the groups that it is in. */
 void ballast_details_add_ancestors (BallastDetails *self,
+                                    const BallastView *view,
                                     const char *heading,
                                     const BallastTree *tree,
                                     BallastNodeId node);
@@ -36,7 +56,7 @@ void ballast_details_describe_block (BallastDetails *self,
                                      BallastCapture *capture,
                                      BallastObjectId object);
 void ballast_details_list_instances (BallastDetails *self,
-                                     BallastCapture *capture,
+                                     const BallastView *view,
                                      BallastStringId class_name);
 
 G_END_DECLS

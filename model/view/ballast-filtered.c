@@ -15,8 +15,8 @@ ballast_filter_get_list (const BallastViewState *state, BallastFilterKind kind)
   return (GStrv *) lists[kind];
 }
 
-guint8 *
-ballast_tree_dup_name_mask (const BallastTree *tree, const char *name)
+static guint8 *
+dup_name_mask (const BallastTree *tree, const char *name)
 {
   guint8 *names = g_new0 (guint8, ballast_strings_get_n (tree->schema.strings));
   BallastStringId id = ballast_tree_lookup_name (tree, name);
@@ -40,7 +40,7 @@ apply_filter (BallastFiltered *self, BallastFilterKind kind, const char *name, G
 {
   static const BallastTransform transforms[] = { ballast_tree_drop, ballast_tree_focus,
                                                  ballast_tree_merge, ballast_tree_merge };
-  g_autofree guint8 *names = ballast_tree_dup_name_mask (self->base, name);
+  g_autofree guint8 *names = dup_name_mask (self->base, name);
   g_autofree BallastNodeId *moves = NULL;
   g_autoptr (BallastTree) before = NULL;
   BallastFilter filter = { .kind = kind,
@@ -113,12 +113,20 @@ reshape (BallastFiltered *self, gboolean invert)
   g_autoptr (BallastTree) before = self->shaped;
   g_autofree BallastNodeId *moves = g_new (BallastNodeId, before->n_nodes);
 
-  self->shaped = invert ? ballast_tree_invert (before, NULL, moves, &self->depth_limit)
+  self->shaped = invert ? ballast_tree_invert (before, self->pivot, moves, &self->depth_limit)
                         : ballast_tree_collapse_recursion (before, NULL, moves);
   if (self->shaped_nodes != NULL)
     follow_moves (self->shaped_nodes, self->base->n_nodes, moves);
   else
     self->shaped_nodes = g_steal_pointer (&moves);
+}
+
+static BallastNodeId
+find_pivot (const BallastFiltered *self, const BallastViewState *state)
+{
+  return state->inverted
+             ? ballast_tree_find_pivot (self->upright, (const char *const *) state->zoom)
+             : BALLAST_NODE_ROOT;
 }
 
 BallastFiltered *
@@ -146,10 +154,18 @@ ballast_filtered_new (BallastTree *tree,
   self->shaped = ballast_tree_ref (self->base);
   if (state->collapse_recursion)
     reshape (self, FALSE);
+  self->upright = ballast_tree_ref (self->shaped);
+  self->pivot = find_pivot (self, state);
   if (state->inverted)
     reshape (self, TRUE);
 
   return g_steal_pointer (&self);
+}
+
+gboolean
+ballast_filtered_fits_zoom (const BallastFiltered *self, const BallastViewState *state)
+{
+  return find_pivot (self, state) == self->pivot;
 }
 
 gboolean
@@ -174,6 +190,7 @@ clear_filtered (gpointer data)
 
   g_array_unref (self->filters);
   g_clear_pointer (&self->base, ballast_tree_unref);
+  g_clear_pointer (&self->upright, ballast_tree_unref);
   g_clear_pointer (&self->shaped, ballast_tree_unref);
   g_free (self->item_nodes);
   g_free (self->shaped_nodes);

@@ -27,7 +27,9 @@ typedef struct
 typedef struct
 {
   BallastTree *base;         /* filtered only: figures by name come from this */
-  BallastTree *shaped;       /* also collapsed and inverted; may be the base */
+  BallastTree *upright;      /* also collapsed; may be the base */
+  BallastTree *shaped;       /* also inverted; may be either */
+  BallastNodeId pivot;       /* of the upright tree: where it was inverted */
   BallastNodeId *item_nodes; /* from the given items to the base; may be NULL */
   gsize n_items;
   BallastNodeId *shaped_nodes; /* from the base; NULL when the two are one */
@@ -48,14 +50,23 @@ void ballast_filtered_unref (BallastFiltered *self);
 /* Whether the base may differ from the tree that was given. */
 gboolean ballast_filtered_is_altered (const BallastFiltered *self);
 
+/* The node of the shaped tree that holds @item, or BALLAST_NONE. */
+static inline BallastNodeId
+ballast_filtered_find_item (const BallastFiltered *self, gsize item)
+{
+  BallastNodeId node = self->item_nodes[item];
+
+  return node != BALLAST_NONE && self->shaped_nodes != NULL ? self->shaped_nodes[node] : node;
+}
+
+/* Whether it serves @state, which differs in no more than the zoom from the one that made it. */
+gboolean ballast_filtered_fits_zoom (const BallastFiltered *self, const BallastViewState *state);
+
 /* The list in @state that holds the filters of @kind. */
 GStrv *ballast_filter_get_list (const BallastViewState *state, BallastFilterKind kind);
 
 /* "Drop malloc: hides 12.0 MiB". */
 char *ballast_filter_dup_label (const BallastFilter *filter, const BallastMetric *metric);
-
-/* A byte for each string of @tree, set for @name alone. */
-guint8 *ballast_tree_dup_name_mask (const BallastTree *tree, const char *name);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (BallastFiltered, ballast_filtered_unref)
 

@@ -30,7 +30,7 @@ ballast_view_get_rounding (const BallastView *view)
 }
 
 gboolean
-ballast_view_check_stacks_fit (const BallastView *view, GError **error)
+ballast_view_check_stacks_fit (const BallastView *view, gboolean by_record, GError **error)
 {
   const BallastTree *tree = view->filtered->shaped;
   BallastNodeId top = ballast_view_get_additive_top (view);
@@ -40,9 +40,13 @@ ballast_view_check_stacks_fit (const BallastView *view, GError **error)
   for (BallastNodeId node = 1; node < tree->nodes[top].end; node++)
     {
       depths[node] = depths[tree->nodes[node].parent] + 1;
-      if (node >= top && ballast_tree_has_self (tree, node))
+      if (!by_record && node >= top && ballast_tree_has_self (tree, node))
         n_frames += depths[node];
     }
+  for (BallastRecordId record = 0; by_record && record < view->filtered->n_items; record++)
+    if (ballast_tree_contains (tree, top, ballast_filtered_find_item (view->filtered, record)))
+      n_frames += depths[ballast_filtered_find_item (view->filtered, record)];
+
   if (n_frames <= MAX_FRAMES)
     return TRUE;
 
@@ -51,6 +55,14 @@ ballast_view_check_stacks_fit (const BallastView *view, GError **error)
                   "recursion, choose another grouping, or export a graph as br."),
                ballast_format_count (n_frames).text, ballast_format_count (MAX_FRAMES).text);
   return FALSE;
+}
+
+/* A function that heads the stacks that end in it would read as the caller of their first frame. */
+static gboolean
+repeats_a_frame (const BallastView *view, BallastNodeId node)
+{
+  return view->filtered->shaped->nodes[node].label.level == BALLAST_LEVEL_FUNCTION &&
+         ballast_levels_has (&view->levels, BALLAST_LEVEL_STACK);
 }
 
 GBytes *
@@ -70,7 +82,7 @@ ballast_view_write_folded (const BallastView *view, const BallastVeil *veil)
   for (BallastNodeId node = 0; node < tree->nodes[top].end; node++)
     {
       g_string_truncate (path, path_lengths[tree->nodes[node].parent]);
-      if (node != BALLAST_NODE_ROOT)
+      if (node != BALLAST_NODE_ROOT && !repeats_a_frame (view, node))
         append_name (path, ballast_tree_get_name (tree, node), veil);
       path_lengths[node] = path->len;
 

@@ -14,8 +14,10 @@ G_BEGIN_DECLS
  */
 gint64 ballast_view_get_rounding (const BallastView *view);
 
-/* Stacks repeat their callers, so a long chain of blocks would fill any disk. */
-gboolean ballast_view_check_stacks_fit (const BallastView *view, GError **error);
+/* Stacks repeat their callers, so a long chain of blocks would fill any disk. They are written for
+ * each node, or else @by_record. */
+gboolean
+ballast_view_check_stacks_fit (const BallastView *view, gboolean by_record, GError **error);
 
 /* What @view shows as folded stacks, groups included. Blocks weigh their own size.
  * A comparison has two weights a line, A then B.

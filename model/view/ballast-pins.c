@@ -101,7 +101,7 @@ ballast_view_find_pin (const BallastView *view, const char *pin)
               : BALLAST_NONE;
 
       if (is_whole)
-        return ballast_select_node (trees[i], node);
+        return ballast_selection_as_drawn (ballast_select_node (trees[i], node), view);
     }
 
   g_assert (base != NULL);

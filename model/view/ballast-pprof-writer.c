@@ -1,5 +1,6 @@
-/* Strings, mappings and locations are written as they are first needed.
- * Each distinct name and library is one function and one location, with the same id.
+/* Strings, mappings, functions and locations are written as they are first needed. A tree has no
+ * files and lines, so each record is a sample, with those of its frames that the view has kept.
+ * Its groups are labels; only where there are no frames do they stand in for them.
  */
 
 #include "model/view/ballast-pprof-writer.h"
@@ -19,31 +20,44 @@ enum
   PROFILE_LOCATION,
   PROFILE_FUNCTION,
   PROFILE_STRING,
-  PROFILE_COMMENT = 13,
+  PROFILE_TIME = 9,
+  PROFILE_DURATION,
+  PROFILE_PERIOD_TYPE,
+  PROFILE_PERIOD,
+  PROFILE_COMMENT,
   PROFILE_DEFAULT_TYPE,
   ID = 1,
   TYPE_NAME = 1,
   TYPE_UNIT,
   SAMPLE_LOCATIONS = 1,
   SAMPLE_VALUES,
+  SAMPLE_LABEL,
+  LABEL_KEY = 1,
+  LABEL_TEXT,
   MAPPING_FILE = 5,
   MAPPING_HAS_FUNCTIONS = 7,
   LOCATION_MAPPING = 2,
   LOCATION_LINE = 4,
   LINE_FUNCTION = 1,
+  LINE_NUMBER,
   FUNCTION_NAME = 2,
+  FUNCTION_FILE = 4,
 };
 
 typedef struct
 {
+  const BallastView *view;
   const BallastTree *tree;
   const BallastMetric *metrics[2];
   guint n_metrics;
   GString *profile;
   GHashTable *strings;   /* texts to their indices */
   GHashTable *mappings;  /* a library's index to the mapping's id */
-  GHashTable *locations; /* the indices of a name and a library to the location's id */
-  guint32 *node_locations;
+  GHashTable *functions; /* the indices of a name and a file to the function's id */
+  GHashTable *names;     /* the same of a name and a library, to a location that has no frame */
+  guint32 *frame_locations;
+  guint n_locations;
+  GArray *path; /* of the sample being written, innermost first: nodes, then their locations */
   gboolean has_fractions;
   const BallastVeil *veil;
 } Writer;
@@ -120,50 +134,106 @@ intern_mapping (Writer *self, guint file)
 }
 
 static guint
-intern_location (Writer *self, const char *name_text, const char *library_text)
+find_pair (GHashTable *table, guint first, guint second)
 {
-  guint name = intern (self, name_text), library = intern (self, library_text);
-  guint64 key = (guint64) library << 32 | name;
-  guint id = GPOINTER_TO_UINT (g_hash_table_lookup (self->locations, &key));
-  GString *function, *location;
+  return GPOINTER_TO_UINT (
+      g_hash_table_lookup (table, &(guint64){ (guint64) second << 32 | first }));
+}
 
-  if (id != 0)
-    return id;
-
-  id = g_hash_table_size (self->locations) + 1;
-  g_hash_table_insert (self->locations, g_memdup2 (&key, sizeof key), GUINT_TO_POINTER (id));
-
-  function = begin_message (ID, id);
-  put_number (function, FUNCTION_NAME, name);
-  put_message (self->profile, PROFILE_FUNCTION, function);
-
-  location = begin_message (ID, id);
-  put_number (location, LOCATION_MAPPING, intern_mapping (self, library));
-  put_message (location, LOCATION_LINE, begin_message (LINE_FUNCTION, id));
-  put_message (self->profile, PROFILE_LOCATION, location);
+static guint
+add_pair (GHashTable *table, guint first, guint second, guint id)
+{
+  g_hash_table_insert (table,
+                       g_memdup2 (&(guint64){ (guint64) second << 32 | first }, sizeof (guint64)),
+                       GUINT_TO_POINTER (id));
   return id;
 }
 
 static guint
-get_location (Writer *self, BallastNodeId node)
+intern_function (Writer *self, guint name, guint file)
 {
-  if (self->node_locations[node] == 0)
-    self->node_locations[node] =
-        node == BALLAST_NODE_ROOT
-            ? intern_location (self, ballast_tree_spell (self->tree, BALLAST_STRING_EMPTY), "")
-            : intern_location (self, ballast_tree_get_name (self->tree, node),
-                               ballast_tree_get_library (self->tree, node));
+  guint id = find_pair (self->functions, name, file);
+  GString *function;
 
-  return self->node_locations[node];
+  if (id != 0)
+    return id;
+
+  id = add_pair (self->functions, name, file, g_hash_table_size (self->functions) + 1);
+  function = begin_message (ID, id);
+  put_number (function, FUNCTION_NAME, name);
+  put_number (function, FUNCTION_FILE, file);
+  put_message (self->profile, PROFILE_FUNCTION, function);
+  return id;
 }
 
-/* Takes @locations. */
-static void
-put_sample (Writer *self, GString *locations, const gint64 *values)
+static guint
+put_location (Writer *self, guint name, guint library, guint file, guint32 number)
 {
-  GString *sample = g_string_new (NULL);
+  GString *line = begin_message (LINE_FUNCTION, intern_function (self, name, file));
+  GString *location = begin_message (ID, ++self->n_locations);
 
+  put_number (line, LINE_NUMBER, number);
+  put_number (location, LOCATION_MAPPING, intern_mapping (self, library));
+  put_message (location, LOCATION_LINE, line);
+  put_message (self->profile, PROFILE_LOCATION, location);
+  return self->n_locations;
+}
+
+static guint
+locate_name (Writer *self, const char *name_text, const char *library_text)
+{
+  guint name = intern (self, name_text), library = intern (self, library_text);
+  guint id = find_pair (self->names, name, library);
+
+  return id != 0 ? id
+                 : add_pair (self->names, name, library, put_location (self, name, library, 0, 0));
+}
+
+/* Of the innermost frame of @stack that @node stands for. @stack goes on to its callers. */
+static guint
+locate_frame (Writer *self, BallastNodeId node, BallastStackId *stack)
+{
+  BallastCapture *capture = self->view->capture;
+  const BallastStacks *stacks = ballast_capture_get_stacks (capture);
+  BallastLabel label = self->tree->nodes[node].label;
+
+  while (*stack != BALLAST_STACK_ROOT)
+    {
+      BallastFrameId id = stacks->stacks.items[*stack].frame;
+      const BallastFrame *frame = &stacks->frames.items[id];
+
+      *stack = stacks->stacks.items[*stack].parent;
+      if (frame->name != label.name ||
+          ballast_capture_get_library (capture, frame->module) != label.detail)
+        continue;
+
+      if (self->frame_locations[id] == 0)
+        {
+          guint name = intern (self, ballast_tree_get_name (self->tree, node));
+          guint library = intern (self, ballast_tree_get_library (self->tree, node));
+
+          self->frame_locations[id] = put_location (
+              self, name, library, intern (self, ballast_capture_get_string (capture, frame->file)),
+              frame->line);
+        }
+      return self->frame_locations[id];
+    }
+
+  return locate_name (self, ballast_tree_get_name (self->tree, node),
+                      ballast_tree_get_library (self->tree, node));
+}
+
+/* Takes @sample, which may have labels. */
+static void
+put_sample (Writer *self, GString *sample, const gint64 *values)
+{
+  GString *locations = g_string_new (NULL);
+
+  for (guint i = 0; i < self->path->len; i++)
+    put_varint (locations, g_array_index (self->path, guint32, i));
   put_message (sample, SAMPLE_LOCATIONS, locations);
+  g_array_set_size (self->path, 0);
+
   for (guint column = 0; column < self->n_metrics; column++)
     {
       gint64 value = values[column];
@@ -177,26 +247,146 @@ put_sample (Writer *self, GString *locations, const gint64 *values)
 }
 
 static void
-put_node (Writer *self, BallastNodeId node)
+add_name (Writer *self, const char *name, const char *library)
 {
-  const gint64 values[] = { self->tree->self[0][node],
-                            self->n_metrics > 1 ? self->tree->self[1][node] : 0 };
-  GString *locations = g_string_new (NULL);
+  guint32 location = locate_name (self, name, library);
 
-  do
-    put_varint (locations, get_location (self, node));
-  while ((node = self->tree->nodes[node].parent) != BALLAST_NODE_ROOT);
-
-  put_sample (self, locations, values);
+  g_array_append_val (self->path, location);
 }
 
 static void
-put_rounding (Writer *self, gint64 rounding)
+add_names (Writer *self, BallastNodeId node)
 {
-  GString *locations = g_string_new (NULL);
+  if (node == BALLAST_NODE_ROOT)
+    add_name (self, BALLAST_NO_NAME, "");
+  for (; node != BALLAST_NODE_ROOT; node = self->tree->nodes[node].parent)
+    add_name (self, ballast_tree_get_name (self->tree, node),
+              ballast_tree_get_library (self->tree, node));
+}
 
-  put_varint (locations, intern_location (self, BALLAST_ROUNDING, ""));
-  put_sample (self, locations, (const gint64[]){ rounding, 0 });
+static void
+add_frames (Writer *self, BallastNodeId node, BallastStackId stack)
+{
+  guint level = ballast_levels_has (&self->view->levels, BALLAST_LEVEL_STACK)
+                    ? BALLAST_LEVEL_STACK
+                    : BALLAST_LEVEL_FUNCTION;
+  guint n_reversed = 0;
+
+  for (; node != BALLAST_NODE_ROOT; node = self->tree->nodes[node].parent)
+    if (self->tree->nodes[node].label.level == level)
+      {
+        g_array_append_val (self->path, node);
+        n_reversed += self->view->state->inverted && node > self->tree->pivot;
+      }
+
+  for (guint i = 0; i < self->path->len; i++)
+    {
+      guint32 *step = &g_array_index (self->path, guint32, i < n_reversed ? n_reversed - 1 - i : i);
+
+      *step = locate_frame (self, *step, &stack);
+    }
+}
+
+static void
+put_labels (Writer *self, GString *sample, BallastRecordId record)
+{
+  BallastCapture *capture = self->view->capture;
+
+  for (guint i = 0; i < ballast_capture_get_n_attributes (capture); i++)
+    {
+      BallastStringId text = ballast_capture_get_record_texts (capture, i)[record];
+      GString *label;
+
+      if (text == BALLAST_STRING_EMPTY)
+        continue;
+
+      label = begin_message (LABEL_KEY,
+                             intern (self, ballast_capture_get_attribute (capture, i)->name));
+      put_number (label, LABEL_TEXT, intern (self, ballast_capture_get_string (capture, text)));
+      put_message (sample, SAMPLE_LABEL, label);
+    }
+}
+
+static void
+put_records (Writer *self, BallastNodeId top)
+{
+  BallastCapture *capture = self->view->capture;
+  const gint64 *columns[2] = { NULL };
+
+  for (guint i = 0; i < self->n_metrics; i++)
+    columns[i] = ballast_capture_get_record_values (
+        capture, ballast_capture_find_metric (capture, self->metrics[i]->name));
+
+  for (BallastRecordId record = 0; record < self->view->filtered->n_items; record++)
+    {
+      BallastNodeId node = ballast_filtered_find_item (self->view->filtered, record);
+      gint64 values[2] = { 0 };
+      GString *sample;
+
+      for (guint i = 0; i < self->n_metrics; i++)
+        values[i] = columns[i][record];
+      if (!ballast_tree_contains (self->tree, top, node) || (values[0] == 0 && values[1] == 0))
+        continue;
+
+      sample = g_string_new (NULL);
+      put_labels (self, sample, record);
+      add_frames (self, node, ballast_capture_get_record_stacks (capture)[record]);
+      if (self->path->len == 0)
+        add_names (self, node);
+      put_sample (self, sample, values);
+    }
+}
+
+static void
+put_nodes (Writer *self, BallastNodeId top)
+{
+  for (BallastNodeId node = top; node < self->tree->nodes[top].end; node++)
+    if (ballast_tree_has_self (self->tree, node))
+      {
+        add_names (self, node);
+        put_sample (self, g_string_new (NULL),
+                    (const gint64[]){ self->tree->self[0][node],
+                                      self->n_metrics > 1 ? self->tree->self[1][node] : 0 });
+      }
+}
+
+static void
+put_type (Writer *self, guint field, const char *name, const char *unit)
+{
+  GString *type = begin_message (TYPE_NAME, intern (self, name));
+
+  put_number (type, TYPE_UNIT, intern (self, unit));
+  put_message (self->profile, field, type);
+}
+
+static void
+put_origin (Writer *self, BallastCapture *capture)
+{
+  const BallastOrigin *origin = ballast_capture_get_origin (capture);
+  const char *period = ballast_capture_get_property (capture, "sample_period");
+  const char *unit = ballast_capture_get_property (capture, "sample_period_unit");
+  guint64 number;
+
+  if (origin->time > 0 && origin->time < G_MAXINT64 / 1000)
+    put_number (self->profile, PROFILE_TIME, (guint64) origin->time * 1000);
+  if (origin->duration > 0)
+    put_number (self->profile, PROFILE_DURATION, (guint64) origin->duration);
+  if (origin->interval > 0)
+    {
+      put_type (self, PROFILE_PERIOD_TYPE,
+                self->metrics[0]->unit == BALLAST_UNIT_NANOSECONDS ? self->metrics[0]->name
+                                                                   : "time",
+                "nanoseconds");
+      put_number (self->profile, PROFILE_PERIOD, (guint64) origin->interval);
+    }
+  else if (period != NULL && g_ascii_string_to_unsigned (period, 10, 1, G_MAXINT64, &number, NULL))
+    {
+      gboolean is_space = unit == NULL || g_str_equal (unit, "bytes");
+
+      put_type (self, PROFILE_PERIOD_TYPE, is_space ? "space" : self->metrics[0]->name,
+                is_space ? "bytes" : unit);
+      put_number (self->profile, PROFILE_PERIOD, number);
+    }
 }
 
 static void
@@ -208,14 +398,10 @@ put_head (Writer *self, BallastCapture *capture)
 
   intern (self, "");
   for (guint column = 0; column < self->n_metrics; column++)
-    {
-      GString *type = begin_message (TYPE_NAME, intern (self, self->metrics[column]->name));
-
-      put_number (type, TYPE_UNIT,
-                  intern (self, ballast_unit_get_name (self->metrics[column]->unit)));
-      put_message (self->profile, PROFILE_SAMPLE_TYPE, type);
-    }
+    put_type (self, PROFILE_SAMPLE_TYPE, self->metrics[column]->name,
+              ballast_unit_get_name (self->metrics[column]->unit));
   put_number (self->profile, PROFILE_DEFAULT_TYPE, intern (self, self->metrics[0]->name));
+  put_origin (self, capture);
 
   /* The first mapping is taken for the program. */
   intern_mapping (self, intern (self, process != NULL ? process : ""));
@@ -256,28 +442,43 @@ ballast_view_write_pprof (const BallastView *view, const BallastVeil *veil, GErr
   g_autoptr (GString) profile = g_string_new (NULL);
   g_autoptr (GHashTable) strings = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   g_autoptr (GHashTable) mappings = g_hash_table_new (NULL, NULL);
-  g_autoptr (GHashTable) locations =
+  g_autoptr (GHashTable) functions =
       g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL);
-  g_autofree guint32 *node_locations = g_new0 (guint32, tree->n_nodes);
-  guint n_metrics = view->count_metric != NULL && tree->schema.n_columns > 1 ? 2 : 1;
-  Writer self = { tree,      { view->metric, view->count_metric },
-                  n_metrics, profile,
-                  strings,   mappings,
-                  locations, node_locations };
+  g_autoptr (GHashTable) names = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL);
+  g_autofree guint32 *frame_locations =
+      g_new0 (guint32, ballast_capture_get_stacks (view->capture)->frames.len);
+  g_autoptr (GArray) path = g_array_new (FALSE, FALSE, sizeof (guint32));
+  gboolean by_record = ballast_levels_has (&view->levels, BALLAST_LEVEL_STACK) ||
+                       ballast_levels_has (&view->levels, BALLAST_LEVEL_FUNCTION);
+  Writer self = {
+    .view = view,
+    .tree = tree,
+    .metrics = { view->metric, view->count_metric },
+    .n_metrics = view->count_metric != NULL && tree->schema.n_columns > 1 ? 2 : 1,
+    .profile = profile,
+    .strings = strings,
+    .mappings = mappings,
+    .functions = functions,
+    .names = names,
+    .frame_locations = frame_locations,
+    .path = path,
+  };
 
   if (view->comparison != NULL)
     return refuse (error, _ ("A pprof profile holds one capture. Export each side, and give one "
                              "to pprof as -diff_base."));
-  if (!ballast_view_check_stacks_fit (view, error))
+  if (!ballast_view_check_stacks_fit (view, by_record, error))
     return NULL;
 
   self.veil = veil;
   put_head (&self, view->capture);
-  for (BallastNodeId node = top; node < tree->nodes[top].end; node++)
-    if (ballast_tree_has_self (tree, node))
-      put_node (&self, node);
+  (by_record ? put_records : put_nodes) (&self, top);
   if (ballast_view_get_rounding (view) != 0)
-    put_rounding (&self, ballast_view_get_rounding (view));
+    {
+      add_name (&self, BALLAST_ROUNDING, "");
+      put_sample (&self, g_string_new (NULL),
+                  (const gint64[]){ ballast_view_get_rounding (view), 0 });
+    }
 
   if (self.has_fractions)
     return refuse (error, _ ("A pprof profile holds whole numbers, and this capture has "

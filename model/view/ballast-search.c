@@ -88,7 +88,9 @@ ballast_search_matches (const BallastSearch *self, const BallastTree *tree, Ball
 
 BallastSearch *
 ballast_search_new (const BallastTree *base,
+                    BallastNodeId base_top,
                     const BallastTree *shown,
+                    BallastNodeId shown_top,
                     const char *text,
                     gboolean is_regex,
                     GError **error)
@@ -105,7 +107,7 @@ ballast_search_new (const BallastTree *base,
     self->blocks = match_blocks (&base->schema, names, text);
   self->steps = g_array_new (FALSE, FALSE, sizeof (BallastNodeId));
 
-  for (BallastNodeId node = 1; node < base->n_nodes; node++)
+  for (BallastNodeId node = base_top; node < base->nodes[base_top].end; node++)
     if (ballast_search_matches (self, base, node))
       {
         for (guint column = 0; column < base->schema.n_columns; column++)
@@ -114,7 +116,7 @@ ballast_search_new (const BallastTree *base,
         node = base->nodes[node].end - 1;
       }
 
-  for (BallastNodeId node = 1; node < shown->n_nodes; node++)
+  for (BallastNodeId node = shown_top; node < shown->nodes[shown_top].end; node++)
     if (shown->total[0][node] != 0 && ballast_search_matches (self, shown, node))
       g_array_append_val (self->steps, node);
 

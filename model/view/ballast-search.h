@@ -17,9 +17,11 @@ typedef struct
   GArray *steps;                     /* the matches in the shown tree, heaviest first */
 } BallastSearch;
 
-/* Figures come from @base, the matches to step through from @shown. */
+/* Figures come from @base within @base_top, the matches to step through from @shown within its. */
 BallastSearch *ballast_search_new (const BallastTree *base,
+                                   BallastNodeId base_top,
                                    const BallastTree *shown,
+                                   BallastNodeId shown_top,
                                    const char *text,
                                    gboolean is_regex,
                                    GError **error);

@@ -75,11 +75,13 @@ ballast_selection_carry (BallastSelection self, const BallastView *view)
   BallastStringId name;
   BallastNodeId node;
 
-  if (self.tree == NULL || self.tree == view->pane.tree)
+  if (self.tree == NULL)
     return self;
 
-  node = self.node != BALLAST_NONE ? carry_node (self, view->pane.tree) : BALLAST_NONE;
-  if (node != BALLAST_NONE)
+  node = self.node == BALLAST_NONE || self.tree == view->pane.tree
+             ? self.node
+             : carry_node (self, view->pane.tree);
+  if (ballast_tree_contains (view->pane.tree, view->pane.top, node))
     return ballast_select_node (view->pane.tree, node);
 
   /* A Usage tree lacks the blocks that are out of view. */
@@ -89,7 +91,7 @@ ballast_selection_carry (BallastSelection self, const BallastView *view)
     return ballast_select_node (base, node);
 
   name = ballast_tree_lookup_name (base, ballast_tree_spell (self.tree, self.name));
-  if (find_heaviest (base, BALLAST_NODE_ROOT, name) == BALLAST_NONE)
+  if (find_heaviest (base, view->scope.top, name) == BALLAST_NONE)
     return (BallastSelection){ 0 };
 
   return ballast_select_name (base, name);
@@ -104,4 +106,16 @@ ballast_selection_find_node (BallastSelection self, const BallastView *view)
     return self.node;
 
   return find_heaviest (view->pane.tree, view->pane.top, self.name);
+}
+
+BallastSelection
+ballast_selection_as_drawn (BallastSelection self, const BallastView *view)
+{
+  if (view->chart != BALLAST_CHART_CALLERS || ballast_selection_get_name (self) == NULL ||
+      self.node == BALLAST_NONE || self.tree == view->callers.tree ||
+      self.tree == view->callees.tree ||
+      ballast_tree_get_object (self.tree, self.node) != BALLAST_NONE)
+    return self;
+
+  return ballast_select_name (view->filtered->base, self.name);
 }

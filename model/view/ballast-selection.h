@@ -22,11 +22,15 @@ void ballast_selection_clear (BallastSelection *self);
 /* NULL for nothing and for the root. */
 const char *ballast_selection_get_name (BallastSelection self);
 
-/* The same thing in another view: the same block, path or name. It borrows from @view. */
+/* The same thing in another view: the same block, path or name, if that is within the zoom. It
+ * borrows from @view. */
 BallastSelection ballast_selection_carry (BallastSelection self, const BallastView *view);
 
 /* The selected node of @view's pane, or the heaviest in view with the selected name; else
  * BALLAST_NONE. */
 BallastNodeId ballast_selection_find_node (BallastSelection self, const BallastView *view);
+
+/* The callers chart draws every occurrence of a name, so there one occurrence stands for all. */
+BallastSelection ballast_selection_as_drawn (BallastSelection self, const BallastView *view);
 
 G_END_DECLS

@@ -34,6 +34,15 @@ add (BallastTableColumns *self,
       (BallastTableColumn){ title, kind, metric, columns, column, width };
 }
 
+static const char *
+title_share (const BallastView *view, gboolean is_of_self)
+{
+  if (ballast_view_shares_scope (view))
+    return is_of_self ? _ ("Self, of zoom") : _ ("Share of zoom");
+
+  return is_of_self ? _ ("Self, of all") : _ ("Share of all");
+}
+
 static void
 init_tree (BallastTableColumns *self, const BallastView *view)
 {
@@ -46,7 +55,7 @@ init_tree (BallastTableColumns *self, const BallastView *view)
        : ballast_levels_nest (&view->levels) ? ballast_view_get_total_label (view)
                                              : view->metric->label,
        BALLAST_CELL_VALUE, view->metric, tree->total, 0);
-  add (self, _ ("Share of all"), BALLAST_CELL_SHARE, view->metric, tree->total, 0);
+  add (self, title_share (view, FALSE), BALLAST_CELL_SHARE, view->metric, tree->total, 0);
   if (ballast_view_has_selves (view, tree))
     add (self, are_blocks ? _ ("Size") : _ ("Self"), BALLAST_CELL_VALUE, view->metric, tree->self,
          0);
@@ -66,13 +75,16 @@ init_flat (BallastTableColumns *self, const BallastView *view)
       ballast_view_get_table_total (view) / 10);
   add (self, has_totals ? _ ("Self") : view->metric->label, BALLAST_CELL_VALUE, view->metric,
        rows->self, 0);
-  add (self, has_totals ? _ ("Self, of all") : _ ("Share of all"), BALLAST_CELL_SHARE, view->metric,
-       rows->self, 0);
-  if (view->count_metric != NULL)
+  add (self, title_share (view, has_totals), BALLAST_CELL_SHARE, view->metric, rows->self, 0);
+
+  /* A class counts its own instances. Any other name counts all under it, as the inspector does. */
+  if (view->count_metric != NULL && ballast_view_shows_owners (view))
     add (self, view->count_metric->label, BALLAST_CELL_VALUE, view->count_metric, rows->self, 1);
   if (has_totals)
     add (self, ballast_view_get_total_label (view), BALLAST_CELL_VALUE, view->metric, rows->total,
          0);
+  if (view->count_metric != NULL && !ballast_view_shows_owners (view))
+    add (self, view->count_metric->label, BALLAST_CELL_VALUE, view->count_metric, rows->total, 1);
 }
 
 /* Under a bare "Regions", a 0 would read as no regions. */
@@ -129,14 +141,11 @@ init_comparison (BallastTableColumns *self, const BallastView *view)
 void
 ballast_table_columns_init (BallastTableColumns *self, const BallastView *view, gboolean as_tree)
 {
-  *self = (BallastTableColumns){ view, as_tree,
-                                 ballast_level_get_label (view->capture, view->rows->level) };
+  *self = (BallastTableColumns){ view, as_tree, ballast_view_get_row_label (view) };
 
   if (as_tree)
     self->name_title =
         ballast_levels_has (&view->levels, BALLAST_LEVEL_BLOCK) ? _ ("Block") : _ ("Name");
-  else if (ballast_view_shows_owners (view))
-    self->name_title = _ ("Class");
 
   if (view->comparison != NULL)
     init_comparison (self, view);
@@ -217,7 +226,7 @@ ballast_table_get_cell (const BallastTableColumns *self, guint column, guint32 i
   if (spec->kind == BALLAST_CELL_VALUE)
     return (BallastCell){ ballast_format_value (spec->metric, value), .is_faint = value == 0 };
   if (spec->kind == BALLAST_CELL_SHARE)
-    return (BallastCell){ ballast_format_share (value, spec->metric->total),
+    return (BallastCell){ ballast_format_share (value, ballast_view_get_share_base (self->view)),
                           get_bar (self, MAX (value, 0)), .is_faint = value == 0 };
 
   return get_compared_cell (self, spec, id);

@@ -8,6 +8,8 @@ char *
 ballast_view_dup_search_summary (const BallastView *self)
 {
   guint n = self->search->n_matches;
+  g_autofree char *scope = ballast_view_dup_scope_name (self);
+  g_autofree char *share = NULL;
   g_autofree char *figures = NULL;
 
   if (n == 0 && self->spot.is_searched)
@@ -16,27 +18,36 @@ ballast_view_dup_search_summary (const BallastView *self)
                             self->spot.why.address.text[0] != '\0' ? self->spot.why.address.text
                                                                    : self->spot.why.id.text);
   if (n == 0)
-    return g_strdup (_ ("No matches"));
+    return scope != NULL ? g_strdup_printf (_ ("No matches in %s"), scope)
+                         : g_strdup (_ ("No matches"));
 
   if (self->comparison != NULL)
     figures = ballast_change_dup_sentence (
         ballast_change_judge (self->comparison, self->search->total, TRUE), self->metric);
   else
-    figures =
-        g_strdup_printf ("%s, %s", ballast_format_value (self->metric, self->search->total[0]).text,
-                         ballast_format_share (self->search->total[0], self->metric->total).text);
+    {
+      share = ballast_view_dup_share (self, self->search->total[0], NULL, BALLAST_NONE);
+      figures = g_strdup_printf (
+          "%s, %s", ballast_format_value (self->metric, self->search->total[0]).text, share);
+    }
+
+  /* Where there is a share of the scope, that names it. */
+  if (scope != NULL && (share == NULL || !ballast_view_shares_scope (self)))
+    return g_strdup_printf (g_dngettext (NULL, "%s match in %s, %s", "%s matches in %s, %s", n),
+                            ballast_format_count (n).text, scope, figures);
 
   return g_strdup_printf (g_dngettext (NULL, "%s match, %s", "%s matches, %s", n),
                           ballast_format_count (n).text, figures);
 }
 
-gint64
-ballast_view_get_table_total (const BallastView *self)
+const char *
+ballast_view_get_row_label (const BallastView *self)
 {
-  BallastNodeId top = ballast_view_get_additive_top (self);
+  if (ballast_view_shows_owners (self))
+    return _ ("Class");
 
-  return top == BALLAST_NODE_ROOT ? self->total
-                                  : ballast_view_get_total (self, self->filtered->shaped, top);
+  return self->rows->is_mixed ? _ ("Name")
+                              : ballast_level_get_label (self->capture, self->rows->level);
 }
 
 const char *
@@ -51,17 +62,22 @@ ballast_view_get_total_label (const BallastView *self)
 gboolean
 ballast_view_shows_owners (const BallastView *self)
 {
+  guint n_groupings;
+
+  /* The stacks of a leak report go on into what each block holds. Joined reports' do not. */
   return ballast_levels_has (&self->levels, BALLAST_LEVEL_BLOCK) ||
          ballast_levels_has (&self->levels, BALLAST_LEVEL_OWNER) ||
          (ballast_levels_has (&self->levels, BALLAST_LEVEL_STACK) &&
           ballast_capture_get_graph (self->capture) != NULL &&
-          ballast_capture_get_default_chart (self->capture) == BALLAST_CHART_TREEMAP);
+          ballast_capture_get_default_chart (self->capture) == BALLAST_CHART_TREEMAP &&
+          g_str_equal (ballast_capture_get_groupings (self->capture, &n_groupings)->levels,
+                       "stack"));
 }
 
 GArray *
 ballast_view_list_rows (const BallastView *self, gboolean with_unchanged)
 {
-  const BallastTree *base = self->filtered->base;
+  const BallastTree *base = self->scope.tree;
   g_autofree guint8 *has_match = g_new0 (guint8, self->rows->n_rows + 1);
   GArray *rows;
 
@@ -76,7 +92,7 @@ ballast_view_list_rows (const BallastView *self, gboolean with_unchanged)
     has_match[row] = self->search->names[self->rows->names[row]];
 
   /* A region or a block that matches keeps the row that it counts in. */
-  for (BallastNodeId node = 1; node < base->n_nodes; node++)
+  for (BallastNodeId node = self->scope.top; node < base->nodes[self->scope.top].end; node++)
     if (!ballast_level_is_frame (base->nodes[node].label.level) &&
         ballast_search_matches (self->search, base, node))
       {
@@ -156,17 +172,6 @@ ballast_view_dup_path_to_object (const BallastView *self,
                                        g_array_index (steps, BallastEdge, i).object);
 
   return path;
-}
-
-BallastNodeId
-ballast_view_get_additive_top (const BallastView *self)
-{
-  BallastObjectId object = ballast_tree_get_object (self->pane.tree, self->pane.top);
-
-  if (!self->pane.tree->overlaps || object == BALLAST_NONE)
-    return self->pane.top;
-
-  return ballast_tree_find_object (self->filtered->shaped, object);
 }
 
 static gboolean

@@ -30,23 +30,6 @@ apply_stated_rows (BallastView *self)
     }
 }
 
-/* For a tree of another shape than the base: which of the base's nodes lie in the zoomed part. */
-static guint8 *
-dup_included (const BallastView *self)
-{
-  guint8 *included;
-
-  if (self->filtered->shaped_nodes == NULL || self->pane.top == BALLAST_NODE_ROOT)
-    return NULL;
-
-  included = g_new (guint8, self->filtered->base->n_nodes);
-  for (BallastNodeId node = 0; node < self->filtered->base->n_nodes; node++)
-    included[node] =
-        ballast_tree_contains (self->pane.tree, self->pane.top, self->filtered->shaped_nodes[node]);
-
-  return included;
-}
-
 static void
 order_rows (BallastView *self)
 {
@@ -63,7 +46,7 @@ order_rows (BallastView *self)
 }
 
 static void
-explain (BallastView *self, BallastNodeId top, const guint8 *included)
+explain (BallastView *self)
 {
   gint64 whole[BALLAST_MAX_COLUMNS] = { 0 };
 
@@ -72,21 +55,19 @@ explain (BallastView *self, BallastNodeId top, const guint8 *included)
                         ? self->comparison->totals[column]
                         : self->pane.tree->total[column][self->pane.top];
 
-  self->explanation =
-      ballast_explanation_new (self->comparison, self->filtered->base, top, included, self->rows,
-                               whole, ballast_view_shows_owners (self));
+  self->explanation = ballast_explanation_new (self->comparison, self->filtered->base,
+                                               self->scope.top, self->scope.included, self->rows,
+                                               whole, ballast_view_shows_owners (self));
   self->row_order = g_array_ref (self->explanation->order);
 }
 
 void
 ballast_view_resolve_rows (BallastView *self)
 {
-  g_autofree guint8 *included = dup_included (self);
-  BallastNodeId top = included != NULL ? BALLAST_NODE_ROOT : ballast_view_get_additive_top (self);
   gboolean may_use_stated;
 
   self->rows =
-      ballast_rows_new (self->filtered->base, top, included, ballast_view_count_stated_rows (self));
+      ballast_rows_new (self->scope.tree, self->scope.top, ballast_view_count_stated_rows (self));
   may_use_stated = self->pane.top == BALLAST_NODE_ROOT &&
                    !ballast_filtered_is_altered (self->filtered) &&
                    ballast_level_is_frame (self->rows->level);
@@ -95,11 +76,14 @@ ballast_view_resolve_rows (BallastView *self)
     {
       self->rows_are_stated =
           may_use_stated && ballast_comparison_apply_stated_rows (self->comparison, self->rows);
-      explain (self, top, included);
+      explain (self);
       return;
     }
 
   if (may_use_stated)
     apply_stated_rows (self);
   order_rows (self);
+  if (self->base_tints != NULL)
+    self->row_tints =
+        ballast_rows_dup_tints (self->rows, self->scope.tree, self->scope.top, self->base_tints);
 }

@@ -4,7 +4,6 @@
 
 #include "model/ballast-error.h"
 
-#include "model/tree/ballast-transform.h"
 #include "model/tree/ballast-usage-tree.h"
 
 static gboolean
@@ -104,6 +103,25 @@ resolve_tree (BallastView *self,
   return TRUE;
 }
 
+/* The nearest node at or above the top that has the subject of the callers chart in it. */
+static BallastNodeId
+widen_to_subject (const BallastView *self)
+{
+  const BallastTree *tree = self->pane.tree;
+  BallastStringId name = ballast_tree_lookup_name (tree, self->state->subject);
+  BallastNodeId start = self->state->inverted ? tree->pivot : self->pane.top, inner = BALLAST_NONE;
+
+  for (BallastNodeId top = start; inner != BALLAST_NODE_ROOT;
+       inner = top, top = tree->nodes[top].parent)
+    for (BallastNodeId node = top; node < tree->nodes[top].end; node++)
+      if (node == inner)
+        node = tree->nodes[node].end - 1;
+      else if (tree->nodes[node].label.name == name && node != BALLAST_NODE_ROOT)
+        return top == start ? self->pane.top : top;
+
+  return self->pane.top;
+}
+
 static gboolean
 resolve_pane (BallastView *self,
               BallastViewParts parts,
@@ -112,7 +130,10 @@ resolve_pane (BallastView *self,
               GCancellable *cancellable,
               GError **error)
 {
-  const char *const *zoom = (const char *const *) self->state->zoom;
+  /* The other charts are of the whole capture, and so must the table under them be. */
+  const char *const *zoom = ballast_view_draws_tree (self) || !(parts & BALLAST_VIEW_PICTURE)
+                                ? (const char *const *) self->state->zoom
+                                : NULL;
   gboolean by_usage = self->levels.by_usage && ((parts & BALLAST_VIEW_PICTURE) || zoom != NULL);
   gboolean is_whole;
 
@@ -131,50 +152,48 @@ resolve_pane (BallastView *self,
 
   self->pane.top = ballast_tree_follow_path (self->pane.tree, zoom, &is_whole);
   self->zoom_is_lost = !is_whole;
+  if (self->chart == BALLAST_CHART_CALLERS && self->state->subject != NULL && !by_usage)
+    self->pane.top = widen_to_subject (self);
 
   if (previous != NULL && previous->pane.tree == self->pane.tree && previous->pane.tints != NULL)
     self->pane.tints = g_bytes_ref (previous->pane.tints);
   else if ((parts & BALLAST_VIEW_PICTURE) && self->comparison == NULL)
     self->pane.tints = ballast_legend_dup_tints (
-        &self->legend, self->pane.tree, self->filtered->item_nodes, self->filtered->shaped_nodes);
+        &self->colours, self->pane.tree, self->filtered->item_nodes, self->filtered->shaped_nodes);
 
   if (self->pane.tints != NULL && (previous != NULL || self->pane.tree == self->filtered->base))
     self->base_tints = g_bytes_ref (previous != NULL ? previous->base_tints : self->pane.tints);
   else if (self->pane.tints != NULL)
-    self->base_tints = ballast_legend_dup_tints (&self->legend, self->filtered->base,
+    self->base_tints = ballast_legend_dup_tints (&self->colours, self->filtered->base,
                                                  self->filtered->item_nodes, NULL);
 
   return TRUE;
 }
 
 static void
-resolve_callers (BallastView *self)
+measure_tints (const BallastPane *pane, double *areas)
 {
-  const BallastTree *base = self->filtered->base;
-  BallastNodeId heaviest = BALLAST_NODE_ROOT;
-  g_autofree guint8 *names = NULL;
-  guint32 depth_limit;
+  const guint8 *tints = pane->tints != NULL ? g_bytes_get_data (pane->tints, NULL) : NULL;
 
-  for (BallastNodeId node = 1; node < base->n_nodes && self->state->subject == NULL; node++)
-    if (heaviest == BALLAST_NODE_ROOT || base->self[0][node] > base->self[0][heaviest])
-      heaviest = node;
+  for (BallastNodeId node = pane->top; tints != NULL && node < pane->tree->nodes[pane->top].end;
+       node++)
+    areas[tints[node]] += (double) pane->tree->room[node];
+}
 
-  names = ballast_tree_dup_name_mask (base, self->state->subject != NULL
-                                                ? self->state->subject
-                                                : ballast_tree_get_name (base, heaviest));
-  self->callers.tree = ballast_tree_invert (base, names, NULL, &depth_limit);
-  self->callees.tree = ballast_tree_get_callees (base, names);
-  if (self->comparison == NULL)
-    {
-      self->callers.tints =
-          ballast_legend_dup_tints (&self->legend, self->callers.tree, NULL, NULL);
-      self->callees.tints =
-          ballast_legend_dup_tints (&self->legend, self->callees.tree, NULL, NULL);
-    }
-  if (depth_limit > 0)
-    g_ptr_array_add (
-        self->notes,
-        g_strdup_printf (_ ("Callers more than %u levels up are left out."), depth_limit));
+static void
+resolve_legend (BallastView *self)
+{
+  const guint8 *row_tints =
+      self->row_tints != NULL ? g_bytes_get_data (self->row_tints, NULL) : NULL;
+  double areas[BALLAST_N_TINTS] = { 0 };
+
+  measure_tints (&self->pane, areas);
+  measure_tints (&self->callers, areas);
+  for (guint i = 0; row_tints != NULL && i < self->row_order->len; i++)
+    areas[row_tints[g_array_index (self->row_order, guint32, i)]] += G_MINDOUBLE;
+
+  self->legend = self->colours;
+  ballast_legend_narrow (&self->legend, areas, self->pane.top != BALLAST_NODE_ROOT);
 }
 
 static void
@@ -187,8 +206,9 @@ resolve_search (BallastView *self, const BallastView *previous)
       self->state->regex == previous->state->regex)
     self->search = ballast_search_ref (previous->search);
   else
-    self->search = ballast_search_new (self->filtered->base, self->filtered->shaped,
-                                       self->state->search, self->state->regex, &error);
+    self->search = ballast_search_new (self->scope.tree, self->scope.top, self->filtered->shaped,
+                                       ballast_view_get_additive_top (self), self->state->search,
+                                       self->state->regex, &error);
 
   if (error != NULL)
     self->search_error = g_strdup (error->message);
@@ -248,6 +268,8 @@ share_rows (BallastView *self, const BallastView *previous)
   self->rows = ballast_rows_ref (previous->rows);
   self->row_order = g_array_ref (previous->row_order);
   self->rows_are_stated = previous->rows_are_stated;
+  if (previous->row_tints != NULL)
+    self->row_tints = g_bytes_ref (previous->row_tints);
   if (previous->explanation != NULL)
     self->explanation = ballast_explanation_ref (previous->explanation);
 }
@@ -297,27 +319,38 @@ resolve (const BallastRuns *runs,
   self->notes = g_ptr_array_new_with_free_func (g_free);
 
   if (is_related)
-    self->legend = previous->legend;
+    self->colours = previous->colours;
   else if ((parts & BALLAST_VIEW_PICTURE) && runs->n_before == 0)
-    ballast_legend_init (&self->legend, self->capture);
+    ballast_legend_init (&self->colours, self->capture);
+  if (stage == BALLAST_STAGE_ZOOM && !ballast_filtered_fits_zoom (previous->filtered, state))
+    stage = BALLAST_STAGE_TREE;
   if (stage == BALLAST_STAGE_TREE)
     previous = NULL;
 
   if (!resolve_tree (self, runs, parts, previous, error) ||
       !ballast_view_choose_chart (self, parts, error) ||
-      !resolve_moments (self, related, cancellable, error) ||
-      !resolve_pane (self, parts, previous, stage, cancellable, error))
+      !resolve_moments (self, related, cancellable, error))
     return NULL;
 
+  if (stage > BALLAST_STAGE_ZOOM && self->levels.by_usage && state->zoom != NULL &&
+      ballast_view_draws_tree (self) != ballast_view_draws_tree (previous))
+    stage = BALLAST_STAGE_ZOOM;
+  if (!resolve_pane (self, parts, previous, stage, cancellable, error))
+    return NULL;
+
+  if (stage > BALLAST_STAGE_ZOOM && self->pane.top != previous->pane.top)
+    stage = BALLAST_STAGE_ZOOM;
+  ballast_view_resolve_scope (self);
   if ((parts & BALLAST_VIEW_ROWS) && stage > BALLAST_STAGE_ZOOM)
     share_rows (self, previous);
   else if (parts & BALLAST_VIEW_ROWS)
     ballast_view_resolve_rows (self);
 
   if (state->search != NULL)
-    resolve_search (self, previous);
+    resolve_search (self, stage > BALLAST_STAGE_ZOOM ? previous : NULL);
   if (self->chart == BALLAST_CHART_CALLERS && (parts & BALLAST_VIEW_PICTURE))
-    resolve_callers (self);
+    ballast_view_resolve_callers (self);
+  resolve_legend (self);
 
   if (ballast_view_draws_tree (self))
     add_notes (self);
@@ -372,6 +405,7 @@ clear_pane (BallastPane *pane)
 {
   g_clear_pointer (&pane->tree, ballast_tree_unref);
   g_clear_pointer (&pane->tints, g_bytes_unref);
+  g_free (pane->moves);
 }
 
 static void
@@ -385,6 +419,9 @@ clear_view (gpointer data)
   clear_pane (&self->pane);
   clear_pane (&self->callers);
   clear_pane (&self->callees);
+  g_clear_pointer (&self->scope.tree, ballast_tree_unref);
+  g_free (self->scope.included);
+  g_clear_pointer (&self->row_tints, g_bytes_unref);
   g_clear_pointer (&self->filtered, ballast_filtered_unref);
   g_clear_pointer (&self->rows, ballast_rows_unref);
   g_clear_pointer (&self->row_order, g_array_unref);

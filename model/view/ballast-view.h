@@ -27,8 +27,17 @@ typedef struct
 {
   BallastTree *tree;
   BallastNodeId top;
-  GBytes *tints; /* a BallastTint per node; only with BALLAST_VIEW_PICTURE */
+  GBytes *tints;        /* a BallastTint per node; only with BALLAST_VIEW_PICTURE */
+  BallastNodeId *moves; /* for callers and callees: which node holds each base node's self */
 } BallastPane;
+
+/* The part of the base tree that is zoomed into, and that every figure of a view is of. */
+typedef struct
+{
+  BallastTree *tree; /* the base's nodes; within the top, only what is in the zoom has weight */
+  BallastNodeId top;
+  guint8 *included; /* a byte for each node; NULL when all within the top is */
+} BallastScope;
 
 /* One place in a capture that the view is about: its subject, or an address that is searched for.
  */
@@ -72,17 +81,20 @@ typedef struct
   gboolean is_whole; /* no filter leaves anything out */
 
   BallastPane pane;
+  BallastScope scope;
   gboolean zoom_is_lost; /* the pane shows the nearest ancestor that exists */
   BallastPane callers;   /* these two only for BALLAST_CHART_CALLERS */
   BallastPane callees;
 
-  BallastRows *rows;  /* of what the pane shows; its nodes are the base tree's */
+  BallastRows *rows;  /* of the scope */
   GArray *row_order;  /* the rows that weigh something, heaviest first */
-  GBytes *base_tints; /* for the rows; only with BALLAST_VIEW_PICTURE */
+  GBytes *base_tints; /* these two only with BALLAST_VIEW_PICTURE */
+  GBytes *row_tints;
   gboolean rows_are_stated;
   BallastSearch *search; /* NULL without one; its steps are nodes of the shaped tree */
   char *search_error;    /* why a search has no result, such as a regular expression half typed */
-  BallastLegend legend;
+  BallastLegend colours; /* of the whole capture */
+  BallastLegend legend;  /* those that are in view */
 
   /* The first two are there when their chart is shown. */
   struct _BallastMap *map;
@@ -175,6 +187,28 @@ gboolean ballast_parse_memory_limit (const char *text, gint64 *bytes, GError **e
 /* What the rows share out. */
 gint64 ballast_view_get_table_total (const BallastView *self);
 
+/* What is zoomed into, in brief: "RenderThread". NULL for the whole. */
+char *ballast_view_dup_scope_name (const BallastView *self);
+
+/* Shares are of the scope, but of the whole capture where the zoom is into overlapping parts. */
+gboolean ballast_view_shares_scope (const BallastView *self);
+gint64 ballast_view_get_share_base (const BallastView *self);
+
+/* "5.5% of RenderThread" or "3.4% of all". The scope's own share is of all. @tree may be NULL. */
+char *ballast_view_dup_share (const BallastView *self,
+                              gint64 value,
+                              const BallastTree *tree,
+                              BallastNodeId node);
+
+/* The zoom that keeps the scope when the tree is turned. Turning back leaves the reversed steps. */
+GStrv ballast_view_dup_turned_zoom (const BallastView *self, gboolean inverted);
+
+/* The zoom as far as it names groups, which are there whatever is done to the frames. */
+GStrv ballast_view_dup_group_zoom (const BallastView *self);
+
+/* What the rows are: "Function", "Class". */
+const char *ballast_view_get_row_label (const BallastView *self);
+
 /* Whether a node's self in @tree is worth showing: in an inverted one it is only where paths end.
  */
 gboolean ballast_view_has_selves (const BallastView *self, const BallastTree *tree);
@@ -185,14 +219,16 @@ gboolean ballast_view_shows_owners (const BallastView *self);
 /* "Total", or for a graph "Retained". */
 const char *ballast_view_get_total_label (const BallastView *self);
 
-/* "5 matches, 24.0 MiB, 41.0%", the share being of the whole capture. */
+/* "5 matches, 24.0 MiB, 41.0% of all". */
 char *ballast_view_dup_search_summary (const BallastView *self);
 
 const char *ballast_chart_get_name (BallastChart chart);
 
 /* Steps of ballast_view_new(). */
 gboolean ballast_view_choose_chart (BallastView *self, BallastViewParts parts, GError **error);
+void ballast_view_resolve_scope (BallastView *self);
 void ballast_view_resolve_rows (BallastView *self);
+void ballast_view_resolve_callers (BallastView *self);
 gboolean
 ballast_view_resolve_subject (BallastView *self, const BallastView *previous, GError **error);
 void ballast_view_clear_subject (BallastView *self);

@@ -92,6 +92,10 @@ test_view_options (Cli *cli, gconstpointer data)
                   "1508, main 1501 1508, load 7 7");
   cli_assert_top (cli, "a --zoom main --zoom load", NULL, "7, parse 5 5, load 2 7");
   cli_assert_top (cli, "a --invert --zoom load", NULL, "2, load 2 2, main 0 2");
+  cli_assert_top (cli, "a --invert --zoom main --zoom load/*", NULL, "7, parse 5 5, load 2 7");
+  cli_assert_top (cli, "- --invert --zoom render", "render;draw 3\nload;draw 4\n",
+                  "3, draw 3 3, render 0 3");
+  cli_assert_top (cli, "a --invert --zoom main/* --zoom load", NULL, "2, load 2 2, main 0 2");
   cli_assert_top (cli, "a --search OA", NULL, "1508, load 2 7");
   cli_assert_top (cli, "a --group function --regex --search ^l", NULL, "1508, load 2 2");
   g_assert_cmpstr (cli->err, ==, "");

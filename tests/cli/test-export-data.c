@@ -1,6 +1,15 @@
 #include "tests/cli/cli-run.h"
 
 #define STACKS "main;load;parse 5\nmain;load 2\nmain;绘制 3\n"
+#define NAMESAKES                                                                                  \
+  "{\"$schema\": \"https://www.speedscope.app/file-format-schema.json\","                          \
+  "\"shared\": {\"frames\": [{\"name\": \"main\"},"                                                \
+  "{\"name\": \"copy\", \"file\": \"hull.c\", \"line\": 12},"                                      \
+  "{\"name\": \"copy\", \"file\": \"deck.c\", \"line\": 30}]}, \"profiles\": ["                    \
+  "{\"type\": \"sampled\", \"name\": \"render\", \"unit\": \"none\", \"startValue\": 0,"           \
+  "\"endValue\": 5, \"samples\": [[0, 1]], \"weights\": [5]},"                                     \
+  "{\"type\": \"sampled\", \"name\": \"loader\", \"unit\": \"none\", \"startValue\": 0,"           \
+  "\"endValue\": 5, \"samples\": [[0, 2]], \"weights\": [5]}]}"
 #define LOG                                                                                        \
   "Index,Parent,Type,Size,Describ,Label\n1,,object,100,object[1:v0]/mill.gs,mill\n"                \
   "2,1,array,20,\"[\"\"a\"\", b]\",wheel\n3,2,string,3\n3,1\n1,3\n"                                \
@@ -92,6 +101,31 @@ test_pprof_round_trip (Cli *cli, gconstpointer data)
 }
 
 static void
+test_pprof_keeps_sources_and_period (Cli *cli, gconstpointer data)
+{
+  JsonObject *properties;
+
+  cli_write (cli, "a", NAMESAKES, -1);
+  cli_run (cli, "export a -o a.pprof", NULL, 0);
+  assert_same (cli, "export a --group file,function --to folded -o -",
+               "export a.pprof --group file,function --to folded -o -");
+  assert_contains (cli->out, "deck.c;copy ");
+
+  /* The thread is a label, and no caller of main. */
+  assert_same (cli, "export a --group thread,stack --to folded -o -",
+               "export a.pprof --group thread,stack --to folded -o -");
+
+  cli_write (cli, "heap",
+             "heap profile: 1: 600000 [1: 600000] @ heap_v2/524288\n"
+             "1: 600000 [1: 600000] @ 0x1001 0x2001\n",
+             -1);
+  cli_run (cli, "export heap -o heap.pprof", NULL, 0);
+  properties =
+      json_object_get_object_member (cli_run_json (cli, "info heap.pprof", NULL), "properties");
+  g_assert_cmpstr (json_object_get_string_member (properties, "sample_period"), ==, "524288");
+}
+
+static void
 test_go_reads_pprof (Cli *cli, gconstpointer data)
 {
   g_autofree char *go = g_find_program_in_path ("go");
@@ -110,6 +144,16 @@ test_go_reads_pprof (Cli *cli, gconstpointer data)
   assert_contains (out, "100% of 10 total");
   assert_contains (out, " 7 70.00%  load\n");
   assert_contains (out, " 3 30.00%  绘制\n");
+
+  g_clear_pointer (&out, g_free);
+  g_clear_pointer (&err, g_free);
+  cli_run (cli, "export - -o b.pprof", NAMESAKES, 0);
+  g_assert_true (g_spawn_sync (cli->folder,
+                               (char *[]){ go, "tool", "pprof", "-raw", "b.pprof", NULL }, NULL,
+                               G_SPAWN_DEFAULT, NULL, NULL, &out, &err, NULL, NULL));
+  assert_contains (out, "copy hull.c:12");
+  assert_contains (out, "copy deck.c:30");
+  assert_contains (out, "thread:[render]");
 }
 
 /* Blocks 1 and 3 hold themselves, with no label; 4 is only described, and 5 only named. */
@@ -203,6 +247,7 @@ main (int argc, char *argv[])
   cli_add_test ("/export/csv-cells-stay-text", test_csv_cells_stay_text);
   cli_add_test ("/export/csv-of-several", test_csv_of_several);
   cli_add_test ("/export/pprof-round-trip", test_pprof_round_trip);
+  cli_add_test ("/export/pprof-sources", test_pprof_keeps_sources_and_period);
   cli_add_test ("/export/go-reads-pprof", test_go_reads_pprof);
   cli_add_test ("/export/br-round-trip", test_br_round_trip);
   cli_add_test ("/export/br-round-trip-itself", test_br_keeps_references_to_itself);

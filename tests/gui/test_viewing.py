@@ -7,6 +7,7 @@ from pathlib import Path
 import runner
 from application import LEFT, WHEEL_UP, Point
 from desktop import Desktop
+from gvariant import Literal
 from window import EXAMPLES, FIXTURES, HEAVIEST, Window, open_stacks
 
 MOUSE_BACK, MOUSE_FORWARD = 8, 9
@@ -40,7 +41,7 @@ def test_keys_select_and_zoom(desktop: Desktop, ballast: Path) -> None:
         window.press(key)
         window.expect(chart=chart, selected="parse")
 
-    assert window.search("copy")["matches"] == 2
+    assert window.search("copy")["matches"] == 1
     window.press("Return")
     window.expect(selected="copy")
     window.press("Escape")
@@ -88,6 +89,32 @@ def test_filter_keys(desktop: Desktop, ballast: Path) -> None:
     window.press("i")
     window.expect(inverted=True, total=100)
     expect_zoom(["copy"], 65, "Down")
+    window.quit()
+
+
+def test_zoom_is_the_scope(desktop: Desktop, ballast: Path) -> None:
+    window = open_stacks(desktop, ballast)
+    window.select("load")
+    window.activate("win.zoom")
+    window.expect(zoom=["main", "load"], zoomed_total=60)
+    assert window.search("copy")["matches"] == 1
+    window.press("Escape")
+
+    window.activate("win.invert")
+    window.expect(inverted=True, zoomed_total=60)
+    window.select("copy")
+    window.activate("win.zoom")
+    window.expect(zoom=["main", "load/*", "copy"], zoomed_total=40)
+    window.activate("win.zoom-to-depth", Literal("uint32 1"))
+    window.expect(zoom=["main/*"], zoomed_total=100)
+    window.activate("win.back")
+    window.expect(zoomed_total=40)
+    window.activate("win.invert")
+    window.expect(inverted=None, zoom=["main", "load"], zoomed_total=60)
+
+    # What is outside the zoom cannot be selected without leaving it.
+    window.select("sort")
+    window.expect(zoom=None)
     window.quit()
 
 
@@ -166,7 +193,7 @@ def test_deep_capture(desktop: Desktop, ballast: Path) -> None:
     window.press("t", "Return")
     assert window.expect(zoomed_total=3)["zoom"] == frames
     window.press("1", "i")
-    window.expect(chart="treemap", inverted=True, zoomed_total=7)
+    window.expect(chart="treemap", inverted=True, zoomed_total=3)
     window.quit()
 
 
@@ -206,6 +233,7 @@ if __name__ == "__main__":
         runner.main(
             test_keys_select_and_zoom,
             test_filter_keys,
+            test_zoom_is_the_scope,
             test_metric_and_grouping,
             test_usage_turns_to_retained,
             test_magnify_and_pan,

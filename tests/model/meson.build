@@ -5,6 +5,6 @@ subdir('map')
 subdir('owners')
 subdir('series')
 
-foreach name : ['figures', 'interpreter', 'names', 'object-trees', 'strings', 'totals', 'view']
+foreach name : ['details', 'figures', 'interpreter', 'names', 'object-trees', 'strings', 'totals', 'view']
   unit_tests += {name: files('test-@0@.c'.format(name))}
 endforeach

@@ -58,10 +58,24 @@ sum_lines (const GArray *lines)
   return sum;
 }
 
+/* In an inverted tree, a path to the samples of a thread that have no stack leads to the thread. */
+static BallastNodeId
+pick_node_within (GRand *rand, const BallastView *view)
+{
+  const BallastTree *tree = view->pane.tree;
+  BallastNodeId node =
+      g_rand_int_range (rand, (int) view->pane.top, (int) tree->nodes[view->pane.top].end);
+
+  return view->state->inverted && tree->nodes[node].parent == BALLAST_NODE_ROOT &&
+                 !ballast_tree_is_link (tree, node) && tree->nodes[node].end == node + 1
+             ? view->pane.top
+             : node;
+}
+
 static BallastNodeId
 pick_node (const Case *self)
 {
-  return g_rand_int_range (self->rand, 0, (int) self->view->pane.tree->n_nodes);
+  return pick_node_within (self->rand, self->view);
 }
 
 static BallastViewState *
@@ -203,6 +217,18 @@ zoomed_rows_are_of_what_shows (const Case *self)
   assert_rows_are (view, shown);
 }
 
+static PlainLine
+keep_frames (PlainLine line)
+{
+  PlainLine frames = plain_slice (line, 0, 0);
+
+  for (guint i = 0; i < line.n_steps; i++)
+    if (line.steps[i].level == BALLAST_LEVEL_STACK)
+      frames.steps[frames.n_steps++] = line.steps[i];
+
+  return frames;
+}
+
 static void
 callers_and_callees_match (const Case *self)
 {
@@ -210,6 +236,7 @@ callers_and_callees_match (const Case *self)
   g_autoptr (GArray) callers = g_array_new (FALSE, FALSE, sizeof (PlainLine));
   g_autoptr (GArray) callees = g_array_new (FALSE, FALSE, sizeof (PlainLine));
   g_autoptr (BallastView) view = NULL;
+  gboolean is_frame = FALSE;
 
   ballast_text_set (&state->chart, "callers");
   ballast_text_set (&state->subject, plain_pick_name (self->rand));
@@ -217,20 +244,111 @@ callers_and_callees_match (const Case *self)
 
   FOR_EACH_LINE (line, self->filtered)
   {
-    guint at = plain_find (line, state->subject);
+    PlainLine frames = keep_frames (*line);
 
-    if (at < line->n_steps)
-      {
-        PlainLine above = plain_reverse (plain_slice (*line, 0, at + 1));
-        PlainLine below = plain_slice (*line, at, line->n_steps);
+    is_frame |= plain_find (&frames, state->subject) < frames.n_steps;
+  }
 
-        g_array_append_val (callers, above);
-        g_array_append_val (callees, below);
-      }
+  FOR_EACH_LINE (line, self->filtered)
+  {
+    PlainLine frames = keep_frames (*line), above, below;
+    const PlainLine *searched = is_frame ? &frames : line;
+    guint at = plain_find (searched, state->subject);
+
+    if (at == searched->n_steps)
+      continue;
+
+    /* A group calls nothing, and comes after the innermost frames of its stacks. */
+    above = is_frame ? plain_slice (frames, 0, at + 1) : frames;
+    below = plain_slice (*searched, at, is_frame ? frames.n_steps : at + 1);
+    if (!is_frame)
+      above.steps[above.n_steps++] = line->steps[at];
+    above = plain_reverse (above);
+    g_array_append_val (callers, above);
+    g_array_append_val (callees, below);
   }
 
   assert_tree_is (view->callers.tree, callers);
   assert_tree_is (view->callees.tree, callees);
+}
+
+/* With a name of the table for search and subject, every part has that row's figure. */
+static void
+assert_one_scope (const Case *self, const BallastViewState *zoomed)
+{
+  g_autoptr (BallastView) plain = new_view (self->capture, zoomed);
+
+  for (guint32 row = 0; row < plain->rows->n_rows; row++)
+    {
+      BallastNodeId node = plain->rows->nodes[row];
+      const char *name = ballast_tree_spell (plain->scope.tree, plain->rows->names[row]);
+      g_autoptr (BallastViewState) state = ballast_view_state_copy (zoomed);
+      g_autofree char *escaped = g_regex_escape_string (name, -1);
+      g_autoptr (BallastView) view = NULL;
+      gint64 total = plain->rows->total[0][row];
+
+      /* "main" is also a thread, which the search finds too. */
+      if (node == BALLAST_NONE || !ballast_tree_is_link (plain->scope.tree, node) || total == 0 ||
+          g_str_equal (name, "main") || plain->rows->names[row] == BALLAST_STRING_EMPTY)
+        continue;
+
+      ballast_text_set (&state->chart, "callers");
+      ballast_text_set (&state->subject, name);
+      state->search = g_strdup_printf ("^%s$", escaped);
+      state->regex = TRUE;
+      view = new_view (self->capture, state);
+      if (view->pane.top != plain->pane.top)
+        g_assert_true (state->collapse_recursion || state->inverted);
+      total = view->rows->total[0][view->rows->row_of_name[plain->rows->names[row]]];
+
+      g_assert_cmpint (view->search->total[0], ==, total);
+      g_assert_cmpint (view->callers.tree->total[0][BALLAST_NODE_ROOT], ==, total);
+      g_assert_cmpint (view->callees.tree->total[0][BALLAST_NODE_ROOT], ==, total);
+    }
+}
+
+static void
+search_and_callers_are_of_the_zoom (const Case *self)
+{
+  g_autoptr (BallastViewState) state = new_zoomed_state (self->view, pick_node (self));
+
+  assert_one_scope (self, state);
+}
+
+static void
+inverting_keeps_the_zoom (const Case *self)
+{
+  g_autoptr (BallastViewState) state = NULL;
+  g_autoptr (BallastView) upright = NULL, inverted = NULL, deeper = NULL;
+  g_autofree char *before = NULL, *after = NULL;
+  BallastViewState *next;
+  BallastNodeId node;
+
+  if (self->state->inverted)
+    return;
+
+  state = new_zoomed_state (self->view, pick_node (self));
+  upright = new_view (self->capture, state);
+  next = ballast_view_state_copy (state);
+  next->inverted = TRUE;
+  ballast_list_take (&next->zoom, ballast_view_dup_turned_zoom (upright, TRUE));
+  inverted = new_view (self->capture, next);
+  ballast_view_state_unref (next);
+
+  before = dump_rows (upright);
+  after = dump_rows (inverted);
+  g_assert_cmpstr (after, ==, before);
+  g_assert_false (inverted->zoom_is_lost);
+  assert_one_scope (self, inverted->state);
+
+  /* Any node of the inverted part can be zoomed to in turn. */
+  node = pick_node_within (self->rand, inverted);
+  next = new_zoomed_state (inverted, node);
+  deeper = ballast_view_new (self->capture, next, BALLAST_VIEW_ALL, inverted, NULL, NULL);
+  ballast_view_state_unref (next);
+  g_assert_cmpuint (deeper->pane.top, ==, node);
+  g_assert_cmpuint (deeper->filtered->pivot, ==, upright->pane.top);
+  assert_one_scope (self, deeper->state);
 }
 
 static const struct
@@ -529,6 +647,8 @@ main (int argc, char *argv[])
     { "/view/rows", rows_count_recursion_once },
     { "/view/zoomed-rows", zoomed_rows_are_of_what_shows },
     { "/view/callers-and-callees", callers_and_callees_match },
+    { "/view/one-scope", search_and_callers_are_of_the_zoom },
+    { "/view/inverted-zoom", inverting_keeps_the_zoom },
     { "/view/search", search_counts_each_stack_once },
     { "/view/paths", paths_survive_a_reload },
     { "/view/vanished-zoom", vanished_zoom_falls_back },

@@ -69,6 +69,12 @@ choose_shade (const Painter *self, const BallastTile *tile)
            : tile->depth % 2 == 1 ? BALLAST_SHADE_MIDDLE
                                   : BALLAST_SHADE_INNER;
 
+  /* A thread or a region must not look like the caller of the frames below it. */
+  if (tile->kind == BALLAST_TILE_BAR && tile->node != BALLAST_NODE_ROOT &&
+      ballast_levels_nest (&self->view->levels) &&
+      !ballast_tree_is_link (tile->pane->tree, tile->node))
+    return BALLAST_SHADE_OUTER;
+
   return is_treemap && tile->depth > 0 ? BALLAST_SHADE_LEAF : BALLAST_SHADE_BAR;
 }
 
@@ -118,8 +124,23 @@ set_title (Painter *self, const BallastTile *tile, double room)
   const BallastTree *tree = tile->pane->tree;
   g_autofree char *title =
       ballast_tile_dup_veiled_title (tile, ballast_transcript_get_veil (self->lettering.cr));
+  g_autofree char *contents = tile->kind == BALLAST_TILE_SELF || tile->kind == BALLAST_TILE_SMALLER
+                                  ? NULL
+                                  : ballast_tree_dup_contents (tree, tile->first);
 
-  /* What fills a region says more than its address does. */
+  /* Above its class and frames, a region must not read as one of them. */
+  if (contents != NULL && tile->kind == BALLAST_TILE_BAR)
+    {
+      g_autofree char *brief = ballast_name_shorten (contents, BALLAST_NAME_BRIEF);
+      g_autofree char *both =
+          g_strjoin (" · ", ballast_tree_get_name (tree, tile->node), brief, NULL);
+
+      return ballast_lettering_fit (&self->lettering, both, room);
+    }
+
+  /* What fills a region, or what a nameless frame calls, says more than its address does. */
+  if (contents != NULL && tile->kind != BALLAST_TILE_GROUP)
+    return ballast_lettering_fit (&self->lettering, contents, room);
   if (tile->first != tile->last &&
       g_str_has_prefix (ballast_tree_get_name (tree, tile->first), "0x"))
     return ballast_lettering_fit (&self->lettering, ballast_tree_get_name (tree, tile->last), room);

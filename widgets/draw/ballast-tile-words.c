@@ -78,6 +78,7 @@ ballast_tile_dup_figures (const BallastTile *tile, const BallastView *view)
   const char *library = ballast_tree_get_library (tree, tile->node);
   const char *what = tree->overlaps ? _ ("Usage") : is_block ? _ ("Retained") : view->metric->label;
   GString *text = g_string_new (NULL);
+  g_autofree char *share = NULL;
 
   if (!is_node)
     {
@@ -96,11 +97,12 @@ ballast_tile_dup_figures (const BallastTile *tile, const BallastView *view)
   if (view->comparison != NULL || !ballast_tile_has_figure (tile))
     return g_string_free (text, FALSE);
 
+  share = ballast_view_dup_share (view, ballast_tile_get_value (tile), is_node ? tree : NULL,
+                                  tile->node);
   g_string_append_printf (
-      text, _ ("%s: %s, %s of all"), tile->kind == BALLAST_TILE_SELF ? _ ("Self") : what,
-      ballast_format_value (view->metric, ballast_tile_get_value (tile)).text,
-      ballast_format_share (ballast_tile_get_value (tile), view->metric->total).text);
-  if (is_node && tile->node != BALLAST_NODE_ROOT && ballast_view_has_selves (view, tree))
+      text, _ ("%s: %s, %s"), tile->kind == BALLAST_TILE_SELF ? _ ("Self") : what,
+      ballast_format_value (view->metric, ballast_tile_get_value (tile)).text, share);
+  if (is_node && ballast_tree_is_link (tree, tile->node) && ballast_view_has_selves (view, tree))
     g_string_append_printf (text, "\n%s: %s", is_block ? _ ("Size") : _ ("Self"),
                             ballast_format_value (view->metric, tree->self[0][tile->node]).text);
   if (is_node && view->count_metric != NULL && tree->schema.n_columns > 1)

@@ -244,12 +244,15 @@ static void
 test_details_of_a_class (void)
 {
   g_autoptr (BallastCapture) capture = import_text (leaks_report);
+  g_autoptr (BallastViewState) state = ballast_view_state_new ();
+  g_autoptr (BallastView) view =
+      ballast_view_new (capture, state, BALLAST_VIEW_ROWS, NULL, NULL, NULL);
   g_autoptr (BallastDetails) details = g_new0 (BallastDetails, 1);
   g_autoptr (GString) text = g_string_new (NULL);
 
   details->lines = g_array_new (FALSE, FALSE, sizeof (BallastDetail));
   ballast_details_list_instances (
-      details, capture,
+      details, view,
       ballast_strings_lookup (ballast_capture_get_strings (capture), ballast_span ("Bee")));
   for (guint i = 0; i < details->lines->len; i++)
     {

@@ -10,8 +10,6 @@ append_comparison (GString *line, const BallastView *view)
   g_string_append_printf (line, _ ("%s: %s"), view->metric->label, sentence);
   if (view->explanation->whole.verdict == BALLAST_VERDICT_NOISE)
     g_string_append (line, _ (" · within noise"));
-  if (view->pane.top != BALLAST_NODE_ROOT)
-    g_string_append (line, _ (" · zoomed in"));
   if (view->comparison->mode == BALLAST_MODE_CHANGES)
     g_string_append (line, _ (" · area is the size of the change"));
 }
@@ -63,6 +61,7 @@ describe_whole (const BallastView *view)
 static GString *
 describe_tree (const BallastView *view)
 {
+  g_autofree char *scope = ballast_view_dup_scope_name (view);
   GString *line = g_string_new (NULL);
 
   if (view->comparison != NULL)
@@ -70,11 +69,12 @@ describe_tree (const BallastView *view)
   else
     g_string_append_printf (line, _ ("%s: %s"), view->metric->label,
                             ballast_format_value (view->metric, view->total).text);
-  if (view->comparison == NULL && view->pane.top != BALLAST_NODE_ROOT &&
-      view->chart != BALLAST_CHART_CALLERS)
+  if (scope != NULL)
+    g_string_append_printf (line, _ (" · zoomed to %s"), scope);
+  if (scope != NULL && view->comparison == NULL)
     g_string_append_printf (
-        line, _ (" · zoomed to %s of it"),
-        ballast_format_share (view->pane.tree->total[0][view->pane.top], view->total).text);
+        line, ", %s",
+        ballast_format_value (view->metric, view->pane.tree->total[0][view->pane.top]).text);
   if (view->chart == BALLAST_CHART_CALLERS)
     g_string_append (line, view->state->flipped ? _ (" · callees above, callers below")
                                                 : _ (" · callers above, callees below"));

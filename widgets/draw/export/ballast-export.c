@@ -171,8 +171,9 @@ ballast_export (const BallastView *view, const BallastExportOptions *options, GE
       view, options->keeps_homes || options->type == BALLAST_EXPORT_PPROF, options->keeps_strings);
 
   if (options->type == BALLAST_EXPORT_FOLDED)
-    return ballast_view_check_stacks_fit (view, error) ? ballast_view_write_folded (view, &veil)
-                                                       : NULL;
+    return ballast_view_check_stacks_fit (view, FALSE, error)
+               ? ballast_view_write_folded (view, &veil)
+               : NULL;
   if (options->type == BALLAST_EXPORT_CSV)
     return ballast_view_write_csv (view, &veil);
   if (options->type == BALLAST_EXPORT_PPROF)
