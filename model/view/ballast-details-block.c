@@ -161,7 +161,39 @@ ballast_details_describe_block (BallastDetails *self,
   add_links (self, capture, _ ("Holds"), owners->held);
 }
 
-/* A byte for each object: whether it is in the scope. NULL when all are. */
+/* A tree of classes has a block under the classes of its dominators. */
+static guint8 *
+dup_objects_under_classes (const BallastScope *scope, BallastGraph *graph)
+{
+  guint32 n_objects = ballast_graph_get_n_objects (graph);
+  const BallastObject *objects = ballast_graph_get_objects (graph);
+  const BallastObjectId *dominators = ballast_graph_get_dominators (graph);
+  g_autoptr (GArray) steps = ballast_tree_dup_ancestry (scope->tree, scope->top);
+  g_autofree guint32 *n_matched = g_new0 (guint32, n_objects); /* BALLAST_NONE off the path */
+  g_autofree BallastObjectId *pending = g_new (BallastObjectId, n_objects);
+  guint8 *is_in = g_new0 (guint8, n_objects);
+
+  for (BallastObjectId object = 1; object < n_objects; object++)
+    {
+      BallastObjectId above = object;
+      guint32 n_pending = 0, n;
+
+      for (; above != BALLAST_OBJECT_ROOT && n_matched[above] == 0; above = dominators[above])
+        pending[n_pending++] = above;
+      for (n = n_matched[above]; n_pending-- > 0; n_matched[pending[n_pending]] = n)
+        if (n < steps->len)
+          n = objects[pending[n_pending]].class_name ==
+                      scope->tree->nodes[g_array_index (steps, BallastNodeId, n)].label.name
+                  ? n + 1
+                  : BALLAST_NONE;
+
+      is_in[object] = n_matched[object] == steps->len;
+    }
+
+  return is_in;
+}
+
+/* A byte for each object: whether it is in the scope. NULL when all are, or it is not known. */
 static guint8 *
 dup_objects_in_scope (const BallastView *view)
 {
@@ -169,9 +201,13 @@ dup_objects_in_scope (const BallastView *view)
   BallastGraph *graph = ballast_capture_get_graph (view->capture);
   guint8 *is_in;
 
-  if (view->pane.top == BALLAST_NODE_ROOT ||
-      !ballast_levels_has (&view->levels, BALLAST_LEVEL_BLOCK))
+  if (view->pane.top == BALLAST_NODE_ROOT)
     return NULL;
+  if (!ballast_levels_has (&view->levels, BALLAST_LEVEL_BLOCK))
+    return ballast_levels_has (&view->levels, BALLAST_LEVEL_OWNER) && scope->included == NULL &&
+                   !ballast_filtered_is_altered (view->filtered)
+               ? dup_objects_under_classes (scope, graph)
+               : NULL;
 
   is_in = g_new0 (guint8, ballast_graph_get_n_objects (graph));
   for (BallastNodeId node = scope->top; node < scope->tree->nodes[scope->top].end; node++)

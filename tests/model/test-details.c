@@ -141,6 +141,20 @@ test_map_has_no_zoom (void)
 }
 
 static void
+test_instances_are_of_the_zoom (void)
+{
+  g_autoptr (BallastCapture) capture =
+      import_text ("Index,Parent,Type,Size\n1,,mill,8\n2,,barn,8\n3,1,sack,900\n4,2,sack,50\n");
+  g_autoptr (BallastView) classes = view_of (
+      capture, (BallastViewState){ .grouping = "owners", .zoom = (char *[]){ "barn", NULL } });
+  g_autoptr (BallastView) blocks = view_of (
+      capture, (BallastViewState){ .grouping = "retained", .zoom = (char *[]){ "2", NULL } });
+
+  assert_details_have (classes, "sack", "Its only instance|Retained\nsack #4|50 B\n");
+  assert_details_have (blocks, "sack", "Its only instance|Retained\nsack #4|50 B\n");
+}
+
+static void
 test_only_frames_are_a_stack (void)
 {
   g_autoptr (BallastCapture) capture = import_fixture ("memgraph/orchard");
@@ -207,6 +221,7 @@ main (int argc, char *argv[])
   g_test_add_func ("/details/scope/callers", test_callers_of_one_occurrence_are_of_all);
   g_test_add_func ("/details/scope/widens", test_zoom_widens_to_the_subject);
   g_test_add_func ("/details/scope/map", test_map_has_no_zoom);
+  g_test_add_func ("/details/scope/instances", test_instances_are_of_the_zoom);
   g_test_add_func ("/details/groups", test_only_frames_are_a_stack);
   g_test_add_func ("/details/namesakes/files", test_namesakes_keep_their_files);
   g_test_add_func ("/details/namesakes/colours",
