@@ -153,10 +153,10 @@ append_summary (GString *text, const BallastView *view)
   g_autofree char *causes = ballast_explanation_dup_text (view->explanation, view->comparison,
                                                           view->filtered->base, FALSE);
   g_autofree char *basis = ballast_explanation_dup_basis (view->explanation, view->comparison);
+  g_autofree char *what = ballast_view_dup_scoped_label (view, view->metric->label);
   const BallastTimes *durations = view->comparison->basis.durations;
 
-  g_string_append_printf (text, _ ("%s: %s\n%s\n"), view->metric->label, sentence,
-                          basis != NULL ? basis : causes);
+  g_string_append_printf (text, _ ("%s: %s\n%s\n"), what, sentence, basis != NULL ? basis : causes);
   if (basis != NULL)
     g_string_append_printf (text, "%s\n", causes);
   else if (durations[BALLAST_SIDE_A].mean != BALLAST_UNKNOWN ||

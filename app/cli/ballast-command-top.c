@@ -26,10 +26,7 @@ static void
 append_heading (GString *text, const BallastView *view)
 {
   gint64 total = ballast_view_get_table_total (view);
-  g_autofree char *scope = ballast_view_dup_scope_name (view);
-  g_autofree char *what = scope != NULL
-                              ? g_strdup_printf (_ ("%s in %s"), view->metric->label, scope)
-                              : g_strdup (view->metric->label);
+  g_autofree char *what = ballast_view_dup_scoped_label (view, view->metric->label);
   guint n_stated;
 
   g_string_append_printf (text, _ ("%s: %s"), what,

@@ -351,12 +351,11 @@ dup_figures_headline (const BallastTopic *topic, const BallastView *view)
       topic->kind == BALLAST_TOPIC_SEARCH ? g_strdup_printf (_ ("“%s”"), topic->name)
       : topic->kind == BALLAST_TOPIC_NODE ? ballast_tree_dup_title (view->pane.tree, topic->node)
                                           : g_strdup (topic->name);
-  g_autofree char *scope =
-      topic->kind != BALLAST_TOPIC_NODE ? ballast_view_dup_scope_name (view) : NULL;
-  g_autofree char *part = scope != NULL ? g_strdup_printf (_ ("%s in %s"), name, scope) : NULL;
+  g_autofree char *part = ballast_view_dup_scoped_label (view, name);
 
   if (view->comparison != NULL)
-    return ballast_digest_dup_change (view, part != NULL ? part : name, get_change (topic, view));
+    return ballast_digest_dup_change (view, topic->kind != BALLAST_TOPIC_NODE ? part : name,
+                                      get_change (topic, view));
 
   return dup_share (topic, view, name);
 }

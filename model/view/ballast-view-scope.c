@@ -71,6 +71,15 @@ ballast_view_dup_scope_name (const BallastView *self)
   return ballast_name_dup_start (brief, MAX_NAME_LENGTH);
 }
 
+char *
+ballast_view_dup_scoped_label (const BallastView *self, const char *what)
+{
+  g_autofree char *scope = ballast_view_dup_scope_name (self);
+
+  return scope != NULL ? g_strdup_printf (C_ ("time in a thread", "%s in %s"), what, scope)
+                       : g_strdup (what);
+}
+
 gboolean
 ballast_view_shares_scope (const BallastView *self)
 {

@@ -190,6 +190,9 @@ gint64 ballast_view_get_table_total (const BallastView *self);
 /* What is zoomed into, in brief: "RenderThread". NULL for the whole. */
 char *ballast_view_dup_scope_name (const BallastView *self);
 
+/* "CPU time in RenderThread", or for the whole just @what. */
+char *ballast_view_dup_scoped_label (const BallastView *self, const char *what);
+
 /* Shares are of the scope, but of the whole capture where the zoom is into overlapping parts. */
 gboolean ballast_view_shares_scope (const BallastView *self);
 gint64 ballast_view_get_share_base (const BallastView *self);
