@@ -259,12 +259,13 @@ on_rename (GSimpleAction *action, GVariant *parameter, gpointer self)
 static void
 on_ask_budget (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
-  ballast_prompt (self,
-                  (BallastPrompt){ _ ("Set a Budget"),
-                                   _ ("Totals are held against it, as against a device's memory "
-                                      "limit. Leave it empty for none."),
-                                   ballast_document_get_budget (BALLAST_WINDOW (self)->document),
-                                   "1.2 GiB", _ ("_Set"), "win.budget" });
+  ballast_prompt (
+      self, (BallastPrompt){ _ ("Set a Budget"),
+                             _ ("Totals are held against it, as against a device's memory "
+                                "limit. Leave it empty for none."),
+                             ballast_workspace_get_budget (
+                                 ballast_document_get_workspace (BALLAST_WINDOW (self)->document)),
+                             "1.2 GiB", _ ("_Set"), "win.budget" });
 }
 
 static void

@@ -24,6 +24,9 @@ typedef struct
 
   /* Of several reports in one file, the last whole one stands for the file, and not the first. */
   gboolean shows_last_report;
+
+  /* The program writes such files itself, and a last one as it exits. */
+  gboolean dumps_at_exit;
 } BallastImporter;
 
 /* The two halves of an import; addresses are given their names in between. */

@@ -27,6 +27,7 @@ struct _BallastCapture
   BallastOrigin origin;
   BallastChart default_chart;
   gboolean lists_leaks;
+  gboolean states_total;
   gboolean has_interpreter_frames;
   BallastStrings *strings;
   BallastStacks stacks;

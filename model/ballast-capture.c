@@ -47,8 +47,9 @@ ballast_capture_class_init (BallastCaptureClass *klass)
 static void
 ballast_capture_init (BallastCapture *self)
 {
-  self->origin = (BallastOrigin){ BALLAST_UNKNOWN, BALLAST_UNKNOWN, BALLAST_UNKNOWN,
-                                  BALLAST_UNKNOWN, BALLAST_UNKNOWN, BALLAST_UNKNOWN };
+  self->origin =
+      (BallastOrigin){ BALLAST_UNKNOWN, BALLAST_UNKNOWN, BALLAST_UNKNOWN, BALLAST_UNKNOWN,
+                       BALLAST_UNKNOWN, BALLAST_UNKNOWN, BALLAST_UNKNOWN };
   self->texts = g_string_chunk_new (1024);
   self->strings = ballast_strings_new ();
   self->groupings = g_array_new (FALSE, FALSE, sizeof (BallastGrouping));
@@ -273,4 +274,10 @@ ballast_capture_is_pruned (BallastCapture *self, guint metric)
          ballast_strings_lookup (self->strings, ballast_span (BALLAST_UNLISTED)) != BALLAST_NONE ||
          ballast_strings_lookup (self->strings, ballast_span (BALLAST_UNLISTED_CALLERS)) !=
              BALLAST_NONE;
+}
+
+gboolean
+ballast_capture_states_total (BallastCapture *self)
+{
+  return self->states_total;
 }

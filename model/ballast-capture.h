@@ -132,9 +132,10 @@ typedef struct
   gint64 time;   /* microseconds since 1970 in UTC; a time without a zone is taken as UTC */
   gint64 uptime; /* microseconds on a clock that does not tell the date, such as since boot */
   gint64 pid;
-  gint64 launch_time; /* as time */
-  gint64 duration;    /* nanoseconds for which samples were taken, by the wall clock */
-  gint64 interval;    /* nanoseconds between two samples of a thread */
+  gint64 launch_time;  /* as time */
+  gint64 load_address; /* of the program, which differs from launch to launch */
+  gint64 duration;     /* nanoseconds for which samples were taken, by the wall clock */
+  gint64 interval;     /* nanoseconds between two samples of a thread */
 } BallastOrigin;
 
 #define BALLAST_TYPE_CAPTURE (ballast_capture_get_type ())
@@ -197,6 +198,9 @@ const char *ballast_capture_get_property (BallastCapture *self, const char *key)
 
 /* A sentence on what a region type or class is, or NULL. */
 const char *ballast_capture_get_description (BallastCapture *self, const char *name);
+
+/* Whether the file has a total of its own for the default metric. */
+gboolean ballast_capture_states_total (BallastCapture *self);
 
 /* Whether a name that it lacks may only be unlisted. */
 gboolean ballast_capture_is_pruned (BallastCapture *self, guint metric);

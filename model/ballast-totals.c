@@ -90,6 +90,8 @@ ballast_builder_settle_totals (BallastBuilder *self)
   g_autoptr (GString) beyond = g_string_new (NULL);
   gint64 unlisted[BALLAST_MAX_METRICS] = { 0 };
 
+  self->capture->states_total = self->accounts[self->capture->default_metric].is_declared ||
+                                self->capture->metrics[self->capture->default_metric].total_only;
   for (guint i = 0; i < self->capture->n_metrics; i++)
     {
       BallastMetric *metric = &self->capture->metrics[i];

@@ -1,4 +1,5 @@
 #include "app/cli/ballast-command.h"
+#include "app/workspace/ballast-gate.h"
 #include "model/compare/ballast-budget.h"
 #include "model/view/ballast-table-columns.h"
 
@@ -221,18 +222,16 @@ check_budget (BallastInvocation *invocation,
               const BallastView *view,
               GError **error)
 {
-  g_autofree char *doubt = NULL;
+  const BallastArrangement *arrangement = invocation->batch->arrangement;
+  g_autoptr (GError) doubt = NULL;
   gboolean is_exceeded;
 
-  if (!ballast_budget_check (budget, view->metric, view->explanation->whole, &is_exceeded, error))
+  if (!ballast_gate_can_weigh (arrangement, view, error) ||
+      !ballast_budget_check (budget, view->metric, view->explanation->whole, &is_exceeded, error))
     return FALSE;
-
-  doubt =
-      is_exceeded ? NULL : ballast_budget_dup_doubt (budget, view->comparison, view->explanation);
-  if (doubt != NULL)
+  if (!is_exceeded && !ballast_gate_may_pass_change (arrangement, budget, view, &doubt))
     {
-      ballast_complain ("%s", doubt);
-      invocation->status = BALLAST_EXIT_FAILED;
+      ballast_invocation_close_gate (invocation, doubt);
       return TRUE;
     }
 
@@ -270,6 +269,7 @@ run (BallastInvocation *invocation, GError **error)
   if (invocation->as_json)
     {
       add_json (invocation->json, view, rows);
+      ballast_invocation_add_omissions (invocation);
       return TRUE;
     }
 

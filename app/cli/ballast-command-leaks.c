@@ -1,27 +1,39 @@
 #include "app/cli/ballast-command.h"
-#include "model/series/ballast-known-leaks.h"
+#include "app/workspace/ballast-gate.h"
 #include "model/series/ballast-unreachable.h"
+#include "model/view/ballast-pins.h"
 
 #define SPARKLINE_WIDTH 24
 
 /* Of a longer stack, the innermost. */
 #define FRAMES_SHOWN 12
 
-/* A series, with its suspects told apart by the suppression files. */
 typedef struct
 {
-  const BallastSeries *series;
-  const BallastKnownLeaks *known_leaks;
-  GPtrArray *suspects;
+  BallastWorkspace *workspace;
+  BallastSeries *series; /* may be NULL */
+  GPtrArray *suspects;   /* that are not known */
   GPtrArray *known;
+  GArray *unreachable; /* may be NULL */
+  GPtrArray *notes;
 } Answer;
 
-static const char *
-get_excuse (const BallastKnownLeaks *known_leaks, const BallastTrend *trend)
+static void
+clear_answer (Answer *self)
 {
-  const char *reason = ballast_known_leaks_get_reason (known_leaks, trend->name);
+  g_clear_pointer (&self->series, ballast_series_unref);
+  g_ptr_array_unref (self->suspects);
+  g_ptr_array_unref (self->known);
+  g_clear_pointer (&self->unreachable, g_array_unref);
+  g_ptr_array_unref (self->notes);
+}
 
-  return reason != NULL ? reason : ballast_known_leaks_get_reason (known_leaks, trend->last_name);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Answer, clear_answer)
+
+static const char *
+get_excuse (const Answer *answer, const char *name)
+{
+  return ballast_known_get_reason (ballast_workspace_get_known (answer->workspace), name);
 }
 
 static guint
@@ -83,7 +95,7 @@ add_json_trends (JsonBuilder *json,
       if (trends != series->cleared)
         ballast_json_add_text (json, "confidence", ballast_confidence_get_name (trend->confidence));
       if (trends == answer->known)
-        ballast_json_add_text (json, "known_because", get_excuse (answer->known_leaks, trend));
+        ballast_json_add_text (json, "known_because", get_excuse (answer, trend->name));
       if (trend->stack != NULL)
         ballast_json_add_texts (json, "stack", (const char *const *) trend->stack,
                                 g_strv_length (trend->stack));
@@ -108,8 +120,6 @@ add_json (BallastInvocation *invocation, const Answer *answer)
                    count_shown (invocation, answer->suspects->len));
   add_json_trends (json, "known", answer, answer->known, answer->known->len);
   add_json_trends (json, "cleared", answer, series->cleared, series->cleared->len);
-  ballast_json_add_texts (json, "notes", (const char *const *) series->notes->pdata,
-                          series->notes->len);
 }
 
 /* From zero, so that a small change looks small. */
@@ -173,7 +183,7 @@ append_others (GString *text, const char *heading, const Answer *answer, GPtrArr
 
       g_string_append_printf (
           text, _ ("   %s\n     %s  %s. %s\n"), trend->name, sparkline, trend->summary,
-          trends == answer->known ? get_excuse (answer->known_leaks, trend) : trend->reason);
+          trends == answer->known ? get_excuse (answer, trend->name) : trend->reason);
     }
 }
 
@@ -188,8 +198,10 @@ append_text (BallastInvocation *invocation, const Answer *answer)
   g_string_append_printf (text, _ ("%s: %s\n"), series->metric.label, course);
   if (n_shown == 0)
     g_string_append_printf (text, "\n%s\n",
-                            answer->known->len > 0 ? _ ("Nothing leaks but what is known.")
-                                                   : _ ("Nothing leaks: nothing keeps growing."));
+                            answer->unreachable != NULL && answer->unreachable->len > 0
+                                ? _ ("None of it keeps growing.")
+                            : answer->known->len > 0 ? _ ("Nothing leaks but what is known.")
+                                                     : _ ("Nothing leaks: nothing keeps growing."));
 
   for (guint i = 0; i < n_shown; i++)
     {
@@ -206,27 +218,19 @@ append_text (BallastInvocation *invocation, const Answer *answer)
   ballast_invocation_tell_of_more (invocation, answer->suspects->len - n_shown);
   append_others (text, _ ("Known"), answer, answer->known);
   append_others (text, _ ("Not leaks"), answer, series->cleared);
-  for (guint i = 0; i < series->notes->len; i++)
-    g_string_append_printf (text, "%s%s\n", i == 0 ? "\n" : "", (char *) series->notes->pdata[i]);
 }
 
 static void
-add_json_unreachable (BallastInvocation *invocation,
-                      BallastCapture *capture,
-                      const GArray *rows,
-                      const BallastKnownLeaks *known_leaks)
+add_json_unreachable (BallastInvocation *invocation, const Answer *answer)
 {
+  const GArray *rows = answer->unreachable;
   JsonBuilder *json = invocation->json;
 
-  ballast_json_add_text (
-      json, "metric",
-      ballast_capture_get_metric (capture, ballast_capture_get_default_metric (capture))->name);
-  ballast_json_add_texts (json, "suspects", NULL, 0);
   ballast_json_begin_array (json, "unreachable");
   for (guint i = 0; i < count_shown (invocation, rows->len); i++)
     {
       const BallastUnreachable *row = &g_array_index (rows, BallastUnreachable, i);
-      const char *excuse = ballast_known_leaks_get_reason (known_leaks, row->class_name);
+      const char *excuse = get_excuse (answer, row->class_name);
 
       json_builder_begin_object (json);
       ballast_json_add_text (json, "name", row->class_name);
@@ -240,10 +244,9 @@ add_json_unreachable (BallastInvocation *invocation,
 }
 
 static void
-append_unreachable (BallastInvocation *invocation,
-                    const GArray *rows,
-                    const BallastKnownLeaks *known_leaks)
+append_unreachable (BallastInvocation *invocation, const Answer *answer)
 {
+  const GArray *rows = answer->unreachable;
   guint n_shown = count_shown (invocation, rows->len);
   BallastTextTable table = ballast_text_table_begin ("rrll");
 
@@ -255,7 +258,7 @@ append_unreachable (BallastInvocation *invocation,
   for (guint i = 0; i < n_shown; i++)
     {
       const BallastUnreachable *row = &g_array_index (rows, BallastUnreachable, i);
-      const char *excuse = ballast_known_leaks_get_reason (known_leaks, row->class_name);
+      const char *excuse = get_excuse (answer, row->class_name);
       g_autofree char *known = excuse != NULL ? g_strdup_printf (_ ("known: %s"), excuse) : NULL;
 
       ballast_text_table_add (&table, ballast_format_bytes (row->bytes).text,
@@ -265,100 +268,173 @@ append_unreachable (BallastInvocation *invocation,
 
   ballast_text_table_end (&table, invocation->text);
   ballast_invocation_tell_of_more (invocation, rows->len - n_shown);
-  g_string_append (
-      invocation->text,
-      _ ("\nWhat grows while it is still held shows only in three or more captures.\n"));
+}
+
+static void
+add_note (Answer *self, const char *note)
+{
+  g_ptr_array_add (self->notes, (gpointer) note);
+}
+
+/* Of a series only pure reports of leaks count: the others are there for what grows. */
+static void
+list_unreachable (Answer *self, const BallastPlace *place)
+{
+  const GPtrArray *sources = place->sides[BALLAST_SIDE_B];
+
+  for (guint i = 0; i < sources->len; i++)
+    if (sources->len == 1 || ballast_source_get_summary (sources->pdata[i])->lists_leaks)
+      ballast_add_unreachable (&self->unreachable, ballast_source_get_capture (sources->pdata[i]));
+
+  for (guint i = 0; self->unreachable != NULL && i < self->unreachable->len; i++)
+    {
+      const char *name = g_array_index (self->unreachable, BallastUnreachable, i).class_name;
+
+      ballast_workspace_suppress (self->workspace, name, name);
+    }
+
+  if (self->unreachable != NULL && self->unreachable->len > 0 && sources->len > 1)
+    add_note (self, _ ("Each class is listed as in the report that has most of it."));
+  if (self->unreachable != NULL && self->series == NULL)
+    add_note (self, _ ("What grows while it is still held shows only in three or more captures."));
 }
 
 static gboolean
-answer_for_one (BallastInvocation *invocation,
-                BallastCapture *capture,
-                const BallastKnownLeaks *known_leaks,
-                GError **error)
+find_series (Answer *self, BallastInvocation *invocation, GError **error)
 {
-  g_autoptr (GArray) rows = ballast_list_unreachable (capture);
+  const BallastViewState *state = invocation->state;
+  BallastCapture *capture;
 
-  if (rows == NULL)
-    g_set_error_literal (error, BALLAST_ERROR, BALLAST_ERROR_OPTION,
-                         _ ("One capture cannot show what grows. Give at least 3 of one process, "
-                            "in order, or their folder."));
-  if (rows == NULL)
+  if (invocation->batch->series != NULL)
+    {
+      if (ballast_view_state_has_filters (state) || state->grouping != NULL ||
+          state->search != NULL || !ballast_list_is_empty (state->zoom))
+        ballast_complain (_ ("warning: a series is of whole captures, without grouping, filters, "
+                             "search or zoom."));
+
+      self->series = ballast_series_ref (invocation->batch->series);
+      return TRUE;
+    }
+
+  capture = ballast_invocation_check_view (invocation, error);
+  if (capture == NULL || !ballast_capture_is_series (capture))
+    return capture != NULL;
+  if (state->metric != NULL)
+    ballast_complain (_ ("warning: the moments of one file have only live bytes."));
+
+  self->series = ballast_series_new_for_moments (capture, NULL, error);
+  return self->series != NULL;
+}
+
+static gboolean
+find_answer (Answer *self, BallastInvocation *invocation, GError **error)
+{
+  const BallastArrangement *arrangement = invocation->batch->arrangement;
+
+  if (!find_series (self, invocation, error))
     return FALSE;
 
-  if (invocation->as_json)
-    add_json_unreachable (invocation, capture, rows, known_leaks);
-  else
-    append_unreachable (invocation, rows, known_leaks);
-
-  for (guint i = 0; i < rows->len && invocation->fails_on_leak; i++)
-    if (ballast_known_leaks_get_reason (
-            known_leaks, g_array_index (rows, BallastUnreachable, i).class_name) == NULL)
-      invocation->status = BALLAST_EXIT_FOUND;
-
-  return TRUE;
-}
-
-static gboolean
-read_suppressions (BallastKnownLeaks *known_leaks, GStrv paths, GError **error)
-{
-  for (; paths != NULL && *paths != NULL; paths++)
+  g_ptr_array_extend (self->notes, arrangement->place.notes, NULL, NULL);
+  list_unreachable (self, &arrangement->place);
+  if (self->series == NULL && self->unreachable == NULL)
     {
-      g_autoptr (GFile) file = g_file_new_for_path (*paths);
-      g_autofree char *name = ballast_dup_printable (ballast_span (*paths));
+      for (guint i = 0; i < self->notes->len; i++)
+        ballast_complain (_ ("warning: %s"), (char *) self->notes->pdata[i]);
+      g_set_error_literal (error, BALLAST_ERROR, BALLAST_ERROR_OPTION,
+                           _ ("One capture cannot show what grows. Give at least 3 of one process, "
+                              "in order, or their folder."));
+      return FALSE;
+    }
+  if (self->series == NULL)
+    return TRUE;
 
-      if (!ballast_known_leaks_read (known_leaks, file, error))
-        {
-          g_prefix_error (error, "%s: ", name);
-          return FALSE;
-        }
+  ballast_batch_suppress (invocation->batch, self->series);
+  g_ptr_array_extend (self->notes, self->series->notes, NULL, NULL);
+  for (guint i = 0; i < self->series->suspects->len; i++)
+    {
+      BallastTrend *suspect = self->series->suspects->pdata[i];
+
+      g_ptr_array_add (get_excuse (self, suspect->name) != NULL ? self->known : self->suspects,
+                       suspect);
     }
 
   return TRUE;
+}
+
+static gboolean
+has_found_leak (const Answer *self)
+{
+  for (guint i = 0; self->unreachable != NULL && i < self->unreachable->len; i++)
+    if (get_excuse (self, g_array_index (self->unreachable, BallastUnreachable, i).class_name) ==
+        NULL)
+      return TRUE;
+
+  return self->suspects->len > 0;
+}
+
+static void
+answer_in_json (BallastInvocation *invocation, const Answer *answer)
+{
+  BallastCapture *capture = ballast_source_get_capture (
+      ballast_place_get_main_source (&invocation->batch->arrangement->place));
+
+  if (answer->series != NULL)
+    add_json (invocation, answer);
+  else
+    {
+      ballast_json_add_text (
+          invocation->json, "metric",
+          ballast_capture_get_metric (capture, ballast_capture_get_default_metric (capture))->name);
+      ballast_json_add_texts (invocation->json, "suspects", NULL, 0);
+    }
+
+  if (answer->unreachable != NULL)
+    add_json_unreachable (invocation, answer);
+  ballast_json_add_texts (invocation->json, "notes", (const char *const *) answer->notes->pdata,
+                          answer->notes->len);
+  ballast_invocation_add_omissions (invocation);
+}
+
+static void
+answer_in_text (BallastInvocation *invocation, const Answer *answer)
+{
+  if (answer->unreachable != NULL)
+    append_unreachable (invocation, answer);
+  if (answer->unreachable != NULL && answer->series != NULL)
+    g_string_append_c (invocation->text, '\n');
+  if (answer->series != NULL)
+    append_text (invocation, answer);
+
+  for (guint i = 0; i < answer->notes->len; i++)
+    g_string_append_printf (invocation->text, "%s%s\n", i == 0 ? "\n" : "",
+                            (char *) answer->notes->pdata[i]);
 }
 
 static gboolean
 run (BallastInvocation *invocation, GError **error)
 {
-  g_autoptr (BallastKnownLeaks) known_leaks = ballast_known_leaks_new ();
-  g_autoptr (GPtrArray) suspects = g_ptr_array_new ();
-  g_autoptr (GPtrArray) known = g_ptr_array_new ();
-  g_autoptr (BallastSeries) series = NULL;
-  Answer answer;
+  g_auto (Answer) answer = { .suspects = g_ptr_array_new (),
+                             .known = g_ptr_array_new (),
+                             .notes = g_ptr_array_new () };
+  g_autoptr (GError) doubt = NULL;
 
-  if (!read_suppressions (known_leaks, invocation->suppressions, error))
-    return FALSE;
-  if (ballast_invocation_count_captures (invocation) == 1)
-    {
-      g_autoptr (BallastCapture) capture = ballast_invocation_load (invocation, error);
-
-      if (capture == NULL)
-        return FALSE;
-      if (!ballast_capture_is_series (capture))
-        return answer_for_one (invocation, capture, known_leaks, error);
-      if (invocation->state->metric != NULL)
-        ballast_complain (_ ("warning: the moments of one file have only live bytes."));
-
-      series = ballast_series_new_for_moments (capture, NULL, error);
-    }
-  else
-    series = ballast_invocation_load_series (invocation, error);
-
-  if (series == NULL)
+  if (!ballast_invocation_read (invocation, BALLAST_WANT_SERIES, error))
     return FALSE;
 
-  for (guint i = 0; i < series->suspects->len; i++)
-    g_ptr_array_add (get_excuse (known_leaks, series->suspects->pdata[i]) != NULL ? known
-                                                                                  : suspects,
-                     series->suspects->pdata[i]);
+  answer.workspace = invocation->batch->workspace;
+  if (!find_answer (&answer, invocation, error))
+    return FALSE;
 
-  answer = (Answer){ series, known_leaks, suspects, known };
   if (invocation->as_json)
-    add_json (invocation, &answer);
+    answer_in_json (invocation, &answer);
   else
-    append_text (invocation, &answer);
+    answer_in_text (invocation, &answer);
 
-  if (invocation->fails_on_leak && suspects->len > 0)
+  if (invocation->fails_on_leak && has_found_leak (&answer))
     invocation->status = BALLAST_EXIT_FOUND;
+  else if (invocation->fails_on_leak &&
+           !ballast_gate_may_pass (invocation->batch->arrangement, &doubt))
+    ballast_invocation_close_gate (invocation, doubt);
 
   return TRUE;
 }

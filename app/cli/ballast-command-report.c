@@ -156,18 +156,32 @@ restore_packed_paths (BallastReviewCapture *capture, GHashTable *paths)
       ballast_text_set (symbols, g_hash_table_lookup (paths, *symbols));
 }
 
+static void
+add_captures (BallastReview *review, const BallastPlace *place)
+{
+  g_autoptr (GPtrArray) shown = ballast_place_list_shown (place);
+
+  for (guint i = 0; i < shown->len; i++)
+    {
+      BallastReviewCapture *capture =
+          ballast_review_add_capture (review, ballast_source_get_label (shown->pdata[i]));
+
+      g_set_object (&capture->file, ballast_source_get_file (shown->pdata[i]));
+      capture->symbols = g_strdupv (ballast_source_get_symbols (shown->pdata[i]));
+      ballast_choices_copy (ballast_source_get_choices (shown->pdata[i]), capture->choices);
+    }
+}
+
 static gboolean
 find_in_captures (Content *self, BallastInvocation *invocation, GError **error)
 {
-  gboolean compares = invocation->baselines != NULL || g_strv_length (invocation->operands) == 2;
-  g_autoptr (BallastView) view = NULL;
+  g_autoptr (BallastView) view = ballast_invocation_view (invocation, BALLAST_VIEW_ALL, error);
 
-  self->review = invocation->loaded = ballast_review_new ();
-  view = compares ? ballast_invocation_compare (invocation, BALLAST_VIEW_ALL, error)
-                  : ballast_invocation_view (invocation, BALLAST_VIEW_ALL, error);
   if (view == NULL)
     return FALSE;
 
+  self->review = ballast_review_new ();
+  add_captures (self->review, &invocation->batch->arrangement->place);
   g_ptr_array_foreach (self->review->captures, (GFunc) restore_packed_paths,
                        invocation->packed_paths);
   if (add_finding (self, view, NULL, ballast_view_state_copy (view->state), error) == NULL)

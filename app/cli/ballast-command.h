@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/cli/ballast-output.h"
+#include "app/workspace/ballast-batch.h"
 #include "importers/open/ballast-import.h"
 #include "model/review/ballast-review.h"
 #include "model/series/ballast-series.h"
@@ -23,7 +24,7 @@ typedef struct
 {
   GStrv operands;
   BallastViewState *state;
-  BallastImportOptions import;
+  GHashTable *choices; /* borrows the texts below */
   GStrv symbols;
   char *format, *event, *direction, *column, *table, *siblings, *member;
   char *moment, *baseline_moment;
@@ -43,7 +44,8 @@ typedef struct
   gboolean fails_on_leak;
   GStrv suppressions;
   GHashTable *packed_paths; /* from where a review's capture was unpacked to the path given */
-  BallastReview *loaded;    /* if a command sets it, it gets each capture that is read */
+
+  BallastBatch *batch; /* once the operands have been read */
 
   /* A command fills one of these; the JSON is an open object. */
   JsonBuilder *json;
@@ -87,6 +89,18 @@ extern const BallastCommand ballast_command_why;
 /* @arguments start with the command's name. Gives the exit status. */
 int ballast_invocation_run (const BallastCommand *command, GStrv arguments);
 
+/* Sets the batch, and prints its warnings. */
+gboolean ballast_invocation_read (BallastInvocation *self, BallastWant want, GError **error);
+
+/* The batch's capture, borrowed, if the view options fit it. */
+BallastCapture *ballast_invocation_check_view (BallastInvocation *self, GError **error);
+
+/* What the batch left out, as JSON. */
+void ballast_invocation_add_omissions (BallastInvocation *self);
+
+/* For a gate that found nothing, but could not judge all: the answer stands, with status 1. */
+void ballast_invocation_close_gate (BallastInvocation *self, const GError *doubt);
+
 /* These read the first operand, print its warnings and name it in their errors.
  * The first only checks the view options.
  */
@@ -103,15 +117,7 @@ void ballast_invocation_add_options (BallastInvocation *self,
                                      GOptionContext *context,
                                      BallastOptionSets sets);
 
-/* Those that the operands name, and those in their folders. */
-guint ballast_invocation_count_captures (const BallastInvocation *self);
-
-/* Those captures, read one at a time: in the order given, a folder's by their numbers.
- * Of the view options only the metric counts.
- */
-BallastSeries *ballast_invocation_load_series (BallastInvocation *self, GError **error);
-
-/* Whichever the operands call for: a comparison with the baselines, a series or one capture. */
+/* Whichever the operands call for: a comparison, a series or one capture. */
 BallastView *
 ballast_invocation_view (BallastInvocation *self, BallastViewParts parts, GError **error);
 

@@ -16,7 +16,7 @@ static void
 add_choice (BallastInvocation *self, const char *option, char *value)
 {
   if (value != NULL)
-    g_hash_table_insert (self->import.choices, (gpointer) option, value);
+    g_hash_table_insert (self->choices, (gpointer) option, value);
 }
 
 /* A report's commands name what a review has packed as if the review were a folder. */
@@ -63,8 +63,7 @@ parse (BallastInvocation *self, const BallastCommand *command, GStrv arguments, 
   unpack_paths (self, self->operands);
   unpack_paths (self, self->baselines);
   unpack_paths (self, self->symbols);
-  self->import.format = self->format;
-  self->import.symbol_paths = (const char *const *) self->symbols;
+  add_choice (self, "format", self->format);
   add_choice (self, "event", self->event);
   add_choice (self, "direction", self->direction);
   add_choice (self, "column", self->column);
@@ -115,7 +114,8 @@ clear_invocation (BallastInvocation *self)
   g_strfreev (self->baselines);
   g_strfreev (self->symbols);
   g_strfreev (self->suppressions);
-  g_hash_table_unref (self->import.choices);
+  g_hash_table_unref (self->choices);
+  g_clear_pointer (&self->batch, ballast_batch_free);
   ballast_view_state_unref (self->state);
   g_object_unref (self->json);
   g_string_free (self->text, TRUE);
@@ -128,7 +128,7 @@ ballast_invocation_run (const BallastCommand *command, GStrv arguments)
   gboolean is_done;
   BallastInvocation self = {
     .state = ballast_view_state_new (),
-    .import.choices = g_hash_table_new (g_str_hash, g_str_equal),
+    .choices = g_hash_table_new (g_str_hash, g_str_equal),
     .packed_paths = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free),
     .limit = DEFAULT_LIMIT,
     .width = 1600,

@@ -8,8 +8,6 @@ add_judging (BallastInvocation *self, GOptionContext *context, BallastOptionSets
   const GOptionEntry leaks[] = {
     { "fail-on-leak", 0, 0, G_OPTION_ARG_NONE, &self->fails_on_leak,
       _ ("Exit with 3 if there is a suspect that is not known") },
-    { "suppressions", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->suppressions,
-      _ ("Accept the suspects that this file names; may be repeated"), "FILE" },
     { NULL },
   };
   const GOptionEntry baseline[] = {
@@ -88,6 +86,8 @@ add_reading (BallastInvocation *self, GOptionContext *context)
       _ ("Read as this format, without detection"), "ID" },
     { "symbols", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->symbols,
       _ ("Name addresses from this ELF file, folder or zip; may be repeated"), "PATH" },
+    { "suppressions", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->suppressions,
+      _ ("Take the leaks that this file names as known; may be repeated"), "FILE" },
     { "event", 0, 0, G_OPTION_ARG_FILENAME, &self->event, _ ("Which of several events to read"),
       "NAME" },
     { "direction", 0, 0, G_OPTION_ARG_FILENAME, &self->direction,

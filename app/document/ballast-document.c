@@ -16,7 +16,7 @@ struct _BallastDocument
 {
   GObject parent_instance;
 
-  GListStore *sources;
+  BallastWorkspace *workspace;
   guint sources_idle;
   gboolean shown_source_changed;
   BallastTrail trail;
@@ -28,11 +28,6 @@ struct _BallastDocument
   guint n_tasks;        /* with those that are not */
   BallastRequest *next; /* waits, so that typing does not start a thread a key */
   BallastSelection selection;
-
-  /* These go for every view and source. */
-  char *budget;
-  GStrv known;
-  GStrv symbols;
 };
 
 G_DEFINE_FINAL_TYPE (BallastDocument, ballast_document, G_TYPE_OBJECT)
@@ -67,7 +62,7 @@ ballast_document_list_shown (BallastDocument *self)
 static BallastLineup *
 dup_lineup (BallastDocument *self)
 {
-  return get_place (self) != NULL ? ballast_place_dup_lineup (get_place (self)) : NULL;
+  return get_place (self) != NULL ? ballast_place_dup_lineup (get_place (self), NULL) : NULL;
 }
 
 gboolean
@@ -126,10 +121,9 @@ request_view (BallastDocument *self, BallastObjectId object, gboolean selects_ob
 
   if (lineup != NULL)
     {
-      BallastViewState *state = ballast_view_state_copy (get_place (self)->state);
+      BallastViewState *state =
+          ballast_workspace_dup_state (self->workspace, get_place (self)->state);
 
-      ballast_text_set (&state->budget, self->budget);
-      ballast_list_take (&state->known, g_strdupv (self->known));
       self->next = g_new0 (BallastRequest, 1);
       *self->next = (BallastRequest){ lineup, state, NULL, object, selects_object };
       run_next_request (self);
@@ -247,6 +241,26 @@ ballast_document_show (BallastDocument *self, BallastSource *source)
 }
 
 void
+ballast_document_show_arrangement (BallastDocument *self, const BallastArrangement *arrangement)
+{
+  const BallastPlace *place = &arrangement->place;
+  g_autoptr (GError) error = NULL;
+
+  if (arrangement->refusal != NULL)
+    {
+      if (place->notes->len > 0)
+        ballast_document_say (self, "%s %s", (char *) place->notes->pdata[place->notes->len - 1],
+                              arrangement->refusal->message);
+    }
+  else if (ballast_place_is_comparison (place) && !ballast_place_check_sides (place, &error))
+    ballast_document_say (self, "%s", error->message);
+  else if (place->is_series || ballast_place_is_comparison (place))
+    ballast_document_visit (self, ballast_place_copy (place, ballast_view_state_new ()));
+  else
+    ballast_document_show (self, ballast_place_get_main_source (place));
+}
+
+void
 ballast_document_compare (BallastDocument *self, GPtrArray *a, GPtrArray *b)
 {
   gboolean was_comparing = ballast_document_is_comparing (self);
@@ -340,16 +354,8 @@ void
 ballast_document_cancel (BallastDocument *self)
 {
   /* Of a dropped folder only the first is shown until all have loaded. */
-  guint n_sources = ballast_document_is_loading (self)
-                        ? g_list_model_get_n_items (G_LIST_MODEL (self->sources))
-                        : 0;
-
-  for (guint i = 0; i < n_sources; i++)
-    {
-      g_autoptr (BallastSource) source = g_list_model_get_item (G_LIST_MODEL (self->sources), i);
-
-      ballast_source_cancel (source);
-    }
+  if (ballast_document_is_loading (self))
+    ballast_workspace_cancel_loads (self->workspace);
   if (!ballast_document_is_busy (self))
     return;
 
@@ -399,77 +405,9 @@ on_source_changed (BallastDocument *self, BallastSource *source)
 }
 
 static void
-emit_annotated (BallastDocument *self)
+on_judged (BallastDocument *self)
 {
-  g_signal_emit_by_name (self, "annotated");
-}
-
-static int
-compare_sources (gconstpointer a, gconstpointer b, gpointer data)
-{
-  return ballast_source_compare ((gpointer) a, (gpointer) b);
-}
-
-static gboolean
-is_same_source (gconstpointer a, gconstpointer b)
-{
-  return ballast_source_is_same ((gpointer) a, (gpointer) b);
-}
-
-void
-ballast_document_insert (BallastDocument *self, BallastSource *source)
-{
-  g_list_store_insert_sorted (self->sources, source, compare_sources, NULL);
-  g_signal_connect_object (source, "changed", G_CALLBACK (on_source_changed), self,
-                           G_CONNECT_SWAPPED);
-  g_signal_connect_object (source, "renamed", G_CALLBACK (emit_annotated), self, G_CONNECT_SWAPPED);
-  ballast_source_add_symbols (source, self->symbols);
-  ballast_source_load (source);
-}
-
-BallastSource *
-ballast_document_add (BallastDocument *self, BallastSource *source)
-{
-  g_autoptr (BallastSource) listed = NULL;
-  guint position;
-
-  if (!g_list_store_find_with_equal_func (self->sources, source, is_same_source, &position))
-    {
-      ballast_document_insert (self, source);
-      return source;
-    }
-
-  listed = g_list_model_get_item (G_LIST_MODEL (self->sources), position);
-  ballast_source_add_symbols (listed, self->symbols);
-  ballast_source_load (listed);
-  return listed;
-}
-
-void
-ballast_document_add_symbols (BallastDocument *self, const char *path)
-{
-  ballast_list_add (&self->symbols, path);
-}
-
-const char *
-ballast_document_get_budget (BallastDocument *self)
-{
-  return self->budget;
-}
-
-GStrv
-ballast_document_get_known (BallastDocument *self)
-{
-  return self->known;
-}
-
-void
-ballast_document_judge_by (BallastDocument *self, const char *budget, GStrv known)
-{
-  ballast_text_set (&self->budget, budget);
-  ballast_list_take (&self->known, g_strdupv (known));
   request_view (self, BALLAST_NONE, FALSE);
-  emit_annotated (self);
 }
 
 void
@@ -478,20 +416,18 @@ ballast_document_close (BallastDocument *self, BallastSource *source)
   g_autoptr (BallastSource) neighbour = NULL;
   gboolean was_shown =
       get_place (self) != NULL && ballast_place_has_source (get_place (self), source);
-  guint position, n_sources = g_list_model_get_n_items (G_LIST_MODEL (self->sources));
+  GListModel *sources = ballast_document_get_sources (self);
+  guint position, n_sources = g_list_model_get_n_items (sources);
 
-  if (!g_list_store_find (self->sources, source, &position))
+  if (!g_list_store_find (G_LIST_STORE (sources), source, &position))
     return;
 
-  g_signal_handlers_disconnect_by_data (source, self);
-  ballast_source_cancel (source);
   ballast_trail_forget (&self->trail, source);
-  g_list_store_remove (self->sources, position);
+  ballast_workspace_remove (self->workspace, source);
 
   if (get_place (self) == NULL && n_sources > 1)
     {
-      neighbour =
-          g_list_model_get_item (G_LIST_MODEL (self->sources), MIN (position, n_sources - 2));
+      neighbour = g_list_model_get_item (sources, MIN (position, n_sources - 2));
       ballast_document_show (self, neighbour);
       return;
     }
@@ -503,24 +439,11 @@ ballast_document_close (BallastDocument *self, BallastSource *source)
     g_signal_emit_by_name (self, "changed");
 }
 
-static void
-drop_sources (BallastDocument *self)
-{
-  for (guint i = 0; i < g_list_model_get_n_items (G_LIST_MODEL (self->sources)); i++)
-    {
-      g_autoptr (BallastSource) source = g_list_model_get_item (G_LIST_MODEL (self->sources), i);
-
-      g_signal_handlers_disconnect_by_data (source, self);
-      ballast_source_cancel (source);
-    }
-}
-
 void
 ballast_document_close_all (BallastDocument *self)
 {
-  drop_sources (self);
   ballast_trail_forget (&self->trail, NULL);
-  g_list_store_remove_all (self->sources);
+  ballast_workspace_remove (self->workspace, NULL);
   request_view (self, BALLAST_NONE, FALSE);
 }
 
@@ -533,7 +456,13 @@ ballast_document_get_lifetime (BallastDocument *self)
 GListModel *
 ballast_document_get_sources (BallastDocument *self)
 {
-  return G_LIST_MODEL (self->sources);
+  return ballast_workspace_get_sources (self->workspace);
+}
+
+BallastWorkspace *
+ballast_document_get_workspace (BallastDocument *self)
+{
+  return self->workspace;
 }
 
 BallastSource *
@@ -637,7 +566,8 @@ ballast_document_dispose (GObject *object)
   BallastDocument *self = BALLAST_DOCUMENT (object);
 
   g_cancellable_cancel (self->lifetime);
-  drop_sources (self);
+  g_signal_handlers_disconnect_by_data (self->workspace, self);
+  ballast_workspace_cancel_loads (self->workspace);
   stop_resolving (self);
   g_clear_handle_id (&self->sources_idle, g_source_remove);
 
@@ -653,11 +583,8 @@ ballast_document_finalize (GObject *object)
   ballast_release_later (self->view, (GDestroyNotify) ballast_view_unref);
   ballast_trail_clear (&self->trail);
   g_object_unref (self->lifetime);
-  g_object_unref (self->sources);
+  g_object_unref (self->workspace);
   g_free (self->error);
-  g_free (self->budget);
-  g_strfreev (self->known);
-  g_strfreev (self->symbols);
 
   G_OBJECT_CLASS (ballast_document_parent_class)->finalize (object);
 }
@@ -676,8 +603,6 @@ ballast_document_class_init (BallastDocumentClass *klass)
                 G_TYPE_NONE, 1, G_TYPE_BOOLEAN);
   g_signal_new ("message", BALLAST_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                 G_TYPE_NONE, 2, G_TYPE_STRING, G_TYPE_POINTER);
-  g_signal_new ("annotated", BALLAST_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                G_TYPE_NONE, 0);
   g_signal_new ("review-found", BALLAST_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                 G_TYPE_NONE, 1, G_TYPE_FILE);
 }
@@ -685,7 +610,10 @@ ballast_document_class_init (BallastDocumentClass *klass)
 static void
 ballast_document_init (BallastDocument *self)
 {
-  self->sources = g_list_store_new (BALLAST_TYPE_SOURCE);
+  self->workspace = ballast_workspace_new ();
+  g_signal_connect_swapped (self->workspace, "source-changed", G_CALLBACK (on_source_changed),
+                            self);
+  g_signal_connect_swapped (self->workspace, "judged", G_CALLBACK (on_judged), self);
   self->lifetime = g_cancellable_new ();
   ballast_trail_init (&self->trail);
 }

@@ -1,17 +1,17 @@
 #pragma once
 
-#include "app/workspace/ballast-place.h"
+#include "app/workspace/ballast-workspace.h"
 #include "model/view/ballast-selection.h"
 
 G_BEGIN_DECLS
 
 #define BALLAST_TYPE_DOCUMENT (ballast_document_get_type ())
 
-/* What one window has open and is looking at, without any widget.
+/* What one window is looking at in its workspace, without any widget.
  *
  * Signals: "changed" for the sources and the place in the history, "view-changed"
  * when a view has been resolved, "selection-changed" with whether to scroll
- * to it, "annotated" for a new label, budget or known suspect, "review-found" with the GFile of a
+ * to it, "review-found" with the GFile of a
  * review among opened files, and "message" with a sentence for the user and a BallastOffer or NULL.
  */
 G_DECLARE_FINAL_TYPE (BallastDocument, ballast_document, BALLAST, DOCUMENT, GObject)
@@ -26,17 +26,14 @@ typedef struct
 
 BallastDocument *ballast_document_new (void);
 
+BallastWorkspace *ballast_document_get_workspace (BallastDocument *self);
+
 /* Cancelled when its window closes. */
 GCancellable *ballast_document_get_lifetime (BallastDocument *self);
 
 /* Of BallastSource, in natural order. */
 GListModel *ballast_document_get_sources (BallastDocument *self);
 
-/* Starts loading @source, or reloads the one that has its file. Gives the one that is listed. */
-BallastSource *ballast_document_add (BallastDocument *self, BallastSource *source);
-
-/* The same without looking for one that has its file. */
-void ballast_document_insert (BallastDocument *self, BallastSource *source);
 void ballast_document_close (BallastDocument *self, BallastSource *source);
 void ballast_document_close_all (BallastDocument *self);
 void ballast_document_show (BallastDocument *self, BallastSource *source);
@@ -44,16 +41,12 @@ void ballast_document_show (BallastDocument *self, BallastSource *source);
 /* Takes @place, whose sources are listed. */
 void ballast_document_visit (BallastDocument *self, BallastPlace place);
 
+/* Visits its place, or says why there is none to visit. */
+void ballast_document_show_arrangement (BallastDocument *self,
+                                        const BallastArrangement *arrangement);
+
 /* NULL when nothing is open. */
 const BallastPlace *ballast_document_get_place (BallastDocument *self);
-
-/* For sources that are added or reloaded by ballast_document_add() from now on. */
-void ballast_document_add_symbols (BallastDocument *self, const char *path);
-
-/* The budget and the known suspects, as in a view state; they go for every view. */
-void ballast_document_judge_by (BallastDocument *self, const char *budget, GStrv known);
-const char *ballast_document_get_budget (BallastDocument *self);
-GStrv ballast_document_get_known (BallastDocument *self);
 
 /* Both are arrays of sources, which must then stay as they are. While @b is empty, A's first is
  * shown alone. */

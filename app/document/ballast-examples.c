@@ -29,7 +29,7 @@ add (BallastDocument *document, const char *name, const char *label)
   g_autoptr (GBytes) text = g_resources_lookup_data (path, G_RESOURCE_LOOKUP_FLAGS_NONE, NULL);
   g_autoptr (BallastSource) source = ballast_source_new_for_text (text, label);
 
-  return ballast_document_add (document, source);
+  return ballast_workspace_add (ballast_document_get_workspace (document), source);
 }
 
 static void

@@ -1,9 +1,9 @@
 #include "app/document/ballast-opening.h"
 
+#include <glib/gi18n.h>
+
 #include "app/document/ballast-examples.h"
-#include "app/document/ballast-pairs.h"
-#include "importers/open/ballast-import.h"
-#include "importers/review/ballast-review-file.h"
+#include "app/workspace/ballast-arrival.h"
 
 #define RECENT_APPLICATION "ballast"
 #define MAX_REMEMBERED_AT_ONCE 8
@@ -75,39 +75,11 @@ remember_opened (GPtrArray *opened, GPtrArray *sources)
         }
 }
 
-/* What was opened at once. A thread sorts the files into the others. */
-typedef struct
-{
-  GPtrArray *files;
-  GPtrArray *symbols;
-  GPtrArray *reviews;
-} Batch;
-
 static void
-free_batch (gpointer data)
+gather_in_thread (GTask *task, gpointer source, gpointer files, GCancellable *cancellable)
 {
-  Batch *batch = data;
-
-  g_ptr_array_unref (batch->files);
-  g_ptr_array_unref (batch->symbols);
-  g_ptr_array_unref (batch->reviews);
-  g_free (batch);
-}
-
-static void
-gather_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
-{
-  Batch *batch = data;
-
-  for (guint i = batch->files->len; i-- > 0;)
-    if (ballast_review_file_is_review (batch->files->pdata[i]))
-      g_ptr_array_add (batch->reviews, g_ptr_array_steal_index (batch->files, i));
-    else if (g_file_is_native (batch->files->pdata[i]) &&
-             ballast_file_holds_symbols (batch->files->pdata[i]))
-      g_ptr_array_add (batch->symbols, g_ptr_array_steal_index (batch->files, i));
-
-  g_task_return_pointer (task, ballast_import_gather (batch->files),
-                         (GDestroyNotify) g_ptr_array_unref);
+  g_task_return_pointer (task, ballast_gather (files, NULL),
+                         (GDestroyNotify) ballast_gathering_free);
 }
 
 static void
@@ -116,7 +88,7 @@ reload_with_symbols (BallastDocument *document)
   g_autoptr (GPtrArray) shown = ballast_document_list_shown (document);
 
   for (guint i = 0; i < shown->len; i++)
-    ballast_document_add (document, shown->pdata[i]);
+    ballast_workspace_add (ballast_document_get_workspace (document), shown->pdata[i]);
 
   ballast_document_say (document, "%s",
                         shown->len > 0
@@ -124,52 +96,64 @@ reload_with_symbols (BallastDocument *document)
                             : _ ("These symbols will name the addresses of what you open next"));
 }
 
-/* How many of @files lie in the first of exactly two folders that were opened; else 0. */
-static guint
-count_in_first_folder (GPtrArray *opened, GPtrArray *files)
+static void
+on_split (BallastDocument *document, BallastSource *whole, BallastSource *member)
 {
-  guint counts[2] = { 0 };
+  if (ballast_document_get_source (document) == whole)
+    ballast_document_show (document, member);
+  ballast_document_close (document, whole);
+}
 
-  for (guint i = 0; i < files->len && opened->len == G_N_ELEMENTS (counts); i++)
-    for (guint folder = 0; folder < G_N_ELEMENTS (counts); folder++)
-      counts[folder] += g_file_has_parent (files->pdata[i], opened->pdata[folder]);
+/* Not if the user has gone on to something else meanwhile. */
+static void
+on_arranged (BallastDocument *document,
+             const BallastArrangement *arrangement,
+             BallastArrival *arrival)
+{
+  const BallastPlace *place = ballast_document_get_place (document);
 
-  return counts[1] > 0 && counts[0] + counts[1] == files->len ? counts[0] : 0;
+  if (place != NULL && !place->is_series && !ballast_place_is_comparison (place) &&
+      g_ptr_array_find (ballast_arrival_get_sources (arrival),
+                        ballast_place_get_main_source (place), NULL))
+    ballast_document_show_arrangement (document, arrangement);
+}
+
+/* Gives them as they are listed. */
+static GPtrArray *
+receive (BallastDocument *document, GPtrArray *sources, const GArray *counts)
+{
+  BallastArrival *arrival =
+      ballast_workspace_receive (ballast_document_get_workspace (document), sources, counts);
+
+  g_signal_connect_object (arrival, "split", G_CALLBACK (on_split), document, G_CONNECT_SWAPPED);
+  g_signal_connect_object (arrival, "arranged", G_CALLBACK (on_arranged), document,
+                           G_CONNECT_SWAPPED);
+  ballast_document_show (document, ballast_arrival_get_sources (arrival)->pdata[0]);
+  return ballast_arrival_get_sources (arrival);
 }
 
 static void
 on_gathered (GObject *source_object, GAsyncResult *result, gpointer data)
 {
   BallastDocument *document = BALLAST_DOCUMENT (source_object);
-  g_autoptr (GPtrArray) files = g_task_propagate_pointer (G_TASK (result), NULL);
-  g_autoptr (GPtrArray) listed = g_ptr_array_new ();
-  const Batch *batch = g_task_get_task_data (G_TASK (result));
+  g_autoptr (BallastGathering) found = g_task_propagate_pointer (G_TASK (result), NULL);
 
-  if (files == NULL)
+  if (found == NULL)
     return;
 
-  for (guint i = batch->reviews->len; i-- > 0;)
-    g_signal_emit_by_name (document, "review-found", batch->reviews->pdata[i]);
-  for (guint i = 0; i < batch->symbols->len; i++)
-    ballast_document_add_symbols (document, g_file_peek_path (batch->symbols->pdata[i]));
-  if (batch->symbols->len > 0 && files->len == 0)
+  for (guint i = 0; i < found->reviews->len; i++)
+    g_signal_emit_by_name (document, "review-found", found->reviews->pdata[i]);
+  for (guint i = 0; i < found->symbols->len; i++)
+    ballast_workspace_add_symbols (ballast_document_get_workspace (document),
+                                   g_file_peek_path (found->symbols->pdata[i]));
+  if (found->symbols->len > 0 && found->sources->len == 0)
     reload_with_symbols (document);
 
-  for (guint i = 0; i < files->len; i++)
-    {
-      g_autoptr (BallastSource) source = ballast_source_new_for_file (files->pdata[i]);
-
-      g_ptr_array_add (listed, ballast_document_add (document, source));
-    }
-  if (listed->len == 0)
-    {
-      g_signal_emit_by_name (document, "changed");
-      return;
-    }
-
-  remember_opened (batch->files, listed);
-  ballast_document_show (document, listed->pdata[0]);
-  ballast_pair_when_loaded (document, listed, count_in_first_folder (batch->files, files));
+  if (found->sources->len > 0)
+    remember_opened (g_task_get_task_data (G_TASK (result)),
+                     receive (document, found->sources, found->counts));
+  else
+    g_signal_emit_by_name (document, "changed");
 }
 
 void
@@ -177,15 +161,12 @@ ballast_open_files (BallastDocument *document, GFile *const *files, guint n_file
 {
   g_autoptr (GTask) task =
       g_task_new (document, ballast_document_get_lifetime (document), on_gathered, NULL);
-  Batch *batch = g_new0 (Batch, 1);
+  GPtrArray *opened = g_ptr_array_new_with_free_func (g_object_unref);
 
-  *batch = (Batch){ g_ptr_array_new_with_free_func (g_object_unref),
-                    g_ptr_array_new_with_free_func (g_object_unref),
-                    g_ptr_array_new_with_free_func (g_object_unref) };
   for (guint i = 0; i < n_files; i++)
-    g_ptr_array_add (batch->files, g_object_ref (files[i]));
+    g_ptr_array_add (opened, g_object_ref (files[i]));
 
-  g_task_set_task_data (task, batch, free_batch);
+  g_task_set_task_data (task, opened, (GDestroyNotify) g_ptr_array_unref);
   g_task_run_in_thread (task, gather_in_thread);
 }
 
@@ -217,9 +198,8 @@ open_text (BallastDocument *document, const char *text)
       number > 1 ? g_strdup_printf (_ ("Pasted text %u"), number) : g_strdup (_ ("Pasted text"));
   bytes = g_bytes_new (text, strlen (text));
   source = ballast_source_new_for_text (bytes, label);
-  g_ptr_array_add (listed, ballast_document_add (document, source));
-  ballast_document_show (document, source);
-  ballast_pair_when_loaded (document, listed, 0);
+  g_ptr_array_add (listed, source);
+  receive (document, listed, NULL);
 }
 
 static gboolean

@@ -4,13 +4,7 @@
 
 G_BEGIN_DECLS
 
-/* Which captures are compared with which, unasked and on request. */
-
-/* Once the @opened sources have loaded, compares them if they are a pair: two captures of
- * one format, the runs of two folders, or the two columns of one folded file.
- * Three or more become a series. @n_first is how many came from the first of two folders, or 0.
- */
-void ballast_pair_when_loaded (BallastDocument *document, GPtrArray *opened, guint n_first);
+/* The sides of a comparison, as the user changes them. */
 
 /* Puts @source on @side, or takes it off if it is there. */
 void ballast_toggle_side (BallastDocument *document, BallastSource *source, BallastSide side);

@@ -93,7 +93,8 @@ on_mark_known (GSimpleAction *action, GVariant *parameter, gpointer document)
   const char *name, *reason;
 
   g_variant_get (parameter, "(&s&s)", &name, &reason);
-  ballast_mark_as_known (document, name, reason[0] != '\0' ? reason : NULL);
+  ballast_workspace_mark_known (ballast_document_get_workspace (document), name,
+                                reason[0] != '\0' ? reason : NULL);
 }
 
 static void
@@ -104,7 +105,9 @@ on_budget (GSimpleAction *action, GVariant *value, gpointer document)
   gint64 bytes;
 
   if (text[0] == '\0' || ballast_parse_memory_limit (text, &bytes, &error))
-    ballast_document_judge_by (document, text, ballast_document_get_known (document));
+    ballast_workspace_judge_by (
+        ballast_document_get_workspace (document), text,
+        ballast_workspace_get_known (ballast_document_get_workspace (document)));
   else
     ballast_document_say (document, "%s", error->message);
 }

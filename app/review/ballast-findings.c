@@ -92,7 +92,8 @@ ballast_findings_adopt (BallastFindings *self, BallastReview *review)
   g_ptr_array_set_size (self->undo[FALSE], 0);
   g_ptr_array_set_size (self->undo[TRUE], 0);
 
-  ballast_document_judge_by (self->document, review->budget, review->known);
+  ballast_workspace_judge_by (ballast_document_get_workspace (self->document), review->budget,
+                              review->known);
   for (guint i = review->captures->len; i-- > 0;)
     if (((BallastReviewCapture *) review->captures->pdata[i])->presence != BALLAST_PRESENCE_MISSING)
       first = ballast_list_capture (self->document, review->captures->pdata[i]);

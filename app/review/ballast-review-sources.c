@@ -218,8 +218,10 @@ ballast_review_dup_with (const BallastReview *review, BallastDocument *document)
 
   enter_sources (copy, document, TRUE);
   drop_unwanted_captures (copy, document);
-  ballast_text_set (&copy->budget, ballast_document_get_budget (document));
-  ballast_list_take (&copy->known, g_strdupv (ballast_document_get_known (document)));
+  ballast_text_set (&copy->budget,
+                    ballast_workspace_get_budget (ballast_document_get_workspace (document)));
+  ballast_list_take (&copy->known, g_strdupv (ballast_workspace_get_known (
+                                       ballast_document_get_workspace (document))));
   return copy;
 }
 
@@ -237,7 +239,7 @@ ballast_list_capture (BallastDocument *document, const BallastReviewCapture *cap
   ballast_source_set_label (source, capture->label);
   ballast_source_set_choices (source, capture->choices);
   ballast_source_add_symbols (source, capture->symbols);
-  ballast_document_insert (document, source);
+  ballast_workspace_insert (ballast_document_get_workspace (document), source);
   return source;
 }
 

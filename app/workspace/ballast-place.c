@@ -1,5 +1,7 @@
 #include "app/workspace/ballast-place.h"
 
+#include "app/workspace/ballast-sifting.h"
+
 GPtrArray *
 ballast_side_new (void)
 {
@@ -12,7 +14,8 @@ ballast_place_copy (const BallastPlace *self, BallastViewState *state)
   return (BallastPlace){ { g_ptr_array_ref (self->sides[BALLAST_SIDE_A]),
                            g_ptr_array_ref (self->sides[BALLAST_SIDE_B]) },
                          self->is_series,
-                         state };
+                         state,
+                         self->notes != NULL ? g_ptr_array_ref (self->notes) : NULL };
 }
 
 void
@@ -21,6 +24,7 @@ ballast_place_clear (BallastPlace *self)
   g_clear_pointer (&self->sides[BALLAST_SIDE_A], g_ptr_array_unref);
   g_clear_pointer (&self->sides[BALLAST_SIDE_B], g_ptr_array_unref);
   g_clear_pointer (&self->state, ballast_view_state_unref);
+  g_clear_pointer (&self->notes, g_ptr_array_unref);
 }
 
 gboolean
@@ -60,13 +64,15 @@ ballast_place_list_shown (const BallastPlace *self)
 }
 
 BallastLineup *
-ballast_place_dup_lineup (const BallastPlace *self)
+ballast_place_dup_lineup (const BallastPlace *self, const BallastSeries *series)
 {
   g_autoptr (GPtrArray) shown = ballast_place_list_shown (self);
   g_autoptr (BallastLineup) lineup = ballast_lineup_new (
       ballast_place_is_comparison (self) ? self->sides[BALLAST_SIDE_A]->len : 0, self->is_series);
 
-  for (guint i = 0; i < shown->len; i++)
+  lineup->series = series != NULL ? ballast_series_ref (series) : NULL;
+  lineup->notes = self->notes != NULL ? g_ptr_array_ref (self->notes) : NULL;
+  for (guint i = series != NULL ? shown->len - 1 : 0; i < shown->len; i++)
     {
       if (ballast_source_get_capture (shown->pdata[i]) == NULL)
         return NULL;
@@ -76,4 +82,34 @@ ballast_place_dup_lineup (const BallastPlace *self)
     }
 
   return g_steal_pointer (&lineup);
+}
+
+gboolean
+ballast_place_check_sides (const BallastPlace *self, GError **error)
+{
+  BallastRuns runs = { 0 };
+  guint metrics[G_N_ELEMENTS (runs.captures)];
+
+  for (BallastSide side = 0; side < BALLAST_N_SIDES; side++)
+    for (guint i = 0; i < self->sides[side]->len; i++)
+      if (!ballast_runs_add (&runs, side, ballast_source_get_capture (self->sides[side]->pdata[i]),
+                             error))
+        return FALSE;
+
+  return ballast_runs_choose_metrics (&runs, NULL, metrics, error);
+}
+
+/* Code that is new often comes last, so A needs more against it than B. */
+BallastSource *
+ballast_place_find_cut (const BallastPlace *self, BallastSide side)
+{
+  const GPtrArray *runs = self->sides[side];
+
+  for (guint i = 0; i < runs->len; i++)
+    if (ballast_source_looks_cut (runs->pdata[i], self->sides[!side]->pdata[0],
+                                  side == BALLAST_SIDE_A ? BALLAST_CUT_CLEAR
+                                                         : BALLAST_CUT_POSSIBLE))
+      return runs->pdata[i];
+
+  return NULL;
 }

@@ -14,6 +14,7 @@ typedef struct
   GPtrArray *sides[BALLAST_N_SIDES];
   gboolean is_series;
   BallastViewState *state;
+  GPtrArray *notes; /* sentences on how the sources were chosen; may be NULL */
 } BallastPlace;
 
 /* An empty side, which holds references. */
@@ -32,8 +33,14 @@ BallastSource *ballast_place_get_main_source (const BallastPlace *self);
 /* The sources that its view is made from, A's first; it borrows them. */
 GPtrArray *ballast_place_list_shown (const BallastPlace *self);
 
-/* NULL until all of those have loaded. */
-BallastLineup *ballast_place_dup_lineup (const BallastPlace *self);
+/* NULL until all of those have loaded. Given their @series, only the last needs a capture. */
+BallastLineup *ballast_place_dup_lineup (const BallastPlace *self, const BallastSeries *series);
+
+/* Whether the sides of a comparison measure the same, and are few enough. */
+gboolean ballast_place_check_sides (const BallastPlace *self, GError **error);
+
+/* A run of @side of a comparison that looks cut short, or NULL. */
+BallastSource *ballast_place_find_cut (const BallastPlace *self, BallastSide side);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (BallastPlace, ballast_place_clear)
 

@@ -3,41 +3,34 @@
 #include "importers/ballast-folder.h"
 #include "importers/open/ballast-import.h"
 #include "model/ballast-memory-guard.h"
+#include "model/ballast-moments.h"
 #include "model/ballast-releasing.h"
 #include "model/review/ballast-review.h"
 
 #define PROGRESS_INTERVAL_MS 100
 #define PRIORITY_OF_REDRAWING (G_PRIORITY_HIGH_IDLE + 20)
 
-/* What a loading thread may touch. */
-typedef struct
-{
-  GFile *file;
-  GBytes *text;
-  GHashTable *choices;
-  GStrv symbols;
-  gint progress;
-  char *stamp;
-  BallastNames *names;
-} Load;
-
 struct _BallastSource
 {
   GObject parent_instance;
 
-  GFile *file; /* one of these two */
+  GFile *file; /* one of these three */
   GBytes *text;
+  GInputStream *stream;
   GHashTable *choices;
   GStrv symbols;
+  BallastShelf *shelf;
+  gboolean splits;
+  gboolean has_company;
   gboolean is_log; /* a .br file, which may be a part of a folder's */
+  char *name;
   char *label;
   char *sort_key;    /* of the label; NULL until wanted */
   char *twin_choice; /* the value that makes it another reading of its file, or NULL */
 
-  BallastCapture *capture;
-  char *stamp;
-  BallastNames *names;
-  char *error;
+  BallastReading *reading; /* the latest that gave a capture; never NULL */
+  GPtrArray *members;      /* of BallastReading, or NULL */
+  GError *error;
   GTask *task;
   guint progress_timer;
 };
@@ -71,10 +64,12 @@ BallastSource *
 ballast_source_new_for_file (GFile *file)
 {
   BallastSource *self = g_object_new (BALLAST_TYPE_SOURCE, NULL);
+  g_autofree char *parse_name = g_file_get_parse_name (file);
 
   self->file = g_object_ref (file);
   self->is_log = ballast_file_has_suffix (file, ".br");
   self->label = dup_label (file);
+  self->name = g_utf8_make_valid (parse_name, -1);
   return self;
 }
 
@@ -85,25 +80,132 @@ ballast_source_new_for_text (GBytes *text, const char *label)
 
   self->text = g_bytes_ref (text);
   self->label = g_strdup (label);
+  self->name = g_strdup (label);
   return self;
+}
+
+BallastSource *
+ballast_source_new_for_stream (GInputStream *stream, const char *name)
+{
+  BallastSource *self = g_object_new (BALLAST_TYPE_SOURCE, NULL);
+
+  self->stream = g_object_ref (stream);
+  self->label = g_strdup (name);
+  self->name = g_strdup (name);
+  return self;
+}
+
+static BallastSource *
+new_variant (BallastSource *self, const char *option, const char *value)
+{
+  BallastSource *variant = g_object_new (BALLAST_TYPE_SOURCE, NULL);
+
+  g_set_object (&variant->file, self->file);
+  g_set_object (&variant->stream, self->stream);
+  g_set_object (&variant->shelf, self->shelf);
+  variant->text = self->text != NULL ? g_bytes_ref (self->text) : NULL;
+  variant->symbols = g_strdupv (self->symbols);
+  variant->has_company = self->has_company;
+  variant->name = g_strdup (self->name);
+  variant->label = g_strdup (self->label);
+  ballast_source_set_choices (variant, self->choices);
+  ballast_source_set_choice (variant, option, value);
+  return variant;
 }
 
 BallastSource *
 ballast_source_new_twin (BallastSource *self, const char *option, const char *value)
 {
-  BallastSource *twin = self->file != NULL ? ballast_source_new_for_file (self->file)
-                                           : ballast_source_new_for_text (self->text, self->label);
+  BallastSource *twin = new_variant (self, option, value);
 
   twin->twin_choice = g_strdup (value);
-  g_hash_table_insert (twin->choices, g_strdup (option), g_strdup (value));
   return twin;
+}
+
+/* A failure leaves the capture that was there. */
+static void
+adopt (BallastSource *self, const BallastReading *reading)
+{
+  g_clear_error (&self->error);
+  if (reading->error != NULL)
+    {
+      g_autofree char *message = g_utf8_make_valid (reading->error->message, -1);
+
+      self->error = g_error_new_literal (reading->error->domain, reading->error->code, message);
+      return;
+    }
+
+  ballast_release_later (g_steal_pointer (&self->reading->capture), g_object_unref);
+  ballast_reading_free (self->reading);
+  self->reading = ballast_reading_copy (reading);
+}
+
+BallastSource *
+ballast_source_new_moment (BallastSource *whole, const char *moment)
+{
+  BallastSource *self = ballast_source_new_twin (whole, BALLAST_MOMENT_OPTION, moment);
+
+  adopt (self, whole->reading);
+  g_object_unref (self->reading->capture);
+  self->reading->capture =
+      ballast_capture_choose_moment (whole->reading->capture, moment, &self->error);
+  if (self->error != NULL)
+    g_clear_pointer (&self->reading->summary, ballast_summary_unref);
+  return self;
+}
+
+void
+ballast_source_allow_splitting (BallastSource *self)
+{
+  self->splits = self->has_company = TRUE;
+}
+
+static BallastSource *
+new_member (BallastSource *self, const BallastReading *reading)
+{
+  BallastSource *member = new_variant (self, BALLAST_MEMBER_OPTION, reading->member);
+  gboolean is_number = reading->member[strspn (reading->member, "0123456789")] == '\0';
+
+  g_free (member->name);
+  g_free (member->label);
+  member->name = g_strjoin (is_number ? " #" : "/", self->name, reading->member, NULL);
+  member->label =
+      is_number ? g_strjoin (" #", self->label, reading->member, NULL) : g_strdup (reading->member);
+  adopt (member, reading);
+  return member;
+}
+
+GPtrArray *
+ballast_source_take_members (BallastSource *self)
+{
+  g_autoptr (GPtrArray) readings = g_steal_pointer (&self->members);
+  GPtrArray *members = readings != NULL ? g_ptr_array_new_with_free_func (g_object_unref) : NULL;
+
+  self->splits = FALSE;
+  for (guint i = 0; readings != NULL && i < readings->len; i++)
+    g_ptr_array_add (members, new_member (self, readings->pdata[i]));
+
+  return members;
+}
+
+static const char *
+get_member (BallastSource *self)
+{
+  return g_hash_table_lookup (self->choices, BALLAST_MEMBER_OPTION);
+}
+
+gboolean
+ballast_source_is_member (BallastSource *self)
+{
+  return get_member (self) != NULL;
 }
 
 static gboolean
 has_part (BallastSource *self, GFile *file)
 {
-  const char *files =
-      self->capture != NULL ? ballast_capture_get_property (self->capture, "files") : NULL;
+  const char *files = self->reading->capture != NULL
+                          ? ballast_capture_get_property (self->reading->capture, "files")
+                          : NULL;
   g_auto (GStrv) names = g_strsplit (files != NULL ? files : "", ", ", -1);
   g_autofree char *name = g_file_get_basename (file);
   g_autoptr (GFile) folder = g_file_get_parent (file);
@@ -120,7 +222,8 @@ ballast_source_is_same (BallastSource *self, BallastSource *other)
 {
   if (self == other)
     return TRUE;
-  if (g_strcmp0 (self->twin_choice, other->twin_choice) != 0)
+  if (g_strcmp0 (self->twin_choice, other->twin_choice) != 0 ||
+      g_strcmp0 (get_member (self), get_member (other)) != 0)
     return FALSE;
   if (self->text != NULL && other->text != NULL)
     return g_str_equal (self->label, other->label) && g_bytes_equal (self->text, other->text);
@@ -147,46 +250,72 @@ ballast_source_compare (BallastSource *self, BallastSource *other)
   return strcmp (get_sort_key (self), get_sort_key (other));
 }
 
-static void
-free_load (gpointer data)
+static BallastLoad *
+new_load (BallastSource *self, gboolean is_reviewable)
 {
-  Load *load = data;
+  BallastLoad fields = { .choices = g_hash_table_ref (self->choices),
+                         .symbols = g_strdupv (self->symbols),
+                         .splits = self->splits,
+                         .outlines = self->has_company || is_reviewable,
+                         .is_reviewable = is_reviewable };
 
-  g_clear_object (&load->file);
-  g_bytes_unref (load->text);
-  g_hash_table_unref (load->choices);
-  g_strfreev (load->symbols);
-  g_free (load->stamp);
-  g_clear_pointer (&load->names, ballast_names_unref);
-  g_free (load);
+  g_set_object (&fields.file, self->file);
+  g_set_object (&fields.stream, self->stream);
+  g_set_object (&fields.shelf, self->shelf);
+  if (self->text != NULL)
+    fields.stream = g_memory_input_stream_new_from_bytes (self->text);
+
+  return ballast_load_new (fields);
 }
 
 static void
-load_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+adopt_all (BallastSource *self, GPtrArray *readings)
 {
-  Load *load = data;
-  BallastImportOptions options = { .choices = load->choices,
-                                   .symbol_paths = (const char *const *) load->symbols,
-                                   .cancellable = cancellable,
-                                   .progress = &load->progress,
-                                   .found_names = load->names };
-  g_autoptr (GInputStream) stream =
-      load->text != NULL ? g_memory_input_stream_new_from_bytes (load->text) : NULL;
-  GError *error = NULL;
-  BallastCapture *capture;
+  guint first = 0;
 
-  load->stamp = load->file != NULL ? ballast_import_dup_stamp (load->file) : NULL;
-  capture = stream != NULL ? ballast_import_stream (stream, &options, &error)
-                           : ballast_import_file (load->file, &options, &error);
+  while (first + 1 < readings->len && ((BallastReading *) readings->pdata[first])->error != NULL)
+    first++;
 
-  if (capture == NULL)
-    {
-      g_task_return_error (task, error);
-      return;
-    }
+  adopt (self, readings->pdata[first]);
+  g_clear_pointer (&self->members, g_ptr_array_unref);
+  if (readings->len > 1)
+    self->members = g_ptr_array_ref (readings);
+}
 
-  ballast_trim_after (capture);
-  g_task_return_pointer (task, capture, g_object_unref);
+void
+ballast_source_read (BallastSource *self)
+{
+  g_autoptr (BallastLoad) load = new_load (self, FALSE);
+  g_autoptr (GPtrArray) readings = ballast_load_run (load, NULL);
+
+  adopt_all (self, readings);
+}
+
+void
+ballast_source_drop_capture (BallastSource *self)
+{
+  if (self->file != NULL && !ballast_source_is_member (self) &&
+      !self->reading->summary->lists_leaks &&
+      g_file_query_file_type (self->file, G_FILE_QUERY_INFO_NONE, NULL) != G_FILE_TYPE_SPECIAL)
+    g_clear_object (&self->reading->capture);
+}
+
+gboolean
+ballast_source_restore_capture (BallastSource *self, GError **error)
+{
+  if (self->reading->capture == NULL)
+    ballast_source_read (self);
+  if (self->reading->capture == NULL)
+    g_propagate_prefixed_error (error, g_error_copy (self->error), "%s: ", self->name);
+
+  return self->reading->capture != NULL;
+}
+
+static void
+load_in_thread (GTask *task, gpointer source, gpointer load, GCancellable *cancellable)
+{
+  g_task_return_pointer (task, ballast_load_run (load, cancellable),
+                         (GDestroyNotify) g_ptr_array_unref);
 }
 
 static void
@@ -199,19 +328,33 @@ stop_loading (BallastSource *self)
   g_clear_handle_id (&self->progress_timer, g_source_remove);
 }
 
+void
+ballast_source_take_reading_of (BallastSource *self, BallastSource *other)
+{
+  stop_loading (self);
+  adopt (self, other->error != NULL ? &(BallastReading){ .error = other->error } : other->reading);
+  emit_changed (self);
+}
+
 static void
 on_loaded (GObject *source, GAsyncResult *result, gpointer data)
 {
   BallastSource *self = BALLAST_SOURCE (source);
   g_autoptr (GError) error = NULL;
-  g_autoptr (BallastCapture) capture = g_task_propagate_pointer (G_TASK (result), &error);
+  g_autoptr (GPtrArray) readings = g_task_propagate_pointer (G_TASK (result), &error);
 
   if (G_TASK (result) != self->task)
     return;
 
+  if (readings != NULL)
+    adopt_all (self, readings);
+  else
+    adopt (self, &(BallastReading){ .error = error });
+
   /* A choice that the file no longer offers must not make every reload fail. */
-  if (g_error_matches (error, BALLAST_ERROR, BALLAST_ERROR_OPTION) &&
-      g_hash_table_size (self->choices) > 0 && self->twin_choice == NULL)
+  if (g_error_matches (self->error, BALLAST_ERROR, BALLAST_ERROR_OPTION) &&
+      g_hash_table_size (self->choices) > 0 && self->twin_choice == NULL &&
+      !ballast_source_is_member (self))
     {
       g_hash_table_unref (self->choices);
       self->choices = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
@@ -220,17 +363,6 @@ on_loaded (GObject *source, GAsyncResult *result, gpointer data)
     }
 
   stop_loading (self);
-  if (capture != NULL)
-    {
-      Load *load = g_task_get_task_data (G_TASK (result));
-
-      ballast_release_later (self->capture, g_object_unref);
-      self->capture = g_steal_pointer (&capture);
-      ballast_text_set (&self->stamp, load->stamp);
-      g_clear_pointer (&self->names, ballast_names_unref);
-      self->names = g_steal_pointer (&load->names);
-    }
-  self->error = error != NULL ? g_utf8_make_valid (error->message, -1) : NULL;
   emit_changed (self);
 }
 
@@ -245,20 +377,14 @@ void
 ballast_source_load (BallastSource *self)
 {
   g_autoptr (GCancellable) cancellable = g_cancellable_new ();
-  Load *load = g_new0 (Load, 1);
+  BallastLoad *load = new_load (self, TRUE);
 
   stop_loading (self);
-  g_clear_pointer (&self->error, g_free);
-
-  g_set_object (&load->file, self->file);
-  load->text = self->text != NULL ? g_bytes_ref (self->text) : NULL;
-  load->choices = g_hash_table_ref (self->choices);
-  load->symbols = g_strdupv (self->symbols);
-  load->names = ballast_names_new ();
+  g_clear_error (&self->error);
 
   self->progress_timer = g_timeout_add (PROGRESS_INTERVAL_MS, on_progress_timer, self);
   self->task = g_task_new (self, cancellable, on_loaded, NULL);
-  g_task_set_task_data (self->task, load, free_load);
+  g_task_set_task_data (self->task, load, (GDestroyNotify) ballast_load_free);
 
   /* Behind other tasks, so that a dropped folder does not hold up the picture. Its result comes
    * at the same priority, where it takes turns with redrawing: either would starve a lower one.
@@ -275,8 +401,9 @@ ballast_source_cancel (BallastSource *self)
     return;
 
   stop_loading (self);
-  if (self->capture == NULL)
-    self->error = g_strdup (_ ("Loading was cancelled."));
+  if (self->reading->capture == NULL)
+    g_set_error_literal (&self->error, G_IO_ERROR, G_IO_ERROR_CANCELLED,
+                         _ ("Loading was cancelled."));
   emit_changed (self);
 }
 
@@ -310,11 +437,36 @@ ballast_source_set_choices (BallastSource *self, GHashTable *choices)
 }
 
 void
-ballast_source_choose (BallastSource *self, const char *option, const char *value)
+ballast_source_set_choice (BallastSource *self, const char *option, const char *value)
 {
   ballast_source_set_choices (self, self->choices);
   g_hash_table_insert (self->choices, g_strdup (option), g_strdup (value));
+}
+
+void
+ballast_source_choose (BallastSource *self, const char *option, const char *value)
+{
+  ballast_source_set_choice (self, option, value);
   ballast_source_load (self);
+}
+
+void
+ballast_source_set_shelf (BallastSource *self, BallastShelf *shelf)
+{
+  g_set_object (&self->shelf, shelf);
+}
+
+const char *
+ballast_source_get_name (BallastSource *self)
+{
+  return self->name;
+}
+
+void
+ballast_source_set_name (BallastSource *self, const char *name)
+{
+  g_free (self->name);
+  self->name = ballast_dup_printable (ballast_span (name));
 }
 
 GBytes *
@@ -363,25 +515,43 @@ ballast_source_get_file (BallastSource *self)
 BallastCapture *
 ballast_source_get_capture (BallastSource *self)
 {
-  return self->capture;
+  return self->reading->capture;
+}
+
+const BallastSummary *
+ballast_source_get_summary (BallastSource *self)
+{
+  return self->reading->summary;
+}
+
+const GError *
+ballast_source_get_failure (BallastSource *self)
+{
+  return self->error;
+}
+
+gboolean
+ballast_source_is_read (BallastSource *self)
+{
+  return self->reading->summary != NULL || self->error != NULL;
 }
 
 const char *
 ballast_source_get_stamp (BallastSource *self)
 {
-  return self->stamp;
+  return self->reading->stamp;
 }
 
 BallastNames *
 ballast_source_get_names (BallastSource *self)
 {
-  return self->names;
+  return self->reading->names;
 }
 
 const char *
 ballast_source_get_error (BallastSource *self)
 {
-  return self->error;
+  return self->error != NULL ? self->error->message : NULL;
 }
 
 gboolean
@@ -394,7 +564,8 @@ double
 ballast_source_get_progress (BallastSource *self)
 {
   return self->task != NULL
-             ? g_atomic_int_get (&((Load *) g_task_get_task_data (self->task))->progress) / 1000.0
+             ? g_atomic_int_get (&((BallastLoad *) g_task_get_task_data (self->task))->progress) /
+                   1000.0
              : 1;
 }
 
@@ -404,15 +575,18 @@ ballast_source_finalize (GObject *object)
   BallastSource *self = BALLAST_SOURCE (object);
 
   g_clear_object (&self->file);
-  ballast_release_later (self->capture, g_object_unref);
+  g_clear_object (&self->stream);
+  g_clear_object (&self->shelf);
+  ballast_release_later (g_steal_pointer (&self->reading->capture), g_object_unref);
+  ballast_reading_free (self->reading);
+  g_clear_pointer (&self->members, g_ptr_array_unref);
   g_bytes_unref (self->text);
   g_hash_table_unref (self->choices);
   g_strfreev (self->symbols);
   g_free (self->label);
   g_free (self->sort_key);
-  g_free (self->stamp);
-  g_clear_pointer (&self->names, ballast_names_unref);
-  g_free (self->error);
+  g_free (self->name);
+  g_clear_error (&self->error);
   g_free (self->twin_choice);
 
   G_OBJECT_CLASS (ballast_source_parent_class)->finalize (object);
@@ -434,5 +608,6 @@ ballast_source_class_init (BallastSourceClass *klass)
 static void
 ballast_source_init (BallastSource *self)
 {
+  self->reading = g_new0 (BallastReading, 1);
   self->choices = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
 }

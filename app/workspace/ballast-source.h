@@ -1,7 +1,6 @@
 #pragma once
 
-#include "model/ballast-capture.h"
-#include "model/review/ballast-names.h"
+#include "app/workspace/ballast-load.h"
 
 G_BEGIN_DECLS
 
@@ -16,8 +15,21 @@ G_DECLARE_FINAL_TYPE (BallastSource, ballast_source, BALLAST, SOURCE, GObject)
 BallastSource *ballast_source_new_for_file (GFile *file);
 BallastSource *ballast_source_new_for_text (GBytes *text, const char *label);
 
+/* It can be read once. */
+BallastSource *ballast_source_new_for_stream (GInputStream *stream, const char *name);
+
 /* Another reading of what @self reads, with @option of a BallastChoice as @value. */
 BallastSource *ballast_source_new_twin (BallastSource *self, const char *option, const char *value);
+
+/* Such a twin for a moment of @whole's capture, which is read already. */
+BallastSource *ballast_source_new_moment (BallastSource *whole, const char *moment);
+
+/* From now on, reading a log or an archive gives all its members, with the first as its capture. */
+void ballast_source_allow_splitting (BallastSource *self);
+
+/* A source for each of those, read already; NULL if it is one capture. */
+GPtrArray *ballast_source_take_members (BallastSource *self);
+gboolean ballast_source_is_member (BallastSource *self);
 
 /* Whether both would give one capture: the same file, or a log folder and a part of it. */
 gboolean ballast_source_is_same (BallastSource *self, BallastSource *other);
@@ -31,6 +43,14 @@ int ballast_source_compare (BallastSource *self, BallastSource *other);
 void ballast_source_load (BallastSource *self);
 void ballast_source_cancel (BallastSource *self);
 
+/* The same on the caller's thread. */
+void ballast_source_read (BallastSource *self);
+void ballast_source_take_reading_of (BallastSource *self, BallastSource *other);
+
+/* The first frees the capture, if the second could read it again. The summary stays. */
+void ballast_source_drop_capture (BallastSource *self);
+gboolean ballast_source_restore_capture (BallastSource *self, GError **error);
+
 /* Loads again, reading @option of a BallastChoice as @value. */
 void ballast_source_choose (BallastSource *self, const char *option, const char *value);
 
@@ -38,14 +58,22 @@ void ballast_source_choose (BallastSource *self, const char *option, const char 
 GHashTable *ballast_source_get_choices (BallastSource *self);
 gboolean ballast_source_has_choices (BallastSource *self, GHashTable *choices);
 
-/* These two are for the next load. */
+/* These are for the next load. */
+void ballast_source_set_shelf (BallastSource *self, BallastShelf *shelf);
+void ballast_source_set_choice (BallastSource *self, const char *option, const char *value);
 void ballast_source_set_choices (BallastSource *self, GHashTable *choices);
 void ballast_source_add_symbols (BallastSource *self, GStrv paths);
 
 const char *ballast_source_get_label (BallastSource *self);
 void ballast_source_set_label (BallastSource *self, const char *label);
 
+/* Its path as it was given, for messages and for ordering. */
+const char *ballast_source_get_name (BallastSource *self);
+void ballast_source_set_name (BallastSource *self, const char *name);
+
 /* Each may be NULL. */
+const BallastSummary *ballast_source_get_summary (BallastSource *self);
+const GError *ballast_source_get_failure (BallastSource *self);
 GFile *ballast_source_get_file (BallastSource *self);
 GBytes *ballast_source_get_text (BallastSource *self);
 GStrv ballast_source_get_symbols (BallastSource *self);
@@ -58,6 +86,8 @@ const char *ballast_source_get_stamp (BallastSource *self);
 /* The names that its capture got from symbol files; NULL without a capture. */
 BallastNames *ballast_source_get_names (BallastSource *self);
 
+/* Whether it has a summary or a failure. */
+gboolean ballast_source_is_read (BallastSource *self);
 gboolean ballast_source_is_loading (BallastSource *self);
 double ballast_source_get_progress (BallastSource *self);
 

@@ -380,4 +380,5 @@ const BallastImporter ballast_importer_gperftools = {
   .command = "LD_PRELOAD=libtcmalloc.so.4 HEAPPROFILE=app ./app",
   .sniff = gperftools_sniff,
   .parse = gperftools_parse,
+  .dumps_at_exit = TRUE,
 };

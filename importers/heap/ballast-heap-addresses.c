@@ -137,7 +137,10 @@ add_mapping (BallastHeapAddresses *self, Mapping mapping, BallastSpan path, guin
   name = ballast_span (full->str);
   if (self->mappings.len == 0 && ballast_span_cut_last (name, "/", NULL, &name) &&
       !ballast_span_contains (name, ".so"))
-    ballast_builder_set_property (self->builder, "process", name);
+    {
+      ballast_builder_set_property (self->builder, "process", name);
+      ballast_builder_get_origin (self->builder)->load_address = (gint64) mapping.start;
+    }
 
   mapping.module = ballast_symbols_add_module (
       self->symbols, (BallastModule){ .path = ballast_span (full->str),

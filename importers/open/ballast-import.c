@@ -29,6 +29,8 @@ init_wish (Wish *self, const BallastImportOptions *options)
     if (g_str_equal (option, BALLAST_MEMBER_OPTION) ||
         (g_str_equal (option, "table") && g_ascii_isdigit (*(char *) value)))
       self->member = value;
+    else if (g_str_equal (option, "format"))
+      self->options.format = value;
     else
       g_hash_table_insert (self->options.choices, option, value);
 }

@@ -170,7 +170,9 @@ consider (const BallastMember *member, gpointer data)
                        : wants_last ? is_whole (member->capture) || self->capture == NULL
                                     : !is_empty (member->capture) || self->capture == NULL;
 
-  if (is_better || (member->error != NULL && !self->reader.has_more && self->capture == NULL))
+  /* A broken report can be passed over, but not a file that cannot be read on. */
+  if (is_better || (member->error != NULL && !self->reader.has_more &&
+                    (self->capture == NULL || !g_error_matches (member->error, BALLAST_ERROR, BALLAST_ERROR_MALFORMED))))
     {
       g_set_object (&self->capture, member->capture);
       g_clear_error (&self->error);

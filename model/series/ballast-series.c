@@ -62,13 +62,27 @@ ballast_series_builder_free (BallastSeriesBuilder *self)
   g_free (self);
 }
 
-/* Some heap profiles open on all that was ever allocated, which can only grow. */
+guint
+ballast_capture_get_live_metric (BallastCapture *capture)
+{
+  guint live = ballast_capture_find_metric (capture, "inuse_space");
+
+  return live != BALLAST_NONE ? live : ballast_capture_get_default_metric (capture);
+}
+
+void
+ballast_refuse_cpu_series (GError **error)
+{
+  g_set_error_literal (error, BALLAST_ERROR, BALLAST_ERROR_INCOMPARABLE,
+                       _ ("This measures CPU time or events, and leaks show only in captures of "
+                          "memory. Compare two of them instead."));
+}
+
 static guint
 choose_first_metric (const BallastSeriesBuilder *self, BallastCapture *capture, GError **error)
 {
-  guint live = ballast_capture_find_metric (capture, "inuse_space");
-  guint metric = self->metric_name == NULL && live != BALLAST_NONE
-                     ? live
+  guint metric = self->metric_name == NULL
+                     ? ballast_capture_get_live_metric (capture)
                      : ballast_choose_metric (capture, self->metric_name, error);
 
   if (metric == BALLAST_NONE ||
@@ -76,9 +90,7 @@ choose_first_metric (const BallastSeriesBuilder *self, BallastCapture *capture, 
        ballast_capture_get_property (capture, "event") == NULL))
     return metric;
 
-  g_set_error_literal (error, BALLAST_ERROR, BALLAST_ERROR_INCOMPARABLE,
-                       _ ("This measures CPU time or events, and leaks show only in captures of "
-                          "memory. Compare two of them instead."));
+  ballast_refuse_cpu_series (error);
   return BALLAST_NONE;
 }
 

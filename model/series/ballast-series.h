@@ -60,6 +60,10 @@ typedef struct
   GPtrArray *notes;    /* sentences */
 } BallastSeries;
 
+/* Some heap profiles open on all that was ever allocated, which can only grow. */
+guint ballast_capture_get_live_metric (BallastCapture *capture);
+void ballast_refuse_cpu_series (GError **error);
+
 typedef struct _BallastSeriesBuilder BallastSeriesBuilder;
 
 /* @metric may be NULL, for the live bytes. */

@@ -60,3 +60,23 @@ ballast_list_unreachable (BallastCapture *capture)
   g_array_sort (rows, compare_bytes);
   return rows;
 }
+
+void
+ballast_add_unreachable (GArray **rows, BallastCapture *capture)
+{
+  g_autoptr (GArray) earlier = *rows;
+  g_autoptr (GHashTable) seen = g_hash_table_new (g_str_hash, g_str_equal);
+  GArray *all = ballast_list_unreachable (capture);
+  guint n_kept = 0;
+
+  *rows = all != NULL ? all : g_steal_pointer (&earlier);
+  if (earlier == NULL)
+    return;
+
+  g_array_sort (g_array_append_vals (all, earlier->data, earlier->len), compare_bytes);
+  for (guint i = 0; i < all->len; i++)
+    if (g_hash_table_add (seen, (gpointer) g_array_index (all, BallastUnreachable, i).class_name))
+      g_array_index (all, BallastUnreachable, n_kept++) =
+          g_array_index (all, BallastUnreachable, i);
+  g_array_set_size (all, n_kept);
+}

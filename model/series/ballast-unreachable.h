@@ -15,4 +15,7 @@ typedef struct
 /* Of BallastUnreachable, largest first. NULL when the capture does not say what is reachable. */
 GArray *ballast_list_unreachable (BallastCapture *capture);
 
+/* Adds those of @capture to @rows, which may point to NULL. A class has its largest figures. */
+void ballast_add_unreachable (GArray **rows, BallastCapture *capture);
+
 G_END_DECLS

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/ballast-capture.h"
+#include "model/series/ballast-series.h"
 
 G_BEGIN_DECLS
 
@@ -13,6 +13,8 @@ typedef struct
   GPtrArray *labels;
   guint n_before;
   gboolean is_series;
+  BallastSeries *series; /* if it is made already; only its last capture is then here */
+  GPtrArray *notes;      /* sentences on how they were chosen; may be NULL */
 } BallastLineup;
 
 BallastLineup *ballast_lineup_new (guint n_before, gboolean is_series);

@@ -1,5 +1,7 @@
 #include "model/view/ballast-pins.h"
 
+#include "model/ballast-names.h"
+
 #define SPECIALS ";=\\"
 
 static void
@@ -151,10 +153,43 @@ ballast_remarks_set (GStrv *remarks, const char *pin, const char *text)
     ballast_list_add (remarks, new);
 }
 
-const char *
-ballast_view_get_known_reason (const BallastView *view, const char *name)
+static const char *
+find_known (GStrv known, const char *name)
 {
   g_autofree char *pin = ballast_name_dup_pin (name);
 
-  return ballast_remarks_find (view->state->known, pin);
+  return find_remark (known, pin);
+}
+
+static const char *
+find_known_either_way (GStrv known, const char *name)
+{
+  g_autofree char *plain = known != NULL ? ballast_name_shorten (name, BALLAST_NAME_PLAIN) : NULL;
+  const char *entry = find_known (known, name);
+
+  return entry != NULL || plain == NULL ? entry : find_known (known, plain);
+}
+
+const char *
+ballast_known_get_reason (GStrv known, const char *name)
+{
+  const char *entry = find_known_either_way (known, name);
+
+  return entry != NULL ? ballast_remark_get_text (entry) : NULL;
+}
+
+void
+ballast_known_set (GStrv *known, const char *name, const char *reason)
+{
+  const char *entry = find_known_either_way (*known, name);
+  g_autofree char *pin =
+      entry != NULL ? g_strndup (entry, measure_pin (entry)) : ballast_name_dup_pin (name);
+
+  ballast_remarks_set (known, pin, reason);
+}
+
+const char *
+ballast_view_get_known_reason (const BallastView *view, const char *name)
+{
+  return ballast_known_get_reason (view->state->known, name);
 }

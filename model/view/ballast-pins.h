@@ -26,4 +26,10 @@ const char *ballast_remark_get_text (const char *remark);
 /* Why @view's state has the suspect @name as known, or NULL. */
 const char *ballast_view_get_known_reason (const BallastView *view, const char *name);
 
+/* The known leaks of a view state. An entry stands for a name with or without its parameters.
+ * The reason is NULL for a name that is not known.
+ */
+const char *ballast_known_get_reason (GStrv known, const char *name);
+void ballast_known_set (GStrv *known, const char *name, const char *reason);
+
 G_END_DECLS

@@ -11,6 +11,8 @@ dup_series (const BallastLineup *self,
 {
   g_autoptr (BallastSeriesBuilder) builder = NULL;
 
+  if (self->series != NULL)
+    return ballast_series_ref (self->series);
   if (previous != NULL && ballast_lineup_equal (self, previous->lineup) &&
       g_strcmp0 (state->metric, previous->state->metric) == 0)
     return ballast_series_ref (previous->series);
@@ -51,7 +53,11 @@ ballast_view_new_for_lineup (const BallastLineup *lineup,
     view = ballast_view_new_for_series (series, lineup->captures->pdata[lineup->captures->len - 1],
                                         state, parts, previous, cancellable, error);
 
-  if (view != NULL)
-    view->lineup = ballast_lineup_ref (lineup);
+  if (view == NULL)
+    return NULL;
+
+  view->lineup = ballast_lineup_ref (lineup);
+  for (guint i = 0; lineup->notes != NULL && i < lineup->notes->len; i++)
+    g_ptr_array_insert (view->notes, (int) i, g_strdup (lineup->notes->pdata[i]));
   return view;
 }

@@ -1,0 +1,275 @@
+#include "app/workspace/ballast-arrangement.h"
+
+#include <glib/gi18n.h>
+
+#include "app/workspace/ballast-remarks.h"
+#include "model/ballast-error.h"
+
+static void
+clear_omission (gpointer omission)
+{
+  g_object_unref (((BallastOmission *) omission)->source);
+}
+
+static GPtrArray *
+get_side (BallastArrangement *self, BallastSide side)
+{
+  return self->place.sides[side];
+}
+
+static void
+fill_side (BallastArrangement *self, BallastSide side, GPtrArray *sources)
+{
+  guint n_omitted = self->omissions->len;
+
+  g_ptr_array_extend (get_side (self, side), sources, (GCopyFunc) (GCallback) g_object_ref, NULL);
+  ballast_sift_unreadable (get_side (self, side), self->omissions);
+  if (get_side (self, side)->len == 0 && self->refusal == NULL)
+    {
+      BallastSource *first = g_array_index (self->omissions, BallastOmission, n_omitted).source;
+
+      self->refusal = g_error_copy (ballast_source_get_failure (first));
+      g_prefix_error (&self->refusal, "%s: ", ballast_source_get_name (first));
+    }
+}
+
+/* The readable @sources are side B. */
+static BallastArrangement *
+begin (GPtrArray *sources)
+{
+  BallastArrangement *self = g_new0 (BallastArrangement, 1);
+
+  self->place = (BallastPlace){ { ballast_side_new (), ballast_side_new () },
+                                .state = ballast_view_state_new (),
+                                .notes = g_ptr_array_new_with_free_func (g_free) };
+  self->omissions = g_array_new (FALSE, FALSE, sizeof (BallastOmission));
+  g_array_set_clear_func (self->omissions, clear_omission);
+  fill_side (self, BALLAST_SIDE_B, sources);
+  return self;
+}
+
+static BallastArrangement *
+finish (BallastArrangement *self)
+{
+  ballast_note_omissions (self->place.notes, self->omissions);
+  return self;
+}
+
+void
+ballast_arrangement_free (BallastArrangement *self)
+{
+  ballast_place_clear (&self->place);
+  g_array_unref (self->omissions);
+  g_clear_error (&self->refusal);
+  g_free (self);
+}
+
+static void
+refuse_series (BallastArrangement *self)
+{
+  if (self->omissions->len == 0)
+    g_set_error (&self->refusal, BALLAST_ERROR, BALLAST_ERROR_OPTION,
+                 _ ("It takes at least %d captures of one process, in order, to tell a leak "
+                    "from a warm-up. Two can be compared, with “ballast diff”."),
+                 BALLAST_MIN_SERIES);
+  else
+    g_set_error (&self->refusal, BALLAST_ERROR, BALLAST_ERROR_INCOMPARABLE,
+                 _ ("Too few are left for a series, which takes at least %d whole captures of one "
+                    "launch."),
+                 BALLAST_MIN_SERIES);
+}
+
+static gboolean
+check_kind (const GPtrArray *sources, GError **error)
+{
+  const BallastSummary *first = ballast_source_get_summary (sources->pdata[0]);
+  const BallastSummary *other = first;
+
+  for (guint i = 1; i < sources->len && g_str_equal (other->format, first->format); i++)
+    other = ballast_source_get_summary (sources->pdata[i]);
+
+  if (!g_str_equal (other->format, first->format))
+    g_set_error (error, BALLAST_ERROR, BALLAST_ERROR_INCOMPARABLE,
+                 _ ("A series is captures of one kind, but these are %s and %s."), first->format,
+                 other->format);
+  else if (!first->weighs_memory)
+    ballast_refuse_cpu_series (error);
+  else if (first->is_of_moments && sources->len >= BALLAST_MIN_SERIES)
+    g_set_error_literal (error, BALLAST_ERROR, BALLAST_ERROR_INCOMPARABLE,
+                         _ ("Each of these files is a whole run, and a series by itself. Give one "
+                            "of them, or compare two."));
+  else
+    return TRUE;
+
+  return FALSE;
+}
+
+BallastArrangement *
+ballast_arrange_series (GPtrArray *sources)
+{
+  BallastArrangement *self = begin (sources);
+  GPtrArray *series = get_side (self, BALLAST_SIDE_B);
+  BallastOrder order;
+
+  if (self->refusal != NULL)
+    return self;
+
+  ballast_sift_kinds (series, TRUE, self->omissions);
+  if (!check_kind (series, &self->refusal))
+    return self;
+
+  ballast_sift_duplicates (series, self->omissions);
+  order = ballast_sort_as_taken (series);
+  ballast_sift_launches (series, self->omissions);
+  ballast_sift_teardown (series, self->omissions);
+  ballast_sift_cuts (series, self->omissions);
+
+  self->place.is_series = series->len >= BALLAST_MIN_SERIES;
+  if (self->place.is_series)
+    ballast_note_order (self->place.notes, series, order);
+  else
+    refuse_series (self);
+  return finish (self);
+}
+
+static void
+sift_runs (BallastArrangement *self, BallastSide side)
+{
+  ballast_sift_kinds (get_side (self, side), FALSE, self->omissions);
+  ballast_sift_duplicates (get_side (self, side), self->omissions);
+  ballast_sift_cuts (get_side (self, side), self->omissions);
+}
+
+static BallastArrangement *
+finish_sides (BallastArrangement *self)
+{
+  for (BallastSide side = 0; side < BALLAST_N_SIDES && self->refusal == NULL; side++)
+    {
+      BallastSource *cut = ballast_place_find_cut (&self->place, side);
+
+      /* One that says so itself has a warning. */
+      if (cut != NULL && !ballast_source_get_summary (cut)->is_cut_off &&
+          !ballast_source_get_summary (cut)->is_pruned)
+        ballast_note_cut (self->place.notes, cut);
+    }
+
+  return finish (self);
+}
+
+BallastArrangement *
+ballast_arrange_sides (GPtrArray *a, GPtrArray *b)
+{
+  BallastArrangement *self = begin (a);
+  GPtrArray *empty = get_side (self, BALLAST_SIDE_A);
+
+  self->place.sides[BALLAST_SIDE_A] = get_side (self, BALLAST_SIDE_B);
+  self->place.sides[BALLAST_SIDE_B] = empty;
+  fill_side (self, BALLAST_SIDE_B, b);
+  if (self->refusal != NULL)
+    return self;
+
+  sift_runs (self, BALLAST_SIDE_A);
+  sift_runs (self, BALLAST_SIDE_B);
+  return finish_sides (self);
+}
+
+static void
+put_earlier_first (BallastArrangement *self)
+{
+  GPtrArray *a = get_side (self, BALLAST_SIDE_A), *b = get_side (self, BALLAST_SIDE_B);
+
+  if (self->refusal == NULL && ballast_sides_are_reversed (a, b))
+    {
+      self->place.sides[BALLAST_SIDE_A] = b;
+      self->place.sides[BALLAST_SIDE_B] = a;
+    }
+}
+
+BallastArrangement *
+ballast_arrange_pair (GPtrArray *sources)
+{
+  BallastArrangement *self = begin (sources);
+  GPtrArray *pair = get_side (self, BALLAST_SIDE_B);
+
+  if (pair->len == 3)
+    ballast_sift_duplicates (pair, self->omissions);
+  if (pair->len == 2)
+    g_ptr_array_add (get_side (self, BALLAST_SIDE_A), g_ptr_array_steal_index (pair, 0));
+  else if (self->refusal == NULL)
+    g_set_error (&self->refusal, BALLAST_ERROR, BALLAST_ERROR_OPTION,
+                 _ ("Expected two captures to compare, found %u. One file will do if it has two "
+                    "reports or two columns, or with --baseline-moment and --moment."),
+                 pair->len);
+
+  put_earlier_first (self);
+  return finish_sides (self);
+}
+
+BallastArrangement *
+ballast_arrange_one (GPtrArray *sources)
+{
+  return finish (begin (sources));
+}
+
+BallastArrangement *
+ballast_arrange_for_leaks (GPtrArray *sources)
+{
+  g_autoptr (BallastArrangement) self = begin (sources);
+  GPtrArray *kept = get_side (self, BALLAST_SIDE_B);
+  g_autoptr (BallastArrangement) series = NULL;
+  gboolean are_reports = TRUE;
+
+  if (kept->len <= 1)
+    return finish (g_steal_pointer (&self));
+
+  ballast_sift_kinds (kept, TRUE, self->omissions);
+  for (guint i = 0; i < kept->len; i++)
+    are_reports &= ballast_source_get_summary (kept->pdata[i])->lists_leaks;
+
+  /* Each such report is a verdict by itself, so none is left out for the sake of a series. */
+  series = ballast_arrange_series (sources);
+  if (are_reports && (series->refusal != NULL || series->omissions->len > self->omissions->len))
+    return finish (g_steal_pointer (&self));
+
+  return g_steal_pointer (&series);
+}
+
+/* Unasked, only captures of one format are compared. */
+static gboolean
+are_alike (BallastArrangement *self)
+{
+  return self->refusal == NULL &&
+         g_str_equal (
+             ballast_source_get_summary (get_side (self, BALLAST_SIDE_A)->pdata[0])->format,
+             ballast_source_get_summary (get_side (self, BALLAST_SIDE_B)->pdata[0])->format);
+}
+
+static BallastArrangement *
+arrange_folders (GPtrArray *sources, guint n_first)
+{
+  g_autoptr (GPtrArray) a = g_ptr_array_new ();
+  g_autoptr (GPtrArray) b = g_ptr_array_new ();
+  g_autoptr (BallastArrangement) given = NULL;
+
+  for (guint i = 0; i < sources->len; i++)
+    g_ptr_array_add (i < n_first ? a : b, sources->pdata[i]);
+
+  given = ballast_arrange_sides (a, b);
+  return given->refusal == NULL && ballast_sides_are_reversed (get_side (given, BALLAST_SIDE_A),
+                                                               get_side (given, BALLAST_SIDE_B))
+             ? ballast_arrange_sides (b, a)
+             : g_steal_pointer (&given);
+}
+
+BallastArrangement *
+ballast_arrange (GPtrArray *sources, guint n_first)
+{
+  g_autoptr (BallastArrangement) one = ballast_arrange_one (sources);
+  g_autoptr (BallastArrangement) comparison = NULL;
+
+  if (get_side (one, BALLAST_SIDE_B)->len <= 1)
+    return g_steal_pointer (&one);
+
+  comparison = n_first > 0 ? arrange_folders (sources, n_first) : ballast_arrange_pair (sources);
+  return are_alike (comparison) ? g_steal_pointer (&comparison) : ballast_arrange_series (sources);
+}

@@ -1,0 +1,77 @@
+#include "app/workspace/ballast-feed.h"
+
+struct _BallastFeed
+{
+  const char *metric;
+  BallastSeriesBuilder *builder;
+  GPtrArray *fed;
+  BallastSource *waiting; /* the last is the likeliest to be left out, so it is held back */
+};
+
+BallastFeed *
+ballast_feed_new (const char *metric)
+{
+  BallastFeed *self = g_new (BallastFeed, 1);
+
+  *self = (BallastFeed){ metric, ballast_series_builder_new (metric), g_ptr_array_new () };
+  return self;
+}
+
+void
+ballast_feed_free (BallastFeed *self)
+{
+  ballast_series_builder_free (self->builder);
+  g_ptr_array_unref (self->fed);
+  g_free (self);
+}
+
+static gboolean
+take_in (BallastFeed *self, BallastSource *source, GError **error)
+{
+  if (!ballast_source_restore_capture (source, error))
+    return FALSE;
+  if (!ballast_series_builder_add (self->builder, ballast_source_get_capture (source),
+                                   ballast_source_get_label (source), error))
+    {
+      g_prefix_error (error, "%s: ", ballast_source_get_label (source));
+      return FALSE;
+    }
+
+  if (self->fed->len > 0)
+    ballast_source_drop_capture (self->fed->pdata[self->fed->len - 1]);
+  g_ptr_array_add (self->fed, source);
+  return TRUE;
+}
+
+void
+ballast_feed_add (BallastFeed *self, BallastSource *source)
+{
+  if (ballast_source_get_capture (source) == NULL)
+    return;
+
+  if (self->waiting != NULL && !take_in (self, self->waiting, NULL))
+    ballast_source_drop_capture (self->waiting);
+  self->waiting = source;
+}
+
+BallastSeries *
+ballast_feed_finish (BallastFeed *self, const GPtrArray *sources, GError **error)
+{
+  guint n_right = 0;
+
+  while (n_right < MIN (self->fed->len, sources->len) &&
+         self->fed->pdata[n_right] == sources->pdata[n_right])
+    n_right++;
+  if (n_right < self->fed->len)
+    {
+      ballast_series_builder_free (self->builder);
+      self->builder = ballast_series_builder_new (self->metric);
+      g_ptr_array_set_size (self->fed, 0);
+    }
+
+  while (self->fed->len < sources->len)
+    if (!take_in (self, sources->pdata[self->fed->len], error))
+      return NULL;
+
+  return ballast_series_builder_finish (self->builder, error);
+}

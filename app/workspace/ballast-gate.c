@@ -1,0 +1,107 @@
+#include "app/workspace/ballast-gate.h"
+
+#include <glib/gi18n.h>
+
+#include "app/workspace/ballast-remarks.h"
+#include "model/ballast-error.h"
+
+static gboolean
+refuse (BallastSource *source, BallastOmissionKind kind, GError **error)
+{
+  g_autofree char *reason = ballast_omission_dup_reason (&(BallastOmission){ source, kind });
+
+  g_set_error (error, BALLAST_ERROR, BALLAST_ERROR_INCOMPARABLE,
+               _ ("The check does not pass, as %s could not be judged: %s."),
+               ballast_source_get_name (source), reason);
+  return FALSE;
+}
+
+gboolean
+ballast_gate_may_pass (const BallastArrangement *arrangement, GError **error)
+{
+  const GPtrArray *judged = arrangement->place.sides[BALLAST_SIDE_B];
+
+  for (guint i = 0; i < arrangement->omissions->len; i++)
+    {
+      BallastOmission omission = g_array_index (arrangement->omissions, BallastOmission, i);
+
+      if (omission.kind >= BALLAST_OMISSION_FAILED)
+        return refuse (omission.source, omission.kind, error);
+    }
+
+  for (guint i = 0; i < judged->len; i++)
+    if (ballast_source_get_summary (judged->pdata[i])->is_cut_off)
+      return refuse (judged->pdata[i], BALLAST_OMISSION_CUT, error);
+
+  return TRUE;
+}
+
+static gboolean
+is_of_part (const BallastView *view)
+{
+  return !ballast_list_is_empty (view->state->focus) || !ballast_list_is_empty (view->state->zoom);
+}
+
+/* A pruned file still has its whole total. */
+static gboolean
+check_side (const BallastArrangement *arrangement,
+            const BallastView *view,
+            BallastSide side,
+            GError **error)
+{
+  BallastSource *cut = ballast_place_find_cut (&arrangement->place, side);
+  const BallastSummary *summary = cut != NULL ? ballast_source_get_summary (cut) : NULL;
+
+  return cut == NULL || (summary->is_pruned && !summary->is_cut_off && !is_of_part (view)) ||
+         refuse (cut, BALLAST_OMISSION_CUT, error);
+}
+
+gboolean
+ballast_gate_can_weigh (const BallastArrangement *arrangement,
+                        const BallastView *view,
+                        GError **error)
+{
+  const GArray *filters = view->filtered->filters;
+  const char *lost =
+      view->zoom_is_lost ? view->state->zoom[g_strv_length (view->state->zoom) - 1] : NULL;
+
+  for (guint i = 0; i < filters->len; i++)
+    {
+      const BallastFilter *filter = &g_array_index (filters, BallastFilter, i);
+
+      if (filter->kind == BALLAST_FILTER_FOCUS && !filter->matches)
+        lost = filter->name;
+    }
+
+  if (lost == NULL)
+    return check_side (arrangement, view, BALLAST_SIDE_A, error);
+
+  g_set_error (
+      error, BALLAST_ERROR, BALLAST_ERROR_OPTION,
+      _ ("The budget is for “%s”, which neither side has. Check the name with “ballast top”."),
+      lost);
+  return FALSE;
+}
+
+gboolean
+ballast_gate_may_pass_change (const BallastArrangement *arrangement, const BallastBudget *budget,
+                              const BallastView *view,
+                              GError **error)
+{
+  g_autofree char *doubt = NULL;
+
+  if (!ballast_gate_may_pass (arrangement, error) ||
+      !check_side (arrangement, view, BALLAST_SIDE_B, error))
+    return FALSE;
+
+  if (view->explanation->whole.values[BALLAST_SIDE_B] == 0 &&
+      (is_of_part (view) || !ballast_capture_states_total (view->capture)))
+    doubt = g_strdup (_ ("The check does not pass, as B lists nothing of what the budget is for. "
+                         "It may have been renamed, inlined or left without symbols."));
+  else
+    doubt = ballast_budget_dup_doubt (budget, view->comparison, view->explanation);
+
+  if (doubt != NULL)
+    g_set_error_literal (error, BALLAST_ERROR, BALLAST_ERROR_INCOMPARABLE, doubt);
+  return doubt == NULL;
+}

@@ -1,0 +1,99 @@
+#include "app/workspace/ballast-summary.h"
+
+#include "model/ballast-moments.h"
+#include "model/series/ballast-series.h"
+
+/* Folded stacks do not say what they weigh, so they may be bytes. */
+static gboolean
+weighs_memory (BallastCapture *capture)
+{
+  for (guint i = 0; i < ballast_capture_get_n_metrics (capture); i++)
+    if (ballast_capture_get_metric (capture, i)->unit == BALLAST_UNIT_BYTES)
+      return TRUE;
+
+  return g_str_equal (ballast_capture_get_format (capture), "folded");
+}
+
+static char *
+dup_column (BallastCapture *capture)
+{
+  guint n_choices;
+  const BallastChoice *choices = ballast_capture_get_choices (capture, &n_choices);
+
+  return n_choices > 0 && g_str_equal (choices[0].option, "column") ? g_strdup (choices[0].chosen)
+                                                                    : NULL;
+}
+
+static GStrv
+dup_warnings (BallastCapture *capture)
+{
+  guint n_warnings;
+  const char *const *warnings = ballast_capture_get_warnings (capture, &n_warnings);
+  GStrv copy = g_new0 (char *, n_warnings + 1);
+
+  for (guint i = 0; i < n_warnings; i++)
+    copy[i] = g_strdup (warnings[i]);
+  return copy;
+}
+
+BallastSummary *
+ballast_summary_new (BallastCapture *capture, gboolean with_outline)
+{
+  BallastSummary *self = g_atomic_rc_box_new (BallastSummary);
+  guint metric = ballast_capture_get_live_metric (capture);
+
+  *self = (BallastSummary){
+    .format = g_strdup (ballast_capture_get_format (capture)),
+    .process = g_strdup (ballast_capture_get_property (capture, "process")),
+    .origin = *ballast_capture_get_origin (capture),
+    .live_total = ballast_capture_get_metric (capture, metric)->total,
+    .weighs_memory = weighs_memory (capture),
+    .is_of_moments = ballast_capture_is_of_moments (capture),
+    .lists_leaks = ballast_capture_lists_leaks (capture),
+    .is_pruned = ballast_capture_is_pruned (capture, metric),
+    .column = dup_column (capture),
+    .is_cut_off = ballast_capture_get_cut_off_warning (capture) != NULL,
+    .warnings = dup_warnings (capture),
+    .outline = with_outline ? ballast_outline_new (capture) : NULL,
+  };
+  return self;
+}
+
+BallastSummary *
+ballast_summary_ref (BallastSummary *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+clear_summary (gpointer data)
+{
+  BallastSummary *self = data;
+
+  g_free (self->format);
+  g_free (self->process);
+  g_strfreev (self->warnings);
+  g_free (self->column);
+  g_clear_pointer (&self->outline, ballast_outline_free);
+}
+
+void
+ballast_summary_unref (BallastSummary *self)
+{
+  g_atomic_rc_box_release_full (self, clear_summary);
+}
+
+static gboolean
+may_be_equal (gint64 a, gint64 b)
+{
+  return a == b || a == BALLAST_UNKNOWN || b == BALLAST_UNKNOWN;
+}
+
+gboolean
+ballast_summaries_share_launch (const BallastSummary *a, const BallastSummary *b)
+{
+  return may_be_equal (a->origin.pid, b->origin.pid) &&
+         may_be_equal (a->origin.launch_time, b->origin.launch_time) &&
+         may_be_equal (a->origin.load_address, b->origin.load_address) &&
+         (a->process == NULL || b->process == NULL || g_str_equal (a->process, b->process));
+}
