@@ -28,6 +28,10 @@ static void
 add_series (JsonBuilder *json, const BallastView *view)
 {
   ballast_json_add_count (json, "points", view->series->n_points);
+  ballast_json_add_texts (json, "labels", (const char *const *) view->series->labels,
+                          view->series->n_points);
+  ballast_json_add_texts (json, "notes", (const char *const *) view->notes->pdata,
+                          view->notes->len);
   ballast_json_begin_array (json, "suspects");
   for (guint i = 0; i < view->series->suspects->len; i++)
     json_builder_add_string_value (json, ((BallastTrend *) view->series->suspects->pdata[i])->name);

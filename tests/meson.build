@@ -20,6 +20,7 @@ unit_tests = {}
 subdir('model')
 subdir('importers')
 subdir('draw')
+subdir('workspace')
 subdir('cli')
 subdir('collector')
 subdir('bench')

@@ -220,6 +220,7 @@ read_review (Content *self, const BallastInvocation *invocation, GFile *file, GE
   g_autoptr (GPtrArray) cache = ballast_review_cache_new ();
 
   if (invocation->operands[1] != NULL || invocation->baselines != NULL ||
+      invocation->suppressions != NULL ||
       ballast_view_state_compare (invocation->state, defaults) != BALLAST_STAGE_NONE)
     {
       g_set_error_literal (

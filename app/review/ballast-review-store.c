@@ -428,8 +428,8 @@ ballast_review_store_is_modified (BallastReviewStore *self)
 {
   return self->revision != self->saved_revision &&
          (get_review (self)->file != NULL || ballast_findings_count (self->findings) > 0 ||
-          !ballast_list_is_empty (
-              ballast_workspace_get_known (ballast_document_get_workspace (ballast_findings_get_document (self->findings)))));
+          !ballast_list_is_empty (ballast_workspace_get_known (
+              ballast_document_get_workspace (ballast_findings_get_document (self->findings)))));
 }
 
 gboolean
@@ -449,8 +449,9 @@ ballast_review_store_new (BallastFindings *findings)
   self->findings = g_object_ref (findings);
   self->draft = g_file_get_child (drafts, name);
   g_signal_connect_object (findings, "edited", G_CALLBACK (on_edited), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (ballast_document_get_workspace (ballast_findings_get_document (findings)), "annotated",
-                           G_CALLBACK (on_edited), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (
+      ballast_document_get_workspace (ballast_findings_get_document (findings)), "annotated",
+      G_CALLBACK (on_edited), self, G_CONNECT_SWAPPED);
   return self;
 }
 

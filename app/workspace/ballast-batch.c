@@ -17,20 +17,45 @@ typedef struct
   GError *error;     /* one that no leaving out mends */
 } Reader;
 
-static BallastSource *
-new_source (const Reader *self, const char *path)
+/* The "#" of FILE#MEMBER, unless a file has that very name. */
+static const char *
+find_member (const char *path)
 {
-  g_autoptr (GFile) given = g_file_new_for_path (path);
-  g_autoptr (GFile) file =
-      self->operands->joins ? ballast_file_dup_joined (given) : g_object_ref (given);
-  BallastSource *source;
+  const char *mark = g_file_test (path, G_FILE_TEST_EXISTS) ? NULL : strchr (path, '#');
+
+  for (; mark != NULL; mark = strchr (mark + 1, '#'))
+    {
+      g_autofree char *whole = g_strndup (path, mark - path);
+
+      if (g_file_test (whole, G_FILE_TEST_IS_REGULAR))
+        break;
+    }
+
+  return mark;
+}
+
+static GFile *
+new_file (const Reader *self, const char *path)
+{
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+
+  return self->operands->joins ? ballast_file_dup_joined (file) : g_steal_pointer (&file);
+}
+
+static BallastSource *
+new_source (const Reader *self, const char *operand)
+{
+  const char *mark = find_member (operand);
+  g_autofree char *path =
+      g_strndup (operand, mark != NULL ? (gsize) (mark - operand) : strlen (operand));
+  g_autoptr (GFile) file = new_file (self, path);
+  g_autoptr (BallastSource) source = ballast_source_new_for_file (file);
 
   if (g_str_equal (path, "-"))
     return ballast_source_new_for_stream (self->operands->input, _ ("standard input"));
 
-  source = ballast_source_new_for_file (file);
   ballast_source_set_name (source, path);
-  return source;
+  return mark != NULL ? ballast_source_new_member (source, mark + 1) : g_steal_pointer (&source);
 }
 
 static GPtrArray *
@@ -74,12 +99,7 @@ gather (const Reader *self, char *const *paths, guint n_paths)
   GPtrArray *sources;
 
   for (guint i = 0; i < n_paths; i++)
-    {
-      g_autoptr (GFile) file = g_file_new_for_path (paths[i]);
-
-      g_ptr_array_add (files, self->operands->joins ? ballast_file_dup_joined (file)
-                                                    : g_object_ref (file));
-    }
+    g_ptr_array_add (files, new_file (self, paths[i]));
 
   gathering = ballast_gather (files, paths);
   if (gathering->sources->len == 0)
@@ -97,11 +117,16 @@ gather (const Reader *self, char *const *paths, guint n_paths)
 
   sources = g_ptr_array_ref (gathering->sources);
   for (guint i = 0; i < sources->len; i++)
-    if (g_str_equal (ballast_source_get_name (sources->pdata[i]), "-"))
-      {
-        g_object_unref (sources->pdata[i]);
-        sources->pdata[i] = new_source (self, "-");
-      }
+    {
+      const char *name = ballast_source_get_name (sources->pdata[i]);
+
+      if (g_str_equal (name, "-") || find_member (name) != NULL)
+        {
+          g_autoptr (BallastSource) plain = sources->pdata[i];
+
+          sources->pdata[i] = new_source (self, name);
+        }
+    }
 
   return sources;
 }

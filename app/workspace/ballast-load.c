@@ -75,8 +75,9 @@ ballast_load_new (BallastLoad fields)
 void
 ballast_load_free (BallastLoad *self)
 {
+  /* A command reads one member after another, and then ends. */
   if (self->shelf != NULL && g_atomic_int_dec_and_test (&self->shelf->n_loads) &&
-      g_mutex_trylock (&self->shelf->lock))
+      self->is_reviewable && g_mutex_trylock (&self->shelf->lock))
     {
       g_hash_table_remove_all (self->shelf->readings);
       g_mutex_unlock (&self->shelf->lock);

@@ -160,19 +160,17 @@ ballast_source_allow_splitting (BallastSource *self)
   self->splits = self->has_company = TRUE;
 }
 
-static BallastSource *
-new_member (BallastSource *self, const BallastReading *reading)
+BallastSource *
+ballast_source_new_member (BallastSource *whole, const char *member)
 {
-  BallastSource *member = new_variant (self, BALLAST_MEMBER_OPTION, reading->member);
-  gboolean is_number = reading->member[strspn (reading->member, "0123456789")] == '\0';
+  BallastSource *self = new_variant (whole, BALLAST_MEMBER_OPTION, member);
+  gboolean is_number = member[strspn (member, "0123456789")] == '\0';
 
-  g_free (member->name);
-  g_free (member->label);
-  member->name = g_strjoin (is_number ? " #" : "/", self->name, reading->member, NULL);
-  member->label =
-      is_number ? g_strjoin (" #", self->label, reading->member, NULL) : g_strdup (reading->member);
-  adopt (member, reading);
-  return member;
+  g_free (self->name);
+  g_free (self->label);
+  self->name = g_strjoin ("#", whole->name, member, NULL);
+  self->label = is_number ? g_strjoin (" #", whole->label, member, NULL) : g_strdup (member);
+  return self;
 }
 
 GPtrArray *
@@ -183,7 +181,12 @@ ballast_source_take_members (BallastSource *self)
 
   self->splits = FALSE;
   for (guint i = 0; readings != NULL && i < readings->len; i++)
-    g_ptr_array_add (members, new_member (self, readings->pdata[i]));
+    {
+      const BallastReading *reading = readings->pdata[i];
+
+      g_ptr_array_add (members, ballast_source_new_member (self, reading->member));
+      adopt (members->pdata[i], reading);
+    }
 
   return members;
 }

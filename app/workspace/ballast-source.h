@@ -24,6 +24,9 @@ BallastSource *ballast_source_new_twin (BallastSource *self, const char *option,
 /* Such a twin for a moment of @whole's capture, which is read already. */
 BallastSource *ballast_source_new_moment (BallastSource *whole, const char *moment);
 
+/* One report of a log, or one capture of an archive. */
+BallastSource *ballast_source_new_member (BallastSource *whole, const char *member);
+
 /* From now on, reading a log or an archive gives all its members, with the first as its capture. */
 void ballast_source_allow_splitting (BallastSource *self);
 

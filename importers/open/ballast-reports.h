@@ -1,13 +1,9 @@
 #pragma once
 
 #include "importers/ballast-importer.h"
+#include "model/review/ballast-review.h"
 
 G_BEGIN_DECLS
-
-/* The choice that names one capture of a file with several: the number of a report in a log, a
- * path in an archive, or both as "logs/leaks.txt#3".
- */
-#define BALLAST_MEMBER_OPTION "member"
 
 /* A capture of a file, or why it could not be read. */
 typedef struct

@@ -133,6 +133,7 @@ append_capture (GString *command,
                 const BallastReviewCapture *capture,
                 const BallastDigestOptions *options)
 {
+  const char *member = g_hash_table_lookup (capture->choices, BALLAST_MEMBER_OPTION);
   g_autofree char *name = NULL;
 
   if (capture->entry != NULL)
@@ -145,6 +146,9 @@ append_capture (GString *command,
       name = g_strconcat ("./", capture->label, NULL);
       append_word (g_string_append_c (command, ' '), name);
     }
+
+  if (member != NULL)
+    append_word (g_string_append_c (command, '#'), member);
 }
 
 static void
@@ -154,7 +158,7 @@ append_reading (GString *command, const BallastReviewCapture *capture, const cha
       g_list_sort (g_hash_table_get_keys (capture->choices), (GCompareFunc) g_strcmp0);
 
   for (GList *key = keys; key != NULL; key = key->next)
-    if (g_strcmp0 (key->data, skipped) != 0)
+    if (g_strcmp0 (key->data, skipped) != 0 && !g_str_equal (key->data, BALLAST_MEMBER_OPTION))
       {
         g_autofree char *option = g_strconcat (
             "--", key->data, "=", g_hash_table_lookup (capture->choices, key->data), NULL);

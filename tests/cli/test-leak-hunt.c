@@ -45,13 +45,92 @@ test_folder (Cli *cli, gconstpointer data)
 }
 
 static void
-test_order_given (Cli *cli, gconstpointer data)
+test_order (Cli *cli, gconstpointer data)
 {
   write_series (cli, 100);
-  cli_run (cli, "leaks run/dump-11 run/dump-10 run/dump-9 --fail-on-leak", NULL, 0);
-  assert_contains (cli->out, "Nothing leaks");
-  cli_run (cli, "leaks run/dump-10 run/dump-11 run/dump-8 run/dump-9", NULL, 0);
-  assert_contains (cli->err, "“run/dump-8” after a higher number");
+  cli_run (cli, "leaks run/dump-10 run/dump-11 run/dump-8 run/dump-9 --fail-on-leak", NULL, 3);
+  assert_contains (cli->out,
+                   "numbers in their names, not as given: dump-8, dump-9, dump-10, dump-11.");
+}
+
+static void
+test_gate_that_could_not_judge (Cli *cli, gconstpointer data)
+{
+  write_series (cli, 0);
+  cli_write (cli, "run/notes", "Taken on the test phone.\n", -1);
+  cli_run (cli, "leaks run --fail-on-leak", NULL, 0);
+  assert_contains (cli->out, "Left out notes");
+
+  cli_write (cli, "run/dump-12", "", -1);
+  cli_run (cli, "leaks run", NULL, 0);
+  cli_run (cli, "leaks run --fail-on-leak", NULL, 1);
+  assert_contains (cli->err, "dump-12 could not be judged");
+
+  write_series (cli, 100);
+  cli_run (cli, "leaks run --fail-on-leak", NULL, 3);
+}
+
+static void
+test_budget_that_could_not_judge (Cli *cli, gconstpointer data)
+{
+  cli_write (cli, "a", "main;draw 50\nmain;load 40\nmain;mix 30\n", -1);
+  cli_write (cli, "same", "main;draw 50\nmain;load 40\nmain;mix 31\n", -1);
+  cli_write (cli, "renamed", "main;draw 50\nmain;read 900\nmain;mix 30\n", -1);
+  cli_write (cli, "cut", "main;draw 50\n", -1);
+  cli_write (cli, "cut-and-over", "main;draw 500\n", -1);
+
+  cli_run (cli, "diff a same --fail-over 10 --focus mix", NULL, 0);
+  cli_assert_fails (cli, "diff a same --fail-over 10 --focus mixx", 2, "neither side has");
+  cli_assert_fails (cli, "diff a same --fail-over 10 --zoom main --zoom mixx", 2,
+                    "neither side has");
+  cli_run (cli, "diff a renamed --fail-over 10 --focus load", NULL, 1);
+  assert_contains (cli->err, "B lists nothing");
+  cli_run (cli, "diff a cut", NULL, 0);
+  assert_contains (cli->out, "cut looks cut short");
+  cli_run (cli, "diff a cut --fail-over 10", NULL, 1);
+  cli_run (cli, "diff a cut-and-over --fail-over 10", NULL, 3);
+}
+
+static void
+test_log_of_leaks_reports (Cli *cli, gconstpointer data)
+{
+  for (guint step = 0; step <= 1; step++)
+    {
+      g_autoptr (GString) log = g_string_new (NULL);
+
+      for (guint i = 0; i < 4; i++)
+        g_string_append_printf (log, "Process %u: 900 nodes malloced for 120 KB\nProcess %u: %s\n",
+                                7 + i * step, 7 + i * step,
+                                i != 2
+                                    ? "0 leaks for 0 total leaked bytes.\n"
+                                    : "1 leak for 64 total leaked bytes.\n\n"
+                                      "    1 (64 bytes) ROOT LEAK: <Cleat 0x600000010000> [64]\n");
+
+      cli_write (cli, "log", log->str, -1);
+      cli_run (cli, "leaks log --fail-on-leak", NULL, 3);
+      assert_contains (cli->out, "Cleat");
+      cli_run (cli, "leaks log --fail-on-leak --known Cleat=filed", NULL, 0);
+    }
+}
+
+static void
+test_known_to_every_command (Cli *cli, gconstpointer data)
+{
+  static const char *const ways[] = { "--known mix=kept", "--known 'mix(int)=kept'",
+                                      "--suppressions known" };
+
+  write_series (cli, 100);
+  cli_write (cli, "known", "m*x # kept\n", -1);
+  for (guint i = 0; i < G_N_ELEMENTS (ways); i++)
+    {
+      g_autofree char *leaks = g_strconcat ("leaks run --fail-on-leak ", ways[i], NULL);
+      g_autofree char *report = g_strconcat ("report run --to md -o - ", ways[i], NULL);
+
+      cli_run (cli, leaks, NULL, 0);
+      assert_contains (cli->out, "kept");
+      cli_run (cli, report, NULL, 0);
+      assert_contains (cli->out, "Only known leaks grow");
+    }
 }
 
 static void
@@ -84,7 +163,7 @@ test_refusals (Cli *cli, gconstpointer data)
   cli_assert_fails (cli, "leaks run/dump-8", 2, "at least 3");
   cli_assert_fails (cli, "leaks run/dump-8 run/dump-9", 2, "at least 3");
   cli_assert_fails (cli, "leaks run absent", 1, "absent");
-  cli_assert_fails (cli, "leaks run report", 1, "of one kind");
+  cli_assert_fails (cli, "leaks run/dump-8 report", 1, "of one kind");
   cli_assert_fails (cli, "leaks run huge", 1, "too large");
   cli_assert_fails (cli, "leaks run --metric bytes", 2, "no metric");
 }
@@ -124,8 +203,8 @@ test_joined_reports (Cli *cli, gconstpointer data)
 
   cli_run (cli, "leaks memgraph/orchard --fail-on-leak", NULL, 3);
   assert_contains (cli->out, "Unreachable");
-  cli_run (cli, "leaks memgraph/orchard memgraph/orchard memgraph/orchard --fail-on-leak", NULL, 0);
-  assert_contains (cli->out, "nothing keeps growing");
+  cli_assert_fails (cli, "leaks memgraph/orchard memgraph/orchard memgraph/orchard --fail-on-leak",
+                    1, "a copy of another");
 }
 
 static void
@@ -169,7 +248,11 @@ main (int argc, char *argv[])
 {
   g_test_init (&argc, &argv, NULL);
   cli_add_test ("/cli/leaks/folder", test_folder);
-  cli_add_test ("/cli/leaks/order-given", test_order_given);
+  cli_add_test ("/cli/leaks/order", test_order);
+  cli_add_test ("/cli/leaks/gate", test_gate_that_could_not_judge);
+  cli_add_test ("/cli/leaks/budget", test_budget_that_could_not_judge);
+  cli_add_test ("/cli/leaks/log", test_log_of_leaks_reports);
+  cli_add_test ("/cli/leaks/known", test_known_to_every_command);
   cli_add_test ("/cli/leaks/suppressions", test_suppressions);
   cli_add_test ("/cli/leaks/refusals", test_refusals);
   cli_add_test ("/cli/leaks/unreachable", test_unreachable);

@@ -7,6 +7,7 @@ if not is_variable('ballast_exe')
 endif
 
 foreach name : ['startup', 'preferences', 'opening', 'viewing', 'comparing', 'moments', 'leak_hunt',
+                'both_fronts',
                 'reviewing', 'review_safety', 'abuse', 'accessibility', 'desktop_settings']
   test('window-' + name, find_program('test_@0@.py'.format(name)),
     args: ballast_exe,
