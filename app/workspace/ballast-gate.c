@@ -84,7 +84,8 @@ ballast_gate_can_weigh (const BallastArrangement *arrangement,
 }
 
 gboolean
-ballast_gate_may_pass_change (const BallastArrangement *arrangement, const BallastBudget *budget,
+ballast_gate_may_pass_change (const BallastArrangement *arrangement,
+                              const BallastBudget *budget,
                               const BallastView *view,
                               GError **error)
 {

@@ -16,7 +16,8 @@ gboolean ballast_gate_can_weigh (const BallastArrangement *arrangement,
                                  GError **error);
 
 /* Whether that change, being within the budget, shows that the budget is kept. */
-gboolean ballast_gate_may_pass_change (const BallastArrangement *arrangement, const BallastBudget *budget,
+gboolean ballast_gate_may_pass_change (const BallastArrangement *arrangement,
+                                       const BallastBudget *budget,
                                        const BallastView *view,
                                        GError **error);
 

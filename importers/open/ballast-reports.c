@@ -172,7 +172,8 @@ consider (const BallastMember *member, gpointer data)
 
   /* A broken report can be passed over, but not a file that cannot be read on. */
   if (is_better || (member->error != NULL && !self->reader.has_more &&
-                    (self->capture == NULL || !g_error_matches (member->error, BALLAST_ERROR, BALLAST_ERROR_MALFORMED))))
+                    (self->capture == NULL ||
+                     !g_error_matches (member->error, BALLAST_ERROR, BALLAST_ERROR_MALFORMED))))
     {
       g_set_object (&self->capture, member->capture);
       g_clear_error (&self->error);
