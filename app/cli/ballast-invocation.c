@@ -25,13 +25,17 @@ unpack_paths (BallastInvocation *self, GStrv paths)
 {
   for (; paths != NULL && *paths != NULL; paths++)
     {
-      g_autofree char *unpacked = ballast_review_bundle_resolve (*paths);
+      const char *entry = g_strrstr (*paths, "/captures/");
+      gsize length = entry != NULL ? entry - *paths + strcspn (entry, "#") : strlen (*paths);
+      g_autofree char *file = g_strndup (*paths, length);
+      char *unpacked = ballast_review_bundle_resolve (file);
+      g_autofree char *with_member = g_strconcat (unpacked, *paths + length, NULL);
 
       if (unpacked == NULL)
         continue;
 
-      g_hash_table_insert (self->packed_paths, g_strdup (unpacked), *paths);
-      *paths = g_steal_pointer (&unpacked);
+      g_hash_table_insert (self->packed_paths, unpacked, g_steal_pointer (&file));
+      ballast_text_set (paths, with_member);
     }
 }
 

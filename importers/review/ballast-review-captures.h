@@ -11,4 +11,11 @@ BallastCapture *ballast_review_capture_import (const BallastReviewCapture *captu
                                                GCancellable *cancellable,
                                                GError **error);
 
+/* If it is a member of a log or an archive, that member; else NULL. All of the file's members are
+ * then kept in @members, which owns its texts and captures, so that the file is read once.
+ */
+BallastCapture *ballast_review_capture_dup_member (const BallastReviewCapture *capture,
+                                                   GHashTable *members,
+                                                   GCancellable *cancellable);
+
 G_END_DECLS

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "importers/review/ballast-review-bundle.h"
+#include "importers/review/ballast-review-captures.h"
 #include "importers/review/ballast-review-file.h"
 
 static void
@@ -43,13 +44,18 @@ ballast_review_refresh (const BallastReview *review, GPtrArray *captures, GCance
 }
 
 static BallastCapture *
-import_as_reviewed (BallastReviewCapture *capture, GCancellable *cancellable, GError **error)
+import_as_reviewed (BallastReviewCapture *capture,
+                    GHashTable *members,
+                    GCancellable *cancellable,
+                    GError **error)
 {
   g_autoptr (BallastCapture) imported = NULL;
 
   if (capture->presence != BALLAST_PRESENCE_CHANGED)
     {
-      imported = ballast_review_capture_import (capture, NULL, cancellable, error);
+      imported = ballast_review_capture_dup_member (capture, members, cancellable);
+      if (imported == NULL)
+        imported = ballast_review_capture_import (capture, NULL, cancellable, error);
       if (imported == NULL || ballast_review_capture_is_untouched (capture))
         return g_steal_pointer (&imported);
     }
@@ -71,6 +77,8 @@ ballast_review_import_lineup (const BallastReview *review,
   g_autoptr (GPtrArray) imported =
       cache != NULL ? g_ptr_array_ref (cache) : ballast_review_cache_new ();
   g_autoptr (GPtrArray) wanted = g_ptr_array_new ();
+  g_autoptr (GHashTable) members =
+      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_object_unref);
 
   while (imported->len < review->captures->len)
     g_ptr_array_add (imported, NULL);
@@ -87,7 +95,7 @@ ballast_review_import_lineup (const BallastReview *review,
       BallastReviewCapture *capture = review->captures->pdata[index];
 
       if (imported->pdata[index] == NULL)
-        imported->pdata[index] = import_as_reviewed (capture, cancellable, error);
+        imported->pdata[index] = import_as_reviewed (capture, members, cancellable, error);
       if (imported->pdata[index] == NULL)
         return NULL;
 

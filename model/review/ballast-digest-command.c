@@ -202,18 +202,6 @@ are_columns_of_one_file (const BallastReviewCapture *a, const BallastReviewCaptu
          b->file != NULL && g_file_equal (a->file, b->file);
 }
 
-/* A log or an archive is named once, and stands for all its captures. */
-static gboolean
-is_further_member (const BallastReview *review, const BallastFinding *finding, guint i)
-{
-  const BallastReviewCapture *a = get_capture (review, finding, i - 1),
-                             *b = get_capture (review, finding, i);
-
-  return a->file != NULL && b->file != NULL && g_file_equal (a->file, b->file) &&
-         g_strcmp0 (g_hash_table_lookup (a->choices, "member"),
-                    g_hash_table_lookup (b->choices, "member")) != 0;
-}
-
 static void
 append_captures (GString *command,
                  const BallastReview *review,
@@ -225,7 +213,6 @@ append_captures (GString *command,
   const BallastReviewCapture *last = get_capture (review, finding, n - 1);
   gboolean are_columns = n == 2 && are_columns_of_one_file (get_capture (review, finding, 0), last);
   guint first = only_last || are_columns ? n - 1 : 0;
-  const char *skipped = are_columns ? "column" : NULL;
   const char *moment_before =
       g_hash_table_lookup (get_capture (review, finding, 0)->choices, BALLAST_MOMENT_OPTION);
 
@@ -236,16 +223,10 @@ append_captures (GString *command,
       append_option (command, option);
     }
 
-  for (guint i = first + 1; i < n; i++)
-    if (is_further_member (review, finding, i))
-      skipped = "member";
-
-  append_reading (command, last, skipped);
+  append_reading (command, last, are_columns ? "column" : NULL);
   append_symbols (command, review, finding, first, options);
   for (guint i = first; i < n; i++)
     {
-      if (i > first && is_further_member (review, finding, i))
-        continue;
       if (n > 2 && i < finding->n_before && !finding->is_series)
         g_string_append (command, " --baseline");
       append_capture (command, review, get_capture (review, finding, i), options);

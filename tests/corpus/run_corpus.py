@@ -1,25 +1,52 @@
 #!/usr/bin/env python3
-"""Usage: run_corpus.py BALLAST
+"""Usage: run_corpus.py BALLAST FOLDER
 
 Compare Ballast's answers on real captures with their known values. The captures
 are other people's, so they and their checker live beside the checkout; without
 them the test is skipped.
 """
 
+import re
 import subprocess
 import sys
 from pathlib import Path
 
-CHECKER = Path(__file__).resolve().parents[3] / "shared" / "tools" / "check_corpus.py"
+SHARED = Path(__file__).resolve().parents[3] / "shared"
+CHECKER = SHARED / "tools" / "check_corpus.py"
 SKIPPED = 77
 
+# What Ballast does not do yet, as the checker begins its lines. Each must still fail.
+NOT_YET = {
+    "cases/phones": [
+        "vmmap-gpu/6.txt (leak)",
+        "vmmap-gpu/6.txt (commands)",
+        "meminfo-zram (leak)",
+        "meminfo-zram-old (leak)",
+        "meminfo-clean-code (leak)",
+        "meminfo-activities (commands)",
+    ],
+    "cases/tools": [
+        "shadow/perf.data (load)",
+        "plt/perf.data (load)",
+        "plt/samples.txt (diff)",
+        "apk/kart.0001.heap (load)",
+        "symbols-zip/kart.0001.heap (load)",
+    ],
+}
 
-def main() -> int:
+
+def main(ballast: str, folder: str) -> int:
     if not CHECKER.exists():
         print(f"No corpus: {CHECKER} is absent.")
         return SKIPPED
-    return subprocess.call([sys.executable, str(CHECKER), sys.argv[1]])
+
+    command = [sys.executable, str(CHECKER), ballast, "--corpus", str(SHARED / folder)]
+    output = subprocess.run(command, stdout=subprocess.PIPE, encoding="utf-8", check=False).stdout
+    print(output, end="")
+    failing = set(re.findall(r"^(.*? \(\w+\)): ", output, re.MULTILINE))
+    has_run = re.search(rf"^[1-9]\d* passed, {len(failing)} failed$", output, re.MULTILINE)
+    return int(not has_run or failing != set(NOT_YET.get(folder, [])))
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(main(*sys.argv[1:]))

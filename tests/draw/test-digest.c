@@ -106,7 +106,8 @@ test_command_names_a_packed_log_once (void)
     }
 
   digest = ballast_digest_new (review, finding, view, &(BallastDigestOptions){ folder });
-  g_assert_cmpstr (digest->command, ==, "ballast diff a.ballast/captures/0/log");
+  g_assert_cmpstr (digest->command, ==,
+                   "ballast diff a.ballast/captures/0/log#1 a.ballast/captures/0/log#2");
 }
 
 static void
