@@ -29,16 +29,16 @@ ballast_omission_dup_reason (const BallastOmission *self)
 {
   const char *error = ballast_source_get_error (self->source);
   const char *stop = error != NULL ? strstr (error, ". ") : NULL;
-  g_autofree char *cause = NULL;
+  char *cause;
 
   if (self->kind != BALLAST_OMISSION_FAILED || error == NULL)
     return g_strdup (_ (kinds[self->kind].reason));
 
   cause = g_strndup (
       error, MIN (stop != NULL ? (gsize) (stop - error) : strlen (error), strcspn (error, "\n")));
-  if (g_str_has_suffix (cause, "."))
-    cause[strlen (cause) - 1] = '\0';
-  return g_strdup_printf (_ ("%s (%s)"), _ (kinds[self->kind].reason), cause);
+  if (g_str_has_suffix (cause, ".") || g_str_has_suffix (cause, "。"))
+    *g_utf8_prev_char (cause + strlen (cause)) = '\0';
+  return cause;
 }
 
 static char *

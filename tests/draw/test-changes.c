@@ -4,6 +4,7 @@
 
 #include "tests/model/compare/pairs.h"
 #include "tests/support/ballast-test.h"
+#include "widgets/draw/ballast-transcript.h"
 #include "widgets/draw/export/ballast-export.h"
 #include "widgets/draw/export/ballast-picture.h"
 
@@ -174,6 +175,7 @@ test_figure_keeps_its_legend (void)
       view = compare (pair->a, pair->b, pair->state);
       picture = ballast_picture_new (view, &options);
       cairo_translate (cr, -6, 9 - ballast_picture_get_height (picture));
+      ballast_transcript_attach (cr, FALSE);
       ballast_picture_paint (picture, cr);
       cairo_destroy (cr);
       cairo_surface_destroy (surface);

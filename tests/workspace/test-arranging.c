@@ -186,6 +186,7 @@ test_teardown (void)
   /* A shorter run wrote over the first two. */
   write_profile (folder, 1, 0x5600, 10);
   write_profile (folder, 2, 0x5600, 20);
+  write_profile (folder, 5, 0x5500, 50);
   assert_arranged (folder, ".", BALLAST_WANT_SERIES, "p3 p4 p5 -p1:other_launch -p2:other_launch");
 }
 

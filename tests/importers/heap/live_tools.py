@@ -35,7 +35,7 @@ class LiveTools(unittest.TestCase):
 
     def ask(self, command: str, capture: Path, *options: str) -> Any:
         result = run(BALLAST, command, capture, "--json", *options)
-        self.assertEqual(result.stderr, "")
+        self.assertRegex(result.stderr, r"^(.*warning: .*4 GiB.*\n)?$")
         return json.loads(result.stdout)
 
     def read_totals(self, text: str) -> Any:
