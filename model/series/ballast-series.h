@@ -35,7 +35,9 @@ typedef struct
   char *reason;  /* sentences: why it is suspected and how sure that is, or why it is not */
   BallastConfidence confidence;
 
-  GStrv stack;  /* outermost first, the one that grew most; or NULL */
+  guint named;         /* the place in the stack of the frame that it is named by */
+  const char *through; /* of the stack: the next frame, unless that is the allocator; or NULL */
+  GStrv stack;         /* outermost first, the one that grew most; or NULL */
   GArray *path; /* of BallastOwnerStep, from a root to an instance in the last capture; or NULL */
 } BallastTrend;
 

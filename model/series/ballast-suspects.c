@@ -6,6 +6,7 @@
 #include <math.h>
 
 #include "model/compare/ballast-explanation.h"
+#include "model/series/ballast-followers.h"
 #include "model/series/ballast-leak-words.h"
 #include "model/series/ballast-remainder.h"
 #include "model/series/ballast-site-blame.h"
@@ -27,35 +28,6 @@
 /* What is not worth clearing, as a share of the largest total. */
 #define TRIFLE 0.005
 
-typedef struct _Entry Entry;
-struct _Entry
-{
-  BallastAccount account;
-  BallastJudgement judgement;
-  gint64 growth, peak;
-  guint first_listed; /* the point at which it left the remainder, or 0 */
-
-  gboolean is_suspect;
-  gboolean is_freed_at_exit;
-  BallastConfidence confidence;
-  double rank;           /* its rate, with that of what it drags along */
-  guint32 site;          /* the one that grew most */
-  double grown_share;    /* of that site */
-  gboolean grows_itself; /* and not only in the containers that it owns */
-  GArray *path;
-  const Entry *explanation; /* the suspect that it comes with, or holds */
-};
-
-typedef struct
-{
-  BallastSeries *series;
-  BallastSites *sites;
-  double least;
-  GPtrArray *entries;
-  gint64 *values; /* to work in */
-  const gint64 *remainder;
-} Ranker;
-
 void
 ballast_trend_free (BallastTrend *self)
 {
@@ -72,14 +44,8 @@ ballast_trend_free (BallastTrend *self)
 static void
 free_entry (gpointer data)
 {
-  g_clear_pointer (&((Entry *) data)->path, g_array_unref);
+  g_clear_pointer (&((BallastEntry *) data)->path, g_array_unref);
   g_free (data);
-}
-
-static const char *
-get_name (const Ranker *self, const Entry *entry)
-{
-  return ballast_sites_get_name (self->sites, entry->account.charges->name);
 }
 
 static double
@@ -96,7 +62,7 @@ get_least_growth (const BallastMetric *metric, BallastCapture *capture)
 
 /* Whether the teardown freed most of what it had gained. */
 static gboolean
-is_freed_at_exit (const BallastSites *sites, const Entry *entry, gint64 start)
+is_freed_at_exit (const BallastSites *sites, const BallastEntry *entry, gint64 start)
 {
   gint64 left = 0;
 
@@ -110,14 +76,15 @@ is_freed_at_exit (const BallastSites *sites, const Entry *entry, gint64 start)
 }
 
 static void
-judge (Ranker *self, BallastAccount account)
+judge (BallastRanker *self, BallastAccount account)
 {
   guint n_points = self->series->n_points;
-  Entry *entry = g_new0 (Entry, 1);
+  BallastEntry *entry = g_new0 (BallastEntry, 1);
   gboolean creeps;
 
   entry->account = account;
-  creeps = self->sites->are_owners && ballast_is_runtime_class (get_name (self, entry));
+  creeps =
+      self->sites->are_owners && ballast_is_runtime_class (ballast_entry_get_name (self, entry));
   ballast_account_get_values (account, self->sites, self->values);
   entry->growth = self->values[n_points - 1] - self->values[0];
   entry->is_freed_at_exit = is_freed_at_exit (self->sites, entry, self->values[0]);
@@ -132,10 +99,10 @@ judge (Ranker *self, BallastAccount account)
   g_ptr_array_add (self->entries, entry);
 }
 
-static const Entry *
+static const BallastEntry *
 get_entry (gconstpointer item)
 {
-  return *(Entry *const *) item;
+  return *(BallastEntry *const *) item;
 }
 
 static int
@@ -154,7 +121,7 @@ compare_falls (gconstpointer a, gconstpointer b)
 static int
 compare_suspects (gconstpointer a, gconstpointer b)
 {
-  const Entry *first = get_entry (a), *second = get_entry (b);
+  const BallastEntry *first = get_entry (a), *second = get_entry (b);
 
   return first->confidence != second->confidence
              ? compare_descending (first->confidence, second->confidence)
@@ -171,7 +138,7 @@ compare_peaks (gconstpointer a, gconstpointer b)
 static int
 compare_prominence (gconstpointer a, gconstpointer b)
 {
-  const Entry *first = get_entry (a), *second = get_entry (b);
+  const BallastEntry *first = get_entry (a), *second = get_entry (b);
 
   return compare_descending ((double) first->peak + 4.0 * (double) MAX (first->growth, 0),
                              (double) second->peak + 4.0 * (double) MAX (second->growth, 0));
@@ -179,13 +146,13 @@ compare_prominence (gconstpointer a, gconstpointer b)
 
 /* The entries are in the order of their falls. */
 static guint
-count_rivals (const Ranker *self, const Entry *entry)
+count_rivals (const BallastRanker *self, const BallastEntry *entry)
 {
   double fall = entry->judgement.rate * RIVAL;
   guint low = 0, high = self->entries->len;
 
   while (low < high)
-    if (((Entry *) self->entries->pdata[(low + high) / 2])->judgement.largest_fall >= fall)
+    if (((BallastEntry *) self->entries->pdata[(low + high) / 2])->judgement.largest_fall >= fall)
       low = (low + high) / 2 + 1;
     else
       high = (low + high) / 2;
@@ -195,7 +162,7 @@ count_rivals (const Ranker *self, const Entry *entry)
 
 /* Finds where a suspect grew, by the later part of the series, as it was judged. */
 static void
-locate (Ranker *self, Entry *entry)
+locate (BallastRanker *self, BallastEntry *entry)
 {
   guint last = self->series->n_points - 1;
   gint64 most = G_MININT64, own = 0;
@@ -228,13 +195,13 @@ locate (Ranker *self, Entry *entry)
 
 /* So that "nothing leaks" does not hide what only lacked the captures to prove it. */
 static void
-note_undecided (const Ranker *self)
+note_undecided (const BallastRanker *self)
 {
-  const Entry *fastest = NULL;
+  const BallastEntry *fastest = NULL;
 
   for (guint i = 0; i < self->entries->len; i++)
     {
-      const Entry *entry = self->entries->pdata[i];
+      const BallastEntry *entry = self->entries->pdata[i];
 
       if (entry->judgement.shape == BALLAST_SHAPE_GROWING && !entry->is_suspect &&
           (fastest == NULL || entry->rank > fastest->rank))
@@ -245,18 +212,18 @@ note_undecided (const Ranker *self)
     g_ptr_array_add (self->series->notes,
                      g_strdup_printf (_ ("Of what rose too unevenly to tell from chance, %s rose "
                                          "fastest. More captures would decide."),
-                                      get_name (self, fastest)));
+                                      ballast_entry_get_name (self, fastest)));
 }
 
 static GPtrArray *
-list_suspects (Ranker *self)
+list_suspects (BallastRanker *self)
 {
   GPtrArray *suspects = g_ptr_array_new ();
 
   g_ptr_array_sort (self->entries, compare_falls);
   for (guint i = 0; i < self->entries->len; i++)
     {
-      Entry *entry = self->entries->pdata[i];
+      BallastEntry *entry = self->entries->pdata[i];
 
       entry->is_suspect =
           entry->judgement.shape == BALLAST_SHAPE_GROWING &&
@@ -284,73 +251,6 @@ list_suspects (Ranker *self)
   return suspects;
 }
 
-static void
-find_paths (Ranker *self, GPtrArray *suspects, BallastCapture *last)
-{
-  g_autofree BallastPathQuery *queries = g_new0 (BallastPathQuery, suspects->len);
-
-  for (guint i = 0; i < suspects->len; i++)
-    queries[i] = (BallastPathQuery){ ((Entry *) suspects->pdata[i])->site,
-                                     ((Entry *) suspects->pdata[i])->grown_share };
-
-  ballast_sites_find_paths (self->sites, last, queries, suspects->len);
-  for (guint i = 0; i < suspects->len; i++)
-    ((Entry *) suspects->pdata[i])->path = queries[i].path;
-}
-
-/* The reference by which the path of @entry last leaves an instance of @owner, or NULL. */
-static const BallastOwnerStep *
-find_step_from (const Ranker *self, const Entry *entry, const Entry *owner)
-{
-  const char *name = ballast_sites_get_last_name (self->sites, owner->account.charges->name);
-
-  for (guint i = entry->path != NULL ? entry->path->len : 0; i-- > 1;)
-    if (g_str_equal (g_array_index (entry->path, BallastOwnerStep, i - 1).class_name, name))
-      return &g_array_index (entry->path, BallastOwnerStep, i);
-
-  return NULL;
-}
-
-/* Whether @entry grows only because @other does: it lies under instances of @other, or it is
- * their holder and grows in nothing but the collection that they are in.
- */
-static gboolean
-is_explained_by (const Ranker *self, const Entry *entry, const Entry *other)
-{
-  const BallastOwnerStep *own, *others;
-
-  if (!other->grows_itself)
-    return FALSE;
-  if (find_step_from (self, entry, other) != NULL)
-    return TRUE;
-
-  own = find_step_from (self, entry, entry);
-  others = find_step_from (self, other, entry);
-  return !entry->grows_itself && own != NULL && others != NULL &&
-         g_str_equal (own->label, others->label);
-}
-
-static void
-fold_followers (const Ranker *self, GPtrArray *suspects)
-{
-  for (guint i = suspects->len; i-- > 0;)
-    for (guint j = 0; j < suspects->len; j++)
-      {
-        Entry *entry = suspects->pdata[i], *other = suspects->pdata[j];
-
-        if (i != j && is_explained_by (self, entry, other))
-          {
-            other->rank += entry->rank;
-            entry->explanation = other;
-            entry->is_suspect = FALSE;
-            g_ptr_array_remove_index (suspects, i);
-            break;
-          }
-      }
-
-  g_ptr_array_sort (suspects, compare_suspects);
-}
-
 static gint64
 get_mean_rate (const BallastSeries *series, gint64 growth)
 {
@@ -358,11 +258,11 @@ get_mean_rate (const BallastSeries *series, gint64 growth)
 }
 
 static BallastTrend *
-new_band (const Ranker *self, const Entry *entry)
+new_band (const BallastRanker *self, const BallastEntry *entry)
 {
   BallastTrend *trend = g_new0 (BallastTrend, 1);
 
-  trend->name = g_strdup (get_name (self, entry));
+  trend->name = g_strdup (ballast_entry_get_name (self, entry));
   trend->last_name =
       g_strdup (ballast_sites_get_last_name (self->sites, entry->account.charges->name));
   trend->values = g_new (gint64, self->series->n_points);
@@ -395,7 +295,7 @@ dup_stack (const BallastSites *sites, guint32 site)
 }
 
 static void
-explain_suspect (const Ranker *self, const Entry *entry, GString *reason)
+explain_suspect (const BallastRanker *self, const BallastEntry *entry, GString *reason)
 {
   if (self->sites->are_owners && entry->account.n_charges > 1)
     g_string_append_printf (reason, " %s",
@@ -412,23 +312,8 @@ explain_suspect (const Ranker *self, const Entry *entry, GString *reason)
                                          reason);
 }
 
-static void
-explain_follower (const Ranker *self, const Entry *entry, GString *reason)
-{
-  const Entry *suspect = entry->explanation;
-
-  while (suspect->explanation != NULL)
-    suspect = suspect->explanation;
-
-  g_string_printf (reason,
-                   find_step_from (self, suspect, entry) != NULL
-                       ? _ ("It grows because it holds the suspect %s.")
-                       : _ ("It grows because the suspect %s drags it along."),
-                   get_name (self, suspect));
-}
-
 static BallastTrend *
-new_trend (Ranker *self, Entry *entry)
+new_trend (BallastRanker *self, BallastEntry *entry)
 {
   BallastTrend *trend = new_band (self, entry);
   GString *reason = ballast_judgement_dup_reason (&entry->judgement, self->series, trend);
@@ -436,7 +321,7 @@ new_trend (Ranker *self, Entry *entry)
   if (entry->is_suspect)
     explain_suspect (self, entry, reason);
   else if (entry->explanation != NULL)
-    explain_follower (self, entry, reason);
+    ballast_explain_follower (self, entry, reason);
   else if (entry->judgement.shape == BALLAST_SHAPE_GROWING)
     g_string_assign (reason, _ ("It rose, but no more steadily than chance would have it among "
                                 "all that goes up and down here. More captures would tell."));
@@ -452,12 +337,19 @@ new_trend (Ranker *self, Entry *entry)
   trend->reason = g_string_free (reason, FALSE);
   trend->confidence = entry->is_suspect ? entry->confidence : BALLAST_CONFIDENCE_POSSIBLE;
   trend->stack = dup_stack (self->sites, entry->site);
+  for (guint i = 0; trend->stack != NULL && trend->stack[i] != NULL; i++)
+    if (g_str_equal (trend->stack[i], trend->last_name))
+      {
+        trend->named = i;
+        trend->through =
+            trend->stack[i + 1] != NULL && trend->stack[i + 2] != NULL ? trend->stack[i + 1] : NULL;
+      }
   trend->path = entry->path != NULL ? g_array_ref (entry->path) : NULL;
   return trend;
 }
 
 static void
-add_cleared (Ranker *self)
+add_cleared (BallastRanker *self)
 {
   BallastSeries *series = self->series;
   gint64 largest = 0;
@@ -468,7 +360,7 @@ add_cleared (Ranker *self)
   g_ptr_array_sort (self->entries, compare_prominence);
   for (guint i = 0; i < self->entries->len && series->cleared->len < MAX_CLEARED; i++)
     {
-      Entry *entry = self->entries->pdata[i];
+      BallastEntry *entry = self->entries->pdata[i];
 
       if (!entry->is_suspect && (double) entry->peak > (double) largest * TRIFLE)
         g_ptr_array_add (series->cleared, new_trend (self, entry));
@@ -502,7 +394,7 @@ add_the_rest (BallastSeries *series)
 }
 
 static void
-add_bands (Ranker *self, GPtrArray *suspects)
+add_bands (BallastRanker *self, GPtrArray *suspects)
 {
   g_autoptr (GPtrArray) chosen = g_ptr_array_new ();
 
@@ -526,7 +418,7 @@ ballast_series_rank (BallastSeries *self, BallastSites *sites, BallastCapture *l
 {
   g_autofree gint64 *values = g_new (gint64, self->n_points);
   g_autoptr (GPtrArray) entries = g_ptr_array_new_with_free_func (free_entry);
-  Ranker ranker = { self, sites, get_least_growth (&self->metric, last), entries, values };
+  BallastRanker ranker = { self, sites, get_least_growth (&self->metric, last), entries, values };
   g_autoptr (GArray) charges = ballast_sites_assign_blame (sites, ranker.least);
   g_autofree gint64 *remainder = ballast_remainder_new (sites, charges);
   g_autoptr (GPtrArray) suspects = NULL;
@@ -538,8 +430,8 @@ ballast_series_rank (BallastSeries *self, BallastSites *sites, BallastCapture *l
   suspects = list_suspects (&ranker);
   if (sites->are_owners && suspects->len > 0)
     {
-      find_paths (&ranker, suspects, last);
-      fold_followers (&ranker, suspects);
+      ballast_fold_followers (&ranker, suspects, last);
+      g_ptr_array_sort (suspects, compare_suspects);
     }
 
   for (guint i = 0; i < suspects->len; i++)

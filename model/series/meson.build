@@ -1,4 +1,5 @@
 model_sources += files(
+  'ballast-followers.c',
   'ballast-history.c',
   'ballast-known-leaks.c',
   'ballast-leak-rule.c',

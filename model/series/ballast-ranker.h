@@ -1,0 +1,45 @@
+#pragma once
+
+#include "model/series/ballast-leak-rule.h"
+#include "model/series/ballast-series.h"
+#include "model/series/ballast-site-blame.h"
+
+G_BEGIN_DECLS
+
+/* A name while the series is ranked. */
+typedef struct _BallastEntry BallastEntry;
+struct _BallastEntry
+{
+  BallastAccount account;
+  BallastJudgement judgement;
+  gint64 growth, peak;
+  guint first_listed; /* the point at which it left the remainder, or 0 */
+
+  gboolean is_suspect;
+  gboolean is_freed_at_exit;
+  BallastConfidence confidence;
+  double rank;           /* its rate, with that of what it drags along */
+  guint32 site;          /* the one that grew most */
+  double grown_share;    /* of that site */
+  gboolean grows_itself; /* and not only in the containers that it owns */
+  GArray *path;
+  const BallastEntry *explanation; /* the suspect that it comes with, or holds */
+};
+
+typedef struct
+{
+  BallastSeries *series;
+  BallastSites *sites;
+  double least;
+  GPtrArray *entries;
+  gint64 *values; /* to work in */
+  const gint64 *remainder;
+} BallastRanker;
+
+static inline const char *
+ballast_entry_get_name (const BallastRanker *self, const BallastEntry *entry)
+{
+  return ballast_sites_get_name (self->sites, entry->account.charges->name);
+}
+
+G_END_DECLS
