@@ -15,9 +15,10 @@ intern (BallastStrings *strings, const char *text)
 
 /* Between builds an address means nothing, but within a process it is all the name there is. */
 static gboolean
-has_lost_its_address (const char *stable)
+has_lost_its_address (BallastNameKind kind, const char *spelling, const char *stable)
 {
-  return g_str_has_suffix (stable, "[+…]") || g_str_equal (stable, "(address)");
+  return g_str_has_suffix (stable, "[+…]") || g_str_equal (stable, "(address)") ||
+         (kind == BALLAST_NAME_OF_FUNCTION && strstr (spelling, "@0x") != NULL);
 }
 
 BallastStringId
@@ -30,9 +31,10 @@ ballast_sites_intern (BallastSites *self, BallastNameKind kind, const char *spel
     {
       g_autofree char *stable = ballast_stable_names_dup (self->rules, kind, spelling);
 
-      name = intern (self->names,
-                     stable == NULL || stable[0] == '\0' || has_lost_its_address (stable) ? spelling
-                                                                                          : stable);
+      name = intern (self->names, stable == NULL || stable[0] == '\0' ||
+                                          has_lost_its_address (kind, spelling, stable)
+                                      ? spelling
+                                      : stable);
       g_array_append_val (self->name_of_spelling, name);
       g_array_set_size (self->spelling_of_name, ballast_strings_get_n (self->names));
     }

@@ -119,6 +119,7 @@ test_who_is_named (void)
     { "malloc", "malloc 0 50" },
     { "mix", "main;mix.llvm.12$ 0 50" },
     { "0x1a2b", "main;0x1a2b 0 50\nmain;0x3c4d 900 -50" },
+    { "game@0x401a2b", "main;game@0x401a2b 0 50\nmain;game@0x403c4d 900 -50" },
   };
 
   for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
