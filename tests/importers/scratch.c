@@ -30,9 +30,14 @@ GFile *
 write_scratch_file (GFile *folder, const char *name, const char *data, gssize size)
 {
   GFile *file = g_file_get_child (folder, name);
+  gboolean is_new = !g_file_query_exists (file, NULL);
   g_autoptr (GError) error = NULL;
 
   g_file_set_contents (g_file_peek_path (file), data, size, &error);
   g_assert_no_error (error);
-  return delete_after_test (file);
+  if (is_new)
+    return delete_after_test (file);
+
+  g_test_queue_unref (file);
+  return file;
 }
