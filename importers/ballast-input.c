@@ -4,6 +4,7 @@
 
 #include "importers/ballast-archive-filter.h"
 #include "importers/ballast-decompress.h"
+#include "importers/ballast-failed-reading.h"
 #include "importers/ballast-margin-search.h"
 
 #define READ_SIZE (128 << 10)
@@ -38,6 +39,8 @@ struct _BallastInput
   guint64 line_number;
   gboolean line_is_unterminated;
   guint64 n_rejected;
+  GError *failed_reading; /* the first since the last was taken */
+  guint64 failed_line_number;
   gboolean may_be_pasted; /* it has a byte of a no-break space or a colour code */
   gboolean ignores_no_break_spaces, ignores_colours;
 };
@@ -201,6 +204,7 @@ ballast_input_free (BallastInput *self)
   g_clear_object (&self->source);
   g_clear_pointer (&self->cutter, ballast_margin_cutter_free);
   g_clear_error (&self->error);
+  g_clear_error (&self->failed_reading);
   g_free (self->buffer.items);
   g_free (self->name);
   g_free (self);
@@ -397,8 +401,20 @@ ballast_input_next_line (BallastInput *self, BallastSpan *line)
   *line = self->line = ballast_span_trim_end (rest);
   if (G_UNLIKELY (self->may_be_pasted) && self->builder != NULL)
     warn_of_pasting (self);
+  if (G_UNLIKELY (ballast_line_tells_of_failure (*line)) && self->failed_reading == NULL)
+    {
+      self->failed_reading = ballast_failed_reading_new (*line);
+      self->failed_line_number = ballast_input_get_line_number (self);
+    }
 
   return TRUE;
+}
+
+GError *
+ballast_input_take_failed_reading (BallastInput *self, guint64 *line_number)
+{
+  *line_number = self->failed_line_number;
+  return g_steal_pointer (&self->failed_reading);
 }
 
 gboolean

@@ -79,6 +79,9 @@ void ballast_input_end_report_with (BallastInput *self, const char *opening);
 /* Whether a report was ended. If so, reading goes on with the next, for another builder. */
 gboolean ballast_input_next_report (BallastInput *self);
 
+/* The first line since the last call that a tool printed in place of a report, or NULL. */
+GError *ballast_input_take_failed_reading (BallastInput *self, guint64 *line_number);
+
 /* For a format whose tool writes them. Otherwise the first line with one brings a warning. */
 void ballast_input_allow_no_break_spaces (BallastInput *self);
 

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "importers/ballast-failed-reading.h"
 #include "model/ballast-error.h"
 #include "model/ballast-strings.h"
 
@@ -61,8 +62,10 @@ ballast_explain_unknown (BallastSpan head, GError **error)
 
   excerpt = ballast_span_dup_excerpt (line);
   if (line.len == 0)
-    g_set_error_literal (error, BALLAST_ERROR, BALLAST_ERROR_UNKNOWN_FORMAT,
+    g_set_error_literal (error, BALLAST_ERROR, BALLAST_ERROR_EMPTY,
                          _ ("The file is empty. Check that the command that wrote it succeeded."));
+  else if (ballast_line_tells_of_failure (line))
+    g_propagate_error (error, ballast_failed_reading_new (line));
   else if (memchr (head.data, '\0', head.len) != NULL)
     g_set_error (error, BALLAST_ERROR, BALLAST_ERROR_UNKNOWN_FORMAT,
                  _ ("Expected a capture, found binary data of an unknown kind. If it is text, save "

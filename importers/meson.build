@@ -1,6 +1,7 @@
 importer_sources = files(
   'ballast-archive-filter.c',
   'ballast-decompress.c',
+  'ballast-failed-reading.c',
   'ballast-folder.c',
   'ballast-importer.c',
   'ballast-input.c',

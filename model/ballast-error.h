@@ -14,6 +14,7 @@ typedef enum
   BALLAST_ERROR_NOT_FOUND,      /* the capture has no such block or class */
   BALLAST_ERROR_OPTION,         /* an option that makes no sense, or not for this capture */
   BALLAST_ERROR_INCOMPARABLE,   /* captures that measure different things */
+  BALLAST_ERROR_EMPTY,          /* a file with nothing in it */
 } BallastError;
 
 GQuark ballast_error_quark (void);

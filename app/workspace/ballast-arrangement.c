@@ -185,8 +185,50 @@ put_earlier_first (BallastArrangement *self)
     }
 }
 
-BallastArrangement *
-ballast_arrange_pair (GPtrArray *sources)
+static BallastArrangement *
+arrange_folders (GPtrArray *sources, guint n_first)
+{
+  g_autoptr (GPtrArray) a = g_ptr_array_new ();
+  g_autoptr (GPtrArray) b = g_ptr_array_new ();
+  g_autoptr (BallastArrangement) given = NULL;
+
+  for (guint i = 0; i < sources->len; i++)
+    g_ptr_array_add (i < n_first ? a : b, sources->pdata[i]);
+
+  given = ballast_arrange_sides (a, b);
+  return given->refusal == NULL && ballast_sides_are_reversed (get_side (given, BALLAST_SIDE_A),
+                                                               get_side (given, BALLAST_SIDE_B))
+             ? ballast_arrange_sides (b, a)
+             : g_steal_pointer (&given);
+}
+
+/* Where the second begins, if the captures are an archive's, in exactly two folders. Else 0. */
+static guint
+find_second_folder (const GPtrArray *sources)
+{
+  g_autofree char *latest = NULL;
+  guint n_folders = 0, start = 0;
+
+  for (guint i = 0; i < sources->len; i++)
+    if (ballast_source_get_summary (sources->pdata[i]) != NULL)
+      {
+        g_autofree char *folder = g_path_get_dirname (ballast_source_get_label (sources->pdata[i]));
+
+        if (g_str_equal (folder, ".") || !ballast_source_is_member (sources->pdata[i]))
+          return 0;
+        if (g_strcmp0 (folder, latest) != 0)
+          {
+            n_folders++;
+            start = i;
+            ballast_text_set (&latest, folder);
+          }
+      }
+
+  return n_folders == 2 ? start : 0;
+}
+
+static BallastArrangement *
+arrange_two (GPtrArray *sources)
 {
   BallastArrangement *self = begin (sources);
   GPtrArray *pair = get_side (self, BALLAST_SIDE_B);
@@ -203,6 +245,14 @@ ballast_arrange_pair (GPtrArray *sources)
 
   put_earlier_first (self);
   return finish_sides (self);
+}
+
+BallastArrangement *
+ballast_arrange_pair (GPtrArray *sources)
+{
+  guint n_first = find_second_folder (sources);
+
+  return n_first > 0 ? arrange_folders (sources, n_first) : arrange_two (sources);
 }
 
 BallastArrangement *
@@ -242,23 +292,6 @@ are_alike (BallastArrangement *self)
          g_str_equal (
              ballast_source_get_summary (get_side (self, BALLAST_SIDE_A)->pdata[0])->format,
              ballast_source_get_summary (get_side (self, BALLAST_SIDE_B)->pdata[0])->format);
-}
-
-static BallastArrangement *
-arrange_folders (GPtrArray *sources, guint n_first)
-{
-  g_autoptr (GPtrArray) a = g_ptr_array_new ();
-  g_autoptr (GPtrArray) b = g_ptr_array_new ();
-  g_autoptr (BallastArrangement) given = NULL;
-
-  for (guint i = 0; i < sources->len; i++)
-    g_ptr_array_add (i < n_first ? a : b, sources->pdata[i]);
-
-  given = ballast_arrange_sides (a, b);
-  return given->refusal == NULL && ballast_sides_are_reversed (get_side (given, BALLAST_SIDE_A),
-                                                               get_side (given, BALLAST_SIDE_B))
-             ? ballast_arrange_sides (b, a)
-             : g_steal_pointer (&given);
 }
 
 BallastArrangement *

@@ -1,5 +1,6 @@
 #include "app/workspace/ballast-sifting.h"
 
+#include "app/workspace/ballast-duplicates.h"
 #include "importers/open/ballast-formats.h"
 
 static const BallastSummary *
@@ -24,23 +25,45 @@ dup_name_without_digits (BallastSource *source)
   return g_strjoinv ("", parts);
 }
 
-/* A tool's error in place of its report is in no format, but is named like the others. */
+static const char *
+get_extension (BallastSource *source)
+{
+  const char *dot = strrchr (ballast_source_get_label (source), '.');
+
+  return dot != NULL ? dot : "";
+}
+
+/* A tool's error in place of its report is in no format, but is named like the others. Where the
+ * error went elsewhere the file is empty, and among freely named ones its extension must do.
+ */
 void
 ballast_sift_unreadable (GPtrArray *sources, GArray *omissions)
 {
   g_autoptr (GHashTable) patterns = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr (GHashTable) extensions = g_hash_table_new (g_str_hash, g_str_equal);
+  guint n_readable = 0;
 
   for (guint i = 0; i < sources->len; i++)
     if (get_summary (sources, i) != NULL)
-      g_hash_table_add (patterns, dup_name_without_digits (sources->pdata[i]));
+      {
+        g_hash_table_add (patterns, dup_name_without_digits (sources->pdata[i]));
+        g_hash_table_add (extensions, (gpointer) get_extension (sources->pdata[i]));
+        n_readable++;
+      }
+
+  if (g_hash_table_size (patterns) <= MAX (n_readable / 2, 1))
+    g_hash_table_remove_all (extensions);
 
   for (guint i = 0; i < sources->len;)
     if (get_summary (sources, i) == NULL)
       {
         g_autofree char *pattern = dup_name_without_digits (sources->pdata[i]);
-        gboolean is_stray = !g_hash_table_contains (patterns, pattern) &&
-                            g_error_matches (ballast_source_get_failure (sources->pdata[i]),
-                                             BALLAST_ERROR, BALLAST_ERROR_UNKNOWN_FORMAT);
+        const GError *error = ballast_source_get_failure (sources->pdata[i]);
+        gboolean is_stray =
+            !g_hash_table_contains (patterns, pattern) &&
+            (g_error_matches (error, BALLAST_ERROR, BALLAST_ERROR_UNKNOWN_FORMAT) ||
+             (g_error_matches (error, BALLAST_ERROR, BALLAST_ERROR_EMPTY) &&
+              !g_hash_table_contains (extensions, get_extension (sources->pdata[i]))));
 
         omit (sources, i, is_stray ? BALLAST_OMISSION_STRAY : BALLAST_OMISSION_FAILED, omissions);
       }
@@ -83,58 +106,17 @@ ballast_sift_kinds (GPtrArray *sources, gboolean wants_memory, GArray *omissions
             omissions);
 }
 
-/* "round-6 copy.txt", "Copy of round-6.txt" and "round-6.txt.gz" have "round-6" in them whole. */
-static gboolean
-is_named_as_copy (BallastSource *copy, BallastSource *original)
-{
-  const char *name = ballast_source_get_label (copy), *model = ballast_source_get_label (original);
-  const char *dot = strrchr (model, '.');
-  g_autofree char *stem = dot != NULL && dot[strcspn (dot, "0123456789")] == '\0'
-                              ? g_strndup (model, dot - model)
-                              : g_strdup (model);
-  const char *found = strstr (name, stem);
-
-  if (g_str_equal (name, model))
-    return g_str_equal (ballast_source_get_name (copy), ballast_source_get_name (original)) ||
-           ballast_source_is_member (copy) != ballast_source_is_member (original);
-
-  return found != NULL && strlen (name) > strlen (model) &&
-         !g_ascii_isalnum (found[strlen (stem)]) && (found == name || !g_ascii_isalnum (found[-1]));
-}
-
-/* A steady program gives equal figures again and again, so those alone make no duplicate. */
-static gboolean
-is_duplicate (BallastSource *source, BallastSource *other, gboolean comes_later)
-{
-  const BallastSummary *a = ballast_source_get_summary (source);
-  const BallastSummary *b = ballast_source_get_summary (other);
-  gboolean is_timed = a->origin.time != BALLAST_UNKNOWN || a->origin.uptime != BALLAST_UNKNOWN;
-
-  if (!ballast_outline_equal (a->outline, b->outline) || a->origin.time != b->origin.time ||
-      a->origin.uptime != b->origin.uptime || !ballast_summaries_share_launch (a, b))
-    return FALSE;
-  if (is_named_as_copy (source, other) != is_named_as_copy (other, source))
-    return is_named_as_copy (source, other);
-
-  return comes_later && (is_timed || is_named_as_copy (source, other));
-}
-
 void
 ballast_sift_duplicates (GPtrArray *sources, GArray *omissions)
 {
-  for (guint i = 0; i < sources->len;)
-    {
-      guint other = 0;
+  g_autofree gboolean *are_duplicates = ballast_find_duplicates (sources);
+  guint n_sources = sources->len, n_kept = 0;
 
-      while (other < sources->len &&
-             (other == i || !is_duplicate (sources->pdata[i], sources->pdata[other], i > other)))
-        other++;
-
-      if (other < sources->len)
-        omit (sources, i, BALLAST_OMISSION_DUPLICATE, omissions);
-      else
-        i++;
-    }
+  for (guint i = 0; i < n_sources; i++)
+    if (are_duplicates[i])
+      omit (sources, n_kept, BALLAST_OMISSION_DUPLICATE, omissions);
+    else
+      n_kept++;
 }
 
 void

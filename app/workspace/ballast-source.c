@@ -164,7 +164,10 @@ BallastSource *
 ballast_source_new_member (BallastSource *whole, const char *member)
 {
   BallastSource *self = new_variant (whole, BALLAST_MEMBER_OPTION, member);
-  gboolean is_number = member[strspn (member, "0123456789")] == '\0';
+  const char *number = g_str_has_prefix (member, BALLAST_FAILED_MEMBER)
+                           ? member + strlen (BALLAST_FAILED_MEMBER)
+                           : member;
+  gboolean is_number = number[strspn (number, "0123456789")] == '\0';
 
   g_free (self->name);
   g_free (self->label);

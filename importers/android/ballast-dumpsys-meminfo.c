@@ -506,9 +506,6 @@ meminfo_parse (BallastInput *input, BallastBuilder *builder, GError **error)
         _ ("expected a table of memory by category. While the app is running, save all of "
            "“adb shell dumpsys meminfo PACKAGE”, without -s or -c."));
 
-  if (parser.has_failed_reading)
-    ballast_builder_warn (builder,
-                          _ ("Readings that failed with “No process found” were left out."));
   return TRUE;
 }
 

@@ -208,6 +208,9 @@ are_one_capture (GFile *first, GFile *second)
 static gboolean
 is_further_part (GPtrArray *files, guint index)
 {
+  if (ballast_find_format_by_suffix (files->pdata[index]) == NULL)
+    return FALSE;
+
   for (guint earlier = 0; earlier < index; earlier++)
     if (are_one_capture (files->pdata[earlier], files->pdata[index]))
       return TRUE;

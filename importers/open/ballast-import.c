@@ -78,11 +78,45 @@ relay (const BallastMember *member, gpointer data)
   return self->is_wanted;
 }
 
+static gboolean
+has_captures (const GPtrArray *files)
+{
+  for (guint i = 0; i < files->len; i++)
+    if (ballast_file_may_be_capture (files->pdata[i]))
+      return TRUE;
+
+  return FALSE;
+}
+
+/* Replaces each folder by what is in it. FALSE if there was none. */
+static gboolean
+open_folders (GPtrArray **files, const BallastImportOptions *options)
+{
+  g_autoptr (GPtrArray) outer = *files;
+  gboolean has_opened = FALSE;
+
+  *files = g_ptr_array_new_with_free_func (g_object_unref);
+  for (guint i = 0; i < outer->len; i++)
+    {
+      GPtrArray *inner = ballast_file_is_folder (outer->pdata[i])
+                             ? ballast_import_list_folder (outer->pdata[i], options, NULL)
+                             : NULL;
+
+      has_opened |= inner != NULL && !g_file_equal (inner->pdata[0], outer->pdata[i]);
+      if (inner != NULL)
+        g_ptr_array_extend_and_steal (*files, inner);
+      else
+        g_ptr_array_add (*files, g_object_ref (outer->pdata[i]));
+    }
+
+  return has_opened;
+}
+
+/* The captures are those of the outermost level that has any. */
 static GPtrArray *
 list_archive (BallastInput *input, guint depth, BallastUnpacked **unpacked, GError **error)
 {
   g_autoptr (GPtrArray) files = NULL;
-  gboolean has_captures = FALSE;
 
   if (depth == MAX_NESTED_ARCHIVES)
     {
@@ -99,10 +133,10 @@ list_archive (BallastInput *input, guint depth, BallastUnpacked **unpacked, GErr
   if (files == NULL)
     return NULL;
 
-  for (guint i = 0; i < files->len && !has_captures; i++)
-    has_captures = files->len == 1 || ballast_file_may_be_capture (files->pdata[i]);
-  if (has_captures)
-    return g_steal_pointer (&files);
+  do
+    if (files->len == 1 || has_captures (files))
+      return g_steal_pointer (&files);
+  while (open_folders (&files, ballast_input_get_options (input)));
 
   g_set_error_literal (error, BALLAST_ERROR, BALLAST_ERROR_UNKNOWN_FORMAT,
                        _ ("The archive holds no capture."));
@@ -130,13 +164,14 @@ read_members (BallastInput *input, guint depth, BallastMemberFunc func, gpointer
 
   for (guint i = 0; files != NULL && i < files->len && to.is_wanted; i++)
     {
-      g_autofree char *name = g_file_get_basename (files->pdata[i]);
-      g_autofree char *path = ballast_dup_printable (ballast_span (name));
+      g_autofree char *name =
+          g_file_get_relative_path (ballast_unpacked_get_folder (unpacked), files->pdata[i]);
+      g_autofree char *path = files->len > 1 ? ballast_dup_printable (ballast_span (name)) : NULL;
       g_autoptr (GError) failure = NULL;
       g_autoptr (BallastInput) inner =
           open_input (files->pdata[i], NULL, ballast_input_get_options (input), &failure);
 
-      to.path = files->len > 1 ? path : NULL;
+      to.path = path;
       if (inner != NULL)
         read_members (inner, depth + 1, relay, &to);
       else

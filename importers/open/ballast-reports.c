@@ -20,6 +20,9 @@ typedef struct
   gboolean stands_alone; /* only one will be shown, so each says that there are others */
   guint number;          /* of the latest, from 1 */
   gboolean has_more;
+  gboolean gives_failures; /* a tool's error between the reports is a member too */
+  GError *failure;         /* such an error, beside the latest report */
+  guint64 failure_line;
 } Reader;
 
 /* Every line of such a file would be taken as part of the first. */
@@ -68,7 +71,7 @@ choose_importer (const Reader *self, GError **error)
 static gboolean
 has_several (const Reader *self)
 {
-  return self->has_more || self->number > 1;
+  return self->has_more || self->number > 1 || self->failure != NULL;
 }
 
 static BallastCapture *
@@ -81,6 +84,13 @@ parse_next (Reader *self, GError **error)
   if (self->importer != NULL)
     builder = ballast_importer_parse (self->importer, self->input, error);
   self->has_more = ballast_input_next_report (self->input);
+  self->failure = ballast_input_take_failed_reading (self->input, &self->failure_line);
+  if (builder == NULL || !self->gives_failures)
+    {
+      if (builder != NULL && self->stands_alone && self->failure != NULL)
+        ballast_builder_warn (builder, "%s", self->failure->message);
+      g_clear_error (&self->failure);
+    }
   if (builder == NULL)
     return NULL;
 
@@ -124,9 +134,17 @@ read_all (Reader *self, BallastMemberFunc func, gpointer data)
       g_autoptr (GError) error = NULL;
       g_autoptr (BallastCapture) capture = read_next (self, &error);
       g_autofree char *name = has_several (self) ? g_strdup_printf ("%u", self->number) : NULL;
+      g_autoptr (GError) failure = g_steal_pointer (&self->failure);
 
       is_wanted = func (&(BallastMember){ name, capture, error }, data) &&
                   !g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
+      if (is_wanted && failure != NULL)
+        {
+          g_autofree char *line =
+              g_strdup_printf (BALLAST_FAILED_MEMBER "%" G_GUINT64_FORMAT, self->failure_line);
+
+          is_wanted = func (&(BallastMember){ line, NULL, failure }, data);
+        }
     }
   while (is_wanted && self->has_more);
 }
@@ -134,7 +152,7 @@ read_all (Reader *self, BallastMemberFunc func, gpointer data)
 void
 ballast_read_reports (BallastInput *input, BallastMemberFunc func, gpointer data)
 {
-  read_all (&(Reader){ input }, func, data);
+  read_all (&(Reader){ input, .gives_failures = TRUE }, func, data);
 }
 
 typedef struct

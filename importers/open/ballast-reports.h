@@ -5,6 +5,9 @@
 
 G_BEGIN_DECLS
 
+/* With a line number, it names a reading that failed. So the reports keep their numbers. */
+#define BALLAST_FAILED_MEMBER "line-"
+
 /* A capture of a file, or why it could not be read. */
 typedef struct
 {

@@ -3,6 +3,7 @@
 #include <archive.h>
 #include <archive_entry.h>
 #include <glib/gi18n.h>
+#include <locale.h>
 
 #include "importers/ballast-folder.h"
 
@@ -147,6 +148,20 @@ unpack_all (BallastUnpacked *self, GError **error)
   return ballast_input_finish (self->input, error);
 }
 
+/* libarchive drops a name that the thread's locale cannot spell, as that of a CI job cannot. */
+static gboolean
+unpack_in_utf8 (BallastUnpacked *self, GError **error)
+{
+  locale_t base = duplocale (LC_GLOBAL_LOCALE);
+  locale_t utf8 = newlocale (LC_CTYPE_MASK, "C.UTF-8", base);
+  locale_t previous = uselocale (utf8);
+  gboolean is_unpacked = unpack_all (self, error);
+
+  uselocale (previous);
+  freelocale (utf8 != NULL ? utf8 : base);
+  return is_unpacked;
+}
+
 static gboolean
 step_into_only_folder (BallastUnpacked *self)
 {
@@ -171,7 +186,7 @@ ballast_unpack (BallastInput *input, GError **error)
   self->input = input;
   self->archive = archive_read_new ();
   g_ptr_array_add (self->made, g_object_ref (self->folder));
-  if (!unpack_all (self, error))
+  if (!unpack_in_utf8 (self, error))
     return NULL;
 
   while (step_into_only_folder (self))

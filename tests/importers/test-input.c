@@ -237,7 +237,7 @@ test_empty_file_is_refused (void)
   assert_refused ("\xef\xbb\xbf", "is empty");
   assert_refused ("\xff\xfe", "is empty");
   g_assert_null (try_import (empty, &error));
-  assert_error_says (error, BALLAST_ERROR_UNKNOWN_FORMAT, "is empty");
+  assert_error_says (error, BALLAST_ERROR_EMPTY, "is empty");
 }
 
 static void

@@ -36,7 +36,13 @@ describe (const BallastMember *member, gpointer data)
   BallastCapture *capture = member->capture;
   const BallastOrigin *origin;
 
-  g_assert_no_error (member->error);
+  if (member->error != NULL)
+    {
+      g_assert_true (g_str_has_prefix (member->error->message, "The reading failed"));
+      g_string_append_printf (data, "%s failed; ", member->name);
+      return TRUE;
+    }
+
   origin = ballast_capture_get_origin (capture);
   g_string_append_printf (
       data, "%" G_GINT64_FORMAT,
@@ -70,7 +76,7 @@ test_meminfo (void)
                   "1024 of 7 at 10000; 2048 of 8 at 20000; ");
   assert_reports (APP (7, kart, 1) APP (7, kart, 2), "1024 of 7; 2048 of 7; ");
   assert_reports (DUMP (10) APP (7, kart, 1) "No process found for: kart\n" DUMP (30) APP (8, kart, 2),
-                  "1024 of 7 at 10000 warns; 2048 of 8 at 30000; ");
+                  "1024 of 7 at 10000; line-9 failed; 2048 of 8 at 30000; ");
   assert_reports (DUMP (10) DEVICE (1) DUMP (20) DEVICE (2), "1024 at 10000; 2048 at 20000; ");
 }
 
@@ -103,6 +109,18 @@ test_smaps (void)
 }
 
 static void
+test_failed_readings (void)
+{
+  assert_reports (SHOWMAP (1) "Failed to parse file /proc/7/smaps\n" SHOWMAP (2),
+                  "1024; line-7 failed; 2048; ");
+  assert_reports (PMAP (7, 1) "adb: device offline\nadb: device offline\n", "1024 of 7; line-5 failed; ");
+  assert_reports (MAPPING (1, "/mill", 1) "cat: /proc/7/smaps: No such file or directory\n",
+                  "1024; line-3 failed; ");
+  assert_reports (PMAP (7, 1) "error: the program's own\nleaks[9]: Process 7 is not debuggable.\n",
+                  "1024 of 7; ");
+}
+
+static void
 test_allocators (void)
 {
   assert_reports (STATS (10) ARENA (20) STATS (30) ARENA (40), "10 warns; 20 cut; 30 warns; 40 cut; ");
@@ -127,5 +145,6 @@ main (int argc, char *argv[])
   g_test_add_func ("/polled/smaps", test_smaps);
   g_test_add_func ("/polled/allocators", test_allocators);
   g_test_add_func ("/polled/gs", test_gs);
+  g_test_add_func ("/polled/failed-readings", test_failed_readings);
   return g_test_run ();
 }

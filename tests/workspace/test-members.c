@@ -1,5 +1,6 @@
 #include <archive.h>
 #include <archive_entry.h>
+#include <locale.h>
 
 #include "tests/support/ballast-test.h"
 #include "tests/workspace/folders.h"
@@ -72,6 +73,61 @@ test_log (void)
   g_assert_cmpint (get_total (second, "bytes") - get_total (unasked, "bytes"), ==, 1 << 20);
   assert_no_warnings (second);
   assert_warns (unasked, "several reports, and number 1");
+}
+
+#define FAILURE "malloc_history[9]: [fatal] unable to read input graph\n"
+
+static void
+test_failed_readings (void)
+{
+  GFile *folder = make_scratch_folder (""), *stages = make_scratch_folder ("");
+  g_autofree char *three = dup_log (1, 3);
+  g_autofree char *log = g_strconcat (FAILURE, three, NULL);
+  g_autoptr (BallastCapture) unasked = import_text (log);
+
+  write_scratch_file (folder, "a", log, -1);
+  assert_arranged (folder, "a", BALLAST_WANT_SERIES, "a #1 a #2 a #3 -a #line-1:failed");
+  assert_warns (unasked, "The reading failed");
+
+  write_round (stages, "start.txt", 1);
+  write_round (stages, "menu.txt", 2);
+  write_round (stages, "end.txt", 5);
+  write_scratch_file (stages, "lobby.txt", FAILURE, -1);
+  write_scratch_file (stages, "race.txt", "", 0);
+  write_scratch_file (stages, "stderr.log", "", 0);
+  assert_arranged (
+      stages, ".", BALLAST_WANT_SERIES,
+      "start.txt menu.txt end.txt -lobby.txt:failed -race.txt:failed -stderr.log:stray");
+}
+
+static void
+test_folders_in_archive (void)
+{
+  static const Entry entries[] = {
+    { "runs/after/1", 3, 3 },
+    { "runs/after/2", 4, 4 },
+    { "runs/before/1", 1, 1 },
+    { "runs/before/2", 2, 2 },
+  };
+  GFile *folder = make_scratch_folder ("");
+
+  write_archive (folder, "s.zip", entries, G_N_ELEMENTS (entries));
+  assert_arranged (folder, "s.zip", BALLAST_WANT_COMPARISON, "before/1 before/2 | after/1 after/2");
+  assert_arranged (folder, "s.zip", BALLAST_WANT_ANY, "before/1 before/2 | after/1 after/2");
+  assert_arranged (folder, "s.zip#after/2 s.zip#before/1", BALLAST_WANT_COMPARISON,
+                   "after/2 | before/1");
+}
+
+static void
+test_names_in_any_locale (void)
+{
+  static const Entry entries[] = { { "开始", 1, 1 }, { "café", 2, 2 } };
+  GFile *folder = make_scratch_folder ("");
+
+  g_assert_nonnull (setlocale (LC_CTYPE, "C.UTF-8"));
+  write_archive (folder, "s.zip", entries, G_N_ELEMENTS (entries));
+  g_assert_nonnull (setlocale (LC_CTYPE, "C"));
+  assert_arranged (folder, "s.zip", BALLAST_WANT_COMPARISON, "开始 | café");
 }
 
 static void
@@ -152,6 +208,9 @@ main (int argc, char *argv[])
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/workspace/members/log", test_log);
+  g_test_add_func ("/workspace/members/failed-readings", test_failed_readings);
+  g_test_add_func ("/workspace/members/folders-in-archive", test_folders_in_archive);
+  g_test_add_func ("/workspace/members/any-locale", test_names_in_any_locale);
   g_test_add_func ("/workspace/members/archives", test_archives);
   g_test_add_func ("/workspace/members/archive-of-one", test_archive_of_one);
   g_test_add_func ("/workspace/members/beside-its-files", test_archive_beside_its_files);
