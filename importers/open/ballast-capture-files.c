@@ -30,6 +30,16 @@ ballast_file_may_be_capture (GFile *file)
          is_capture (g_file_peek_path (parts->pdata[0]));
 }
 
+gboolean
+ballast_files_may_have_capture (const GPtrArray *files)
+{
+  for (guint i = 0; i < files->len; i++)
+    if (ballast_file_may_be_capture (files->pdata[i]))
+      return TRUE;
+
+  return FALSE;
+}
+
 static gboolean
 survey_file (const char *path, gpointer data)
 {
@@ -165,7 +175,10 @@ refuse_folder (GPtrArray *captures, GError **error)
       g_string_append_printf (names, "%s%s", i > 0 ? ", " : "", printable);
     }
 
-  g_set_error (error, BALLAST_ERROR, BALLAST_ERROR_UNKNOWN_FORMAT,
+  /* With captures in it, it is no stray that a gate may pass over. */
+  g_set_error (error, BALLAST_ERROR,
+               ballast_files_may_have_capture (captures) ? BALLAST_ERROR_INCOMPARABLE
+                                                         : BALLAST_ERROR_UNKNOWN_FORMAT,
                _ ("The folder is not one capture. Name one of the captures in it: %s%s. Apple's "
                   "reports join only with vmmap's of the same process and time."),
                names->str, captures->len > MAX_NAMES_SHOWN ? ", …" : "");

@@ -78,16 +78,6 @@ relay (const BallastMember *member, gpointer data)
   return self->is_wanted;
 }
 
-static gboolean
-has_captures (const GPtrArray *files)
-{
-  for (guint i = 0; i < files->len; i++)
-    if (ballast_file_may_be_capture (files->pdata[i]))
-      return TRUE;
-
-  return FALSE;
-}
-
 /* Replaces each folder by what is in it. FALSE if there was none. */
 static gboolean
 open_folders (GPtrArray **files, const BallastImportOptions *options)
@@ -134,7 +124,7 @@ list_archive (BallastInput *input, guint depth, BallastUnpacked **unpacked, GErr
     return NULL;
 
   do
-    if (files->len == 1 || has_captures (files))
+    if (files->len == 1 || ballast_files_may_have_capture (files))
       return g_steal_pointer (&files);
   while (open_folders (&files, ballast_input_get_options (input)));
 

@@ -27,6 +27,15 @@ make_scratch_folder (const char *suffix)
 }
 
 GFile *
+make_scratch_subfolder (GFile *folder, const char *name)
+{
+  GFile *inner = g_file_get_child (folder, name);
+
+  g_assert_true (g_file_make_directory (inner, NULL, NULL));
+  return delete_after_test (inner);
+}
+
+GFile *
 write_scratch_file (GFile *folder, const char *name, const char *data, gssize size)
 {
   GFile *file = g_file_get_child (folder, name);

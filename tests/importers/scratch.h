@@ -9,6 +9,8 @@ G_BEGIN_DECLS
  */
 GFile *make_scratch_folder (const char *suffix);
 
+GFile *make_scratch_subfolder (GFile *folder, const char *name);
+
 /* The result is freed after the test. A @size of -1 means up to the terminator. */
 GFile *write_scratch_file (GFile *folder, const char *name, const char *data, gssize size);
 

@@ -304,7 +304,7 @@ test_folder_with_several_is_listed (void)
   g_assert_true (g_file_equal (files->pdata[0], first));
 
   g_assert_null (ballast_import_file (folder, NULL, &error));
-  assert_error_says (error, BALLAST_ERROR_UNKNOWN_FORMAT, "not one capture");
+  assert_error_says (error, BALLAST_ERROR_INCOMPARABLE, "not one capture");
 }
 
 static void

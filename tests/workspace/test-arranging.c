@@ -126,6 +126,19 @@ test_strays_and_failures (void)
 }
 
 static void
+test_captures_in_subfolder (void)
+{
+  GFile *folder = make_rounds (3), *inner = make_scratch_subfolder (folder, "more");
+
+  write_scratch_file (inner, "NOTES", "Taken on the test phone.\n", -1);
+  write_scratch_file (inner, "TODO", "Take more.\n", -1);
+  assert_arranged (folder, ".", BALLAST_WANT_SERIES, "r1 r2 r3 -more:stray");
+
+  write_round (inner, "r4", 4);
+  assert_arranged (folder, ".", BALLAST_WANT_SERIES, "r1 r2 r3 -more:failed");
+}
+
+static void
 test_one_capture_among_strays (void)
 {
   GFile *folder = make_rounds (1);
@@ -296,6 +309,7 @@ main (int argc, char *argv[])
   g_test_add_func ("/workspace/omit/duplicates", test_duplicates);
   g_test_add_func ("/workspace/omit/strays", test_strays_and_failures);
   g_test_add_func ("/workspace/omit/around-one", test_one_capture_among_strays);
+  g_test_add_func ("/workspace/omit/subfolder", test_captures_in_subfolder);
   g_test_add_func ("/workspace/omit/other-format", test_other_format);
   g_test_add_func ("/workspace/omit/other-launch", test_other_launch);
   g_test_add_func ("/workspace/omit/teardown", test_teardown);
