@@ -27,6 +27,8 @@ add_captures (JsonBuilder *json, GListModel *sources)
 static void
 add_series (JsonBuilder *json, const BallastView *view)
 {
+  const BallastTrend *lead = ballast_view_get_lead (view);
+
   ballast_json_add_count (json, "points", view->series->n_points);
   ballast_json_add_texts (json, "labels", (const char *const *) view->series->labels,
                           view->series->n_points);
@@ -36,9 +38,9 @@ add_series (JsonBuilder *json, const BallastView *view)
   for (guint i = 0; i < view->series->suspects->len; i++)
     json_builder_add_string_value (json, ((BallastTrend *) view->series->suspects->pdata[i])->name);
   json_builder_end_array (json);
-  if (view->trend != NULL && view->trend->stack != NULL)
-    ballast_json_add_texts (json, "stack", (const char *const *) view->trend->stack,
-                            g_strv_length (view->trend->stack));
+  if (lead != NULL && lead->stack != NULL)
+    ballast_json_add_texts (json, "stack", (const char *const *) lead->stack,
+                            g_strv_length (lead->stack));
 }
 
 static void

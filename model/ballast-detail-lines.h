@@ -14,6 +14,7 @@ typedef enum
   BALLAST_DETAIL_WARNING,
   BALLAST_DETAIL_TEXT,
   BALLAST_DETAIL_OWNER, /* leads to the owners of the block whose id is its value */
+  BALLAST_DETAIL_FOLD,  /* shows and hides the folded lines that follow it */
 } BallastDetailKind;
 
 typedef struct
@@ -22,6 +23,8 @@ typedef struct
   char *label;
   char *value; /* may be NULL */
   BallastObjectId object;
+  gboolean is_marked; /* it is the step of a path that the details are about */
+  gboolean is_folded;
 } BallastDetail;
 
 /* What there is to say about a selection, or without one about the capture. All is plain text. */

@@ -51,6 +51,10 @@ static const Field fields[] = {
   { FIELD (budget, TEXT, PICTURE), "budget", "SIZE", N_ ("The memory limit, such as 1.2GiB") },
   { FIELD (known, LIST, PICTURE), "known", "NAME=REASON",
     N_ ("Mark a suspect of the trend as known") },
+  { FIELD (growth, SWITCH, TREE), "growth", NULL,
+    N_ ("In a series: only what grew from the first capture to the last") },
+  { FIELD (growth_of, TEXT, TREE), "growth-of", "NAME",
+    N_ ("In a series: only what the suspect NAME gained") },
   { FIELD (mode, TEXT, TREE), "mode", "MODE", N_ ("Comparing: side-by-side, merged or changes") },
   { FIELD (shares, SWITCH, TREE), "shares", NULL,
     N_ ("Comparing: shares of each side's total, not amounts") },
@@ -140,6 +144,12 @@ ballast_view_state_has_filters (const BallastViewState *self)
   return !ballast_list_is_empty (self->drop) || !ballast_list_is_empty (self->focus) ||
          !ballast_list_is_empty (self->merge) || !ballast_list_is_empty (self->hide) ||
          self->hide_interpreter;
+}
+
+gboolean
+ballast_view_state_has_growth (const BallastViewState *self)
+{
+  return self->growth || self->growth_of != NULL;
 }
 
 void

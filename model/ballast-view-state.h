@@ -30,6 +30,10 @@ typedef struct
   char *budget;
   GStrv known; /* names of suspects, each with a reason in the manner of a callout */
 
+  /* Only for a series. Either has the tree charts show what grew, and not the last capture. */
+  gboolean growth;
+  char *growth_of; /* a suspect, or another name of the trend */
+
   /* Only for a comparison. */
   char *mode;
   gboolean shares;
@@ -54,6 +58,7 @@ void ballast_view_state_unref (BallastViewState *self);
 /* The earliest stage in which two states differ. */
 BallastStage ballast_view_state_compare (const BallastViewState *a, const BallastViewState *b);
 gboolean ballast_view_state_has_filters (const BallastViewState *self);
+gboolean ballast_view_state_has_growth (const BallastViewState *self);
 
 /* For changing a copy's fields. */
 void ballast_text_set (char **field, const char *text);

@@ -36,6 +36,9 @@ append_heading (GString *text, const BallastView *view)
                             ballast_format_value (view->metric, view->metric->total).text);
   g_string_append_c (text, '\n');
 
+  for (guint i = 0; ballast_view_shows_growth (view) && i < view->notes->len; i++)
+    g_string_append_printf (text, "%s\n", (char *) view->notes->pdata[i]);
+
   ballast_capture_get_stated_rows (view->capture, &n_stated);
   if (n_stated > 0 && !view->rows_are_stated && view->row_order->len > 0 &&
       ballast_levels_has (&view->levels, BALLAST_LEVEL_STACK))

@@ -55,7 +55,7 @@ parse (BallastInvocation *self, const BallastCommand *command, GStrv arguments, 
 
   n_operands = self->operands != NULL ? g_strv_length (self->operands) : 0;
   if (n_operands < command->n_operands ||
-      (n_operands > command->n_operands &&
+      (n_operands > command->n_operands && !ballast_view_state_has_growth (self->state) &&
        !(command->options & (BALLAST_OPTIONS_BASELINE | BALLAST_OPTIONS_LEAKS))) ||
       self->limit < 0)
     {

@@ -136,8 +136,10 @@ check_not_comparing (const BallastInvocation *self, GError **error)
 BallastView *
 ballast_invocation_resolve (BallastInvocation *self, BallastViewParts parts, GError **error)
 {
-  return check_not_comparing (self, error) &&
-                 ballast_invocation_read (self, BALLAST_WANT_ONE, error)
+  BallastWant want =
+      ballast_view_state_has_growth (self->state) ? BALLAST_WANT_ANY : BALLAST_WANT_ONE;
+
+  return check_not_comparing (self, error) && ballast_invocation_read (self, want, error)
              ? resolve (self, parts, error)
              : NULL;
 }

@@ -24,6 +24,11 @@ ballast_go_to_subject (BallastDocument *document, BallastChart chart, const char
     ballast_text_set (&state->chart, ballast_chart_get_name (chart));
   if (ballast_document_get_view (document)->spot.is_searched)
     ballast_text_set (&state->search, NULL);
+  if (chart >= BALLAST_N_TREE_CHARTS)
+    {
+      state->growth = FALSE;
+      ballast_text_set (&state->growth_of, NULL);
+    }
   ballast_text_set (&state->subject, subject);
   ballast_document_select (document, (BallastSelection){ 0 }, FALSE);
   ballast_document_apply (document, state);
@@ -36,7 +41,8 @@ dup_subject (const BallastView *view, BallastSelection selection)
   BallastObjectId object = selection.tree != NULL && selection.node != BALLAST_NONE
                                ? ballast_tree_get_object (selection.tree, selection.node)
                                : BALLAST_NONE;
-  const GArray *path = view->trend != NULL ? view->trend->path : NULL;
+  const BallastTrend *lead = ballast_view_get_lead (view);
+  const GArray *path = lead != NULL ? lead->path : NULL;
 
   if (path != NULL && path->len > 0)
     return g_strdup (g_array_index (path, BallastOwnerStep, path->len - 1).id);
@@ -52,13 +58,16 @@ ballast_go_to_chart (BallastDocument *document, BallastChart chart)
 {
   const BallastView *view = ballast_document_get_view (document);
   BallastSelection selection = ballast_document_get_selection (document);
-  const char *name =
-      view->trend != NULL ? view->trend->last_name : ballast_selection_get_name (selection);
+  const BallastTrend *lead =
+      view->chart == BALLAST_CHART_TREND ? ballast_view_get_lead (view) : NULL;
+  const char *name = lead != NULL ? lead->last_name : ballast_selection_get_name (selection);
   g_autofree char *subject = dup_subject (view, selection);
   BallastViewState *state;
 
   if (chart == BALLAST_CHART_TREND && !ballast_view_offers_chart (view, chart))
     ballast_show_series (document);
+  else if (chart == BALLAST_CHART_TREND && ballast_view_shows_growth (view))
+    ballast_leave_growth (document);
   else if (chart == view->chart && !ballast_view_draws_tree (view))
     return;
   else if ((chart == BALLAST_CHART_MAP || chart == BALLAST_CHART_OWNERS) &&

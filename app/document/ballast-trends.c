@@ -1,6 +1,7 @@
 #include "app/document/ballast-trends.h"
 
 #include "model/ballast-moments.h"
+#include "model/view/ballast-pins.h"
 
 static GPtrArray *
 list_alike (BallastDocument *document)
@@ -27,6 +28,48 @@ ballast_show_series (BallastDocument *document)
 
   if (arrangement != NULL)
     ballast_document_show_arrangement (document, arrangement);
+}
+
+/* Groupings, zooms and filters that fit a capture need not fit its growth. */
+static BallastViewState *
+new_series_state (const BallastView *view, BallastChart chart)
+{
+  BallastViewState *state = ballast_view_state_new ();
+
+  ballast_text_set (&state->chart, ballast_chart_get_name (chart));
+  if (!view->series->is_of_moments)
+    ballast_text_set (&state->metric, view->state->metric);
+  return state;
+}
+
+void
+ballast_show_growth (BallastDocument *document, const char *name)
+{
+  const BallastView *view = ballast_document_get_view (document);
+  const BallastTrend *lead = ballast_view_get_lead (view);
+  BallastViewState *state;
+
+  if (view->series == NULL)
+    return;
+
+  state = new_series_state (view, BALLAST_CHART_FLAME);
+  ballast_text_set (&state->growth_of, name);
+  state->growth = state->growth_of == NULL;
+  if (lead != NULL && g_str_equal (lead->name, name))
+    state->select = ballast_name_dup_pin (lead->last_name);
+  ballast_document_select (document, (BallastSelection){ 0 }, FALSE);
+  ballast_document_apply (document, state);
+}
+
+void
+ballast_leave_growth (BallastDocument *document)
+{
+  const BallastView *view = ballast_document_get_view (document);
+  BallastViewState *state = new_series_state (view, BALLAST_CHART_TREND);
+
+  ballast_text_set (&state->subject, view->state->growth_of);
+  ballast_document_select (document, (BallastSelection){ 0 }, FALSE);
+  ballast_document_apply (document, state);
 }
 
 /* A moment becomes an entry of the list, so that it can also be seen alone. */

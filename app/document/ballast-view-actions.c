@@ -79,6 +79,12 @@ on_subject (GSimpleAction *action, GVariant *name, gpointer document)
 }
 
 static void
+on_growth (GSimpleAction *action, GVariant *name, gpointer document)
+{
+  ballast_show_growth (document, g_variant_get_string (name, NULL));
+}
+
+static void
 on_compare_points (GSimpleAction *action, GVariant *points, gpointer document)
 {
   guint first, second;
@@ -319,6 +325,7 @@ static const GActionEntry view_entries[] = {
   { "select-name", on_select_name, "s" },
   { "subject", on_subject, "s" },
   { "show-owners", on_subject, "s" },
+  { "growth", on_growth, "s" },
   { "compare-points", on_compare_points, "(uu)" },
   { "mark-known", on_mark_known, "(ss)" },
   { "budget", on_budget, "s" },

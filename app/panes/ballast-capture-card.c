@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "app/document/ballast-pairs.h"
+#include "app/workspace/ballast-remarks.h"
 #include "widgets/ballast-accessible.h"
 
 struct _BallastCaptureCard
@@ -18,6 +19,7 @@ struct _BallastCaptureCard
   GtkLabel *total;
   GtkLabel *facts;
   GtkLabel *time;
+  GtkLabel *omission;
   GtkImage *badge;
   GtkProgressBar *bar;
   GtkWidget *sides;
@@ -132,8 +134,33 @@ update (BallastCaptureCard *self)
 }
 
 static void
+update_omission (BallastCaptureCard *self)
+{
+  const BallastPlace *place = ballast_document_get_place (self->document);
+  const BallastOmission *omission =
+      place != NULL ? ballast_place_find_omission (place, self->source) : NULL;
+  g_autofree char *reason = omission != NULL ? ballast_omission_dup_reason (omission) : NULL;
+  g_autofree char *text = NULL;
+
+  /* The card of one that failed gives the reason already. */
+  if (omission != NULL)
+    text = ballast_source_get_error (self->source) != NULL
+               ? g_strdup (_ ("Left out"))
+               : g_strdup_printf (_ ("Left out: %s"), reason);
+  if (g_str_equal (gtk_label_get_text (self->omission), text != NULL ? text : ""))
+    return;
+
+  gtk_label_set_text (self->omission, text);
+  gtk_widget_set_visible (GTK_WIDGET (self->omission), text != NULL);
+  gtk_widget_set_css_classes (GTK_WIDGET (self),
+                              (const char *[]){ text != NULL ? "left-out" : NULL, NULL });
+  name_row (self);
+}
+
+static void
 on_document_changed (BallastCaptureCard *self)
 {
+  update_omission (self);
   gtk_widget_set_visible (self->sides, ballast_source_get_capture (self->source) != NULL &&
                                            g_list_model_get_n_items (
                                                ballast_document_get_sources (self->document)) > 1);
@@ -218,6 +245,7 @@ ballast_capture_card_class_init (BallastCaptureCardClass *klass)
   gtk_widget_class_bind_template_child (widget_class, BallastCaptureCard, total);
   gtk_widget_class_bind_template_child (widget_class, BallastCaptureCard, facts);
   gtk_widget_class_bind_template_child (widget_class, BallastCaptureCard, time);
+  gtk_widget_class_bind_template_child (widget_class, BallastCaptureCard, omission);
   gtk_widget_class_bind_template_child (widget_class, BallastCaptureCard, badge);
   gtk_widget_class_bind_template_child (widget_class, BallastCaptureCard, bar);
   gtk_widget_class_bind_template_child (widget_class, BallastCaptureCard, sides);

@@ -148,6 +148,16 @@ void
 ballast_fill_chips (GtkBox *box, const BallastView *view)
 {
   ballast_box_clear (box);
+  if (ballast_view_shows_growth (view))
+    {
+      g_autofree char *label = view->trend != NULL
+                                   ? g_strdup_printf (_ ("Only what %s gained"), view->trend->name)
+                                   : g_strdup (_ ("Only what grew"));
+
+      add_chip (box, label, "win.chart",
+                g_variant_new_string (ballast_chart_get_name (BALLAST_CHART_TREND)));
+    }
+
   for (guint i = 0; i < view->filtered->filters->len; i++)
     {
       const BallastFilter *filter = &g_array_index (view->filtered->filters, BallastFilter, i);

@@ -7,6 +7,7 @@
 #include "model/insights/ballast-insights.h"
 #include "model/view/ballast-details.h"
 #include "model/view/ballast-pins.h"
+#include "widgets/ballast-accessible.h"
 #include "widgets/ballast-children.h"
 #include "widgets/ballast-labels.h"
 #include "widgets/ballast-theme.h"
@@ -128,14 +129,30 @@ new_link (BallastInspector *self, const BallastDetail *line)
 }
 
 static GtkWidget *
+new_fold (const BallastDetail *line)
+{
+  g_autofree char *start = ballast_name_dup_start (line->label, MAX_TITLE_LENGTH);
+  GtkWidget *fold = gtk_expander_new (NULL);
+
+  gtk_expander_set_label_widget (GTK_EXPANDER (fold),
+                                 new_pair (start, NULL, line->value, "dim-label"));
+  gtk_expander_set_child (GTK_EXPANDER (fold), gtk_box_new (GTK_ORIENTATION_VERTICAL, 0));
+  gtk_widget_set_tooltip_text (fold, start);
+  ballast_accessible_set_name (fold, start);
+  return fold;
+}
+
+static GtkWidget *
 new_line (BallastInspector *self, const BallastDetail *line)
 {
-  static const char *const css_classes[] = { "section", "figure",  "jump",   "jump",
-                                             "note",    "caution", "figure", "jump" };
+  static const char *const css_classes[] = { "section", "figure", "jump", "jump", "note",
+                                             "caution", "figure", "jump", "fold" };
   GtkWidget *widget;
 
   if (line->kind == BALLAST_DETAIL_HEADING)
     widget = new_pair (line->label, NULL, line->value, NULL);
+  else if (line->kind == BALLAST_DETAIL_FOLD)
+    widget = new_fold (line);
   else if (line->kind == BALLAST_DETAIL_FIGURE)
     widget = new_figure (line);
   else if (line->kind == BALLAST_DETAIL_NAME || line->kind == BALLAST_DETAIL_BLOCK ||
@@ -145,6 +162,8 @@ new_line (BallastInspector *self, const BallastDetail *line)
     widget = new_paragraph (line->label, line->kind == BALLAST_DETAIL_TEXT ? "value" : "sentence");
 
   gtk_widget_add_css_class (widget, css_classes[line->kind]);
+  if (line->is_marked)
+    gtk_widget_add_css_class (widget, "marked");
   return widget;
 }
 
@@ -208,8 +227,14 @@ show_details (BallastInspector *self, const BallastDetails *details, const GPtrA
   for (guint i = 0; insights != NULL && i < insights->len; i++)
     gtk_box_append (GTK_BOX (self), new_insight (self, insights->pdata[i]));
   for (guint i = 0; i < details->lines->len; i++)
-    gtk_box_append (GTK_BOX (self),
-                    new_line (self, &g_array_index (details->lines, BallastDetail, i)));
+    {
+      const BallastDetail *line = &g_array_index (details->lines, BallastDetail, i);
+      GtkWidget *box = GTK_WIDGET (self);
+
+      if (line->is_folded)
+        box = gtk_expander_get_child (GTK_EXPANDER (gtk_widget_get_last_child (box)));
+      gtk_box_append (GTK_BOX (box), new_line (self, line));
+    }
 }
 
 static void

@@ -97,10 +97,10 @@ add_rows (GtkListBox *list, const BallastView *view)
   const GPtrArray *suspects = view->series->suspects, *cleared = view->series->cleared;
   guint n_suspects = MIN (suspects->len, MAX_SUSPECTS);
 
-  add_heading (list, suspects->len == 0 ? _ ("Nothing leaks: no growth goes on through the series")
-                     : suspects->len > n_suspects
-                         ? _ ("The likeliest suspects; “ballast leaks” lists all")
-                         : _ ("Suspects, likeliest first"));
+  if (suspects->len > 0)
+    add_heading (list, suspects->len > n_suspects
+                           ? _ ("The likeliest suspects; “ballast leaks” lists all")
+                           : _ ("Suspects, likeliest first"));
   for (int known = FALSE; known <= TRUE; known++)
     for (guint i = 0; i < n_suspects; i++)
       if ((ballast_view_get_known_reason (view, ((BallastTrend *) suspects->pdata[i])->name) !=
@@ -122,6 +122,7 @@ ballast_suspect_list_fill (GtkListBox *list, const BallastView *view)
       view == NULL || old == NULL || old->series != view->series ||
       !g_strv_equal (old->state->known != NULL ? (const char *const *) old->state->known : none,
                      view->state->known != NULL ? (const char *const *) view->state->known : none);
+  const BallastTrend *lead = view != NULL ? ballast_view_get_lead (view) : NULL;
   GtkListBoxRow *row;
 
   if (is_stale)
@@ -135,9 +136,8 @@ ballast_suspect_list_fill (GtkListBox *list, const BallastView *view)
     add_rows (list, view);
 
   gtk_list_box_unselect_all (list);
-  for (int i = 0; view->trend != NULL && (row = gtk_list_box_get_row_at_index (list, i)) != NULL;
-       i++)
-    if (g_object_get_data (G_OBJECT (row), "trend") == view->trend)
+  for (int i = 0; lead != NULL && (row = gtk_list_box_get_row_at_index (list, i)) != NULL; i++)
+    if (g_object_get_data (G_OBJECT (row), "trend") == lead)
       gtk_list_box_select_row (list, row);
 }
 

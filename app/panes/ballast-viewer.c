@@ -11,14 +11,18 @@
 #include "app/panes/ballast-search-bar.h"
 #include "app/panes/ballast-side-titles.h"
 #include "app/panes/ballast-suspect-list.h"
+#include "app/panes/ballast-verdict-card.h"
 #include "widgets/ballast-breadcrumbs.h"
 #include "widgets/ballast-canvas.h"
+#include "widgets/ballast-children.h"
+#include "widgets/ballast-labels.h"
 #include "widgets/ballast-legend-bar.h"
 #include "widgets/ballast-table.h"
 #include "widgets/ballast-wrap-box.h"
 #include "widgets/map/ballast-map-view.h"
 
 #define KEY_MAGNIFICATION 1.6
+#define LEAST_NOTE_LENGTH 40
 
 struct _BallastViewer
 {
@@ -35,6 +39,8 @@ struct _BallastViewer
   GtkStack *charts;
   GtkWidget *footer;
   GtkWidget *trend_hint;
+  GtkWidget *growth_button;
+  GtkBox *verdict;
   GtkStack *lists;
   GtkListBox *suspects;
   GtkBox *breadcrumbs;
@@ -44,7 +50,7 @@ struct _BallastViewer
   GtkBox *chips;
   BallastCanvas *canvas;
   BallastLegendBar *legend;
-  GtkLabel *notes;
+  GtkBox *notes;
   BallastTable *table;
   GtkPopover *menu;
 };
@@ -63,13 +69,23 @@ offers_usage (BallastCapture *capture)
 static void
 update_notes (BallastViewer *self, const BallastView *view)
 {
-  g_autoptr (GString) text = g_string_new (NULL);
-
+  ballast_box_clear (self->notes);
   for (guint i = 0; i < view->notes->len; i++)
-    g_string_append_printf (text, "%s%s", i > 0 ? " " : "", (char *) view->notes->pdata[i]);
+    {
+      GtkBox *line = GTK_BOX (gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 6));
+      GtkWidget *text = g_object_new (GTK_TYPE_LABEL, "label", view->notes->pdata[i], "xalign", 0.0,
+                                      "hexpand", TRUE, NULL);
 
-  gtk_label_set_text (self->notes, text->str);
-  gtk_widget_set_visible (GTK_WIDGET (self->notes), text->len > 0);
+      ballast_label_wrap (GTK_LABEL (text), LEAST_NOTE_LENGTH);
+      if (view->notes->len > 1)
+        gtk_box_append (line,
+                        g_object_new (GTK_TYPE_LABEL, "label", "•", "valign", GTK_ALIGN_START,
+                                      "accessible-role", GTK_ACCESSIBLE_ROLE_PRESENTATION, NULL));
+      gtk_box_append (line, text);
+      gtk_box_append (self->notes, GTK_WIDGET (line));
+    }
+
+  gtk_widget_set_visible (GTK_WIDGET (self->notes), view->notes->len > 0);
 }
 
 static void
@@ -109,6 +125,7 @@ on_view_changed (BallastViewer *self)
 
   ballast_canvas_set_view (self->canvas, draws_tree ? view : NULL);
   ballast_suspect_list_fill (self->suspects, is_trend ? view : NULL);
+  ballast_verdict_card_fill (self->verdict, is_trend && !self->is_presenting ? view : NULL);
   ballast_table_set_view (self->table, view);
   ballast_legend_bar_set_view (self->legend, view);
   ballast_compare_bar_set_view (self->compare_bar, view);
@@ -121,6 +138,7 @@ on_view_changed (BallastViewer *self)
   gtk_widget_set_visible (self->footer, draws_tree);
   gtk_widget_set_visible (GTK_WIDGET (self->lists), is_trend || !self->is_presenting);
   gtk_widget_set_visible (self->trend_hint, is_trend && !self->is_presenting);
+  gtk_widget_set_visible (self->growth_button, is_trend && !self->is_presenting);
   if (!draws_tree || self->is_presenting)
     gtk_widget_set_visible (GTK_WIDGET (self->grouping_button), FALSE);
   gtk_button_set_label (self->callers_button,
@@ -358,6 +376,8 @@ ballast_viewer_class_init (BallastViewerClass *klass)
   gtk_widget_class_bind_template_child (widget_class, BallastViewer, charts);
   gtk_widget_class_bind_template_child (widget_class, BallastViewer, footer);
   gtk_widget_class_bind_template_child (widget_class, BallastViewer, trend_hint);
+  gtk_widget_class_bind_template_child (widget_class, BallastViewer, growth_button);
+  gtk_widget_class_bind_template_child (widget_class, BallastViewer, verdict);
   gtk_widget_class_bind_template_child (widget_class, BallastViewer, lists);
   gtk_widget_class_bind_template_child (widget_class, BallastViewer, suspects);
   gtk_widget_class_bind_template_child (widget_class, BallastViewer, breadcrumbs);

@@ -44,6 +44,7 @@ begin (GPtrArray *sources)
                                 .notes = g_ptr_array_new_with_free_func (g_free) };
   self->omissions = g_array_new (FALSE, FALSE, sizeof (BallastOmission));
   g_array_set_clear_func (self->omissions, clear_omission);
+  self->place.omissions = g_array_ref (self->omissions);
   fill_side (self, BALLAST_SIDE_B, sources);
   return self;
 }

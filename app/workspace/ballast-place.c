@@ -1,7 +1,5 @@
 #include "app/workspace/ballast-place.h"
 
-#include "app/workspace/ballast-sifting.h"
-
 GPtrArray *
 ballast_side_new (void)
 {
@@ -15,7 +13,8 @@ ballast_place_copy (const BallastPlace *self, BallastViewState *state)
                            g_ptr_array_ref (self->sides[BALLAST_SIDE_B]) },
                          self->is_series,
                          state,
-                         self->notes != NULL ? g_ptr_array_ref (self->notes) : NULL };
+                         self->notes != NULL ? g_ptr_array_ref (self->notes) : NULL,
+                         self->omissions != NULL ? g_array_ref (self->omissions) : NULL };
 }
 
 void
@@ -25,6 +24,7 @@ ballast_place_clear (BallastPlace *self)
   g_clear_pointer (&self->sides[BALLAST_SIDE_B], g_ptr_array_unref);
   g_clear_pointer (&self->state, ballast_view_state_unref);
   g_clear_pointer (&self->notes, g_ptr_array_unref);
+  g_clear_pointer (&self->omissions, g_array_unref);
 }
 
 gboolean
@@ -38,6 +38,16 @@ ballast_place_has_source (const BallastPlace *self, BallastSource *source)
 {
   return g_ptr_array_find (self->sides[BALLAST_SIDE_A], source, NULL) ||
          g_ptr_array_find (self->sides[BALLAST_SIDE_B], source, NULL);
+}
+
+const BallastOmission *
+ballast_place_find_omission (const BallastPlace *self, BallastSource *source)
+{
+  for (guint i = 0; self->omissions != NULL && i < self->omissions->len; i++)
+    if (g_array_index (self->omissions, BallastOmission, i).source == source)
+      return &g_array_index (self->omissions, BallastOmission, i);
+
+  return NULL;
 }
 
 BallastSource *

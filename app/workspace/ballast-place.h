@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/workspace/ballast-source.h"
+#include "app/workspace/ballast-sifting.h"
 #include "model/view/ballast-view.h"
 
 G_BEGIN_DECLS
@@ -14,7 +14,8 @@ typedef struct
   GPtrArray *sides[BALLAST_N_SIDES];
   gboolean is_series;
   BallastViewState *state;
-  GPtrArray *notes; /* sentences on how the sources were chosen; may be NULL */
+  GPtrArray *notes;  /* sentences on how the sources were chosen; may be NULL */
+  GArray *omissions; /* of BallastOmission: those that were not; may be NULL */
 } BallastPlace;
 
 /* An empty side, which holds references. */
@@ -26,6 +27,10 @@ void ballast_place_clear (BallastPlace *self);
 
 gboolean ballast_place_is_comparison (const BallastPlace *self);
 gboolean ballast_place_has_source (const BallastPlace *self, BallastSource *source);
+
+/* Why @source was left out, or NULL. */
+const BallastOmission *ballast_place_find_omission (const BallastPlace *self,
+                                                    BallastSource *source);
 
 /* B's first, or the last of a series. */
 BallastSource *ballast_place_get_main_source (const BallastPlace *self);

@@ -335,7 +335,9 @@ ballast_topic_dup_command (const BallastTopic *topic,
   if (names_joined_reports (review, finding, view))
     g_string_append (command, " --join");
   append_captures (command, review, finding,
-                   view->comparison == NULL && topic->kind != BALLAST_TOPIC_TREND, options);
+                   view->comparison == NULL && topic->kind != BALLAST_TOPIC_TREND &&
+                       !ballast_view_shows_growth (view),
+                   options);
   if (topic->kind == BALLAST_TOPIC_BLOCK)
     {
       const char *id = topic->why.id.text[0] != '\0' ? topic->why.id.text : topic->name;

@@ -13,15 +13,7 @@
 static BallastTopic
 choose_trend (const BallastView *view)
 {
-  BallastTopic topic = { BALLAST_TOPIC_TREND, .trend = view->trend };
-
-  for (guint i = 0; i < view->series->suspects->len && topic.trend == NULL; i++)
-    {
-      const BallastTrend *suspect = view->series->suspects->pdata[i];
-
-      if (ballast_view_get_known_reason (view, suspect->name) == NULL)
-        topic.trend = suspect;
-    }
+  BallastTopic topic = { BALLAST_TOPIC_TREND, .trend = ballast_view_get_lead (view) };
 
   topic.name = topic.trend != NULL ? topic.trend->name : NULL;
   return topic;
@@ -246,6 +238,10 @@ dup_share (const BallastTopic *topic, const BallastView *view, const char *whole
   g_autofree char *share = ballast_view_dup_share (
       view, value, is_of_scope (topic, view) ? NULL : view->pane.tree, view->pane.top);
 
+  if (ballast_view_shows_growth (view))
+    return g_strdup_printf (_ ("%s gained %s over %s"), name, amount,
+                            ballast_series_format_length (view->series).text);
+
   return g_strdup_printf (ballast_view_shows_owners (view) && topic->kind != BALLAST_TOPIC_SEARCH
                               ? _ ("%s retains %s, %s")
                               : _ ("%s accounts for %s, %s"),
@@ -261,9 +257,13 @@ dup_whole_headline (const BallastView *view)
                            : NULL;
   g_autofree char *name = NULL;
 
-  /* That memory comes from malloc is no news. */
-  if (leader == NULL || (view->metric->unit == BALLAST_UNIT_BYTES &&
-                         ballast_read_allocator_sign (leader, "") == BALLAST_IS_ALLOCATOR))
+  if (ballast_view_shows_growth (view) && view->trend != NULL && view->is_whole)
+    return dup_share (&(BallastTopic){ BALLAST_TOPIC_WHOLE }, view, view->trend->name);
+
+  /* That memory comes from malloc is no news, and what gained most need not be what leaks. */
+  if (leader == NULL || ballast_view_shows_growth (view) ||
+      (view->metric->unit == BALLAST_UNIT_BYTES &&
+       ballast_read_allocator_sign (leader, "") == BALLAST_IS_ALLOCATOR))
     return g_strdup_printf (_ ("%s: %s"), view->metric->label,
                             ballast_format_value (view->metric, view->total).text);
 

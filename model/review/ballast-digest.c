@@ -2,6 +2,7 @@
 
 #include "model/owners/ballast-keys.h"
 #include "model/review/ballast-digest-private.h"
+#include "model/series/ballast-whereabouts.h"
 #include "model/view/ballast-details.h"
 #include "model/view/ballast-pins.h"
 #include "model/view/ballast-table-columns.h"
@@ -10,6 +11,10 @@
 /* A longer path loses its middle. */
 #define OUTER_STEPS 3
 #define INNER_STEPS 10
+
+/* Around a suspect's frame. With the rest that is kept, they fit the length above. */
+#define CALLER_STEPS 4
+#define ALLOCATOR_STEPS 2
 
 #define MAX_WARNINGS 3
 
@@ -132,13 +137,13 @@ ballast_view_new_like (const BallastView *view,
                        GError **error)
 {
   if (view->series != NULL && !view->series->is_of_moments)
-    return ballast_view_new_for_series (view->series, view->capture, state, parts, previous, NULL,
+    return ballast_view_new_for_series (view->series, view->given, state, parts, previous, NULL,
                                         error);
 
   return view->comparison != NULL
              ? ballast_view_new_for_runs (&view->comparison->given, state, parts, previous, NULL,
                                           error)
-             : ballast_view_new (view->capture, state, parts, previous, NULL, error);
+             : ballast_view_new (view->given, state, parts, previous, NULL, error);
 }
 
 /* The view of which the command prints the table. */
@@ -275,6 +280,40 @@ add_trend (BallastDigest *self, const BallastSeries *series, const BallastTrend 
                      ballast_format_delta (metric, trend->growth).text, NULL });
 }
 
+/* Puts a count in the place of the steps from @start up to @end, unless that saves nothing. */
+static void
+cut_steps (GPtrArray *path, int start, int end)
+{
+  if (end - start < 2)
+    return;
+
+  g_ptr_array_remove_range (path, start, end - start);
+  g_ptr_array_insert (path, start,
+                      g_strdup_printf (_ ("… %s more …"), ballast_format_count (end - start).text));
+}
+
+static void
+shorten_path (GPtrArray *path)
+{
+  cut_steps (path, OUTER_STEPS, (int) path->len - INNER_STEPS);
+}
+
+/* It keeps the named frame with its nearest callers, the call that it makes, and both ends. */
+static void
+add_named_stack (BallastDigest *self, const BallastTrend *trend)
+{
+  int named = (int) trend->named;
+
+  for (int i = 0; trend->stack[i] != NULL; i++)
+    g_ptr_array_add (self->path, g_strconcat (i == named ? "» " : "", trend->stack[i], NULL));
+
+  if (self->path->len > OUTER_STEPS + INNER_STEPS + 1)
+    {
+      cut_steps (self->path, named + 2, (int) self->path->len - ALLOCATOR_STEPS);
+      cut_steps (self->path, OUTER_STEPS, named - CALLER_STEPS);
+    }
+}
+
 static void
 describe_trend (BallastDigest *self, const BallastTrend *trend, const BallastView *view)
 {
@@ -292,24 +331,17 @@ describe_trend (BallastDigest *self, const BallastTrend *trend, const BallastVie
     return;
 
   self->path_title = _ ("Allocated at, outermost first");
+  if (ballast_trend_is_in_stack (trend))
+    {
+      add_named_stack (self, trend);
+      return;
+    }
+
   for (GStrv frame = trend->stack; frame != NULL && *frame != NULL; frame++)
     g_ptr_array_add (self->path, g_strdup (*frame));
   for (guint i = 0; trend->stack == NULL && trend->path != NULL && i < trend->path->len; i++)
     add_owner (self, g_array_index (trend->path, BallastOwnerStep, i).label,
                g_array_index (trend->path, BallastOwnerStep, i).class_name);
-}
-
-static void
-shorten_path (GPtrArray *path)
-{
-  guint n_hidden = path->len - OUTER_STEPS - INNER_STEPS;
-
-  if (path->len <= OUTER_STEPS + INNER_STEPS + 1)
-    return;
-
-  g_ptr_array_remove_range (path, OUTER_STEPS, n_hidden);
-  g_ptr_array_insert (path, OUTER_STEPS,
-                      g_strdup_printf (_ ("… %s more …"), ballast_format_count (n_hidden).text));
 }
 
 static void
@@ -386,7 +418,7 @@ add_doubts (BallastDigest *self, const BallastView *view)
     add_cell (self->doubts, view->notes->pdata[i]);
   if (view->comparison != NULL)
     add_warnings (self, ballast_runs_get_first (&view->comparison->given, BALLAST_SIDE_A), "A: ");
-  add_warnings (self, view->capture, view->comparison != NULL ? "B: " : "");
+  add_warnings (self, view->given, view->comparison != NULL ? "B: " : "");
 }
 
 static void

@@ -5,6 +5,7 @@
 
 #include "model/ballast-error.h"
 #include "model/ballast-moments.h"
+#include "model/series/ballast-growth.h"
 #include "model/series/ballast-leak-rule.h"
 #include "model/series/ballast-suspects.h"
 
@@ -207,6 +208,7 @@ ballast_series_builder_finish (BallastSeriesBuilder *self, GError **error)
   series->n_points = self->totals->len;
   series->labels = g_strv_builder_end (self->labels);
   series->totals = g_array_steal (self->totals, NULL);
+  series->growth = ballast_growth_new (self->sites);
   series->bands = g_ptr_array_new_with_free_func ((GDestroyNotify) ballast_trend_free);
   series->suspects = g_ptr_array_new_with_free_func ((GDestroyNotify) ballast_trend_free);
   series->cleared = g_ptr_array_new_with_free_func ((GDestroyNotify) ballast_trend_free);
@@ -285,6 +287,7 @@ clear_series (gpointer data)
   clear_metric (&self->metric);
   g_strfreev (self->labels);
   g_free (self->totals);
+  ballast_growth_free (self->growth);
   g_ptr_array_unref (self->bands);
   g_ptr_array_unref (self->suspects);
   g_ptr_array_unref (self->cleared);

@@ -22,11 +22,14 @@ typedef struct
   char *label; /* of the reference that leads to it */
 } BallastOwnerStep;
 
+typedef struct _BallastGrowth BallastGrowth;
+
 /* A function, class or region type, and how it went over a series. */
 typedef struct
 {
   char *name;
   char *last_name; /* as the last capture spells it */
+  GArray *sites;   /* for ballast-growth.h; NULL for "(the rest)" */
   gint64 *values;  /* one for each point */
   gint64 growth;   /* from the first point to the last */
   gint64 rate;     /* for each capture: of a suspect, once the warm-up is over */
@@ -52,6 +55,7 @@ typedef struct
   guint n_points;
   GStrv labels;
   gint64 *totals;
+  BallastGrowth *growth;
 
   /* Of BallastTrend. The bands are the largest contributors and the suspects, with only names
    * and values; the last is "(the rest)" where needed, so that they add up to the totals.

@@ -7,6 +7,7 @@
 
 #include "model/compare/ballast-explanation.h"
 #include "model/series/ballast-followers.h"
+#include "model/series/ballast-growth.h"
 #include "model/series/ballast-leak-words.h"
 #include "model/series/ballast-remainder.h"
 #include "model/series/ballast-site-blame.h"
@@ -33,6 +34,7 @@ ballast_trend_free (BallastTrend *self)
 {
   g_free (self->name);
   g_free (self->last_name);
+  g_clear_pointer (&self->sites, g_array_unref);
   g_free (self->values);
   g_free (self->summary);
   g_free (self->reason);
@@ -265,6 +267,7 @@ new_band (const BallastRanker *self, const BallastEntry *entry)
   trend->name = g_strdup (ballast_entry_get_name (self, entry));
   trend->last_name =
       g_strdup (ballast_sites_get_last_name (self->sites, entry->account.charges->name));
+  trend->sites = ballast_account_dup_sites (entry->account);
   trend->values = g_new (gint64, self->series->n_points);
   ballast_account_get_values (entry->account, self->sites, trend->values);
   trend->growth = entry->growth;

@@ -1,5 +1,6 @@
 model_sources += files(
   'ballast-followers.c',
+  'ballast-growth.c',
   'ballast-history.c',
   'ballast-known-leaks.c',
   'ballast-leak-rule.c',
@@ -12,4 +13,5 @@ model_sources += files(
   'ballast-sites.c',
   'ballast-suspects.c',
   'ballast-unreachable.c',
+  'ballast-whereabouts.c',
 )

@@ -2,7 +2,9 @@
 
 #include <glib/gi18n.h>
 
+#include "model/ballast-names.h"
 #include "model/map/ballast-map.h"
+#include "model/series/ballast-whereabouts.h"
 #include "model/view/ballast-details.h"
 #include "model/view/ballast-pins.h"
 
@@ -64,13 +66,68 @@ set_growth (BallastDetails *self, const BallastSeries *series, const gint64 *val
   self->share = ballast_series_dup_course (series, values);
 }
 
+static BallastDetail *
+get_last_line (BallastDetails *self)
+{
+  return &g_array_index (self->lines, BallastDetail, self->lines->len - 1);
+}
+
+/* The frames of @stack from before @end out to @start. Too many lose their middle. */
+static void
+add_frames (BallastDetails *self, GStrv stack, guint start, guint end, gboolean are_folded)
+{
+  for (guint i = end; i-- > start;)
+    {
+      if (end - i == MAX_FRAMES / 2 && i > start + MAX_FRAMES / 2)
+        {
+          guint n_hidden = i + 1 - start - MAX_FRAMES / 2;
+          g_autofree char *gap =
+              g_strdup_printf (_ ("… %s more …"), ballast_format_count (n_hidden).text);
+
+          ballast_details_add (self, BALLAST_DETAIL_TEXT, gap, NULL);
+          i -= n_hidden - 1;
+        }
+      else
+        ballast_details_add (self, BALLAST_DETAIL_NAME, stack[i], NULL);
+
+      get_last_line (self)->is_folded = are_folded;
+    }
+}
+
+/* What the named frame calls is folded away, so that it is in sight however deep that goes. */
+static void
+add_trend_stack (BallastDetails *self, const BallastTrend *trend)
+{
+  guint depth = g_strv_length (trend->stack);
+
+  ballast_details_add (self, BALLAST_DETAIL_HEADING, _ ("Allocated by, innermost first"), NULL);
+  if (!ballast_trend_is_in_stack (trend))
+    {
+      add_frames (self, trend->stack, 0, depth, FALSE);
+      return;
+    }
+
+  if (trend->through != NULL)
+    {
+      g_autofree char *name = ballast_name_shorten (trend->through, BALLAST_NAME_BRIEF);
+      g_autofree char *label = g_strdup_printf (_ ("through %s"), name);
+
+      ballast_details_add (self, BALLAST_DETAIL_FOLD, label,
+                           ballast_format_count (depth - trend->named - 1).text);
+    }
+
+  add_frames (self, trend->stack, trend->named + 1, depth, trend->through != NULL);
+  ballast_details_add (self, BALLAST_DETAIL_NAME, trend->stack[trend->named], NULL);
+  get_last_line (self)->is_marked = TRUE;
+  add_frames (self, trend->stack, 0, trend->named, FALSE);
+}
+
 static void
 describe_trend (BallastDetails *self, const BallastView *view, const BallastTrend *trend)
 {
   const char *known = ballast_view_get_known_reason (view, trend->name);
   g_autofree char *excuse =
       known != NULL ? g_strdup_printf (_ ("Marked as known: %s"), known) : NULL;
-  guint depth = trend->stack != NULL ? g_strv_length (trend->stack) : 0;
 
   self->title = g_strdup (trend->name);
   self->trend = g_ptr_array_find (view->series->suspects, trend, NULL);
@@ -80,10 +137,8 @@ describe_trend (BallastDetails *self, const BallastView *view, const BallastTren
   if (trend->reason != NULL)
     ballast_details_add (self, BALLAST_DETAIL_NOTE, trend->reason, NULL);
 
-  if (depth > 0)
-    ballast_details_add (self, BALLAST_DETAIL_HEADING, _ ("Allocated by, innermost first"), NULL);
-  for (guint i = 0; i < MIN (depth, MAX_FRAMES); i++)
-    ballast_details_add (self, BALLAST_DETAIL_NAME, trend->stack[depth - 1 - i], NULL);
+  if (trend->stack != NULL)
+    add_trend_stack (self, trend);
 
   for (guint i = 0; trend->path != NULL && i < MIN (trend->path->len, MAX_FRAMES); i++)
     {
@@ -103,21 +158,28 @@ void
 ballast_details_describe_series (BallastDetails *self, const BallastView *view)
 {
   const BallastSeries *series = view->series;
+  const BallastTrend *lead = ballast_view_get_lead (view);
 
-  if (view->trend != NULL)
+  if (lead != NULL)
     {
-      describe_trend (self, view, view->trend);
-      return;
+      describe_trend (self, view, lead);
+      ballast_details_add (self, BALLAST_DETAIL_HEADING, _ ("The whole series"), NULL);
+      ballast_details_add (
+          self, BALLAST_DETAIL_FIGURE, series->metric.label,
+          ballast_format_delta (&series->metric, series->metric.total - series->totals[0]).text);
+    }
+  else
+    {
+      self->title = g_strdup (series->metric.label);
+      set_growth (self, series, series->totals);
     }
 
-  self->title = g_strdup (series->metric.label);
-  set_growth (self, series, series->totals);
   ballast_details_add (self, BALLAST_DETAIL_FIGURE, _ ("Suspects"),
                        ballast_format_count (series->suspects->len).text);
   if (view->budget > 0 && series->metric.unit == BALLAST_UNIT_BYTES)
     ballast_details_add (
         self, BALLAST_DETAIL_FIGURE, _ ("Share of the budget"),
         ballast_format_share (series->totals[series->n_points - 1], view->budget).text);
-  if (series->metric.meaning != NULL)
+  if (series->metric.meaning != NULL && lead == NULL)
     ballast_details_add (self, BALLAST_DETAIL_NOTE, series->metric.meaning, NULL);
 }

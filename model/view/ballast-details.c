@@ -277,8 +277,9 @@ gboolean
 ballast_details_are_of_capture (const BallastView *view, BallastSelection selection)
 {
   return view->comparison == NULL && view->chart != BALLAST_CHART_TREND &&
-         ballast_selection_get_name (selection) == NULL && view->spot.why.class_name == NULL &&
-         !view->spot.has_address && view->pane.top == BALLAST_NODE_ROOT;
+         !ballast_view_shows_growth (view) && ballast_selection_get_name (selection) == NULL &&
+         view->spot.why.class_name == NULL && !view->spot.has_address &&
+         view->pane.top == BALLAST_NODE_ROOT;
 }
 
 BallastDetails *
@@ -303,6 +304,8 @@ ballast_details_new (const BallastView *view, BallastSelection selection)
     ballast_details_describe_series (self, view);
   else if (ballast_selection_get_name (selection) != NULL)
     describe_selection (self, view, selection);
+  else if (ballast_view_shows_growth (view) && view->pane.top == BALLAST_NODE_ROOT)
+    ballast_details_describe_series (self, view);
   else if (view->spot.why.class_name != NULL || view->spot.has_address)
     ballast_details_describe_spot (self, view);
   else

@@ -5,6 +5,7 @@
 #include "model/ballast-error.h"
 #include "model/compare/ballast-budget.h"
 #include "model/map/ballast-map.h"
+#include "model/series/ballast-growth.h"
 #include "model/view/ballast-pins.h"
 
 /* Shorter numbers are offsets in frames' names, or an address half typed. */
@@ -42,6 +43,16 @@ ballast_view_offers_chart (const BallastView *self, BallastChart chart)
                                         : get_objection (self, chart) == NULL;
 }
 
+/* The trend is always of the whole. */
+gboolean
+ballast_view_wants_growth (const BallastView *self)
+{
+  return ballast_view_state_has_growth (self->state) &&
+         (self->state->chart == NULL ||
+          g_ascii_strcasecmp (self->state->chart, ballast_chart_get_name (BALLAST_CHART_TREND)) !=
+              0);
+}
+
 /* A capture's moments are drawn unless the state asks for what only a tree can show. */
 static gboolean
 opens_on_moments (const BallastView *self)
@@ -57,7 +68,8 @@ opens_on_moments (const BallastView *self)
 gboolean
 ballast_view_choose_chart (BallastView *self, BallastViewParts parts, GError **error)
 {
-  self->chart = self->series != NULL || ((parts & BALLAST_VIEW_PICTURE) && opens_on_moments (self))
+  self->chart = (self->series != NULL && !ballast_view_shows_growth (self)) ||
+                        ((parts & BALLAST_VIEW_PICTURE) && opens_on_moments (self))
                     ? BALLAST_CHART_TREND
                     : ballast_capture_get_default_chart (self->capture);
   if (self->state->chart == NULL)
@@ -93,6 +105,59 @@ find_trend (const BallastView *self, const char *name)
         return lists[list]->pdata[i];
 
   return NULL;
+}
+
+const BallastTrend *
+ballast_view_get_lead (const BallastView *self)
+{
+  if (self->trend != NULL || self->chart != BALLAST_CHART_TREND)
+    return self->trend;
+
+  for (guint i = 0; i < self->series->suspects->len; i++)
+    {
+      const BallastTrend *suspect = self->series->suspects->pdata[i];
+
+      if (ballast_view_get_known_reason (self, suspect->name) == NULL)
+        return suspect;
+    }
+
+  return NULL;
+}
+
+gboolean
+ballast_view_resolve_growth (BallastView *self, const BallastView *previous, GError **error)
+{
+  const char *name = self->state->growth_of;
+  BallastCapture *growth;
+
+  self->trend = self->series != NULL && name != NULL ? find_trend (self, name) : NULL;
+  if (self->series == NULL)
+    {
+      g_set_error_literal (error, BALLAST_ERROR, BALLAST_ERROR_OPTION,
+                           _ ("Growth is that of a series, which needs three or more captures."));
+      return FALSE;
+    }
+  if (name != NULL && (self->trend == NULL || self->trend->sites == NULL))
+    {
+      g_set_error (error, BALLAST_ERROR, BALLAST_ERROR_OPTION,
+                   _ ("The series has no suspect “%s”."), name);
+      return FALSE;
+    }
+
+  growth =
+      previous != NULL && ballast_view_shows_growth (previous) && previous->trend == self->trend
+          ? g_object_ref (previous->capture)
+          : ballast_series_dup_growth (self->series, self->trend,
+                                       ballast_capture_get_format (self->given), error);
+  if (growth == NULL)
+    return FALSE;
+
+  g_object_unref (self->capture);
+  self->capture = growth;
+  g_ptr_array_add (self->notes,
+                   ballast_series_dup_growth_note (self->series, self->trend,
+                                                   ballast_capture_get_metric (growth, 0)->total));
+  return TRUE;
 }
 
 gboolean

@@ -224,7 +224,7 @@ add_notes (BallastView *self)
         self->notes,
         g_strdup (_ ("Changes by name charge allocators and shared wrappers to their callers.")));
 
-  if (self->series != NULL && !self->series->is_of_moments)
+  if (self->series != NULL && !self->series->is_of_moments && !ballast_view_shows_growth (self))
     g_ptr_array_add (self->notes,
                      g_strdup_printf (_ ("This is the last capture of the series, %s."),
                                       self->series->labels[self->series->n_points - 1]));
@@ -259,7 +259,7 @@ is_view_of (const BallastView *view, const BallastRuns *runs)
   if (view->comparison != NULL)
     return ballast_runs_equal (&view->comparison->given, runs);
 
-  return runs->n_before == 0 && view->capture == runs->captures[0];
+  return runs->n_before == 0 && view->given == runs->captures[0];
 }
 
 static void
@@ -284,13 +284,14 @@ get_given_series (const BallastView *view)
 /* A capture's own series is worked out when it is first drawn, and then kept. */
 static gboolean
 resolve_moments (BallastView *self,
+                 gboolean is_needed,
                  const BallastView *previous,
                  GCancellable *cancellable,
                  GError **error)
 {
   if (self->series == NULL && previous != NULL && previous->series != NULL)
     self->series = ballast_series_ref (previous->series);
-  if (self->series != NULL || self->chart != BALLAST_CHART_TREND)
+  if (self->series != NULL || !is_needed)
     return TRUE;
 
   self->series = ballast_series_new_for_moments (self->capture, cancellable, error);
@@ -314,10 +315,21 @@ resolve (const BallastRuns *runs,
       is_related ? ballast_view_state_compare (state, previous->state) : BALLAST_STAGE_TREE;
 
   self->capture = g_object_ref (ballast_runs_get_first (runs, BALLAST_SIDE_B));
+  self->given = g_object_ref (self->capture);
   self->state = ballast_view_state_ref (state);
   self->series = series != NULL ? ballast_series_ref (series) : NULL;
   self->notes = g_ptr_array_new_with_free_func (g_free);
 
+  if (ballast_view_wants_growth (self) &&
+      (!resolve_moments (self, runs->n_before == 0 && ballast_capture_is_series (self->given),
+                         related, cancellable, error) ||
+       !ballast_view_resolve_growth (self, related, error)))
+    return NULL;
+
+  /* A capture and its growth share only their series. */
+  is_related = is_related && previous->capture == self->capture;
+  if (!is_related)
+    stage = BALLAST_STAGE_TREE;
   if (is_related)
     self->colours = previous->colours;
   else if ((parts & BALLAST_VIEW_PICTURE) && runs->n_before == 0)
@@ -329,7 +341,7 @@ resolve (const BallastRuns *runs,
 
   if (!resolve_tree (self, runs, parts, previous, error) ||
       !ballast_view_choose_chart (self, parts, error) ||
-      !resolve_moments (self, related, cancellable, error))
+      !resolve_moments (self, self->chart == BALLAST_CHART_TREND, related, cancellable, error))
     return NULL;
 
   if (stage > BALLAST_STAGE_ZOOM && self->levels.by_usage && state->zoom != NULL &&
@@ -355,7 +367,9 @@ resolve (const BallastRuns *runs,
   if (ballast_view_draws_tree (self))
     add_notes (self);
 
-  return ballast_view_resolve_subject (self, related, error) ? g_steal_pointer (&self) : NULL;
+  return ballast_view_resolve_subject (self, is_related ? related : NULL, error)
+             ? g_steal_pointer (&self)
+             : NULL;
 }
 
 BallastView *
@@ -433,6 +447,7 @@ clear_view (gpointer data)
   g_ptr_array_unref (self->notes);
   ballast_view_state_unref (self->state);
   g_object_unref (self->capture);
+  g_object_unref (self->given);
 }
 
 void

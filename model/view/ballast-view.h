@@ -61,7 +61,9 @@ typedef struct
  */
 typedef struct
 {
-  BallastCapture *capture; /* in a comparison, the first of B; in a series, the last */
+  BallastCapture
+      *capture;          /* in a comparison, the first of B; in a series, the last, or its growth */
+  BallastCapture *given; /* the same, but never the growth */
   BallastViewState *state;
   BallastLineup *lineup; /* NULL unless it was made from one */
   BallastSeries *series; /* NULL unless it is of one, or has shown its capture's moments */
@@ -100,7 +102,7 @@ typedef struct
   struct _BallastMap *map;
   BallastNeighbourhood *neighbourhood;
   BallastSpot spot;
-  const BallastTrend *trend; /* the subject, in a trend */
+  const BallastTrend *trend; /* the subject of a trend, or whose growth is shown */
   GArray *callouts;          /* of BallastCallout */
   gint64 budget;             /* in bytes; 0 for none */
 
@@ -181,6 +183,16 @@ ballast_view_draws_tree (const BallastView *self)
   return self->chart < BALLAST_N_TREE_CHARTS;
 }
 
+/* Whether its capture is made of what grew over its series. */
+static inline gboolean
+ballast_view_shows_growth (const BallastView *self)
+{
+  return self->capture != self->given;
+}
+
+/* What a trend is about: its subject, or else the first suspect that is not known. Or NULL. */
+const BallastTrend *ballast_view_get_lead (const BallastView *self);
+
 /* "1.2GiB" as bytes. NULL gives 0. */
 gboolean ballast_parse_memory_limit (const char *text, gint64 *bytes, GError **error);
 
@@ -228,6 +240,9 @@ char *ballast_view_dup_search_summary (const BallastView *self);
 const char *ballast_chart_get_name (BallastChart chart);
 
 /* Steps of ballast_view_new(). */
+gboolean ballast_view_wants_growth (const BallastView *self);
+gboolean
+ballast_view_resolve_growth (BallastView *self, const BallastView *previous, GError **error);
 gboolean ballast_view_choose_chart (BallastView *self, BallastViewParts parts, GError **error);
 void ballast_view_resolve_scope (BallastView *self);
 void ballast_view_resolve_rows (BallastView *self);

@@ -386,6 +386,8 @@ paint_emptiness (Painter *self)
     reason = _ ("The file gives only a total for this metric.");
   else if (self->view->comparison != NULL && self->view->comparison->mode == BALLAST_MODE_CHANGES)
     reason = _ ("Nothing here changed.");
+  else if (self->view->metric->total == 0 && ballast_view_shows_growth (self->view))
+    reason = _ ("Nothing grew.");
   else if (self->view->metric->total == 0 &&
            g_str_equal (ballast_capture_get_format (self->view->capture), "leaks"))
     reason = _ ("No leaks.");

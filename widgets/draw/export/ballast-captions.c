@@ -2,6 +2,8 @@
 
 #include <glib/gi18n.h>
 
+#include "model/series/ballast-whereabouts.h"
+
 static void
 append_comparison (GString *line, const BallastView *view)
 {
@@ -118,6 +120,8 @@ char *
 ballast_picture_dup_captions (const BallastView *view, const char *names, gboolean is_figure)
 {
   GString *line = ballast_view_draws_tree (view) ? describe_tree (view) : describe_whole (view);
+  const BallastTrend *lead = ballast_view_get_lead (view);
+  g_autofree char *whereabouts = lead != NULL ? ballast_trend_dup_whereabouts (lead) : NULL;
 
   /* Its report has already said what a plain view of the whole comes to. */
   if (is_figure)
@@ -126,6 +130,8 @@ ballast_picture_dup_captions (const BallastView *view, const char *names, gboole
   if (names != NULL && names[0] != '\0')
     g_string_prepend (g_string_prepend (line, " · "), names);
 
+  if (whereabouts != NULL)
+    g_string_append_printf (line, "\n%s", whereabouts);
   if (view->comparison != NULL)
     {
       g_autofree char *causes = ballast_explanation_dup_text (view->explanation, view->comparison,
@@ -150,7 +156,7 @@ ballast_picture_dup_footnotes (const BallastView *view, const BallastVeil *veil)
   if (view->comparison != NULL)
     add_warnings (lines, veil, ballast_runs_get_first (&view->comparison->given, BALLAST_SIDE_A),
                   _ ("Warning for A"));
-  add_warnings (lines, veil, view->capture,
+  add_warnings (lines, veil, view->given,
                 view->comparison != NULL ? _ ("Warning for B") : _ ("Warning"));
 
   g_ptr_array_add (lines, NULL);

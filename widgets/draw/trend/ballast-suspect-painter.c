@@ -60,8 +60,7 @@ paint_row (BallastLettering *text,
            BallastRect row)
 {
   const BallastPalette *palette = ballast_style_get_palette (*style);
-  gboolean is_accused = g_ptr_array_find (view->series->suspects, trend, NULL) &&
-                        ballast_view_get_known_reason (view, trend->name) == NULL;
+  gboolean is_accused = ballast_trend_is_accused (view, trend->name);
   double x = row.x + text->size * 8.5, y = row.y + (row.height - text->line_height) / 2;
   double name_room = (row.width - x) * 0.36, verdict_width;
 

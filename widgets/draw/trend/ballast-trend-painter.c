@@ -5,8 +5,12 @@
 
 #include "model/view/ballast-pins.h"
 #include "widgets/draw/ballast-lettering.h"
+#include "widgets/draw/trend/ballast-axis-labels.h"
 
 #define MAX_BANDS 32
+
+/* The opacity of the bands around a suspect: what is only large must not take the eye. */
+#define FADED 0.45
 
 /* A budget further above the data than this would flatten the chart. */
 #define BUDGET_REACH 2.0
@@ -29,8 +33,8 @@ find_name (const GPtrArray *trends, const char *name)
   return BALLAST_NONE;
 }
 
-static gboolean
-is_suspect (const BallastView *view, const char *name)
+gboolean
+ballast_trend_is_accused (const BallastView *view, const char *name)
 {
   return find_name (view->series->suspects, name) != BALLAST_NONE &&
          ballast_view_get_known_reason (view, name) == NULL;
@@ -45,7 +49,7 @@ ballast_trend_get_tint (const BallastView *view, const char *name)
                                       BALLAST_TINT_GREEN, BALLAST_TINT_PURPLE, BALLAST_TINT_LIME };
   guint band = find_name (view->series->bands, name);
 
-  if (is_suspect (view, name))
+  if (ballast_trend_is_accused (view, name))
     return warm[find_name (view->series->suspects, name) % G_N_ELEMENTS (warm)];
 
   return band == BALLAST_NONE || g_str_equal (name, BALLAST_THE_REST)
@@ -148,7 +152,8 @@ pile_up (const BallastTrendLayout *self, const BallastStyle *style)
 
   for (int suspects = FALSE; suspects <= TRUE; suspects++)
     for (guint i = 0; i < MIN (series->bands->len, MAX_BANDS); i++)
-      if (is_suspect (self->view, ((BallastTrend *) series->bands->pdata[i])->name) == suspects)
+      if (ballast_trend_is_accused (self->view, ((BallastTrend *) series->bands->pdata[i])->name) ==
+          suspects)
         pile.bands[pile.n_bands++] = series->bands->pdata[i];
 
   for (guint i = 0; i < pile.n_bands; i++)
@@ -222,21 +227,6 @@ paint_grid (BallastLettering *text, const BallastTrendLayout *self, const Ballas
     }
 }
 
-/* Without the ending that all labels share, such as ".heap". */
-static char *
-dup_point_label (const BallastSeries *series, guint point)
-{
-  const char *ending = strchr (series->labels[point], '.');
-
-  while (ending != NULL && !(g_str_has_suffix (series->labels[0], ending) &&
-                             g_str_has_suffix (series->labels[1], ending) &&
-                             g_str_has_suffix (series->labels[series->n_points - 1], ending)))
-    ending = strchr (ending + 1, '.');
-
-  return g_strndup (series->labels[point], ending != NULL ? (gsize) (ending - series->labels[point])
-                                                          : strlen (series->labels[point]));
-}
-
 /* Between points too. */
 static double
 get_total_y (const BallastTrendLayout *self, double x)
@@ -287,21 +277,32 @@ place_figure (const BallastTrendLayout *self, double width, double reach, double
   return FALSE;
 }
 
+static double
+measure_longest (BallastLettering *text, GStrv labels)
+{
+  const char *longest = "";
+
+  for (; *labels != NULL; labels++)
+    if (strlen (*labels) > strlen (longest))
+      longest = *labels;
+
+  return ballast_lettering_set (text, longest);
+}
+
 static void
 paint_points (BallastLettering *text, const BallastTrendLayout *self, const BallastPaint *page)
 {
   const BallastSeries *series = self->view->series;
-  g_autofree char *last_label = dup_point_label (series, series->n_points - 1);
+  g_auto (GStrv) labels = ballast_dup_axis_labels ((const char *const *) series->labels);
   double gap = self->plot.width / (series->n_points - 1);
-  double room = CLAMP (ballast_lettering_set (text, last_label), text->size * 5, text->size * 11) +
-                text->size;
+  double room =
+      CLAMP (measure_longest (text, labels), text->size * 2.5, text->size * 16) + text->size;
   guint stride = (guint) ceil (room / gap);
   double taken = INFINITY;
 
   for (guint i = series->n_points; i-- > 0;)
     {
       double x = ballast_trend_get_x (self, i), y = get_y (self, (double) series->totals[i]), width;
-      g_autofree char *label = dup_point_label (series, i);
 
       ballast_colour_use (text->cr, page->text);
       if (gap > text->size)
@@ -310,7 +311,7 @@ paint_points (BallastLettering *text, const BallastTrendLayout *self, const Ball
       if (i + 1 < series->n_points && (i % stride != 0 || i + stride >= series->n_points))
         continue;
 
-      width = ballast_lettering_fit (text, label, room - text->size / 2);
+      width = ballast_lettering_fit (text, labels[i], room - text->size / 2);
       if (width > 0)
         ballast_lettering_show (text, MAX (x - width / 2, 0),
                                 self->plot.y + self->plot.height + text->size * 0.45,
@@ -337,10 +338,10 @@ paint_band (BallastLettering *text,
   const BallastSeries *series = self->view->series;
   const BallastTrend *trend = pile->bands[band];
   const BallastPaint *shades = palette->tiles[ballast_trend_get_tint (self->view, trend->name)];
-  gboolean is_chosen =
-      self->view->trend != NULL && g_str_equal (self->view->trend->name, trend->name);
-  gboolean stands_out =
-      is_chosen || (self->view->trend == NULL && is_suspect (self->view, trend->name));
+  const BallastTrend *lead = ballast_view_get_lead (self->view);
+  gboolean stands_out = lead != NULL && g_str_equal (lead->name, trend->name);
+  gboolean is_faded = lead != NULL && !stands_out && !palette->has_edges &&
+                      !ballast_trend_is_accused (self->view, trend->name);
   BallastColour fill = shades[stands_out ? BALLAST_SHADE_SWATCH : BALLAST_SHADE_BAR].fill;
   double x = self->plot.x + self->plot.width + text->size * 0.9, side = round (text->size * 0.8);
   double y = pile->label_y[band] - text->line_height / 2, width;
@@ -356,7 +357,7 @@ paint_band (BallastLettering *text,
       cairo_set_line_width (text->cr, 2);
       cairo_stroke_preserve (text->cr);
     }
-  ballast_colour_use (text->cr, fill);
+  cairo_set_source_rgba (text->cr, fill.red, fill.green, fill.blue, is_faded ? FADED : 1);
   cairo_fill (text->cr);
 
   if (y > self->plot.y + self->plot.height)

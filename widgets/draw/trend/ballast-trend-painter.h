@@ -32,6 +32,9 @@ ballast_trend_step (const BallastTrendLayout *self, const BallastStyle *style, g
 
 void ballast_paint_trend (cairo_t *cr, const BallastTrendLayout *self, const BallastStyle *style);
 
+/* Whether it is a suspect, and not known. */
+gboolean ballast_trend_is_accused (const BallastView *view, const char *name);
+
 /* Warm for a suspect, cool for what is not, grey for what has no band. */
 BallastTint ballast_trend_get_tint (const BallastView *view, const char *name);
 

@@ -1,4 +1,5 @@
 draw_sources += files(
+  'ballast-axis-labels.c',
   'ballast-suspect-painter.c',
   'ballast-trend-painter.c',
 )
