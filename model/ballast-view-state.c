@@ -33,6 +33,11 @@ static const Field fields[] = {
   { FIELD (hide, LIST, TREE), "hide", "REGEX", N_ ("Merge every name that matches") },
   { FIELD (hide_interpreter, SWITCH, TREE), "hide-interpreter", NULL,
     N_ ("Merge the frames of Android's Java interpreter") },
+  { FIELD (only_mine, SWITCH, TREE), "only-mine", NULL,
+    N_ ("Charge all but your own code to its callers") },
+  { FIELD (mine, LIST, TREE), "mine", "LIBRARY", N_ ("Count this library as your own code") },
+  { FIELD (not_mine, LIST, TREE), "not-mine", "LIBRARY",
+    N_ ("Count this library as not your code") },
   { FIELD (collapse_recursion, SWITCH, TREE), "collapse-recursion", NULL,
     N_ ("Cut loops out of stacks") },
   { FIELD (inverted, SWITCH, TREE), "invert", NULL, N_ ("Put the innermost frames first") },
@@ -139,11 +144,19 @@ ballast_view_state_compare (const BallastViewState *a, const BallastViewState *b
 }
 
 gboolean
+ballast_view_states_agree_on_code (const BallastViewState *a, const BallastViewState *b)
+{
+  return ballast_view_state_compare (
+             &(BallastViewState){ .mine = a->mine, .not_mine = a->not_mine },
+             &(BallastViewState){ .mine = b->mine, .not_mine = b->not_mine }) == BALLAST_STAGE_NONE;
+}
+
+gboolean
 ballast_view_state_has_filters (const BallastViewState *self)
 {
   return !ballast_list_is_empty (self->drop) || !ballast_list_is_empty (self->focus) ||
          !ballast_list_is_empty (self->merge) || !ballast_list_is_empty (self->hide) ||
-         self->hide_interpreter;
+         self->hide_interpreter || self->only_mine;
 }
 
 gboolean

@@ -17,6 +17,9 @@ typedef struct
   GStrv merge;
   GStrv hide;
   gboolean hide_interpreter; /* as in ballast-interpreter.h */
+  gboolean only_mine;        /* as in ballast-own-code.h, which these two correct by library */
+  GStrv mine;
+  GStrv not_mine;
   gboolean collapse_recursion;
   gboolean inverted;
   GStrv zoom;
@@ -59,6 +62,9 @@ void ballast_view_state_unref (BallastViewState *self);
 BallastStage ballast_view_state_compare (const BallastViewState *a, const BallastViewState *b);
 gboolean ballast_view_state_has_filters (const BallastViewState *self);
 gboolean ballast_view_state_has_growth (const BallastViewState *self);
+
+/* Whether they say the same of which libraries are the user's. */
+gboolean ballast_view_states_agree_on_code (const BallastViewState *a, const BallastViewState *b);
 
 /* For changing a copy's fields. */
 void ballast_text_set (char **field, const char *text);

@@ -27,6 +27,7 @@ model_sources = files(
   'ballast-view-state.c',
 )
 
+subdir('code')
 subdir('compare')
 subdir('graph')
 subdir('insights')

@@ -36,6 +36,12 @@ get_excuse (const Answer *answer, const char *name)
   return ballast_known_get_reason (ballast_workspace_get_known (answer->workspace), name);
 }
 
+static const char *
+get_trend_excuse (const Answer *answer, const BallastTrend *trend)
+{
+  return ballast_trend_get_known_reason (trend, ballast_workspace_get_known (answer->workspace));
+}
+
 static guint
 count_shown (const BallastInvocation *invocation, guint n)
 {
@@ -95,10 +101,13 @@ add_json_trends (JsonBuilder *json,
       if (trends != series->cleared)
         ballast_json_add_text (json, "confidence", ballast_confidence_get_name (trend->confidence));
       if (trends == answer->known)
-        ballast_json_add_text (json, "known_because", get_excuse (answer, trend->name));
+        ballast_json_add_text (json, "known_because", get_trend_excuse (answer, trend));
       if (trend->stack != NULL)
         ballast_json_add_texts (json, "stack", (const char *const *) trend->stack,
                                 g_strv_length (trend->stack));
+      if (trend->merged != NULL)
+        ballast_json_add_texts (json, "merged", (const char *const *) trend->merged,
+                                g_strv_length (trend->merged));
       if (trend->path != NULL)
         add_json_path (json, trend->path);
       json_builder_end_object (json);
@@ -183,7 +192,7 @@ append_others (GString *text, const char *heading, const Answer *answer, GPtrArr
 
       g_string_append_printf (
           text, _ ("   %s\n     %s  %s. %s\n"), trend->name, sparkline, trend->summary,
-          trends == answer->known ? get_excuse (answer, trend->name) : trend->reason);
+          trends == answer->known ? get_trend_excuse (answer, trend) : trend->reason);
     }
 }
 
@@ -322,7 +331,7 @@ find_series (Answer *self, BallastInvocation *invocation, GError **error)
   if (state->metric != NULL)
     ballast_complain (_ ("warning: the moments of one file have only live bytes."));
 
-  self->series = ballast_series_new_for_moments (capture, NULL, error);
+  self->series = ballast_series_new_for_moments (capture, state, NULL, error);
   return self->series != NULL;
 }
 
@@ -354,7 +363,7 @@ find_answer (Answer *self, BallastInvocation *invocation, GError **error)
     {
       BallastTrend *suspect = self->series->suspects->pdata[i];
 
-      g_ptr_array_add (get_excuse (self, suspect->name) != NULL ? self->known : self->suspects,
+      g_ptr_array_add (get_trend_excuse (self, suspect) != NULL ? self->known : self->suspects,
                        suspect);
     }
 

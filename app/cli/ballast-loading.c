@@ -63,10 +63,9 @@ ballast_invocation_read (BallastInvocation *self, BallastWant want, GError **err
 {
   g_autoptr (BallastWorkspace) workspace = ballast_workspace_new ();
   g_autoptr (GInputStream) input = open_standard_input ();
-  const BallastOperands operands = {
-    want,          self->operands,        self->baselines,     input,
-    self->choices, self->baseline_moment, self->state->metric, self->joins
-  };
+  const BallastOperands operands = { want,        self->operands, self->baselines,
+                                     input,       self->choices,  self->baseline_moment,
+                                     self->state, self->joins };
   const BallastArrangement *arrangement;
 
   if (!set_up_workspace (self, workspace, error))

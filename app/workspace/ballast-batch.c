@@ -305,7 +305,7 @@ read_several (Reader *self, GPtrArray **sources)
   g_autoptr (GPtrArray) given = gather (self, operands->paths, g_strv_length (operands->paths));
 
   if (operands->want != BALLAST_WANT_COMPARISON && given->len >= BALLAST_MIN_SERIES)
-    self->feed = ballast_feed_new (operands->metric);
+    self->feed = ballast_feed_new (operands->state);
 
   *sources = read_all (self, given, NULL);
   if (operands->want == BALLAST_WANT_COMPARISON)
@@ -338,7 +338,7 @@ complete (BallastBatch *self, Reader *reader)
   if (place->is_series)
     {
       if (reader->feed == NULL)
-        reader->feed = ballast_feed_new (reader->operands->metric);
+        reader->feed = ballast_feed_new (reader->operands->state);
       self->series =
           ballast_feed_finish (reader->feed, place->sides[BALLAST_SIDE_B], &reader->error);
       return;
@@ -390,6 +390,8 @@ ballast_batch_suppress (BallastBatch *self, const BallastSeries *series)
       const BallastTrend *suspect = series->suspects->pdata[i];
 
       has_marked |= ballast_workspace_suppress (self->workspace, suspect->name, suspect->last_name);
+      for (GStrv site = suspect->merged; site != NULL && *site != NULL; site++)
+        has_marked |= ballast_workspace_suppress (self->workspace, *site, *site);
     }
 
   return has_marked;

@@ -21,7 +21,7 @@ typedef struct
   GInputStream *input; /* for the path "-" */
   GHashTable *choices;
   const char *baseline_moment;
-  const char *metric;
+  const BallastViewState *state; /* for a series; may be NULL */
   gboolean joins;
 } BallastOperands;
 

@@ -2,18 +2,18 @@
 
 struct _BallastFeed
 {
-  const char *metric;
+  const BallastViewState *state;
   BallastSeriesBuilder *builder;
   GPtrArray *fed;
   BallastSource *waiting; /* the last is the likeliest to be left out, so it is held back */
 };
 
 BallastFeed *
-ballast_feed_new (const char *metric)
+ballast_feed_new (const BallastViewState *state)
 {
   BallastFeed *self = g_new (BallastFeed, 1);
 
-  *self = (BallastFeed){ metric, ballast_series_builder_new (metric), g_ptr_array_new () };
+  *self = (BallastFeed){ state, ballast_series_builder_new (state), g_ptr_array_new () };
   return self;
 }
 
@@ -65,7 +65,7 @@ ballast_feed_finish (BallastFeed *self, const GPtrArray *sources, GError **error
   if (n_right < self->fed->len)
     {
       ballast_series_builder_free (self->builder);
-      self->builder = ballast_series_builder_new (self->metric);
+      self->builder = ballast_series_builder_new (self->state);
       g_ptr_array_set_size (self->fed, 0);
     }
 

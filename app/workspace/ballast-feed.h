@@ -10,7 +10,7 @@ G_BEGIN_DECLS
  */
 typedef struct _BallastFeed BallastFeed;
 
-BallastFeed *ballast_feed_new (const char *metric);
+BallastFeed *ballast_feed_new (const BallastViewState *state);
 void ballast_feed_free (BallastFeed *self);
 
 /* @source has been read, and must outlive the feed. */

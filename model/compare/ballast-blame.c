@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-#include "model/ballast-names.h"
-
 #define MAX_WRAPPERS 8
 
 /* A function that holds this much of everything, on behalf of so many callers, is a wrapper. */
@@ -13,97 +11,6 @@
 
 /* One with a single caller may be the inside of a wrapper, but only if nothing bypasses it. */
 #define ALL 0.99
-
-static gboolean
-has_any_prefix (const char *text, const char *const *prefixes)
-{
-  for (; *prefixes != NULL; prefixes++)
-    if (text[0] == (*prefixes)[0] && g_str_has_prefix (text, *prefixes))
-      return TRUE;
-
-  return FALSE;
-}
-
-/* There can be a million names to try, and the first letter settles nearly all. */
-static gboolean
-is_any (const char *text, const char *const *names)
-{
-  for (; *names != NULL; names++)
-    if (text[0] == (*names)[0] && g_str_equal (text, *names))
-      return TRUE;
-
-  return FALSE;
-}
-
-BallastAllocatorSign
-ballast_read_allocator_sign (const char *name, const char *library)
-{
-  static const char *const libraries[] = {
-    "libsystem_malloc",       "libtcmalloc", "libjemalloc", "libmimalloc", "libc++abi",
-    BALLAST_STANDARD_HEADERS, NULL
-  };
-  static const char *const prefixes[] = { "operator new",
-                                          "std::",
-                                          "__gnu_cxx::",
-                                          "alloc::",
-                                          "<alloc::",
-                                          "__rust_",
-                                          "__rdl_",
-                                          "swift_alloc",
-                                          "swift_slowAlloc",
-                                          "class_createInstance",
-                                          "_objc_rootAlloc",
-                                          "objc_alloc",
-                                          "_CFRuntimeCreateInstance",
-                                          "runtime.newobject",
-                                          "runtime.makeslice",
-                                          "runtime.growslice",
-                                          NULL };
-  static const char *const standard[] = {
-    "malloc",         "calloc",           "realloc",     "reallocf", "valloc", "aligned_alloc",
-    "posix_memalign", "memalign",         "mmap",        "sbrk",     "strdup", "strndup",
-    "vm_allocate",    "mach_vm_allocate", "mach_vm_map", NULL
-  };
-  const char *bare = name + strspn (name, "_");
-  g_autofree char *plain = NULL;
-  g_autofree char *lower = NULL;
-
-  if (has_any_prefix (library, libraries) ||
-      has_any_prefix (g_str_has_prefix (name, "void ") ? name + strlen ("void ") : name,
-                      prefixes) ||
-      is_any (bare, standard))
-    return BALLAST_IS_ALLOCATOR;
-  if (strstr (name, "lloc") == NULL)
-    return BALLAST_IS_NO_ALLOCATOR;
-  if (g_str_has_prefix (bare, "malloc_zone_") || g_str_has_prefix (name, "malloc_type_") ||
-      strstr (name, "alloc in ") != NULL)
-    return BALLAST_IS_ALLOCATOR;
-
-  plain = ballast_name_shorten (name, BALLAST_NAME_PLAIN);
-  lower = g_ascii_strdown (strrchr (plain, ':') != NULL ? strrchr (plain, ':') : plain, -1);
-  return strstr (lower, "malloc") != NULL || g_str_has_suffix (lower, "alloc") ||
-                 g_str_has_suffix (lower, "allocate") || g_str_has_suffix (lower, "aligned")
-             ? BALLAST_MAY_BE_ALLOCATOR
-             : BALLAST_IS_NO_ALLOCATOR;
-}
-
-gboolean
-ballast_is_container (const char *class_name)
-{
-  static const char *const names[] = {
-    "BadType", "array",      "map",        "string",
-    "buffer",  "function",   "Array",      "Object",
-    "Map",     "Set",        "Function",   "ArrayBuffer",
-    "Buffer",  "Uint8Array", "non-object", "Swift closure context",
-    NULL
-  };
-  static const char *const prefixes[] = { "(array",  "(string",  "(concatenated", "(sliced",
-                                          "(number", "(closure", "system / ",     "malloc in ",
-                                          "Swift._", NULL };
-
-  return is_any (class_name, names) || has_any_prefix (class_name, prefixes) ||
-         g_str_has_suffix (class_name, "Storage)") || g_str_has_suffix (class_name, " (malloc)");
-}
 
 typedef struct
 {

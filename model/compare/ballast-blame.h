@@ -1,5 +1,7 @@
 #pragma once
 
+#include "model/code/ballast-code-signs.h"
+#include "model/code/ballast-own-code.h"
 #include "model/compare/ballast-comparison.h"
 
 G_BEGIN_DECLS
@@ -20,18 +22,5 @@ GArray *ballast_assign_blame (const BallastComparison *comparison,
                               BallastNodeId top,
                               const guint8 *included,
                               gboolean are_owners);
-
-typedef enum
-{
-  BALLAST_IS_NO_ALLOCATOR,
-  BALLAST_MAY_BE_ALLOCATOR, /* engine_alloc, but also RainSystem::Allocate */
-  BALLAST_IS_ALLOCATOR,     /* malloc, operator new, a std::vector growing */
-} BallastAllocatorSign;
-
-/* By a function's name and library alone. */
-BallastAllocatorSign ballast_read_allocator_sign (const char *name, const char *library);
-
-/* A class that only stores things for whatever holds it. */
-gboolean ballast_is_container (const char *class_name);
 
 G_END_DECLS

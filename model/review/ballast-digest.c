@@ -383,6 +383,8 @@ add_filters (BallastDigest *self, const BallastView *view)
                                         &g_array_index (filters, BallastFilter, i), view->metric));
   if (view->filtered->hid_interpreter)
     add_cell (self->filters, _ ("Interpreter hidden"));
+  if (view->filtered->hid_foreign)
+    add_cell (self->filters, _ ("Only my code"));
   if (state->collapse_recursion)
     add_cell (self->filters, _ ("Recursion collapsed"));
   if (state->inverted)

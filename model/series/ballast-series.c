@@ -11,7 +11,7 @@
 
 struct _BallastSeriesBuilder
 {
-  char *metric_name;
+  BallastViewState *state;
   BallastMetric metric; /* the first capture's; owns its texts */
   BallastSites *sites;
   BallastCapture *latest;
@@ -23,11 +23,11 @@ struct _BallastSeriesBuilder
 };
 
 BallastSeriesBuilder *
-ballast_series_builder_new (const char *metric)
+ballast_series_builder_new (const BallastViewState *state)
 {
   BallastSeriesBuilder *self = g_new0 (BallastSeriesBuilder, 1);
 
-  self->metric_name = g_strdup (metric);
+  self->state = state != NULL ? ballast_view_state_copy (state) : ballast_view_state_new ();
   self->sites = ballast_sites_new ();
   self->labels = g_strv_builder_new ();
   self->totals = g_array_new (FALSE, FALSE, sizeof (gint64));
@@ -54,7 +54,7 @@ copy_metric (BallastMetric metric)
 void
 ballast_series_builder_free (BallastSeriesBuilder *self)
 {
-  g_free (self->metric_name);
+  ballast_view_state_unref (self->state);
   clear_metric (&self->metric);
   ballast_sites_free (self->sites);
   g_clear_object (&self->latest);
@@ -82,9 +82,9 @@ ballast_refuse_cpu_series (GError **error)
 static guint
 choose_first_metric (const BallastSeriesBuilder *self, BallastCapture *capture, GError **error)
 {
-  guint metric = self->metric_name == NULL
+  guint metric = self->state->metric == NULL
                      ? ballast_capture_get_live_metric (capture)
-                     : ballast_choose_metric (capture, self->metric_name, error);
+                     : ballast_choose_metric (capture, self->state->metric, error);
 
   if (metric == BALLAST_NONE ||
       (ballast_capture_get_metric (capture, metric)->unit != BALLAST_UNIT_NANOSECONDS &&
@@ -190,6 +190,7 @@ has_stacks (const BallastSites *sites)
 BallastSeries *
 ballast_series_builder_finish (BallastSeriesBuilder *self, GError **error)
 {
+  g_autoptr (BallastOwnCode) own_code = NULL;
   BallastSeries *series;
 
   if (self->totals->len < BALLAST_MIN_SERIES)
@@ -214,7 +215,8 @@ ballast_series_builder_finish (BallastSeriesBuilder *self, GError **error)
   series->cleared = g_ptr_array_new_with_free_func ((GDestroyNotify) ballast_trend_free);
   series->notes = g_ptr_array_new_with_free_func (g_free);
   add_notes (self, series);
-  ballast_series_rank (series, self->sites, self->latest);
+  own_code = series->is_of_stacks ? ballast_own_code_new (self->latest, self->state) : NULL;
+  ballast_series_rank (series, self->sites, self->latest, own_code);
   return series;
 }
 
@@ -238,15 +240,19 @@ keep_paced (GArray *points, BallastCapture *capture)
 }
 
 BallastSeries *
-ballast_series_new_for_moments (BallastCapture *capture, GCancellable *cancellable, GError **error)
+ballast_series_new_for_moments (BallastCapture *capture,
+                                const BallastViewState *state,
+                                GCancellable *cancellable,
+                                GError **error)
 {
-  g_autoptr (BallastSeriesBuilder) builder = ballast_series_builder_new (NULL);
+  g_autoptr (BallastSeriesBuilder) builder = ballast_series_builder_new (state);
   guint n_moments = ballast_capture_get_n_moments (capture);
   guint n_working = ballast_capture_get_n_working_moments (capture);
   guint n_points = n_working >= BALLAST_MIN_SERIES ? n_working : n_moments;
   g_autoptr (BallastCapture) end = NULL;
   BallastSeries *series;
 
+  ballast_text_set (&builder->state->metric, NULL);
   for (guint i = 0; i < n_points; i++)
     {
       g_autoptr (BallastCapture) moment = ballast_capture_dup_moment (capture, i);

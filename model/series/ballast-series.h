@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/ballast-capture.h"
+#include "model/ballast-view-state.h"
 
 G_BEGIN_DECLS
 
@@ -38,6 +39,12 @@ typedef struct
   char *reason;  /* sentences: why it is suspected and how sure that is, or why it is not */
   BallastConfidence confidence;
 
+  /* The names that it took in, the fastest first; or NULL. The last few may grow too little to be
+   * suspects by themselves.
+   */
+  GStrv merged;
+  guint n_slight;
+
   guint named;         /* the place in the stack of the frame that it is named by */
   const char *through; /* of the stack: the next frame, unless that is the allocator; or NULL */
   GStrv stack;         /* outermost first, the one that grew most; or NULL */
@@ -72,8 +79,8 @@ void ballast_refuse_cpu_series (GError **error);
 
 typedef struct _BallastSeriesBuilder BallastSeriesBuilder;
 
-/* @metric may be NULL, for the live bytes. */
-BallastSeriesBuilder *ballast_series_builder_new (const char *metric);
+/* Of @state, which may be NULL, only the metric and what is the user's code count. */
+BallastSeriesBuilder *ballast_series_builder_new (const BallastViewState *state);
 void ballast_series_builder_free (BallastSeriesBuilder *self);
 
 /* Slow. Only the latest capture is kept alive. */
@@ -89,8 +96,10 @@ BallastSeries *ballast_series_builder_finish (BallastSeriesBuilder *self, GError
 gboolean ballast_capture_is_series (BallastCapture *capture);
 
 /* Slow. Its points are the moments of such a capture. */
-BallastSeries *
-ballast_series_new_for_moments (BallastCapture *capture, GCancellable *cancellable, GError **error);
+BallastSeries *ballast_series_new_for_moments (BallastCapture *capture,
+                                               const BallastViewState *state,
+                                               GCancellable *cancellable,
+                                               GError **error);
 
 BallastSeries *ballast_series_ref (const BallastSeries *self);
 void ballast_series_unref (BallastSeries *self);

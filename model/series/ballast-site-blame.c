@@ -2,14 +2,20 @@
 
 #include <stdlib.h>
 
-#include "model/compare/ballast-blame.h"
+#include "model/code/ballast-code-signs.h"
 #include "model/series/ballast-leak-rule.h"
+#include "model/series/ballast-site-adoption.h"
 
 #define MAX_WRAPPERS 8
 #define MAX_INSIDE 2
+#define MAX_MERGES 2
 
 /* What a wrapper holds for callers that do not grow, as a share of the others' growth. */
 #define SHARED 0.25
+
+/* A caller with less than this share of the fastest one's growth does not leak. */
+#define IDLE 0.1
+#define MANY_CALLERS 4
 
 enum
 {
@@ -27,7 +33,18 @@ typedef struct
   guint32 *answers; /* by site: the nearest at or above it that keeps the blame, or the root */
   guint32 *callers; /* by site: the next such frame above it with another name, or the root */
   GArray *charges;
+
+  /* Both are NULL unless the user's own code is known. */
+  guint8 *owners;      /* by site, from the enum below */
+  guint32 *callers_of; /* by name: its only caller, BALLAST_NONE for several, or else empty */
 } Blamer;
+
+enum
+{
+  FOREIGN,
+  OWN,
+  RUN_LOOP, /* foreign, and called by main to run the program, so main is not its cause */
+};
 
 gboolean
 ballast_account_next (BallastAccount *account, const GArray *charges)
@@ -86,24 +103,52 @@ compare_charges (gconstpointer a, gconstpointer b)
 }
 
 static void
-assign (Blamer *self)
+note_caller (Blamer *self, BallastStringId name, BallastStringId caller)
+{
+  guint32 *known = &self->callers_of[name];
+
+  if (caller != BALLAST_STRING_EMPTY)
+    *known = *known == BALLAST_STRING_EMPTY || *known == caller ? caller : BALLAST_NONE;
+}
+
+/* A foreign frame answers only where the user has none above it. */
+static void
+find_answers (Blamer *self)
 {
   const BallastDraftNode *nodes = self->sites->tree.nodes;
 
   for (guint32 site = 1; site < self->sites->tree.n_nodes; site++)
     {
       BallastStringId name = nodes[site].label.name;
+      guint owner = self->owners != NULL ? self->owners[site] : OWN;
       guint32 above = self->answers[nodes[site].parent];
+      gboolean is_below_own = self->owners == NULL || self->owners[above] == OWN;
 
       if (self->roles[name] == UNDECIDED)
         self->roles[name] = read_role (self->sites, nodes[site].label);
 
-      self->answers[site] =
-          self->roles[name] == PASSES || name == BALLAST_STRING_EMPTY ? above : site;
+      self->answers[site] = self->roles[name] == PASSES || name == BALLAST_STRING_EMPTY ||
+                                    (owner == FOREIGN && is_below_own)
+                                ? above
+                                : site;
+      if (owner == RUN_LOOP || (owner == OWN && !is_below_own))
+        above = BALLAST_NODE_ROOT;
       self->callers[site] = nodes[above].label.name == name                   ? self->callers[above]
                             : nodes[above].label.level == BALLAST_LEVEL_STACK ? above
                                                                               : BALLAST_NODE_ROOT;
+      if (self->callers_of != NULL)
+        note_caller (self, name, nodes[self->callers[site]].label.name);
     }
+}
+
+static void
+assign (Blamer *self)
+{
+  const BallastDraftNode *nodes = self->sites->tree.nodes;
+
+  if (self->callers_of != NULL)
+    memset (self->callers_of, 0, ballast_strings_get_n (self->sites->names) * sizeof (guint32));
+  find_answers (self);
 
   for (guint i = 0; i < self->charges->len; i++)
     {
@@ -113,6 +158,7 @@ assign (Blamer *self)
       charge->blamed = answer != BALLAST_NODE_ROOT ? answer : charge->site;
       charge->name = nodes[charge->blamed].label.name;
       charge->caller = nodes[self->callers[charge->blamed]].label.name;
+      charge->is_own = self->owners == NULL || self->owners[charge->blamed] == OWN;
     }
 
   g_array_sort (self->charges, compare_charges);
@@ -216,13 +262,115 @@ is_wrapper (const Blamer *self, BallastAccount account)
   return account.n_charges > 1 && is_inside_wrapper (self, account);
 }
 
+static double
+sum_growth (BallastAccount account)
+{
+  double growth = 0;
+
+  for (guint i = 0; i < account.n_charges; i++)
+    growth += ballast_charge_get_own_growth (&account.charges[i]);
+
+  return growth;
+}
+
+/* @is_steady gets whether it rose in most intervals. */
+static gboolean
+is_growing (const Blamer *self, BallastAccount account, gboolean *is_steady)
+{
+  guint n_points = self->sites->n_points, n_rises = 0;
+  g_autofree gint64 *values = NULL;
+
+  if (sum_growth (account) < self->least / 4)
+    return FALSE;
+
+  values = g_new0 (gint64, n_points);
+  for (guint i = 0; i < account.n_charges; i++)
+    if (!account.charges[i].is_pooled)
+      ballast_history_add_changes (ballast_sites_get_history (self->sites, account.charges[i].site),
+                                   values);
+  ballast_changes_to_values (values, n_points);
+  for (guint i = 1; i < n_points; i++)
+    n_rises += values[i] > values[i - 1];
+
+  *is_steady = 3 * n_rises > 2 * (n_points - 1);
+  return ballast_judge_paced_values (values, n_points, self->sites->paced, self->least).shape ==
+         BALLAST_SHAPE_GROWING;
+}
+
+typedef struct
+{
+  guint n_leaking, n_idle;
+  gboolean leaks_uncalled;
+} Callers;
+
+static Callers
+sort_callers (BallastAccount account)
+{
+  Callers callers = { 0 };
+  double fastest = 0;
+
+  for (BallastAccount rest = account; rest.n_charges > 0;)
+    {
+      double growth = sum_growth (take_caller (&rest));
+
+      fastest = MAX (fastest, growth);
+    }
+
+  while (account.n_charges > 0)
+    {
+      BallastAccount part = take_caller (&account);
+      gboolean leaks = fastest > 0 && sum_growth (part) >= IDLE * fastest;
+
+      callers.leaks_uncalled |= leaks && part.charges->caller == BALLAST_STRING_EMPTY;
+      callers.n_leaking += leaks;
+      callers.n_idle += !leaks;
+    }
+
+  return callers;
+}
+
+/* In C such a name is a wrapper's, even with one caller. */
+static gboolean
+is_named_as_wrapper (const char *name)
+{
+  return strchr (name, ':') == NULL &&
+         (g_str_has_suffix (name, "alloc") || strstr (name, "malloc") != NULL ||
+          strstr (name, "realloc") != NULL || g_str_has_suffix (name, "strdup") ||
+          g_str_has_suffix (name, "strndup"));
+}
+
+/* A function that leaks for most of many callers is itself the leak, and one that leaks for only a
+ * few is their helper. A container that doubles belongs to whichever caller made it grow last, so
+ * its callers tell nothing.
+ */
+static gboolean
+passes_among_own (const Blamer *self, BallastAccount account)
+{
+  BallastStringId name = account.charges->name;
+  Callers callers = sort_callers (account);
+  gboolean is_steady = FALSE;
+
+  if (self->callers_of[name] != BALLAST_STRING_EMPTY &&
+      is_named_as_wrapper (ballast_strings_get (self->sites->names, name)))
+    return TRUE;
+  if (callers.n_leaking >= MANY_CALLERS && callers.n_leaking > 2 * callers.n_idle &&
+      self->roles[name] != SOUNDS_LIKE_ALLOCATOR && is_growing (self, account, &is_steady))
+    return FALSE;
+
+  return is_wrapper (self, account) ||
+         (self->callers_of[name] == BALLAST_NONE && !callers.leaks_uncalled &&
+          (callers.n_leaking == 1 || callers.n_idle >= callers.n_leaking) &&
+          is_growing (self, account, &is_steady) && is_steady);
+}
+
 static gboolean
 pass_wrappers (Blamer *self)
 {
   gboolean has_passed = FALSE;
 
   for (BallastAccount account = { 0 }; ballast_account_next (&account, self->charges);)
-    if (self->roles[account.charges->name] != PASSES && is_wrapper (self, account))
+    if (self->roles[account.charges->name] != PASSES &&
+        (self->owners != NULL ? passes_among_own (self, account) : is_wrapper (self, account)))
       {
         self->roles[account.charges->name] = PASSES;
         has_passed = TRUE;
@@ -231,22 +379,119 @@ pass_wrappers (Blamer *self)
   return has_passed;
 }
 
-GArray *
-ballast_sites_assign_blame (const BallastSites *self, double least)
+static guint8 *
+dup_owners (const BallastSites *sites, const BallastOwnCode *own_code)
 {
-  g_autofree guint8 *roles = g_new0 (guint8, ballast_strings_get_n (self->names));
+  const BallastDraftNode *nodes = sites->tree.nodes;
+  guint8 *owners = g_new0 (guint8, sites->tree.n_nodes);
+  g_autofree guint8 *calls_own = g_new0 (guint8, sites->tree.n_nodes);
+  g_autofree guint32 *first_of_name = g_new0 (guint32, ballast_strings_get_n (sites->names));
+
+  for (guint32 site = 1; site < sites->tree.n_nodes; site++)
+    {
+      BallastLabel label = nodes[site].label;
+      guint32 like = first_of_name[label.name];
+
+      first_of_name[label.name] = site;
+      if (label.level == BALLAST_LEVEL_STACK)
+        owners[site] =
+            like != 0 && nodes[like].label.detail == label.detail &&
+                    nodes[like].label.level == label.level
+                ? owners[like]
+                : ballast_own_code_has (own_code, ballast_sites_get_last_name (sites, label.name),
+                                        ballast_strings_get (sites->names, label.detail));
+    }
+
+  for (guint32 site = sites->tree.n_nodes - 1; site > 0; site--)
+    {
+      guint32 parent = nodes[site].parent;
+
+      calls_own[parent] |= calls_own[site] || owners[site] == OWN;
+      if (owners[site] == FOREIGN && calls_own[site] && owners[parent] == OWN &&
+          ballast_function_is_entry (ballast_sites_get_name (sites, nodes[parent].label.name)))
+        owners[site] = RUN_LOOP;
+    }
+
+  return owners;
+}
+
+static void
+find_growing (Blamer *self)
+{
+  for (BallastAccount account = { 0 }; ballast_account_next (&account, self->charges);)
+    {
+      gboolean is_steady, grows = is_growing (self, account, &is_steady);
+
+      for (guint i = 0; i < account.n_charges; i++)
+        ((BallastCharge *) account.charges)[i].grows = grows;
+    }
+}
+
+static void
+merge_growth (Blamer *self, const BallastOwnCode *own_code)
+{
+  find_growing (self);
+  for (guint i = 0; i < MAX_MERGES && ballast_sites_merge_growth (self->sites, own_code,
+                                                                  self->callers, self->charges);
+       i++)
+    {
+      g_array_sort (self->charges, compare_charges);
+      find_growing (self);
+    }
+
+  if (ballast_sites_adopt_strays (self->sites, self->charges))
+    g_array_sort (self->charges, compare_charges);
+}
+
+static void
+measure_charges (const Blamer *self)
+{
+  const BallastDraftNode *nodes = self->sites->tree.nodes;
+  guint n_points = self->sites->n_points, third = MAX (n_points / 3, 1);
+  g_autofree gint64 *values = g_new (gint64, n_points);
+  g_autofree guint8 *is_pool = g_new (guint8, ballast_strings_get_n (self->sites->names));
+  g_autofree guint8 *is_pooled = g_new0 (guint8, self->sites->tree.n_nodes);
+
+  for (BallastStringId name = 0; name < ballast_strings_get_n (self->sites->names); name++)
+    is_pool[name] = ballast_function_is_pool (ballast_strings_get (self->sites->names, name));
+  for (guint32 site = 1; site < self->sites->tree.n_nodes; site++)
+    is_pooled[site] = is_pooled[nodes[site].parent] || is_pool[nodes[site].label.name];
+
+  for (guint i = 0; i < self->charges->len; i++)
+    {
+      BallastCharge *charge = &g_array_index (self->charges, BallastCharge, i);
+
+      charge->is_pooled = is_pooled[charge->site];
+      ballast_account_get_values ((BallastAccount){ charge, 1 }, self->sites, values);
+      for (guint point = 0; point < third; point++)
+        charge->growth += (values[n_points - 1 - point] - values[point]) / third;
+    }
+}
+
+GArray *
+ballast_sites_assign_blame (const BallastSites *self, const BallastOwnCode *own_code, double least)
+{
+  guint32 n_names = ballast_strings_get_n (self->names);
+  g_autofree guint8 *roles = g_new0 (guint8, n_names);
   g_autofree guint32 *answers = g_new0 (guint32, self->tree.n_nodes);
   g_autofree guint32 *callers = g_new0 (guint32, self->tree.n_nodes);
-  Blamer blamer = { self,    least,   roles,
-                    answers, callers, g_array_new (FALSE, FALSE, sizeof (BallastCharge)) };
+  g_autofree guint8 *owners = own_code != NULL ? dup_owners (self, own_code) : NULL;
+  g_autofree guint32 *callers_of = own_code != NULL ? g_new (guint32, n_names) : NULL;
+  Blamer blamer = { self,    least,     roles,
+                    answers, callers,   g_array_new (FALSE, FALSE, sizeof (BallastCharge)),
+                    owners,  callers_of };
 
   for (guint32 site = 0; site < self->tree.n_nodes; site++)
     if (ballast_sites_get_history (self, site)->len > 0)
       g_array_append_vals (blamer.charges, &(BallastCharge){ site }, 1);
 
+  if (own_code != NULL)
+    measure_charges (&blamer);
   assign (&blamer);
   for (guint i = 0; i < MAX_WRAPPERS && pass_wrappers (&blamer); i++)
     assign (&blamer);
+  if (own_code != NULL)
+    merge_growth (&blamer, own_code);
 
   return blamer.charges;
 }

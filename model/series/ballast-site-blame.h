@@ -1,17 +1,9 @@
 #pragma once
 
-#include "model/series/ballast-sites.h"
+#include "model/code/ballast-own-code.h"
+#include "model/series/ballast-site-merging.h"
 
 G_BEGIN_DECLS
-
-/* A site that ever had memory, and who answers for it. */
-typedef struct
-{
-  guint32 site;
-  guint32 blamed;         /* the site itself, or one above it */
-  BallastStringId name;   /* of @blamed */
-  BallastStringId caller; /* of the next above that could answer, or empty */
-} BallastCharge;
 
 /* The charges on one name. */
 typedef struct
@@ -22,8 +14,10 @@ typedef struct
 
 /* BallastCharges, ordered by name. Allocators, containers and wrappers that are shared with
  * what does not grow pass the blame upwards. @least is as for ballast_judge_values().
+ * With @own_code so do libraries and helpers, and the parts of one leak are merged.
  */
-GArray *ballast_sites_assign_blame (const BallastSites *self, double least);
+GArray *
+ballast_sites_assign_blame (const BallastSites *self, const BallastOwnCode *own_code, double least);
 
 /* Moves @account, which starts zeroed, to the next name in @charges. */
 gboolean ballast_account_next (BallastAccount *account, const GArray *charges);

@@ -9,6 +9,7 @@
 #include "model/series/ballast-followers.h"
 #include "model/series/ballast-growth.h"
 #include "model/series/ballast-leak-words.h"
+#include "model/series/ballast-merged.h"
 #include "model/series/ballast-remainder.h"
 #include "model/series/ballast-site-blame.h"
 #include "model/series/ballast-site-owners.h"
@@ -39,6 +40,7 @@ ballast_trend_free (BallastTrend *self)
   g_free (self->summary);
   g_free (self->reason);
   g_strfreev (self->stack);
+  g_strfreev (self->merged);
   g_clear_pointer (&self->path, g_array_unref);
   g_free (self);
 }
@@ -183,7 +185,7 @@ locate (BallastRanker *self, BallastEntry *entry)
       is_own = is_own &&
                ballast_judge_paced_values (self->values, last + 1, self->sites->paced, 0).shape ==
                    BALLAST_SHAPE_GROWING;
-      if (is_own != entry->grows_itself ? is_own : growth > most)
+      if (!charge->is_adopted && (is_own != entry->grows_itself ? is_own : growth > most))
         {
           most = growth;
           entry->grows_itself = is_own;
@@ -417,12 +419,15 @@ add_bands (BallastRanker *self, GPtrArray *suspects)
 }
 
 void
-ballast_series_rank (BallastSeries *self, BallastSites *sites, BallastCapture *last)
+ballast_series_rank (BallastSeries *self,
+                     BallastSites *sites,
+                     BallastCapture *last,
+                     const BallastOwnCode *own_code)
 {
   g_autofree gint64 *values = g_new (gint64, self->n_points);
   g_autoptr (GPtrArray) entries = g_ptr_array_new_with_free_func (free_entry);
   BallastRanker ranker = { self, sites, get_least_growth (&self->metric, last), entries, values };
-  g_autoptr (GArray) charges = ballast_sites_assign_blame (sites, ranker.least);
+  g_autoptr (GArray) charges = ballast_sites_assign_blame (sites, own_code, ranker.least);
   g_autofree gint64 *remainder = ballast_remainder_new (sites, charges);
   g_autoptr (GPtrArray) suspects = NULL;
 
@@ -439,6 +444,8 @@ ballast_series_rank (BallastSeries *self, BallastSites *sites, BallastCapture *l
 
   for (guint i = 0; i < suspects->len; i++)
     g_ptr_array_add (self->suspects, new_trend (&ranker, suspects->pdata[i]));
+  if (own_code != NULL && suspects->len > 0)
+    ballast_list_merged (&ranker, suspects);
   add_cleared (&ranker);
   add_bands (&ranker, suspects);
 }

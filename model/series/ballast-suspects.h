@@ -1,14 +1,18 @@
 #pragma once
 
+#include "model/code/ballast-own-code.h"
 #include "model/series/ballast-series.h"
 #include "model/series/ballast-sites.h"
 
 G_BEGIN_DECLS
 
 /* Adds the suspects, the cleared and the bands to a series that has all else.
- * @last is the capture that was added to @sites last.
+ * @last is the capture that was added to @sites last. @own_code is NULL without stacks.
  */
-void ballast_series_rank (BallastSeries *self, BallastSites *sites, BallastCapture *last);
+void ballast_series_rank (BallastSeries *self,
+                          BallastSites *sites,
+                          BallastCapture *last,
+                          const BallastOwnCode *own_code);
 
 void ballast_trend_free (BallastTrend *self);
 

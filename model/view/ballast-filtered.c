@@ -4,6 +4,7 @@
 
 #include "model/ballast-interpreter.h"
 #include "model/ballast-names.h"
+#include "model/code/ballast-own-code.h"
 #include "model/tree/ballast-transform.h"
 #include "model/view/ballast-search.h"
 
@@ -77,34 +78,45 @@ apply_filter (BallastFiltered *self, BallastFilterKind kind, const char *name, G
   return TRUE;
 }
 
-static void
-hide_interpreter (BallastFiltered *self)
+/* With @own_code the frames that are not the user's, else the interpreter's. Gives whether there
+ * were any. A name stays if it does in any library.
+ */
+static gboolean
+hide_frames (BallastFiltered *self, const BallastOwnCode *own_code)
 {
   const BallastStrings *strings = self->base->schema.strings;
-  g_autofree guint8 *names = g_new0 (guint8, ballast_strings_get_n (strings));
-  g_autofree guint8 *seen = g_new0 (guint8, ballast_strings_get_n (strings));
+  guint32 n_strings = ballast_strings_get_n (strings);
+  g_autofree guint8 *names = g_new0 (guint8, n_strings);
+  g_autofree guint32 *hidden_in =
+      g_new0 (guint32, n_strings); /* one more than the latest library */
   g_autofree BallastNodeId *moves = NULL;
   g_autoptr (BallastTree) before = NULL;
 
   for (BallastNodeId node = 1; node < self->base->n_nodes; node++)
     {
       BallastLabel label = self->base->nodes[node].label;
+      const char *name;
 
-      if (!ballast_level_is_frame (label.level) || seen[label.name])
+      if (!ballast_level_is_frame (label.level) || hidden_in[label.name] == label.detail + 1 ||
+          (hidden_in[label.name] != 0 && !names[label.name]))
         continue;
 
-      seen[label.name] = TRUE;
-      if (ballast_name_is_interpreter (ballast_strings_get (strings, label.name)))
-        self->hid_interpreter = names[label.name] = TRUE;
+      name = ballast_tree_spell (self->base, label.name);
+      hidden_in[label.name] = label.detail + 1;
+      names[label.name] =
+          own_code != NULL
+              ? !ballast_own_code_has (own_code, name, ballast_strings_get (strings, label.detail))
+              : ballast_name_is_interpreter (name);
     }
 
-  if (!self->hid_interpreter)
-    return;
+  if (memchr (names, TRUE, n_strings) == NULL)
+    return FALSE;
 
   before = self->base;
   moves = g_new (BallastNodeId, before->n_nodes);
   self->base = ballast_tree_merge (before, names, moves);
   follow_moves (self->item_nodes, self->n_items, moves);
+  return TRUE;
 }
 
 static void
@@ -132,7 +144,7 @@ find_pivot (const BallastFiltered *self, const BallastViewState *state)
 BallastFiltered *
 ballast_filtered_new (BallastTree *tree,
                       BallastNodeId *item_nodes,
-                      gsize n_items,
+                      BallastCapture *capture,
                       const BallastViewState *state,
                       GError **error)
 {
@@ -140,7 +152,7 @@ ballast_filtered_new (BallastTree *tree,
 
   self->base = tree;
   self->item_nodes = item_nodes;
-  self->n_items = item_nodes != NULL ? n_items : 0;
+  self->n_items = item_nodes != NULL ? ballast_capture_get_n_records (capture) : 0;
   self->filters = g_array_new (FALSE, FALSE, sizeof (BallastFilter));
 
   for (BallastFilterKind kind = 0; kind < BALLAST_N_FILTERS; kind++)
@@ -149,7 +161,13 @@ ballast_filtered_new (BallastTree *tree,
         return NULL;
 
   if (state->hide_interpreter)
-    hide_interpreter (self);
+    self->hid_interpreter = hide_frames (self, NULL);
+  if (state->only_mine)
+    {
+      g_autoptr (BallastOwnCode) own_code = ballast_own_code_new (capture, state);
+
+      self->hid_foreign = hide_frames (self, own_code);
+    }
 
   self->shaped = ballast_tree_ref (self->base);
   if (state->collapse_recursion)
@@ -171,7 +189,7 @@ ballast_filtered_fits_zoom (const BallastFiltered *self, const BallastViewState 
 gboolean
 ballast_filtered_is_altered (const BallastFiltered *self)
 {
-  return self->filters->len > 0 || self->hid_interpreter;
+  return self->filters->len > 0 || self->hid_interpreter || self->hid_foreign;
 }
 
 BallastFiltered *

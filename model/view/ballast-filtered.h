@@ -35,13 +35,14 @@ typedef struct
   BallastNodeId *shaped_nodes; /* from the base; NULL when the two are one */
   GArray *filters;
   gboolean hid_interpreter; /* there were such frames to hide */
+  gboolean hid_foreign;     /* the same for code that is not the user's */
   guint32 depth_limit;      /* where inverted paths were cut, or 0 */
 } BallastFiltered;
 
-/* Takes @tree, and @item_nodes, which says where each of @n_items records lies in it. */
+/* Takes @tree, and @item_nodes, which says where each record of @capture lies in it. */
 BallastFiltered *ballast_filtered_new (BallastTree *tree,
                                        BallastNodeId *item_nodes,
-                                       gsize n_items,
+                                       BallastCapture *capture,
                                        const BallastViewState *state,
                                        GError **error);
 BallastFiltered *ballast_filtered_ref (BallastFiltered *self);

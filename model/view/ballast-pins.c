@@ -189,7 +189,26 @@ ballast_known_set (GStrv *known, const char *name, const char *reason)
 }
 
 const char *
+ballast_trend_get_known_reason (const BallastTrend *trend, GStrv known)
+{
+  const char *reason = ballast_known_get_reason (known, trend->name);
+  guint n_sites = trend->merged != NULL ? g_strv_length (trend->merged) - trend->n_slight : 0;
+
+  for (guint i = 0; i < n_sites && reason == NULL; i++)
+    if (ballast_known_get_reason (known, trend->merged[i]) == NULL)
+      return NULL;
+
+  return reason != NULL || n_sites == 0 ? reason
+                                        : ballast_known_get_reason (known, trend->merged[0]);
+}
+
+const char *
 ballast_view_get_known_reason (const BallastView *view, const char *name)
 {
+  for (guint i = 0;
+       view->state->known != NULL && view->series != NULL && i < view->series->suspects->len; i++)
+    if (g_str_equal (((BallastTrend *) view->series->suspects->pdata[i])->name, name))
+      return ballast_trend_get_known_reason (view->series->suspects->pdata[i], view->state->known);
+
   return ballast_known_get_reason (view->state->known, name);
 }

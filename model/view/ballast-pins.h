@@ -32,4 +32,7 @@ const char *ballast_view_get_known_reason (const BallastView *view, const char *
 const char *ballast_known_get_reason (GStrv known, const char *name);
 void ballast_known_set (GStrv *known, const char *name, const char *reason);
 
+/* A suspect is also known if every site that it took in is. */
+const char *ballast_trend_get_known_reason (const BallastTrend *trend, GStrv known);
+
 G_END_DECLS

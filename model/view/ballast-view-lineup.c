@@ -14,10 +14,11 @@ dup_series (const BallastLineup *self,
   if (self->series != NULL)
     return ballast_series_ref (self->series);
   if (previous != NULL && ballast_lineup_equal (self, previous->lineup) &&
-      g_strcmp0 (state->metric, previous->state->metric) == 0)
+      g_strcmp0 (state->metric, previous->state->metric) == 0 &&
+      ballast_view_states_agree_on_code (state, previous->state))
     return ballast_series_ref (previous->series);
 
-  builder = ballast_series_builder_new (state->metric);
+  builder = ballast_series_builder_new (state);
   for (guint i = 0; i < self->captures->len; i++)
     if (g_cancellable_set_error_if_cancelled (cancellable, error) ||
         !ballast_series_builder_add (builder, self->captures->pdata[i], self->labels->pdata[i],

@@ -104,6 +104,14 @@ find_trend (const BallastView *self, const char *name)
       if (g_strcmp0 (((const BallastTrend *) lists[list]->pdata[i])->name, name) == 0)
         return lists[list]->pdata[i];
 
+  for (guint i = 0; i < self->series->suspects->len && name != NULL; i++)
+    {
+      const BallastTrend *suspect = self->series->suspects->pdata[i];
+
+      if (suspect->merged != NULL && g_strv_contains ((const char *const *) suspect->merged, name))
+        return suspect;
+    }
+
   return NULL;
 }
 

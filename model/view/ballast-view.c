@@ -48,8 +48,7 @@ resolve_capture (BallastView *self,
     {
       tree = ballast_group (self->capture, &self->levels, metrics,
                             self->count_metric != NULL ? 2 : 1, &record_nodes);
-      self->filtered = ballast_filtered_new (
-          tree, record_nodes, ballast_capture_get_n_records (self->capture), self->state, error);
+      self->filtered = ballast_filtered_new (tree, record_nodes, self->capture, self->state, error);
     }
 
   return self->filtered != NULL;
@@ -72,8 +71,9 @@ resolve_comparison (BallastView *self,
   self->metric = &self->comparison->metric;
   self->count_metric =
       self->comparison->count_column != BALLAST_NONE ? &self->comparison->count_metric : NULL;
-  self->filtered = previous != NULL ? ballast_filtered_ref (previous->filtered)
-                                    : ballast_filtered_new (tree, NULL, 0, self->state, error);
+  self->filtered = previous != NULL
+                       ? ballast_filtered_ref (previous->filtered)
+                       : ballast_filtered_new (tree, NULL, self->capture, self->state, error);
   return self->filtered != NULL;
 }
 
@@ -289,12 +289,13 @@ resolve_moments (BallastView *self,
                  GCancellable *cancellable,
                  GError **error)
 {
-  if (self->series == NULL && previous != NULL && previous->series != NULL)
+  if (self->series == NULL && previous != NULL && previous->series != NULL &&
+      ballast_view_states_agree_on_code (self->state, previous->state))
     self->series = ballast_series_ref (previous->series);
   if (self->series != NULL || !is_needed)
     return TRUE;
 
-  self->series = ballast_series_new_for_moments (self->capture, cancellable, error);
+  self->series = ballast_series_new_for_moments (self->capture, self->state, cancellable, error);
   return self->series != NULL;
 }
 

@@ -119,7 +119,7 @@ test_slow_leak_follows_the_clock (void)
     g_string_append (text, "- 1\n");
 
   capture = import_text (g_string_append (text, ENDING)->str);
-  series = ballast_series_new_for_moments (capture, NULL, NULL);
+  series = ballast_series_new_for_moments (capture, NULL, NULL, NULL);
   g_assert_cmpstr (series->labels[1], ==, "2 (310 ms)");
   g_assert_cmpint (series->totals[series->n_points - 1], ==, 20000 * 1024 + 399 * 256);
   g_assert_cmpuint (series->suspects->len, ==, 1);
@@ -142,7 +142,7 @@ follow_container (guint n_rounds_after_freeing)
     g_string_append (text, "+ 1\n- 1\n");
 
   capture = import_text (g_string_append (text, ENDING)->str);
-  return ballast_series_new_for_moments (capture, NULL, NULL);
+  return ballast_series_new_for_moments (capture, NULL, NULL, NULL);
 }
 
 static void

@@ -107,7 +107,7 @@ follow_container (int pace)
     }
 
   capture = import_text (text->str);
-  return ballast_series_new_for_moments (capture, NULL, NULL);
+  return ballast_series_new_for_moments (capture, NULL, NULL, NULL);
 }
 
 static void
@@ -126,7 +126,7 @@ static void
 test_real_run (void)
 {
   g_autoptr (BallastCapture) capture = import_fixture ("massif/mill.massif");
-  g_autoptr (BallastSeries) series = ballast_series_new_for_moments (capture, NULL, NULL);
+  g_autoptr (BallastSeries) series = ballast_series_new_for_moments (capture, NULL, NULL, NULL);
 
   assert_no_warnings (capture);
   g_assert_cmpint (get_total (capture, "bytes"), ==, 335704);

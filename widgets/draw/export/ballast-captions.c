@@ -89,6 +89,8 @@ describe_tree (const BallastView *view)
     }
   if (view->filtered->hid_interpreter)
     g_string_append (line, _ (" · interpreter hidden"));
+  if (view->filtered->hid_foreign)
+    g_string_append (line, _ (" · only my code"));
   if (view->state->collapse_recursion)
     g_string_append (line, _ (" · recursion collapsed"));
   if (view->state->inverted)

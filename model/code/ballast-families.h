@@ -1,0 +1,12 @@
+#pragma once
+
+#include "model/ballast-capture.h"
+
+G_BEGIN_DECLS
+
+/* Finds libraries that are linked in statically, by the prefix that their functions share with
+ * their own allocator. @is_foreign has a byte for each frame; theirs are set.
+ */
+void ballast_mark_families (BallastCapture *capture, guint8 *is_foreign);
+
+G_END_DECLS

@@ -1,0 +1,1 @@
+model_sources += files('ballast-code-signs.c', 'ballast-families.c', 'ballast-own-code.c')
