@@ -115,10 +115,13 @@ read_next (Reader *self, GError **error)
   g_autoptr (GError) failure = NULL;
   BallastCapture *capture = parse_next (self, &failure);
 
+  if (failure == NULL)
+    return capture;
+
   if (hint != NULL && (g_error_matches (failure, BALLAST_ERROR, BALLAST_ERROR_UNKNOWN_FORMAT) ||
                        g_error_matches (failure, BALLAST_ERROR, BALLAST_ERROR_MALFORMED)))
     g_set_error (error, failure->domain, failure->code, "%s %s", failure->message, hint);
-  else if (failure != NULL)
+  else
     g_propagate_error (error, g_steal_pointer (&failure));
 
   return capture;

@@ -139,7 +139,7 @@ unpack_all (BallastUnpacked *self, GError **error)
     {
       if (status < ARCHIVE_WARN)
         return fail (self, error);
-      if (MAX (++n_entries, self->made->len) > MAX_ENTRIES)
+      if (++n_entries > MAX_ENTRIES || self->made->len > MAX_ENTRIES)
         return refuse_size (error);
       if (archive_entry_filetype (entry) == AE_IFREG && !unpack_entry (self, entry, error))
         return FALSE;
