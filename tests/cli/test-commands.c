@@ -304,6 +304,10 @@ assert_fixtures_read_as_in_c (Cli *cli, const char *locale)
       g_autofree char *folder = g_build_filename (fixtures, format, NULL);
       g_autoptr (GDir) files = g_dir_open (folder, 0, NULL);
 
+      /* The one folder that is not a format's. */
+      if (g_str_equal (format, "series"))
+        continue;
+
       for (const char *name; (name = g_dir_read_name (files)) != NULL;)
         {
           g_autofree char *path = g_build_filename (folder, name, NULL);

@@ -95,7 +95,11 @@ class Walk:
         self.others = [
             shutil.copytree(EXAMPLES / "harbor-session", desktop.home / "session"),
             FIXTURES / "memgraph" / "orchard",
-            *sorted(path for path in FIXTURES.glob("*/*") if path.is_file()),
+            *sorted(
+                path
+                for path in FIXTURES.glob("*/*")
+                if path.is_file() and path.parent.name != "series"
+            ),
         ]
         self.review = desktop.home / "walk.ballast"
         self.titles: list[str] = []

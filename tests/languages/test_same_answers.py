@@ -87,7 +87,8 @@ class Languages:
 
 
 def list_fixtures() -> list[list[Path]]:
-    return [sorted(folder.iterdir()) for folder in sorted(FIXTURES.iterdir())]
+    formats = (folder for folder in sorted(FIXTURES.iterdir()) if folder.name != "series")
+    return [sorted(folder.iterdir()) for folder in formats]
 
 
 def test_words_are_chinese(languages: Languages) -> None:
