@@ -127,9 +127,10 @@ add_suspects (Content *self, const BallastView *first, int limit, GError **error
         }
 
       state = ballast_view_state_copy (first->state);
-      ballast_text_set (&state->chart, first->series->is_of_moments
-                                           ? ballast_chart_get_name (BALLAST_CHART_TREND)
-                                           : NULL);
+      ballast_text_set (&state->chart,
+                        first->series->is_of_moments || ballast_view_shows_growth (first)
+                            ? ballast_chart_get_name (BALLAST_CHART_TREND)
+                            : NULL);
       ballast_text_set (&state->subject, suspect->name);
       if (add_finding (self, first, NULL, state, error) == NULL)
         return FALSE;

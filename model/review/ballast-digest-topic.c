@@ -234,7 +234,8 @@ dup_share (const BallastTopic *topic, const BallastView *view, const char *whole
 {
   gint64 value = get_value (topic, view);
   g_autofree char *name = dup_short_name (whole_name);
-  g_autofree char *amount = dup_amount (view->metric, value);
+  g_autofree char *amount =
+      dup_amount (ballast_view_shows_growth (view) ? &view->series->metric : view->metric, value);
   g_autofree char *share = ballast_view_dup_share (
       view, value, is_of_scope (topic, view) ? NULL : view->pane.tree, view->pane.top);
 

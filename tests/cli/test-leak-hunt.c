@@ -45,6 +45,19 @@ test_folder (Cli *cli, gconstpointer data)
 }
 
 static void
+test_growth (Cli *cli, gconstpointer data)
+{
+  write_series (cli, 100);
+  g_assert_cmpint (
+      json_object_get_int_member (cli_run_json (cli, "top run --growth", NULL), "total"), ==, 1300);
+  cli_run (cli, "export run --growth-of mix(int) --to folded -o -", NULL, 0);
+  g_assert_cmpstr (cli->out, ==, "main;mix(int);malloc 300\n");
+  cli_run (cli, "export run --growth --to svg -o -", NULL, 0);
+  assert_contains (cli->out, "Only what was gained from dump-8 to dump-11: 1,300.");
+  cli_assert_fails (cli, "top run/dump-8 --growth", 2, "three or more");
+}
+
+static void
 test_order (Cli *cli, gconstpointer data)
 {
   write_series (cli, 100);
@@ -248,6 +261,7 @@ main (int argc, char *argv[])
 {
   g_test_init (&argc, &argv, NULL);
   cli_add_test ("/cli/leaks/folder", test_folder);
+  cli_add_test ("/cli/leaks/growth", test_growth);
   cli_add_test ("/cli/leaks/order", test_order);
   cli_add_test ("/cli/leaks/gate", test_gate_that_could_not_judge);
   cli_add_test ("/cli/leaks/budget", test_budget_that_could_not_judge);

@@ -1,4 +1,4 @@
-foreach name : ['colours', 'digest', 'extremes', 'layout', 'trend']
+foreach name : ['colours', 'digest', 'extremes', 'layout', 'suspect-views', 'trend']
   test(name,
     executable('test-' + name, 'test-@0@.c'.format(name), dependencies: [support_dep, draw_dep]),
     env: test_env,

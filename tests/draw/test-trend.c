@@ -1,7 +1,8 @@
-/* The grid of the trend chart. */
+/* The axes of the trend chart. */
 
 #include <math.h>
 
+#include "widgets/draw/trend/ballast-axis-labels.h"
 #include "widgets/draw/trend/ballast-trend-painter.h"
 
 static double
@@ -40,11 +41,41 @@ test_lines_lie_where_their_labels_say (void)
       }
 }
 
+static void
+test_labels_keep_what_tells_them_apart (void)
+{
+  static const char *const cases[][2] = {
+    { "gc_log_server_9.br|gc_log_server_10.br|gc_log_server_11.br", "9|10|11" },
+    { "app.0101.heap|app.0102.heap|app.0103.heap", "0101|0102|0103" },
+    { "poll.txt#1|poll.txt#2|poll.txt#3", "1|2|3" },
+    { "1 (snapshot 0)|11 (snapshot 10)|16 (snapshot 15)", "1|11|16" },
+    { "1 (0.5 s)|2 (1.5 s)|3 (2.5 s)", "1|2|3" },
+    { "at 14:21:52.txt|at 14:22:52.txt|at 14:23:52.txt", "14:21:52|14:22:52|14:23:52" },
+    { "heap-menu.txt|heap-map.txt|heap-match.txt", "menu|map|match" },
+    { "第1轮|第2轮|第3轮", "1|2|3" },
+    { "Start|gc_log_server_2.br|gc_log_server_3.br|gc_log_server_4.br", "Start|2|3|4" },
+    { "1 start|1 end|2 start|2 end", "1 start|1 end|2 start|2 end" },
+    { "heap.txt|heap.txt|heap.txt", "1|2|3" },
+    { "||", "1|2|3" },
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_auto (GStrv) labels = g_strsplit (cases[i][0], "|", -1);
+      g_auto (GStrv) shortened = ballast_dup_axis_labels ((const char *const *) labels);
+      g_autofree char *joined = g_strjoinv ("|", shortened);
+
+      g_assert_cmpstr (joined, ==, cases[i][1]);
+    }
+}
+
 int
 main (int argc, char *argv[])
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/trend/lines-lie-where-their-labels-say",
                    test_lines_lie_where_their_labels_say);
+  g_test_add_func ("/trend/labels-keep-what-tells-them-apart",
+                   test_labels_keep_what_tells_them_apart);
   return g_test_run ();
 }

@@ -10,7 +10,6 @@ from desktop import open_desktop
 from window import ROOT, Window
 
 SIZE = (1366, 768)
-TOP_SUSPECT = (0.4, 0.76)
 
 
 def show_memory(window: Window) -> None:
@@ -27,8 +26,6 @@ def show_comparison(window: Window) -> None:
 def show_leak(window: Window) -> None:
     window.activate("win.example", "harbor-session")
     window.expect(points=8)
-    window.click(TOP_SUSPECT)
-    window.expect(subject="FoamTrail_Append")
 
 
 def show_owners(window: Window) -> None:

@@ -36,6 +36,7 @@ ACTIONS: dict[str, list[Value] | None] = {
     "compare-points": [*POINTS],
     "example": ["", "harbor-session", "harbor-next.malloc_history.txt", "harbor.br"],
     "grouping": ["usage", "retained", "stack", "module", "class", "nothing"],
+    "growth": ["", "FoamTrail_Append", "nothing"],
     "metric": ["bytes", "count", "dirty", "samples", "nothing"],
     "mode": ["side-by-side", "merged", "changes"],
     "select-name": [*NAMES],

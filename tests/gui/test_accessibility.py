@@ -2,6 +2,7 @@
 """All of the window by keyboard alone, followed by what a screen reader is told."""
 
 import re
+import shutil
 import sys
 from pathlib import Path
 
@@ -184,6 +185,16 @@ def test_trend_and_suspects(desktop: Desktop, ballast: Path) -> None:
     reader.expect(".*minute-2.txt: .* → minute-4.txt: ")
     window.press("Return")
     window.expect(baseline="minute-2.txt", shown="minute-4.txt")
+    window.quit()
+
+
+def test_a_capture_that_is_left_out_says_so(desktop: Desktop, ballast: Path) -> None:
+    folder = shutil.copytree(EXAMPLES / "harbor-session", desktop.home / "session")
+    shutil.copy(folder / "minute-2.txt", folder / "minute-2 copy.txt")
+    reader = ScreenReader(desktop)
+    window = Window(desktop, ballast, folder)
+    window.expect(points=8)
+    reader.wait_for_item(r"minute-2 copy\.txt, .*Left out: a copy of another", "focusable")
     window.quit()
 
 

@@ -12,17 +12,43 @@ from desktop import Desktop
 from gvariant import Literal
 from window import EXAMPLES, FIXTURES, Window
 
-TOP_SUSPECT = (0.4, 0.78)
+FIRST_CLEARED = (0.4, 0.86)
+SHOW_ITS_GROWTH = (0.72, 0.18)
 FIRST_INSIGHT = (0.9, 0.22)
 
 
-def test_one_click_to_the_stack_of_a_leak(desktop: Desktop, ballast: Path) -> None:
+def test_opens_on_the_stack_of_a_leak(desktop: Desktop, ballast: Path) -> None:
     window = Window(desktop, ballast)
     window.drop(EXAMPLES / "harbor-session")
-    window.expect(points=8, suspects=["FoamTrail_Append"], stack=None)
-    window.click(TOP_SUSPECT)
-    stack = window.expect(subject="FoamTrail_Append")["stack"]
+    stack = window.expect(points=8, suspects=["FoamTrail_Append"], subject=None)["stack"]
     assert stack[-4:-2] == ["Ocean_Update", "FoamTrail_Append"], stack
+    window.click(FIRST_CLEARED)
+    assert "RouteCache_Add" in window.expect(subject="RouteCache_Add")["stack"]
+    window.quit()
+
+
+def test_one_click_to_what_grew(desktop: Desktop, ballast: Path) -> None:
+    window = Window(desktop, ballast, EXAMPLES / "harbor-session")
+    whole = window.expect(points=8)["total"]
+    window.click(SHOW_ITS_GROWTH)
+    gained = window.expect(chart="flame", growth_of="FoamTrail_Append")["total"]
+    assert round(gained / 2**20, 1) == 17.2, gained
+    window.press("b")
+    window.wait_until("a finding", lambda status: status["findings"])
+    window.press("alt+Left")
+    window.expect(growth_of=None, total=whole)
+
+    window.activate("win.growth", "")
+    assert gained < window.expect(chart="flame", growth=True)["total"] < whole
+    window.activate("win.chart", "trend")
+    window.expect(chart="trend", growth=None, total=whole)
+    window.activate("win.save-to", str(desktop.home / "a.ballast"))
+    window.expect(modified=False, storing=False)
+    window.quit()
+
+    window = Window(desktop, ballast, desktop.home / "a.ballast")
+    status = window.expect(growth_of="FoamTrail_Append", total=gained, selected="FoamTrail_Append")
+    assert status["findings"][0]["title"] == "FoamTrail_Append gained 17.2 MiB over 8 captures"
     window.quit()
 
 
@@ -97,7 +123,8 @@ def test_dropped_symbols_name_the_frames(desktop: Desktop, ballast: Path) -> Non
 if __name__ == "__main__":
     sys.exit(
         runner.main(
-            test_one_click_to_the_stack_of_a_leak,
+            test_opens_on_the_stack_of_a_leak,
+            test_one_click_to_what_grew,
             test_two_points_compare,
             test_a_known_leak_and_the_budget_are_saved,
             test_four_reports_an_insight_and_an_address,

@@ -45,6 +45,16 @@ def test_two_points_open_as_a_comparison(desktop: Desktop, ballast: Path) -> Non
     window.quit()
 
 
+def test_growth_of_a_run(desktop: Desktop, ballast: Path) -> None:
+    window = Window(desktop, ballast, HEAPTRACK)
+    window.expect(suspects=[LEAK])
+    window.activate("win.growth", LEAK)
+    window.expect(chart="flame", growth_of=LEAK, selected=LEAK)
+    window.activate("win.chart", "trend")
+    window.expect(chart="trend", subject=LEAK, growth_of=None)
+    window.quit()
+
+
 def test_massif(desktop: Desktop, ballast: Path) -> None:
     window = Window(desktop, ballast, MASSIF)
     window.expect(suspects=[LEAK])
@@ -58,6 +68,7 @@ if __name__ == "__main__":
         runner.main(
             test_opens_in_trend_and_offers_its_metrics,
             test_two_points_open_as_a_comparison,
+            test_growth_of_a_run,
             test_massif,
         )
     )

@@ -122,6 +122,8 @@ ballast_dup_axis_labels (const char *const *labels)
 
   for (guint n_words = 1; n_words <= MAX_WORDS && shortened == NULL; n_words++)
     shortened = dup_shortened (rests, n_labels, n_words);
+  for (guint n_words = 1; n_words <= MAX_WORDS && shortened == NULL; n_words++)
+    shortened = dup_shortened ((GStrv) labels, n_labels, n_words);
   if (shortened != NULL)
     return shortened;
 

@@ -289,15 +289,42 @@ measure_longest (BallastLettering *text, GStrv labels)
   return ballast_lettering_set (text, longest);
 }
 
+/* Whether @point is one of those that are labelled, where each label takes @room. */
+static gboolean
+is_labelled (const BallastTrendLayout *self, guint point, double room)
+{
+  guint n_points = self->view->series->n_points;
+  guint stride = (guint) ceil (room / (self->plot.width / (n_points - 1)));
+
+  return point + 1 == n_points || (point % stride == 0 && point + stride < n_points);
+}
+
+static void
+paint_axis (BallastLettering *text, const BallastTrendLayout *self, const BallastPaint *page)
+{
+  g_auto (GStrv) labels =
+      ballast_dup_axis_labels ((const char *const *) self->view->series->labels);
+  double room =
+      CLAMP (measure_longest (text, labels), text->size * 2.5, text->size * 16) + text->size;
+
+  for (guint i = 0; labels[i] != NULL; i++)
+    {
+      double width = is_labelled (self, i, room)
+                         ? ballast_lettering_fit (text, labels[i], room - text->size / 2)
+                         : 0;
+
+      if (width > 0)
+        ballast_lettering_show (text, MAX (ballast_trend_get_x (self, i) - width / 2, 0),
+                                self->plot.y + self->plot.height + text->size * 0.45,
+                                page->quiet_text);
+    }
+}
+
 static void
 paint_points (BallastLettering *text, const BallastTrendLayout *self, const BallastPaint *page)
 {
   const BallastSeries *series = self->view->series;
-  g_auto (GStrv) labels = ballast_dup_axis_labels ((const char *const *) series->labels);
   double gap = self->plot.width / (series->n_points - 1);
-  double room =
-      CLAMP (measure_longest (text, labels), text->size * 2.5, text->size * 16) + text->size;
-  guint stride = (guint) ceil (room / gap);
   double taken = INFINITY;
 
   for (guint i = series->n_points; i-- > 0;)
@@ -308,14 +335,8 @@ paint_points (BallastLettering *text, const BallastTrendLayout *self, const Ball
       if (gap > text->size)
         cairo_arc (text->cr, x, y, text->size * 0.22, 0, 2 * G_PI);
       cairo_fill (text->cr);
-      if (i + 1 < series->n_points && (i % stride != 0 || i + stride >= series->n_points))
+      if (!is_labelled (self, i, text->size * 7.5))
         continue;
-
-      width = ballast_lettering_fit (text, labels[i], room - text->size / 2);
-      if (width > 0)
-        ballast_lettering_show (text, MAX (x - width / 2, 0),
-                                self->plot.y + self->plot.height + text->size * 0.45,
-                                page->quiet_text);
 
       width = ballast_lettering_set (
           text, ballast_format_brief (&series->metric, series->totals[i]).text);
@@ -419,5 +440,6 @@ ballast_paint_trend (cairo_t *cr, const BallastTrendLayout *self, const BallastS
 
   if (shows_budget (self->view, self->step * self->n_steps / BUDGET_REACH))
     paint_budget (&text, self, palette);
+  paint_axis (&text, self, &palette->page);
   paint_points (&text, self, &palette->page);
 }
