@@ -57,6 +57,7 @@ static const struct
   { "m", "win.merge", N_ ("Merge it into its caller") },
   { "d", "win.drop", N_ ("Drop it") },
   { "r", "win.collapse-recursion", N_ ("Collapse recursion") },
+  { "o", "win.only-mine", N_ ("Show only my code") },
   { "h", "win.hide-interpreter", N_ ("Hide interpreter frames") },
   { "i", "win.invert", N_ ("Invert") },
   { "<Control>c", "win.copy-name", N_ ("Copy the name") },

@@ -5,6 +5,7 @@
     <file>dark.css</file>
     <file>high-contrast.css</file>
     <file>ui/capture-card.ui</file>
+    <file>ui/code-chooser.ui</file>
     <file>ui/compare-bar.ui</file>
     <file>ui/export-dialog.ui</file>
     <file>ui/finding-editor.ui</file>

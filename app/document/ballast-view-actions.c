@@ -104,6 +104,16 @@ on_mark_known (GSimpleAction *action, GVariant *parameter, gpointer document)
 }
 
 static void
+on_mine (GSimpleAction *action, GVariant *parameter, gpointer document)
+{
+  const char *library;
+  gboolean is_mine;
+
+  g_variant_get (parameter, "(&sb)", &library, &is_mine);
+  ballast_workspace_mark_library (ballast_document_get_workspace (document), library, is_mine);
+}
+
+static void
 on_budget (GSimpleAction *action, GVariant *value, gpointer document)
 {
   const char *text = g_variant_get_string (value, NULL);
@@ -150,6 +160,7 @@ on_switch (GSimpleAction *action, GVariant *value, gpointer document)
   else
     {
       *(ballast_action_is (action, "hide-interpreter") ? &state->hide_interpreter
+        : ballast_action_is (action, "only-mine")      ? &state->only_mine
                                                        : &state->collapse_recursion) =
           g_variant_get_boolean (value);
       ballast_list_take (&state->zoom,
@@ -316,6 +327,8 @@ static const GActionEntry view_entries[] = {
   { "invert", NULL, NULL, "false", on_invert },
   { "collapse-recursion", NULL, NULL, "false", on_switch },
   { "hide-interpreter", NULL, NULL, "false", on_switch },
+  { "only-mine", NULL, NULL, "false", on_switch },
+  { "mine", on_mine, "(sb)" },
   { "flip", NULL, NULL, "false", on_switch },
   { "regex", NULL, NULL, "false", on_switch },
   { "remove-filter", on_remove_filter, "(ss)" },
@@ -378,6 +391,7 @@ update_states (GActionMap *actions, const BallastView *view, const BallastViewSt
                             g_variant_new_boolean (state->collapse_recursion));
   ballast_action_set_state (actions, "hide-interpreter",
                             g_variant_new_boolean (state->hide_interpreter));
+  ballast_action_set_state (actions, "only-mine", g_variant_new_boolean (state->only_mine));
   ballast_action_set_state (actions, "flip", g_variant_new_boolean (state->flipped));
   ballast_action_set_state (actions, "regex", g_variant_new_boolean (state->regex));
   ballast_action_set_state (actions, "shares", g_variant_new_boolean (state->shares));
@@ -417,6 +431,8 @@ update (GActionMap *actions, BallastDocument *document)
 
   ballast_action_set_enabled (actions, "invert", nests || state->inverted);
   ballast_action_set_enabled (actions, "collapse-recursion", nests || state->collapse_recursion);
+  ballast_action_set_enabled (actions, "only-mine",
+                              ballast_capture_get_stacks (view->capture)->stacks.len > 1);
   ballast_action_set_enabled (actions, "hide-interpreter",
                               ballast_capture_has_interpreter_frames (view->capture) ||
                                   state->hide_interpreter);

@@ -167,6 +167,8 @@ ballast_fill_chips (GtkBox *box, const BallastView *view)
                 g_variant_new ("(ss)", ballast_filter_kind_get_name (filter->kind), filter->name));
     }
 
+  if (view->state->only_mine)
+    add_chip (box, _ ("Only my code"), "win.only-mine", NULL);
   if (view->state->hide_interpreter)
     add_chip (box, _ ("Interpreter frames hidden"), "win.hide-interpreter", NULL);
   if (view->state->collapse_recursion)

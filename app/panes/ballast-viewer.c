@@ -7,6 +7,7 @@
 #include "app/document/ballast-view-actions.h"
 #include "app/panes/ballast-charts.h"
 #include "app/panes/ballast-choosers.h"
+#include "app/panes/ballast-code-chooser.h"
 #include "app/panes/ballast-compare-bar.h"
 #include "app/panes/ballast-search-bar.h"
 #include "app/panes/ballast-side-titles.h"
@@ -40,6 +41,8 @@ struct _BallastViewer
   GtkWidget *footer;
   GtkWidget *trend_hint;
   GtkWidget *growth_button;
+  GtkMenuButton *code_button;       /* beside the legend */
+  GtkMenuButton *trend_code_button; /* where there is none */
   GtkBox *verdict;
   GtkStack *lists;
   GtkListBox *suspects;
@@ -117,6 +120,14 @@ update_switcher (BallastViewer *self)
 }
 
 static void
+update_code_button (GtkMenuButton *button, const BallastView *view, gboolean is_wanted)
+{
+  gtk_widget_set_visible (GTK_WIDGET (button),
+                          is_wanted && ballast_capture_get_stacks (view->capture)->stacks.len > 1);
+  ballast_code_chooser_set_view (BALLAST_CODE_CHOOSER (gtk_menu_button_get_popover (button)), view);
+}
+
+static void
 on_view_changed (BallastViewer *self)
 {
   const BallastView *view = ballast_document_get_view (self->document);
@@ -131,6 +142,8 @@ on_view_changed (BallastViewer *self)
   ballast_compare_bar_set_view (self->compare_bar, view);
   ballast_fill_side_titles (self->side_titles, self->document);
   ballast_fill_grouping_chooser (self->grouping_button, view);
+  update_code_button (self->code_button, view, draws_tree && !self->is_presenting);
+  update_code_button (self->trend_code_button, view, is_trend && !self->is_presenting);
   if (view == NULL)
     return;
 
@@ -387,6 +400,9 @@ ballast_viewer_class_init (BallastViewerClass *klass)
   gtk_widget_class_bind_template_child (widget_class, BallastViewer, chips);
   gtk_widget_class_bind_template_child (widget_class, BallastViewer, canvas);
   gtk_widget_class_bind_template_child (widget_class, BallastViewer, legend);
+  g_type_ensure (BALLAST_TYPE_CODE_CHOOSER);
+  gtk_widget_class_bind_template_child (widget_class, BallastViewer, code_button);
+  gtk_widget_class_bind_template_child (widget_class, BallastViewer, trend_code_button);
   gtk_widget_class_bind_template_child (widget_class, BallastViewer, notes);
   gtk_widget_class_bind_template_child (widget_class, BallastViewer, table);
   gtk_widget_class_bind_template_child (widget_class, BallastViewer, menu);

@@ -92,6 +92,8 @@ ballast_findings_adopt (BallastFindings *self, BallastReview *review)
   g_ptr_array_set_size (self->undo[FALSE], 0);
   g_ptr_array_set_size (self->undo[TRUE], 0);
 
+  ballast_workspace_set_own_code (ballast_document_get_workspace (self->document), review->mine,
+                                  review->not_mine);
   ballast_workspace_judge_by (ballast_document_get_workspace (self->document), review->budget,
                               review->known);
   for (guint i = review->captures->len; i-- > 0;)

@@ -120,6 +120,8 @@ dup_bare_state (const BallastViewState *state)
 
   ballast_text_set (&bare->select, NULL);
   ballast_text_set (&bare->budget, NULL);
+  ballast_list_take (&bare->mine, NULL);
+  ballast_list_take (&bare->not_mine, NULL);
   ballast_list_take (&bare->known, NULL);
   return bare;
 }
@@ -218,6 +220,10 @@ ballast_review_dup_with (const BallastReview *review, BallastDocument *document)
 
   enter_sources (copy, document, TRUE);
   drop_unwanted_captures (copy, document);
+  ballast_list_take (&copy->mine, g_strdupv (ballast_workspace_get_libraries (
+                                      ballast_document_get_workspace (document), TRUE)));
+  ballast_list_take (&copy->not_mine, g_strdupv (ballast_workspace_get_libraries (
+                                          ballast_document_get_workspace (document), FALSE)));
   ballast_text_set (&copy->budget,
                     ballast_workspace_get_budget (ballast_document_get_workspace (document)));
   ballast_list_take (&copy->known, g_strdupv (ballast_workspace_get_known (

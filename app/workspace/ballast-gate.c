@@ -73,6 +73,8 @@ ballast_gate_can_weigh (const BallastArrangement *arrangement,
         lost = filter->name;
     }
 
+  if (view->search != NULL && view->search->steps->len == 0)
+    lost = view->state->search;
   if (lost == NULL)
     return check_side (arrangement, view, BALLAST_SIDE_A, error);
 

@@ -1,5 +1,6 @@
 #include "app/workspace/ballast-workspace.h"
 
+#include "model/code/ballast-own-code.h"
 #include "model/view/ballast-pins.h"
 
 struct _BallastWorkspace
@@ -11,6 +12,7 @@ struct _BallastWorkspace
   GStrv symbols;
   char *budget;
   GStrv known;
+  GStrv mine, not_mine;
   BallastKnownLeaks *suppressions;
 };
 
@@ -193,6 +195,27 @@ ballast_workspace_mark_known (BallastWorkspace *self, const char *name, const ch
   ballast_workspace_judge_by (self, self->budget, known);
 }
 
+void
+ballast_workspace_set_own_code (BallastWorkspace *self, GStrv mine, GStrv not_mine)
+{
+  ballast_list_take (&self->mine, g_strdupv (mine));
+  ballast_list_take (&self->not_mine, g_strdupv (not_mine));
+  ballast_workspace_judge_by (self, self->budget, self->known);
+}
+
+GStrv
+ballast_workspace_get_libraries (BallastWorkspace *self, gboolean are_mine)
+{
+  return are_mine ? self->mine : self->not_mine;
+}
+
+void
+ballast_workspace_mark_library (BallastWorkspace *self, const char *library, gboolean is_mine)
+{
+  ballast_own_code_correct (&self->mine, &self->not_mine, library, is_mine);
+  ballast_workspace_judge_by (self, self->budget, self->known);
+}
+
 gboolean
 ballast_workspace_read_suppressions (BallastWorkspace *self, GFile *file, GError **error)
 {
@@ -220,6 +243,8 @@ ballast_workspace_dup_state (BallastWorkspace *self, const BallastViewState *sta
 
   ballast_text_set (&copy->budget, self->budget);
   ballast_list_take (&copy->known, g_strdupv (self->known));
+  ballast_list_take (&copy->mine, g_strdupv (self->mine));
+  ballast_list_take (&copy->not_mine, g_strdupv (self->not_mine));
   return copy;
 }
 
@@ -233,6 +258,8 @@ ballast_workspace_finalize (GObject *object)
   g_strfreev (self->symbols);
   g_free (self->budget);
   g_strfreev (self->known);
+  g_strfreev (self->mine);
+  g_strfreev (self->not_mine);
   ballast_known_leaks_free (self->suppressions);
 
   G_OBJECT_CLASS (ballast_workspace_parent_class)->finalize (object);

@@ -48,6 +48,11 @@ GStrv ballast_workspace_get_known (BallastWorkspace *self);
 /* With a NULL @reason, it is a suspect again. */
 void ballast_workspace_mark_known (BallastWorkspace *self, const char *name, const char *reason);
 
+/* The same for the libraries that the user says are their own code, and are not. */
+void ballast_workspace_set_own_code (BallastWorkspace *self, GStrv mine, GStrv not_mine);
+GStrv ballast_workspace_get_libraries (BallastWorkspace *self, gboolean are_mine);
+void ballast_workspace_mark_library (BallastWorkspace *self, const char *library, gboolean is_mine);
+
 /* Errors name the line. This blocks. */
 gboolean ballast_workspace_read_suppressions (BallastWorkspace *self, GFile *file, GError **error);
 
@@ -56,7 +61,7 @@ gboolean ballast_workspace_read_suppressions (BallastWorkspace *self, GFile *fil
 gboolean
 ballast_workspace_suppress (BallastWorkspace *self, const char *name, const char *spelling);
 
-/* A copy of @state with the budget and the known leaks. */
+/* A copy of @state with the budget, the known leaks and those libraries. */
 BallastViewState *ballast_workspace_dup_state (BallastWorkspace *self,
                                                const BallastViewState *state);
 

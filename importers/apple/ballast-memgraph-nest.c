@@ -5,7 +5,7 @@
  */
 
 #include "importers/apple/ballast-memgraph-blocks.h"
-#include "model/compare/ballast-blame.h"
+#include "model/code/ballast-code-signs.h"
 
 /* What became of a block. */
 enum

@@ -40,6 +40,18 @@ add_text (JsonBuilder *json, const char *key, const char *text)
 }
 
 static void
+add_texts (JsonBuilder *json, const char *key, GStrv texts)
+{
+  if (ballast_list_is_empty (texts))
+    return;
+
+  json_builder_begin_array (json_builder_set_member_name (json, key));
+  for (; *texts != NULL; texts++)
+    json_builder_add_string_value (json, *texts);
+  json_builder_end_array (json);
+}
+
+static void
 add_path (JsonBuilder *json, GFile *file, GFile *folder)
 {
   g_autofree char *path = dup_relative_path (file, folder);
@@ -147,13 +159,9 @@ ballast_review_to_json (const BallastReview *review, GFile *folder, GHashTable *
   json_builder_add_int_value (json_builder_set_member_name (json, "version"),
                               BALLAST_REVIEW_VERSION);
   add_text (json, "budget", review->budget);
-  if (!ballast_list_is_empty (review->known))
-    {
-      json_builder_begin_array (json_builder_set_member_name (json, "known"));
-      for (GStrv known = review->known; *known != NULL; known++)
-        json_builder_add_string_value (json, *known);
-      json_builder_end_array (json);
-    }
+  add_texts (json, "known", review->known);
+  add_texts (json, "mine", review->mine);
+  add_texts (json, "not_mine", review->not_mine);
 
   json_builder_begin_array (json_builder_set_member_name (json, "captures"));
   for (guint i = 0; i < review->captures->len; i++)
@@ -235,6 +243,17 @@ list_items (Reader *self, JsonObject *object, const char *key, GType type)
       reject (self, key);
 
   return items;
+}
+
+static GStrv
+dup_texts (Reader *self, JsonObject *object, const char *key)
+{
+  g_autoptr (GPtrArray) items = list_items (self, object, key, G_TYPE_STRING);
+  GStrv texts = items->len > 0 ? g_new0 (char *, items->len + 1) : NULL;
+
+  for (guint i = 0; i < items->len; i++)
+    texts[i] = json_node_dup_string (items->pdata[i]);
+  return texts;
 }
 
 static GFile *
@@ -390,12 +409,11 @@ read_review (Reader *self, JsonObject *object, BallastReview *review)
 {
   g_autoptr (GPtrArray) captures = list_items (self, object, "captures", JSON_TYPE_OBJECT);
   g_autoptr (GPtrArray) findings = list_items (self, object, "findings", JSON_TYPE_OBJECT);
-  g_autoptr (GPtrArray) known = list_items (self, object, "known", G_TYPE_STRING);
 
   ballast_text_set (&review->budget, get_text (self, object, "budget"));
-  review->known = known->len > 0 ? g_new0 (char *, known->len + 1) : NULL;
-  for (guint i = 0; i < known->len; i++)
-    review->known[i] = json_node_dup_string (known->pdata[i]);
+  review->known = dup_texts (self, object, "known");
+  review->mine = dup_texts (self, object, "mine");
+  review->not_mine = dup_texts (self, object, "not_mine");
 
   for (guint i = 0; i < captures->len && self->error == NULL; i++)
     {

@@ -306,6 +306,32 @@ ballast_own_code_has (const BallastOwnCode *self, const char *name, const char *
          !(ballast_function_is_foreign (name) || g_hash_table_contains (self->foreign, name));
 }
 
+static int
+compare_libraries (gconstpointer a, gconstpointer b, gpointer self)
+{
+  const char *first = *(char *const *) a, *second = *(char *const *) b;
+  int order =
+      ballast_own_code_has_library (self, second) - ballast_own_code_has_library (self, first);
+
+  return order != 0 ? order : g_ascii_strcasecmp (first, second);
+}
+
+GPtrArray *
+ballast_own_code_list_libraries (const BallastOwnCode *self)
+{
+  GPtrArray *names = g_ptr_array_new ();
+  GHashTableIter libraries;
+  gpointer name;
+
+  g_hash_table_iter_init (&libraries, self->libraries);
+  while (g_hash_table_iter_next (&libraries, &name, NULL))
+    if (*(char *) name != '\0')
+      g_ptr_array_add (names, name);
+
+  g_ptr_array_sort_with_data (names, compare_libraries, (gpointer) self);
+  return names;
+}
+
 gboolean
 ballast_own_code_is_beside_main (const BallastOwnCode *self, const char *name)
 {

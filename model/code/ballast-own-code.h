@@ -18,6 +18,9 @@ void ballast_own_code_free (BallastOwnCode *self);
 gboolean ballast_own_code_has (const BallastOwnCode *self, const char *name, const char *library);
 gboolean ballast_own_code_has_library (const BallastOwnCode *self, const char *library);
 
+/* Their names, borrowed; the user's first. */
+GPtrArray *ballast_own_code_list_libraries (const BallastOwnCode *self);
+
 /* Whether it is in main's source file, and so surely of no library that is linked in. */
 gboolean ballast_own_code_is_beside_main (const BallastOwnCode *self, const char *name);
 

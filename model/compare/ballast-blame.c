@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "model/code/ballast-code-signs.h"
+
 #define MAX_WRAPPERS 8
 
 /* A function that holds this much of everything, on behalf of so many callers, is a wrapper. */
@@ -21,6 +23,7 @@ typedef struct
   guint8 *passes;         /* by name, from the enum below */
   BallastNodeId *answers; /* by node, once worked out; 0 before */
   GArray *blames;
+  BallastNodeId *lifts; /* by node: the nearest at or above it that is the user's, or 0 */
 } Blamer;
 
 enum
@@ -138,6 +141,45 @@ has_any_name (const Blamer *self, guint8 state)
   return memchr (self->passes, state, ballast_strings_get_n (self->tree->schema.strings)) != NULL;
 }
 
+/* Growth in a library is that of the user's code that called it, unless that is only main. */
+static BallastNodeId *
+dup_lifts (const Blamer *self, const BallastOwnCode *own_code)
+{
+  const BallastTree *tree = self->tree;
+  BallastNodeId *lifts = g_new0 (BallastNodeId, tree->n_nodes);
+  g_autofree BallastNodeId *latest =
+      g_new0 (BallastNodeId, ballast_strings_get_n (tree->schema.strings));
+
+  for (BallastNodeId node = MAX (self->top, 1); node < tree->nodes[self->top].end; node++)
+    {
+      BallastLabel label = tree->nodes[node].label;
+      BallastNodeId like = latest[label.name];
+      const char *name = ballast_tree_spell (tree, label.name);
+      gboolean is_own =
+          like != 0 && tree->nodes[like].label.detail == label.detail
+              ? lifts[like] == like
+              : label.level == BALLAST_LEVEL_STACK && !ballast_function_is_entry (name) &&
+                    ballast_own_code_has (own_code, name,
+                                          ballast_strings_get (tree->schema.strings, label.detail));
+
+      latest[label.name] = node;
+      lifts[node] = is_own ? node : lifts[tree->nodes[node].parent];
+    }
+
+  return lifts;
+}
+
+static BallastNodeId
+lift (const Blamer *self, BallastNodeId node)
+{
+  BallastNodeId own = self->lifts != NULL ? self->lifts[node] : 0;
+
+  while (own != 0 && passes_blame (self, own))
+    own = self->lifts[self->tree->nodes[own].parent];
+
+  return own != 0 && can_answer (self, own) ? own : node;
+}
+
 static void
 reassign (Blamer *self)
 {
@@ -147,7 +189,7 @@ reassign (Blamer *self)
       BallastBlame *blame = &g_array_index (self->blames, BallastBlame, i);
       BallastNodeId answer = find_answer (self, blame->node);
 
-      blame->blamed = answer != BALLAST_NONE ? answer : blame->node;
+      blame->blamed = lift (self, answer != BALLAST_NONE ? answer : blame->node);
     }
 }
 
@@ -267,6 +309,7 @@ ballast_assign_blame (const BallastComparison *comparison,
   guint n_blames = 0;
   g_autofree guint8 *passes = g_new0 (guint8, ballast_strings_get_n (tree->schema.strings));
   g_autofree BallastNodeId *answers = g_new0 (BallastNodeId, tree->n_nodes);
+  g_autofree BallastNodeId *lifts = NULL;
   Blamer self = { tree,   top,     are_owners, comparison->metric.unit == BALLAST_UNIT_BYTES,
                   passes, answers, blames };
 
@@ -282,7 +325,9 @@ ballast_assign_blame (const BallastComparison *comparison,
   read_names (&self);
   if (has_any_name (&self, SUSPECTED))
     confirm_suspects (&self);
-  if (has_any_name (&self, PASSES))
+  if (comparison->own_code != NULL && !are_owners)
+    self.lifts = lifts = dup_lifts (&self, comparison->own_code);
+  if (has_any_name (&self, PASSES) || lifts != NULL)
     {
       if (!are_owners && g_str_equal (comparison->metric.name, "samples"))
         forget_allocators_unless_they_dominate (&self);

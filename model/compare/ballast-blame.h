@@ -1,7 +1,5 @@
 #pragma once
 
-#include "model/code/ballast-code-signs.h"
-#include "model/code/ballast-own-code.h"
 #include "model/compare/ballast-comparison.h"
 
 G_BEGIN_DECLS
@@ -14,7 +12,7 @@ typedef struct
 } BallastBlame;
 
 /* A BallastBlame for each node below @top that has a self and, if @included is given, is
- * set in it. Allocators, wrappers that everything shares and, among owners, plain
+ * set in it. Allocators, libraries, wrappers that everything shares and, among owners, plain
  * containers pass the blame upwards. NULL when nothing does.
  */
 GArray *ballast_assign_blame (const BallastComparison *comparison,

@@ -347,6 +347,8 @@ ballast_comparison_new (const BallastRuns *given,
   *tree = build_tree (self, parts);
   ballast_comparison_name_outliers (self, given, parts);
   add_notes (self, parts);
+  if (self->measures_allocation && ballast_levels_has (&self->levels, BALLAST_LEVEL_STACK))
+    self->own_code = ballast_own_code_new (ballast_runs_get_first (runs, BALLAST_SIDE_B), state);
   return g_steal_pointer (&self);
 }
 
@@ -365,6 +367,7 @@ clear_comparison (gpointer data)
     g_object_unref (self->given.captures[i]);
 
   ballast_identity_free (self->identity);
+  g_clear_pointer (&self->own_code, ballast_own_code_free);
   g_array_unref (self->stated_rows);
   g_ptr_array_unref (self->notes);
   g_array_unref (self->outliers);

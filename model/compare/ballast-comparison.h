@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/ballast-view-state.h"
+#include "model/code/ballast-own-code.h"
 #include "model/compare/ballast-basis.h"
 #include "model/compare/ballast-identity.h"
 
@@ -62,6 +63,7 @@ typedef struct
   BallastStringId unlisted;               /* the name of what pruning left out, or BALLAST_NONE */
   BallastStringId unlisted_callers;
   gboolean measures_allocation; /* as opposed to time, where no frame is a mere wrapper */
+  BallastOwnCode *own_code;     /* for stacks that do; else NULL */
   GArray *stated_rows;          /* of BallastComparedRow */
   GPtrArray *notes;
 } BallastComparison;

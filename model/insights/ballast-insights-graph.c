@@ -4,7 +4,7 @@
 
 #include "model/ballast-names.h"
 #include "model/ballast-sort.h"
-#include "model/compare/ballast-blame.h"
+#include "model/code/ballast-code-signs.h"
 #include "model/graph/ballast-components.h"
 #include "model/insights/ballast-insights-private.h"
 #include "model/owners/ballast-cycles.h"

@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "model/compare/ballast-blame.h"
+#include "model/code/ballast-code-signs.h"
 #include "model/insights/ballast-insights-private.h"
 
 #define MAX_LARGE 3

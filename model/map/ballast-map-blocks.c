@@ -1,7 +1,7 @@
 /* The blocks of a map, by address. */
 
 #include "model/ballast-sort.h"
-#include "model/compare/ballast-blame.h"
+#include "model/code/ballast-code-signs.h"
 #include "model/map/ballast-indices.h"
 #include "model/map/ballast-map-parts.h"
 

@@ -1,6 +1,6 @@
 #include "model/owners/ballast-cycles.h"
 
-#include "model/compare/ballast-blame.h"
+#include "model/code/ballast-code-signs.h"
 #include "model/graph/ballast-components.h"
 
 /* In V8 every object leads back to itself: through its shape, prototype or code to the global

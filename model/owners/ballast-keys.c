@@ -4,7 +4,7 @@
 
 #include "model/owners/ballast-keys.h"
 
-#include "model/compare/ballast-blame.h"
+#include "model/code/ballast-code-signs.h"
 #include "model/graph/ballast-graph.h"
 
 #define MAX_FIELD_LENGTH 64

@@ -3,7 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "model/ballast-names.h"
-#include "model/compare/ballast-blame.h"
+#include "model/code/ballast-code-signs.h"
 #include "model/map/ballast-map-parts.h"
 #include "model/review/ballast-digest-private.h"
 #include "model/view/ballast-pins.h"

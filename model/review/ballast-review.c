@@ -49,6 +49,8 @@ ballast_review_free (BallastReview *self)
   g_ptr_array_unref (self->captures);
   g_ptr_array_unref (self->findings);
   g_free (self->budget);
+  g_strfreev (self->mine);
+  g_strfreev (self->not_mine);
   g_strfreev (self->known);
   g_clear_object (&self->file);
   g_free (self->checksum);
@@ -205,6 +207,8 @@ ballast_review_copy (const BallastReview *self)
   for (guint i = 0; i < self->findings->len; i++)
     copy_finding (copy, self->findings->pdata[i]);
 
+  copy->mine = g_strdupv (self->mine);
+  copy->not_mine = g_strdupv (self->not_mine);
   copy->budget = g_strdup (self->budget);
   copy->known = g_strdupv (self->known);
   g_set_object (&copy->file, self->file);
@@ -219,6 +223,8 @@ ballast_review_dup_state (const BallastReview *self, const BallastFinding *findi
   BallastViewState *state = ballast_view_state_copy (finding->state);
 
   ballast_text_set (&state->budget, self->budget);
+  ballast_list_take (&state->mine, g_strdupv (self->mine));
+  ballast_list_take (&state->not_mine, g_strdupv (self->not_mine));
   ballast_list_take (&state->known, g_strdupv (self->known));
   return state;
 }

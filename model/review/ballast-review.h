@@ -47,7 +47,7 @@ typedef struct
   GArray *captures; /* guint indices into the review's, A's runs first */
   guint n_before;
   gboolean is_series;
-  BallastViewState *state; /* without the budget and the known suspects, which are the review's */
+  BallastViewState *state; /* without the four settings that are the review's */
 } BallastFinding;
 
 /* All that a review file holds. */
@@ -55,8 +55,10 @@ typedef struct
 {
   GPtrArray *captures; /* of BallastReviewCapture */
   GPtrArray *findings; /* of BallastFinding, in the order of presenting */
-  char *budget;        /* these two as in BallastViewState */
+  char *budget;        /* these four as in BallastViewState */
   GStrv known;
+  GStrv mine;
+  GStrv not_mine;
 
   GFile *file;        /* where it was loaded from or last saved, or NULL */
   char *checksum;     /* of what that file then said */
@@ -74,7 +76,7 @@ BallastReviewCapture *ballast_review_add_capture (BallastReview *self, const cha
 BallastFinding *
 ballast_review_add_finding (BallastReview *self, const char *title, BallastViewState *state);
 
-/* The finding's state with the review's budget and known suspects. */
+/* The finding's state with the review's settings. */
 BallastViewState *ballast_review_dup_state (const BallastReview *self,
                                             const BallastFinding *finding);
 

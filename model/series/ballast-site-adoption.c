@@ -1,5 +1,8 @@
 #include "model/series/ballast-site-adoption.h"
 
+/* A name with less of its growth outside a pool only happened to refill it. */
+#define UNPOOLED 0.25
+
 /* Each is a growing charge in the user's code, of the name that grew most among those that fit. */
 typedef struct
 {
@@ -8,6 +11,7 @@ typedef struct
   const BallastCharge *fastest_pooled;
   const BallastCharge **by_frame; /* whose stack has that name below the one that answers */
   double *growths;                /* by name */
+  double *pooled_growths;
 } Parents;
 
 static void
@@ -25,7 +29,8 @@ find_parents (Parents *self, const GArray *charges)
   g_autofree guint8 *is_seen = g_new0 (guint8, self->sites->tree.n_nodes);
 
   for (const BallastCharge *charge = all; charge < all + charges->len; charge++)
-    self->growths[charge->name] += ballast_charge_get_own_growth (charge);
+    (charge->is_pooled ? self->pooled_growths : self->growths)[charge->name] +=
+        (double) charge->growth;
 
   for (const BallastCharge *charge = all; charge < all + charges->len; charge++)
     if (charge->grows && charge->is_own && charge->growth > 0)
@@ -66,19 +71,23 @@ ballast_sites_adopt_strays (const BallastSites *sites, GArray *charges)
   guint32 n_names = ballast_strings_get_n (sites->names);
   g_autofree const BallastCharge **by_frame = g_new0 (const BallastCharge *, n_names);
   g_autofree double *growths = g_new0 (double, n_names);
-  Parents parents = { sites, .by_frame = by_frame, .growths = growths };
+  g_autofree double *pooled = g_new0 (double, n_names);
+  Parents parents = { sites, .by_frame = by_frame, .growths = growths, .pooled_growths = pooled };
   gboolean has_moved = FALSE;
 
   find_parents (&parents, charges);
   for (guint i = 0; i < charges->len && parents.fastest != NULL; i++)
     {
       BallastCharge *charge = &g_array_index (charges, BallastCharge, i);
-      const BallastCharge *parent = charge->growth <= 0 ? NULL
-                                    : !charge->is_own ? find_rest_of_stack (&parents, charge->site)
-                                    : charge->is_pooled && !charge->grows ? parents.fastest_pooled
-                                                                          : NULL;
+      const BallastCharge *parent =
+          charge->growth <= 0 ? NULL
+          : !charge->is_own   ? find_rest_of_stack (&parents, charge->site)
+          : charge->is_pooled && growths[charge->name] < UNPOOLED * pooled[charge->name]
+              ? parents.fastest_pooled
+              : NULL;
 
-      if (parent == NULL || (double) charge->growth > growths[parent->name])
+      if (parent == NULL || parent->name == charge->name ||
+          (double) charge->growth > growths[parent->name])
         continue;
 
       charge->name = parent->name;

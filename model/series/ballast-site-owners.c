@@ -3,7 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "model/ballast-veil.h"
-#include "model/compare/ballast-blame.h"
+#include "model/code/ballast-code-signs.h"
 #include "model/owners/ballast-keys.h"
 
 /* Of a longer path, so many steps are kept at each end. */

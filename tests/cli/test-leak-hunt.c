@@ -96,6 +96,7 @@ test_budget_that_could_not_judge (Cli *cli, gconstpointer data)
   cli_assert_fails (cli, "diff a same --fail-over 10 --focus mixx", 2, "neither side has");
   cli_assert_fails (cli, "diff a same --fail-over 10 --zoom main --zoom mixx", 2,
                     "neither side has");
+  cli_assert_fails (cli, "diff a same --fail-over 10 --search mixx", 2, "neither side has");
   cli_run (cli, "diff a renamed --fail-over 10 --focus load", NULL, 1);
   assert_contains (cli->err, "B lists nothing");
   cli_run (cli, "diff a cut", NULL, 0);

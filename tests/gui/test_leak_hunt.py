@@ -80,6 +80,29 @@ def test_a_known_leak_and_the_budget_are_saved(desktop: Desktop, ballast: Path) 
     window.quit()
 
 
+def test_my_code_renames_the_leak_and_is_saved(desktop: Desktop, ballast: Path) -> None:
+    folder, review = desktop.home / "run", desktop.home / "a.ballast"
+    folder.mkdir()
+    stack = "0x10 (Skiff) main | 0x20 (Skiff) Lap | 0x30 (Wakes) Append | 0x90 (libc) malloc"
+    for number in range(1, 7):
+        (folder / f"{number}.txt").write_text(f"2 calls for {number << 20} bytes: {stack}\n")
+
+    window = Window(desktop, ballast, folder)
+    window.expect(suspects=["Append"])
+    window.press("b")
+    window.activate("win.mine", Literal("('Wakes', false)"))
+    window.expect(suspects=["Lap"], not_mine=["Wakes"])
+    window.activate("win.save-to", str(review))
+    window.expect(modified=False, storing=False)
+    window.quit()
+
+    window = Window(desktop, ballast, review)
+    window.expect(suspects=["Lap"])
+    window.press("2", "o")
+    window.expect(only_mine=True, not_mine=["Wakes"])
+    window.quit()
+
+
 def test_four_reports_an_insight_and_an_address(desktop: Desktop, ballast: Path) -> None:
     window = Window(desktop, ballast)
     window.drop(*sorted((FIXTURES / "memgraph" / "orchard").iterdir()))
@@ -127,6 +150,7 @@ if __name__ == "__main__":
             test_one_click_to_what_grew,
             test_two_points_compare,
             test_a_known_leak_and_the_budget_are_saved,
+            test_my_code_renames_the_leak_and_is_saved,
             test_four_reports_an_insight_and_an_address,
             test_owners_without_a_selection,
             test_dropped_symbols_name_the_frames,

@@ -3,3 +3,4 @@ unit_tests += {
   'leak-rates': files('test-leak-rates.c'),
   'series': files('test-series.c'),
 }
+unit_tests += {'naming': files('test-naming.c')}

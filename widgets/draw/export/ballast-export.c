@@ -166,9 +166,7 @@ export_picture (const BallastView *view, const BallastExportOptions *options, GE
 GBytes *
 ballast_export (const BallastView *view, const BallastExportOptions *options, GError **error)
 {
-  /* pprof finds sources and binaries by their paths. */
-  BallastVeil veil = ballast_view_get_veil (
-      view, options->keeps_homes || options->type == BALLAST_EXPORT_PPROF, options->keeps_strings);
+  BallastVeil veil = ballast_view_get_veil (view, options->keeps_homes, options->keeps_strings);
 
   if (options->type == BALLAST_EXPORT_FOLDED)
     return ballast_view_check_stacks_fit (view, FALSE, error)
