@@ -15,6 +15,7 @@
 #include "importers/heap/ballast-allocators.h"
 #include "importers/heap/ballast-native-frames.h"
 #include "importers/heap/ballast-replay.h"
+#include "importers/symbols/ballast-demangle.h"
 
 #define NEWEST_VERSION 3
 #define MAX_INLINED 256
@@ -111,14 +112,24 @@ check_memory (Heaptrack *self, gboolean fitted)
 static gboolean
 read_string (Heaptrack *self, BallastSpan rest)
 {
+  g_autofree char *demangled = NULL;
   guint64 length;
 
   if (self->version >= 3 && !eat_number (&rest, &length))
     return FALSE;
 
+  /* heaptrack leaves Rust's newer names mangled. */
+  rest = ballast_span_trim (rest);
+  if (ballast_span_starts_with (rest, "_R"))
+    {
+      g_autofree char *symbol = g_strndup (rest.data, rest.len);
+
+      demangled = ballast_demangle (symbol);
+      rest = ballast_span (demangled);
+    }
+
   return check_memory (
-      self, ballast_array_append (
-                &self->strings, ballast_builder_intern (self->builder, ballast_span_trim (rest))));
+      self, ballast_array_append (&self->strings, ballast_builder_intern (self->builder, rest)));
 }
 
 /* A line may stop before any of its strings. */

@@ -243,7 +243,8 @@ ballast_function_is_entry (const char *name)
                                        "clone",   "clone3",       "(below main)", "android_main",
                                        NULL };
 
-  return is_any (name, names) || g_str_has_suffix (name, "::main");
+  return is_any (name, names) || g_str_has_suffix (name, "::main") ||
+         strstr (name, "::main::h") != NULL;
 }
 
 gboolean

@@ -120,19 +120,22 @@ read_calls (Survey *self)
     {
       BallastStack stack = self->stacks->stacks.items[id];
       Library *callee = self->of_frame[stack.frame], *caller = nearest[stack.parent];
+      BallastFrame frame = self->stacks->frames.items[stack.frame];
       GHashTable *entries;
 
-      nearest[id] = callee->is_foreign ||
-                            self->stacks->frames.items[stack.frame].module == BALLAST_STRING_EMPTY
-                        ? caller
-                        : callee;
+      nearest[id] =
+          callee->is_foreign || frame.module == BALLAST_STRING_EMPTY ||
+                  (callee != caller && ballast_read_allocator_sign (get_text (self, frame.name),
+                                                                    "") == BALLAST_IS_ALLOCATOR)
+              ? caller
+              : callee;
       if (caller == NULL || nearest[id] == caller)
         continue;
 
       entries = g_hash_table_lookup (callee->callers, caller);
       if (entries == NULL)
         g_hash_table_insert (callee->callers, caller, entries = g_hash_table_new (NULL, NULL));
-      g_hash_table_add (entries, GUINT_TO_POINTER (self->stacks->frames.items[stack.frame].name));
+      g_hash_table_add (entries, GUINT_TO_POINTER (frame.name));
     }
 
   for (BallastRecordId record = 0; record < ballast_capture_get_n_records (self->capture); record++)
@@ -193,7 +196,7 @@ judge_libraries (Survey *self)
     }
 
   for (guint i = 0; i < services->len; i++)
-    ((Library *) services->pdata[i])->is_foreign = TRUE;
+    ((Library *) services->pdata[i])->is_foreign |= !((Library *) services->pdata[i])->is_told;
 }
 
 static void
@@ -259,10 +262,10 @@ ballast_own_code_new (BallastCapture *capture, const BallastViewState *state)
   self->foreign = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   self->beside_main = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   read_frames (&survey);
-  read_calls (&survey);
-  judge_libraries (&survey);
   tell (self, state != NULL ? state->not_mine : NULL, TRUE);
   tell (self, state != NULL ? state->mine : NULL, FALSE);
+  read_calls (&survey);
+  judge_libraries (&survey);
   judge_functions (&survey);
   return self;
 }

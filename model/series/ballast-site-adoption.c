@@ -3,7 +3,8 @@
 /* A name with less of its growth outside a pool only happened to refill it. */
 #define UNPOOLED 0.25
 
-/* Each is a growing charge in the user's code, of the name that grew most among those that fit. */
+/* Each is a charge of a growing name in the user's code, of the name that grew most among those
+ * that fit. */
 typedef struct
 {
   const BallastSites *sites;
@@ -33,11 +34,13 @@ find_parents (Parents *self, const GArray *charges)
         (double) charge->growth;
 
   for (const BallastCharge *charge = all; charge < all + charges->len; charge++)
+    if (charge->grows && charge->is_own && charge->is_pooled)
+      offer (self, &self->fastest_pooled, charge);
+
+  for (const BallastCharge *charge = all; charge < all + charges->len; charge++)
     if (charge->grows && charge->is_own && charge->growth > 0)
       {
         offer (self, &self->fastest, charge);
-        if (charge->is_pooled)
-          offer (self, &self->fastest_pooled, charge);
         for (guint32 site = charge->site; site != charge->blamed && !is_seen[site];
              site = nodes[site].parent)
           {
