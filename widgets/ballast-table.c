@@ -21,6 +21,7 @@ struct _BallastTable
 
   BallastRowModel *model;
   GtkSingleSelection *selected;
+  gboolean scroll_is_due;
   gboolean is_syncing;
   GtkBox *titles;
   guint titles_idle;
@@ -86,7 +87,10 @@ sync_selection (BallastTable *self)
   self->is_syncing = TRUE;
   position = ballast_row_model_reveal (self->model, self->selection);
   gtk_single_selection_set_selected (self->selected, position);
-  if (position != G_MAXUINT)
+
+  /* Scrolled before it has a size, GTK 4.8's list stays blank. */
+  self->scroll_is_due = gtk_widget_get_height (self->list) == 0;
+  if (position != G_MAXUINT && !self->scroll_is_due)
     gtk_widget_activate_action (self->list, "list.scroll-to-item", "u", position);
   if (position != G_MAXUINT && is_in_rows (self))
     focus_row (self);
@@ -166,6 +170,8 @@ refill_titles (gpointer data)
 
   self->titles_idle = 0;
   fill_titles (self);
+  if (self->scroll_is_due)
+    sync_selection (self);
 }
 
 /* Widgets must not change while they are being given their size. */

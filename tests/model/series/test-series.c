@@ -113,7 +113,7 @@ test_who_is_named (void)
     { "mix", "main;mix;make;grab 0 50\nmain;load;make;grab 900 0" },
     { "mix, log", "main;mix;pool_alloc 0 50\nmain;log;pool_alloc 0 20" },
     { "keep", "main;join;keep 0 50\nmain;chat;keep 0 20" },
-    { "keep", "main;join;keep 0 50\nmain;init;keep 9 0" },
+    { "join", "main;join;keep 0 50\nmain;init;keep 9 0" },
     { "walk", "main;walk 900 0\nmain;walk;walk 0 50" },
     { "Rain::Allocate", "main;Rain::Allocate;malloc 0 50" },
     { "malloc", "malloc 0 50" },
