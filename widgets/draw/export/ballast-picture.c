@@ -128,12 +128,22 @@ stretch_rows (BallastPicture *self)
   self->scene = ballast_scene_new (self->view, viewport);
 }
 
+/* Without a selection, a suspect's growth has the frame that it is named by outlined. */
+static BallastSelection
+find_outlined (const BallastView *view)
+{
+  g_autofree char *named =
+      view->trend != NULL ? ballast_name_dup_pin (view->trend->last_name) : NULL;
+
+  return ballast_view_find_pin (view, view->state->select != NULL ? view->state->select : named);
+}
+
 /* A flame graph that is too deep for the picture is scrolled to what is marked in it. */
 static void
 show_marks (BallastPicture *self)
 {
   const BallastView *view = self->view;
-  BallastSelection selection = ballast_view_find_pin (view, view->state->select);
+  BallastSelection selection = find_outlined (view);
   BallastCallout mark = { view->pane.tree, ballast_selection_find_node (selection, view) };
   BallastViewport viewport = self->scene->viewport;
 
@@ -280,7 +290,7 @@ paint_pictures (const BallastPicture *self, BallastLettering *text)
       ballast_paint_scene (text->cr, self->scene, &self->options->style, picture);
       ballast_add_scene_tips (text->cr, self->scene);
       ballast_paint_outline (text->cr, self->scene, &self->options->style,
-                             ballast_view_find_pin (self->view, self->view->state->select));
+                             find_outlined (self->view));
       g_array_unref (
           ballast_paint_callouts (text->cr, self->scene, &self->options->style, picture));
       cairo_restore (text->cr);

@@ -349,6 +349,54 @@ paint_points (BallastLettering *text, const BallastTrendLayout *self, const Ball
     }
 }
 
+/* The outline of what a band has above @base. */
+static void
+trace_band (cairo_t *cr, const BallastTrendLayout *self, const Pile *pile, guint band, gint64 base)
+{
+  guint n_points = self->view->series->n_points;
+  double rise = get_y (self, 0) - get_y (self, (double) base);
+
+  cairo_new_path (cr);
+  for (guint i = 0; i < n_points; i++)
+    cairo_line_to (cr, ballast_trend_get_x (self, i), get_top (self, pile, band + 1, i));
+  for (guint i = n_points; i-- > 0;)
+    cairo_line_to (cr, ballast_trend_get_x (self, i),
+                   MAX (get_top (self, pile, band, i) - rise, get_top (self, pile, band + 1, i)));
+  cairo_close_path (cr);
+}
+
+/* Of a suspect only the growth has the full colour. That colour is left set, for the label. */
+static void
+fill_band (cairo_t *cr,
+           const BallastTrendLayout *self,
+           const BallastPalette *palette,
+           const Pile *pile,
+           guint band,
+           gboolean stands_out)
+{
+  const BallastTrend *trend = pile->bands[band];
+  const BallastPaint *shades = palette->tiles[ballast_trend_get_tint (self->view, trend->name)];
+  gboolean is_accused = ballast_trend_is_accused (self->view, trend->name);
+  gboolean is_faded = ballast_view_get_lead (self->view) != NULL && !palette->has_edges;
+  BallastColour fill = shades[BALLAST_SHADE_BAR].fill;
+
+  trace_band (cr, self, pile, band, 0);
+  if (palette->has_edges)
+    {
+      ballast_colour_use (cr, palette->edge);
+      cairo_set_line_width (cr, 2);
+      cairo_stroke_preserve (cr);
+    }
+  cairo_set_source_rgba (cr, fill.red, fill.green, fill.blue, is_faded ? FADED : 1);
+  cairo_fill (cr);
+  if (!stands_out && !is_accused)
+    return;
+
+  trace_band (cr, self, pile, band, is_accused ? trend->values[0] : 0);
+  ballast_colour_use (cr, stands_out ? shades[BALLAST_SHADE_SWATCH].fill : fill);
+  cairo_fill (cr);
+}
+
 static void
 paint_band (BallastLettering *text,
             const BallastTrendLayout *self,
@@ -357,30 +405,12 @@ paint_band (BallastLettering *text,
             guint band)
 {
   const BallastSeries *series = self->view->series;
-  const BallastTrend *trend = pile->bands[band];
-  const BallastPaint *shades = palette->tiles[ballast_trend_get_tint (self->view, trend->name)];
-  const BallastTrend *lead = ballast_view_get_lead (self->view);
+  const BallastTrend *trend = pile->bands[band], *lead = ballast_view_get_lead (self->view);
   gboolean stands_out = lead != NULL && g_str_equal (lead->name, trend->name);
-  gboolean is_faded = lead != NULL && !stands_out && !palette->has_edges &&
-                      !ballast_trend_is_accused (self->view, trend->name);
-  BallastColour fill = shades[stands_out ? BALLAST_SHADE_SWATCH : BALLAST_SHADE_BAR].fill;
   double x = self->plot.x + self->plot.width + text->size * 0.9, side = round (text->size * 0.8);
   double y = pile->label_y[band] - text->line_height / 2, width;
 
-  for (guint i = 0; i < series->n_points; i++)
-    cairo_line_to (text->cr, ballast_trend_get_x (self, i), get_top (self, pile, band + 1, i));
-  for (guint i = series->n_points; i-- > 0;)
-    cairo_line_to (text->cr, ballast_trend_get_x (self, i), get_top (self, pile, band, i));
-  if (palette->has_edges)
-    {
-      cairo_close_path (text->cr);
-      ballast_colour_use (text->cr, palette->edge);
-      cairo_set_line_width (text->cr, 2);
-      cairo_stroke_preserve (text->cr);
-    }
-  cairo_set_source_rgba (text->cr, fill.red, fill.green, fill.blue, is_faded ? FADED : 1);
-  cairo_fill (text->cr);
-
+  fill_band (text->cr, self, palette, pile, band, stands_out);
   if (y > self->plot.y + self->plot.height)
     return;
 
@@ -426,10 +456,7 @@ ballast_paint_trend (cairo_t *cr, const BallastTrendLayout *self, const BallastS
   ballast_lettering_init (&text, cr, style->font_family, style->font_size);
   paint_grid (&text, self, &palette->page);
   for (guint band = 0; band < pile.n_bands; band++)
-    {
-      cairo_new_path (cr);
-      paint_band (&text, self, palette, &pile, band);
-    }
+    paint_band (&text, self, palette, &pile, band);
 
   cairo_new_path (cr);
   for (guint i = 0; i < series->n_points; i++)
