@@ -128,7 +128,7 @@ add_grouping (const BallastGrowth *self,
   static const char *const names[N_GROUPS] = { "name", "part" };
   g_autoptr (GString) levels = g_string_new (NULL);
 
-  for (guint i = 0; i < n_groups; i++)
+  for (guint i = 0; i < MIN (n_groups, N_GROUPS); i++)
     {
       ballast_builder_add_attribute (builder, names[i], self->are_owners ? _ ("Class") : _ ("Name"),
                                      BALLAST_ATTRIBUTE_ROWS |

@@ -5,7 +5,7 @@
 #include "model/ballast-names.h"
 
 #define MAX_NAME_LENGTH 60
-#define MAX_OWNERS 3
+#define MAX_STEPS 3
 
 gboolean
 ballast_trend_is_in_stack (const BallastTrend *self)
@@ -39,7 +39,7 @@ dup_calls (const BallastTrend *self)
 static char *
 dup_owners (const GArray *path)
 {
-  guint first = path->len - MIN (path->len, MAX_OWNERS + 1);
+  guint first = path->len - MIN (path->len, MAX_STEPS);
   g_autoptr (GString) steps = g_string_new (first > 0 ? "…" : NULL);
 
   for (guint i = first; i < path->len; i++)

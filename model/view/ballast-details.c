@@ -300,12 +300,12 @@ ballast_details_new (const BallastView *view, BallastSelection selection)
     }
   else if (view->comparison != NULL)
     ballast_details_describe_change (self, view, selection);
-  else if (view->chart == BALLAST_CHART_TREND)
+  else if (view->chart == BALLAST_CHART_TREND ||
+           (ballast_view_shows_growth (view) && view->pane.top == BALLAST_NODE_ROOT &&
+            ballast_selection_get_name (selection) == NULL))
     ballast_details_describe_series (self, view);
   else if (ballast_selection_get_name (selection) != NULL)
     describe_selection (self, view, selection);
-  else if (ballast_view_shows_growth (view) && view->pane.top == BALLAST_NODE_ROOT)
-    ballast_details_describe_series (self, view);
   else if (view->spot.why.class_name != NULL || view->spot.has_address)
     ballast_details_describe_spot (self, view);
   else
