@@ -36,6 +36,8 @@ struct _BallastCapture
   BallastMetric metrics[BALLAST_MAX_METRICS];
   guint n_metrics;
   guint default_metric;
+  guint charged_metric; /* these two may be BALLAST_NONE */
+  guint live_metric;
   BallastAttribute attributes[BALLAST_MAX_ATTRIBUTES];
   guint n_attributes;
 
@@ -47,6 +49,7 @@ struct _BallastCapture
   BALLAST_ARRAY (BallastRegion) regions;
   BALLAST_ARRAY (BallastBlock) blocks;
   BALLAST_ARRAY (BallastZone) zones;
+  BALLAST_ARRAY (BallastGauge) gauges;
 
   BALLAST_ARRAY (BallastMoment) moments;
   BALLAST_ARRAY (BallastShift) shifts;

@@ -19,6 +19,7 @@ ballast_capture_finalize (GObject *object)
   g_free (self->regions.items);
   g_free (self->blocks.items);
   g_free (self->zones.items);
+  g_free (self->gauges.items);
   g_free (self->moments.items);
   g_free (self->shifts.items);
   g_clear_pointer (&self->runs, g_ptr_array_unref);
@@ -50,6 +51,7 @@ ballast_capture_init (BallastCapture *self)
   self->origin =
       (BallastOrigin){ BALLAST_UNKNOWN, BALLAST_UNKNOWN, BALLAST_UNKNOWN, BALLAST_UNKNOWN,
                        BALLAST_UNKNOWN, BALLAST_UNKNOWN, BALLAST_UNKNOWN };
+  self->charged_metric = self->live_metric = BALLAST_NONE;
   self->texts = g_string_chunk_new (1024);
   self->strings = ballast_strings_new ();
   self->groupings = g_array_new (FALSE, FALSE, sizeof (BallastGrouping));

@@ -126,6 +126,22 @@ typedef struct
   gint64 fragmentation;
 } BallastZone;
 
+typedef enum
+{
+  BALLAST_GAUGE_COUNT,        /* of live objects, whose growth is worth a remark */
+  BALLAST_GAUGE_STRICT_COUNT, /* of objects that no cache holds, whose growth is a leak */
+  BALLAST_GAUGE_FOOTPRINT,    /* the bytes that the system charges; the records are only part */
+} BallastGaugeKind;
+
+/* A figure of the whole process that a file states beside its records. */
+typedef struct
+{
+  const char *name; /* static, and never translated */
+  BallastGaugeKind kind;
+  gint64 least; /* a smaller change is rounding, or comes and goes in a healthy program */
+  gint64 value;
+} BallastGauge;
+
 /* When a capture was taken, and of what. Any of these may be BALLAST_UNKNOWN. */
 typedef struct
 {

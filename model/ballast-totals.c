@@ -102,7 +102,7 @@ ballast_builder_settle_totals (BallastBuilder *self)
         continue;
 
       metric->total = account->listed;
-      if (account->has_negative)
+      if (account->has_negative && i != self->capture->charged_metric)
         ballast_builder_warn (self, _ ("Some values are negative. The totals and the table include "
                                        "them; the pictures can only draw what is positive."));
       if (!account->is_declared ||

@@ -224,24 +224,22 @@ check_budget (BallastInvocation *invocation,
 {
   const BallastArrangement *arrangement = invocation->batch->arrangement;
   g_autoptr (GError) doubt = NULL;
-  gboolean is_exceeded;
+  g_autofree char *excess = NULL;
 
   if (!ballast_gate_can_weigh (arrangement, view, error) ||
-      !ballast_budget_check (budget, view->metric, view->explanation->whole, &is_exceeded, error))
+      !ballast_gate_check_budget (budget, invocation->fail_over, view, &excess, error))
     return FALSE;
-  if (!is_exceeded && !ballast_gate_may_pass_change (arrangement, budget, view, &doubt))
+  if (excess == NULL && !ballast_gate_may_pass_change (arrangement, budget, view, &doubt))
     {
       ballast_invocation_close_gate (invocation, doubt);
       return TRUE;
     }
 
   json_builder_add_boolean_value (json_builder_set_member_name (invocation->json, "over_budget"),
-                                  is_exceeded);
-  if (is_exceeded)
+                                  excess != NULL);
+  if (excess != NULL)
     {
-      ballast_complain (_ ("%s grew by %s, which is over the budget of %s."), view->metric->label,
-                        ballast_format_value (view->metric, view->explanation->whole.delta).text,
-                        invocation->fail_over);
+      ballast_complain ("%s", excess);
       invocation->status = BALLAST_EXIT_FOUND;
     }
 

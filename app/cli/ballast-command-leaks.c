@@ -52,11 +52,13 @@ static void
 add_json_values (JsonBuilder *json,
                  const char *key,
                  const BallastSeries *series,
-                 const gint64 *values)
+                 const BallastTrend *trend)
 {
+  const gint64 *values = trend != NULL ? trend->values : series->totals;
+
   ballast_json_begin_array (json, key);
   for (guint i = 0; i < series->n_points; i++)
-    ballast_json_append_value (json, &series->metric, values[i]);
+    ballast_json_append_value (json, ballast_trend_get_metric (trend, series), values[i]);
   json_builder_end_array (json);
 }
 
@@ -90,12 +92,14 @@ add_json_trends (JsonBuilder *json,
   for (guint i = 0; i < n; i++)
     {
       const BallastTrend *trend = trends->pdata[i];
+      const BallastMetric *metric = ballast_trend_get_metric (trend, series);
 
       json_builder_begin_object (json);
       ballast_json_add_text (json, "name", trend->name);
-      ballast_json_add_value (json, "growth", &series->metric, trend->growth);
-      ballast_json_add_value (json, "rate", &series->metric, trend->rate);
-      add_json_values (json, "values", series, trend->values);
+      ballast_json_add_text (json, "unit", ballast_unit_get_name (metric->unit));
+      ballast_json_add_value (json, "growth", metric, trend->growth);
+      ballast_json_add_value (json, "rate", metric, trend->rate);
+      add_json_values (json, "values", series, trend);
       ballast_json_add_text (json, "summary", trend->summary);
       ballast_json_add_text (json, "reason", trend->reason);
       if (trends != series->cleared)
@@ -116,6 +120,24 @@ add_json_trends (JsonBuilder *json,
 }
 
 static void
+add_json_counts (JsonBuilder *json, const BallastSeries *series)
+{
+  ballast_json_begin_array (json, "counts");
+  for (guint i = 0; i < series->counts->len; i++)
+    {
+      const BallastTrend *count = series->counts->pdata[i];
+
+      json_builder_begin_object (json);
+      ballast_json_add_text (json, "name", count->name);
+      add_json_values (json, "values", series, count);
+      if (count->reason != NULL)
+        ballast_json_add_text (json, "reason", count->reason);
+      json_builder_end_object (json);
+    }
+  json_builder_end_array (json);
+}
+
+static void
 add_json (BallastInvocation *invocation, const Answer *answer)
 {
   const BallastSeries *series = answer->series;
@@ -124,11 +146,13 @@ add_json (BallastInvocation *invocation, const Answer *answer)
   ballast_json_add_text (json, "metric", series->metric.name);
   ballast_json_add_text (json, "unit", ballast_unit_get_name (series->metric.unit));
   ballast_json_add_texts (json, "captures", (const char *const *) series->labels, series->n_points);
-  add_json_values (json, "totals", series, series->totals);
+  add_json_values (json, "totals", series, NULL);
   add_json_trends (json, "suspects", answer, answer->suspects,
                    count_shown (invocation, answer->suspects->len));
   add_json_trends (json, "known", answer, answer->known, answer->known->len);
   add_json_trends (json, "cleared", answer, series->cleared, series->cleared->len);
+  if (series->counts->len > 0)
+    add_json_counts (json, series);
 }
 
 /* From zero, so that a small change looks small. */
@@ -201,7 +225,7 @@ append_text (BallastInvocation *invocation, const Answer *answer)
 {
   const BallastSeries *series = answer->series;
   guint n_shown = count_shown (invocation, answer->suspects->len);
-  g_autofree char *course = ballast_series_dup_course (series, series->totals);
+  g_autofree char *course = ballast_series_dup_course (series, NULL);
   GString *text = invocation->text;
 
   g_string_append_printf (text, _ ("%s: %s\n"), series->metric.label, course);
@@ -217,10 +241,11 @@ append_text (BallastInvocation *invocation, const Answer *answer)
       const BallastTrend *trend = answer->suspects->pdata[i];
       g_autofree char *sparkline = dup_sparkline (trend->values, series->n_points);
 
-      g_string_append_printf (text, _ ("\n%u. %s\n   %s  %s; %s in all\n   %s\n"), i + 1,
-                              trend->name, sparkline, trend->summary,
-                              ballast_format_delta (&series->metric, trend->growth).text,
-                              trend->reason);
+      g_string_append_printf (
+          text, _ ("\n%u. %s\n   %s  %s; %s in all\n   %s\n"), i + 1, trend->name, sparkline,
+          trend->summary,
+          ballast_format_delta (ballast_trend_get_metric (trend, series), trend->growth).text,
+          trend->reason);
       append_place (text, trend, invocation->limit == 0);
     }
 

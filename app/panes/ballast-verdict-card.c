@@ -43,7 +43,7 @@ new_growth_button (const BallastTrend *trend)
 static void
 describe_trend (GtkBox *texts, const BallastView *view, const BallastTrend *trend)
 {
-  g_autofree char *course = ballast_series_dup_course (view->series, trend->values);
+  g_autofree char *course = ballast_series_dup_course (view->series, trend);
   g_autofree char *whereabouts = ballast_trend_dup_whereabouts (trend);
   GtkWidget *place = ballast_label_new (whereabouts != NULL      ? whereabouts
                                         : trend->summary != NULL ? course
@@ -61,7 +61,7 @@ static void
 describe_series (GtkBox *texts, const BallastView *view)
 {
   g_autofree char *headline = ballast_digest_dup_headline (view);
-  g_autofree char *course = ballast_series_dup_course (view->series, view->series->totals);
+  g_autofree char *course = ballast_series_dup_course (view->series, NULL);
 
   gtk_box_append (texts, ballast_label_new (headline, "claim"));
   gtk_box_append (texts, ballast_label_new (course, "rate"));

@@ -86,6 +86,39 @@ ballast_gate_can_weigh (const BallastArrangement *arrangement,
 }
 
 gboolean
+ballast_gate_check_budget (const BallastBudget *budget,
+                           const char *budget_text,
+                           const BallastView *view,
+                           char **excess,
+                           GError **error)
+{
+  const BallastMetric footprint = { .label = _ ("Physical footprint"), .unit = BALLAST_UNIT_BYTES };
+  const gint64 *sides = view->comparison->footprints;
+  const BallastMetric *metric = view->metric;
+  BallastChange change = view->explanation->whole;
+  gboolean is_exceeded;
+
+  if (!ballast_budget_check (budget, metric, change, &is_exceeded, error))
+    return FALSE;
+
+  if (!is_exceeded && !is_of_part (view) && !ballast_view_state_has_filters (view->state) &&
+      metric->unit == BALLAST_UNIT_BYTES)
+    {
+      metric = &footprint;
+      change = (BallastChange){ { sides[BALLAST_SIDE_A], sides[BALLAST_SIDE_B] },
+                                sides[BALLAST_SIDE_B] - sides[BALLAST_SIDE_A] };
+      ballast_budget_check (budget, metric, change, &is_exceeded, NULL);
+    }
+
+  *excess =
+      is_exceeded
+          ? g_strdup_printf (_ ("%s grew by %s, which is over the budget of %s."), metric->label,
+                             ballast_format_value (metric, change.delta).text, budget_text)
+          : NULL;
+  return TRUE;
+}
+
+gboolean
 ballast_gate_may_pass_change (const BallastArrangement *arrangement,
                               const BallastBudget *budget,
                               const BallastView *view,

@@ -21,4 +21,13 @@ gboolean ballast_gate_may_pass_change (const BallastArrangement *arrangement,
                                        const BallastView *view,
                                        GError **error);
 
+/* Sets @excess to a sentence if the comparison in @view is over @budget, else to NULL. Where the
+ * rows are only part of a footprint and the user has not narrowed the view, that counts too.
+ */
+gboolean ballast_gate_check_budget (const BallastBudget *budget,
+                                    const char *budget_text,
+                                    const BallastView *view,
+                                    char **excess,
+                                    GError **error);
+
 G_END_DECLS

@@ -1,7 +1,7 @@
 #include "app/workspace/ballast-summary.h"
 
+#include "model/ballast-metric-choice.h"
 #include "model/ballast-moments.h"
-#include "model/series/ballast-series.h"
 
 /* Folded stacks do not say what they weigh, so they may be bytes. */
 static gboolean
@@ -40,7 +40,8 @@ BallastSummary *
 ballast_summary_new (BallastCapture *capture, gboolean with_outline)
 {
   BallastSummary *self = g_atomic_rc_box_new (BallastSummary);
-  guint metric = ballast_capture_get_live_metric (capture);
+  guint metric = ballast_capture_find_metric (
+      capture, ballast_capture_name_metric (capture, BALLAST_PURPOSE_SERIES, NULL));
 
   *self = (BallastSummary){
     .format = g_strdup (ballast_capture_get_format (capture)),

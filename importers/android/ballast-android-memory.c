@@ -4,6 +4,8 @@
 
 #include <glib/gi18n.h>
 
+#include "importers/android/ballast-android-types.h"
+
 #define MAX_TABLES 10000
 
 #define BIT(figure) (1u << BALLAST_ANDROID_##figure)
@@ -85,6 +87,48 @@ ballast_android_memory_set_total (BallastAndroidMemory *self, const BallastAndro
   self->tables.items[self->tables.len - 1].has_total = TRUE;
 }
 
+static gint64
+get_swap (const BallastAndroidMemory *self, const BallastAndroidRow *row)
+{
+  return self->figures & BIT (SWAP_PSS) ? row->bytes[BALLAST_ANDROID_SWAP_PSS]
+         : self->figures & BIT (SWAP)   ? row->bytes[BALLAST_ANDROID_SWAP]
+                                        : 0;
+}
+
+static gint64
+get_unreclaimable (const BallastAndroidMemory *self, const BallastAndroidRow *row)
+{
+  BallastSpan name =
+      ballast_strings_get_span (ballast_builder_get_strings (self->builder), row->name);
+
+  if (ballast_span_is (name, BALLAST_ANDROID_SWAPPED))
+    return 0;
+
+  return row->bytes[ballast_android_is_file (name) ? BALLAST_ANDROID_PRIVATE_DIRTY
+                                                   : BALLAST_ANDROID_PSS] +
+         get_swap (self, row);
+}
+
+/* No table states this total. Rows that are missing count with their written memory. */
+static void
+add_unreclaimable (BallastAndroidMemory *self, const BallastAndroidRow *total)
+{
+  __int128 listed = 0,
+           missing = total->bytes[BALLAST_ANDROID_PRIVATE_DIRTY] + get_swap (self, total);
+  guint metric = ballast_android_add_unreclaimable_metric (self->builder);
+
+  for (guint32 i = 0; i < self->rows.len; i++)
+    {
+      const BallastAndroidRow *row = &self->rows.items[i];
+
+      listed += get_unreclaimable (self, row);
+      missing -= row->bytes[BALLAST_ANDROID_PRIVATE_DIRTY] + get_swap (self, row);
+    }
+
+  if (missing > 0)
+    ballast_builder_declare_total (self->builder, metric, (gint64) (listed + missing), 0);
+}
+
 /* Gives how many there are. */
 static guint
 get_values (const BallastAndroidMemory *self, const BallastAndroidRow *row, gint64 *values)
@@ -134,6 +178,8 @@ ballast_android_memory_add_metrics (BallastAndroidMemory *self)
                                      "The totals are those of the rows that it has."));
   for (guint i = has_totals ? get_values (self, &sum, totals) : 0; i > 0; i--)
     ballast_builder_declare_total (self->builder, i - 1, totals[i - 1], 0);
+  if (self->figures & BIT (PRIVATE_DIRTY))
+    add_unreclaimable (self, &sum);
 }
 
 BallastRecordId
@@ -141,8 +187,9 @@ ballast_android_memory_add_record (BallastAndroidMemory *self,
                                    const BallastStringId *texts,
                                    const BallastAndroidRow *row)
 {
-  gint64 values[G_N_ELEMENTS (metrics)];
+  gint64 values[G_N_ELEMENTS (metrics) + 1];
+  guint n_values = get_values (self, row, values);
 
-  get_values (self, row, values);
+  values[n_values] = get_unreclaimable (self, row);
   return ballast_builder_add_record (self->builder, BALLAST_STACK_ROOT, texts, values);
 }

@@ -7,6 +7,9 @@ G_BEGIN_DECLS
 /* So that no sum over the columns of all tables overflows. */
 #define BALLAST_ANDROID_MAX_BYTES (G_GINT64_CONSTANT (1) << 47)
 
+/* The row for swapped memory that a total of PSS counts, and the PSS of no other row does. */
+#define BALLAST_ANDROID_SWAPPED "(swapped)"
+
 /* The columns that Android's tables of memory may have. */
 typedef enum
 {

@@ -4,6 +4,8 @@
 
 #include <glib/gi18n.h>
 
+#include "model/ballast-metric-choice.h"
+
 static const struct
 {
   const char *name;
@@ -116,6 +118,31 @@ ballast_android_get_kind_of_mapping (BallastSpan name)
       return types[i].kind;
 
   return BALLAST_KIND_OTHER;
+}
+
+gboolean
+ballast_android_is_file (BallastSpan name)
+{
+  static const char *const not_on_disk[] = { "/dev/", "/memfd:", "/dmabuf", "/SYSV" };
+
+  for (guint i = 0; i < G_N_ELEMENTS (not_on_disk); i++)
+    if (ballast_span_starts_with (name, not_on_disk[i]))
+      return FALSE;
+
+  return ballast_span_starts_with (name, "/") || ballast_span_ends_with (name, " mmap");
+}
+
+guint
+ballast_android_add_unreclaimable_metric (BallastBuilder *builder)
+{
+  guint metric = ballast_builder_add_metric (builder, "unreclaimable", _ ("Unreclaimable"),
+                                             BALLAST_UNIT_BYTES);
+
+  ballast_builder_set_metric_meaning (builder, metric,
+                                      _ ("Memory in RAM or swapped, without the clean pages of "
+                                         "files, which the system can drop and read again."));
+  ballast_builder_set_charged_metric (builder, metric);
+  return metric;
 }
 
 BallastStringId

@@ -15,9 +15,9 @@
 #include "importers/android/ballast-android-memory.h"
 #include "importers/android/ballast-android-types.h"
 #include "importers/ballast-importer.h"
+#include "model/ballast-gauges.h"
 
 #define MAX_COLUMNS 24
-#define SWAPPED "(swapped)"
 #define HEADING "Applications Memory Usage ("
 #define NO_PROCESS "No process found for: "
 
@@ -42,6 +42,16 @@ static const struct
   { "Views:", "views", FALSE },        { "Activities:", "activities", FALSE },
 };
 
+/* The counts under "Objects". Those of binders and parcels rise until the next collection. */
+static const BallastGauge objects[] = {
+  { "Activities", BALLAST_GAUGE_STRICT_COUNT, 2 }, { "Views", BALLAST_GAUGE_COUNT, 50 },
+  { "ViewRootImpl", BALLAST_GAUGE_COUNT, 3 },      { "AppContexts", BALLAST_GAUGE_COUNT, 4 },
+  { "WebViews", BALLAST_GAUGE_COUNT, 2 },          { "Assets", BALLAST_GAUGE_COUNT, 10 },
+  { "AssetManagers", BALLAST_GAUGE_COUNT, 4 },     { "Local Binders", BALLAST_GAUGE_COUNT, 30 },
+  { "Proxy Binders", BALLAST_GAUGE_COUNT, 30 },    { "Parcel count", BALLAST_GAUGE_COUNT, 100 },
+  { "Death Recipients", BALLAST_GAUGE_COUNT, 10 }, { "OpenSSL Sockets", BALLAST_GAUGE_COUNT, 10 },
+};
+
 typedef struct
 {
   const char *key;
@@ -59,6 +69,8 @@ typedef struct
   guint n_columns;
   guint n_required; /* only heaps fill the others */
   GArray *facts;
+  gint64 n_objects[G_N_ELEMENTS (objects)]; /* over all processes */
+  guint n_counted[G_N_ELEMENTS (objects)];  /* the processes that state it */
   guint n_titles;
   GHashTable *seen; /* the processes so far, by name alone and with the pid */
   char *name;       /* of the first */
@@ -250,6 +262,23 @@ read_facts (Parser *self, BallastSpan line)
     }
 }
 
+static void
+read_objects (Parser *self, BallastSpan line)
+{
+  BallastSpan label, word;
+  gint64 count;
+
+  while (ballast_span_cut (line, ":", &label, &line) && ballast_span_next_word (&line, &word) &&
+         ballast_span_to_count (word, &count) && count <= G_MAXINT32)
+    for (guint i = 0; i < G_N_ELEMENTS (objects); i++)
+      if (ballast_span_is_caseless (ballast_span_trim (label), objects[i].name) &&
+          self->n_counted[i] < self->apps.tables.len)
+        {
+          self->n_objects[i] += count;
+          self->n_counted[i]++;
+        }
+}
+
 /* "8,600K: NAME (pid 4100 / activities)", or before Android 7 "8600 kB: ...". */
 static gboolean
 read_process (Parser *self, BallastSpan line)
@@ -377,7 +406,10 @@ read_line (Parser *self, BallastSpan line, BallastSpan ahead)
     ballast_input_reject_line (self->apps.input,
                                _ ("a row with the columns of the table's header"));
   else if (self->place == PLACE_SUMMARY)
-    read_facts (self, line);
+    {
+      read_facts (self, line);
+      read_objects (self, line);
+    }
   else if (self->place == PLACE_PROCESS_LIST && starts_like (line, "Total "))
     end_process_list (self);
   else if (self->place == PLACE_PROCESS_LIST && !read_process (self, line))
@@ -405,7 +437,7 @@ add_swapped (BallastAndroidMemory *apps, const BallastAndroidTable *table)
   if (row.bytes[BALLAST_ANDROID_PSS] <= 0)
     return;
 
-  row.name = ballast_builder_intern (apps->builder, ballast_span (SWAPPED));
+  row.name = ballast_builder_intern (apps->builder, ballast_span (BALLAST_ANDROID_SWAPPED));
   ballast_builder_describe (apps->builder, row.name,
                             _ ("Swapped memory, which Android counts in the total of PSS but in no "
                                "category. The metric Swapped PSS shows whose it is."));
@@ -438,6 +470,11 @@ build_apps (Parser *self)
         add_app_row (apps, table, &apps->rows.items[row]);
       add_swapped (apps, table);
     }
+
+  for (guint i = 0; i < G_N_ELEMENTS (objects); i++)
+    if (self->n_counted[i] > 0)
+      ballast_builder_set_gauge (builder, (BallastGauge){ objects[i].name, objects[i].kind,
+                                                          objects[i].least, self->n_objects[i] });
 
   if (self->n_titles > apps->tables.len)
     ballast_builder_warn (builder, _ ("Processes whose table is missing were left out: %u."),

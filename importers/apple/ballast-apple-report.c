@@ -12,6 +12,7 @@
 #include "importers/apple/ballast-apple-report.h"
 
 #include "importers/apple/ballast-apple-time.h"
+#include "model/ballast-gauges.h"
 
 #define MAX_ELISION_LENGTH 80
 
@@ -92,7 +93,7 @@ read_property (BallastAppleReport *self, const char *key, BallastSpan value)
     {
       ballast_apple_report_set_bytes (self, key, size.value);
       if (g_str_equal (key, "physical_footprint"))
-        self->footprint = size;
+        ballast_apple_report_set_footprint (self, size);
     }
   else if (!ballast_span_starts_with (value, "???"))
     ballast_builder_set_property (self->builder, key, value);
@@ -206,6 +207,18 @@ ballast_apple_report_set_bytes (BallastAppleReport *self, const char *key, gint6
   BallastFigure figure = ballast_format_bytes (bytes);
 
   ballast_builder_set_property (self->builder, key, ballast_span (figure.text));
+}
+
+void
+ballast_apple_report_set_footprint (BallastAppleReport *self, BallastAppleSize size)
+{
+  /* Either of two figures may be rounded, and they may differ by one step for that alone. */
+  gint64 step = ballast_apple_sum (size.rounding, size.rounding);
+
+  self->footprint = size;
+  ballast_builder_set_gauge (
+      self->builder,
+      (BallastGauge){ "physical_footprint", BALLAST_GAUGE_FOOTPRINT, step, size.value });
 }
 
 static gboolean

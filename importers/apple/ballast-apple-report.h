@@ -36,6 +36,7 @@ void ballast_apple_report_warn_if_cut (BallastAppleReport *self);
 
 void ballast_apple_report_set_count (BallastAppleReport *self, const char *key, gint64 count);
 void ballast_apple_report_set_bytes (BallastAppleReport *self, const char *key, gint64 bytes);
+void ballast_apple_report_set_footprint (BallastAppleReport *self, BallastAppleSize size);
 
 /* The best match of any line of the first report in @head, without its indentation. A header that
  * names @tool makes it likely.

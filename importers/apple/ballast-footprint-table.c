@@ -132,6 +132,8 @@ set_properties (BallastFootprint *self)
   for (guint i = 0; i < G_N_ELEMENTS (keys); i++)
     if (self->physical[i] > 0)
       ballast_apple_report_set_bytes (&self->report, keys[i], self->physical[i]);
+  if (self->physical[0] > 0)
+    ballast_apple_report_set_footprint (&self->report, (BallastAppleSize){ self->physical[0] });
 }
 
 /* Gives how many, and in @column_of the column of each. */

@@ -23,9 +23,12 @@ typedef struct
 BallastMemgraphBlocks ballast_memgraph_merge_blocks (GPtrArray *parts, BallastBuilder *builder);
 
 /* Adds vmmap's metrics, regions and records to its builder, with each region divided
- * among the blocks in it, and adds the blocks and the groupings.
+ * among the blocks in it, and adds the blocks and the groupings. Unless @with_footprint, that
+ * metric is left for a better source.
  */
-void ballast_memgraph_nest (BallastMemgraphPart *vmmap, const BallastMemgraphBlocks *blocks);
+void ballast_memgraph_nest (BallastMemgraphPart *vmmap,
+                            const BallastMemgraphBlocks *blocks,
+                            gboolean with_footprint);
 
 static inline guint64
 ballast_block_get_end (const BallastBlock *block)

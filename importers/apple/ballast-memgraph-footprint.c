@@ -5,9 +5,10 @@
 
 #include "importers/apple/ballast-memgraph-footprint.h"
 
+#include "importers/apple/ballast-vmmap-footprint.h"
 #include "importers/apple/ballast-vmmap-types.h"
 #include "model/ballast-builder-rewrite.h"
-#include "model/compare/ballast-budget.h"
+#include "model/ballast-gauges.h"
 
 #define MAX_DRIFT 0.05
 
@@ -148,16 +149,16 @@ add_rest (BallastBuilder *builder, const Category *category, guint metric)
 static void
 warn_of_drift (BallastMemgraphPart *footprint, BallastMemgraphPart *vmmap)
 {
-  const char *stated = ballast_capture_get_property (vmmap->capture, "physical_footprint");
+  const BallastGauge *stated = ballast_capture_find_gauge (vmmap->capture, "physical_footprint");
   gint64 total = ballast_capture_get_metric (footprint->capture, 0)->total;
-  BallastBudget size;
 
-  if (stated != NULL && ballast_budget_parse (stated, &size, NULL) &&
-      ABS (size.amount - (double) total) > size.amount * MAX_DRIFT)
+  if (stated != NULL &&
+      ABS ((double) stated->value - (double) total) > (double) stated->value * MAX_DRIFT)
     ballast_builder_warn (footprint->builder,
                           _ ("%s has a footprint of %s, and %s one of %s. They may be of different "
                              "moments."),
-                          footprint->name, ballast_format_bytes (total).text, vmmap->name, stated);
+                          footprint->name, ballast_format_bytes (total).text, vmmap->name,
+                          ballast_format_bytes (stated->value).text);
 }
 
 void
@@ -166,14 +167,10 @@ ballast_memgraph_add_footprint (BallastMemgraphPart *footprint, BallastMemgraphP
   BallastBuilder *builder = footprint->builder;
   guint written =
       ballast_capture_find_metric (ballast_builder_get_unfinished (builder), "dirty_swapped");
-  guint metric =
-      ballast_builder_add_metric (builder, "footprint", _ ("Footprint"), BALLAST_UNIT_BYTES);
+  guint metric = ballast_apple_add_footprint_metric (builder);
   g_autoptr (GHashTable) by_key = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   g_autoptr (GPtrArray) categories = list_categories (footprint, by_key);
 
-  ballast_builder_set_metric_meaning (
-      builder, metric,
-      _ ("What the system charges to the process, including memory that is not mapped into it."));
   if (written != BALLAST_NONE && !ballast_builder_has_failed (builder))
     divide (builder, by_key, written, metric);
   for (guint i = 0; i < categories->len; i++)

@@ -5,6 +5,8 @@
  */
 
 #include "importers/apple/ballast-memgraph-blocks.h"
+#include "importers/apple/ballast-vmmap-footprint.h"
+#include "model/ballast-metric-choice.h"
 #include "model/code/ballast-code-signs.h"
 
 /* What became of a block. */
@@ -66,7 +68,8 @@ add_names (Nest *self)
                             "blocks, and pages that the allocator keeps for later."));
   self->unattributed =
       add_name (self, BALLAST_UNATTRIBUTED,
-                _ ("The part of a region for which the reports list no block. It may be in use."));
+                _ ("The part of a region for which the reports list no block, or of the footprint "
+                   "for which they list no region. It may be in use."));
   self->untyped = add_name (self, BALLAST_NO_CLASS,
                             _ ("Allocations that only malloc_history lists: pages taken straight "
                                "from the kernel, or blocks that no heap report names."));
@@ -86,7 +89,7 @@ find_size (Nest *self, const char *name)
 }
 
 static void
-add_columns (Nest *self)
+add_columns (Nest *self, gboolean with_footprint)
 {
   BallastCapture *from = self->vmmap->capture;
   guint count;
@@ -94,14 +97,17 @@ add_columns (Nest *self)
   for (guint i = 0; i < ballast_capture_get_n_metrics (from); i++)
     {
       const BallastMetric *metric = ballast_capture_get_metric (from, i);
+      gboolean is_footprint = g_str_equal (metric->name, BALLAST_FOOTPRINT_METRIC);
 
-      if (metric->unit != BALLAST_UNIT_BYTES)
+      if (metric->unit != BALLAST_UNIT_BYTES || (is_footprint && !with_footprint))
         continue;
 
       ballast_builder_add_metric (self->builder, metric->name, metric->label, metric->unit);
       ballast_builder_set_metric_meaning (self->builder, self->n_sizes, metric->meaning);
       if (i == ballast_capture_get_default_metric (from))
         ballast_builder_set_default_metric (self->builder, self->n_sizes);
+      if (is_footprint)
+        ballast_builder_set_charged_metric (self->builder, self->n_sizes);
       self->sizes[self->n_sizes++] = i;
     }
 
@@ -418,7 +424,9 @@ add_groupings (Nest *self)
 }
 
 void
-ballast_memgraph_nest (BallastMemgraphPart *vmmap, const BallastMemgraphBlocks *blocks)
+ballast_memgraph_nest (BallastMemgraphPart *vmmap,
+                       const BallastMemgraphBlocks *blocks,
+                       gboolean with_footprint)
 {
   guint32 n_records = ballast_capture_get_n_records (vmmap->capture);
   g_autofree guint8 *is_divided = g_new0 (guint8, n_records + 1);
@@ -428,7 +436,7 @@ ballast_memgraph_nest (BallastMemgraphPart *vmmap, const BallastMemgraphBlocks *
                 .fates = fates, .callers = callers };
 
   add_names (&self);
-  add_columns (&self);
+  add_columns (&self, with_footprint);
   add_regions (&self);
   for (BallastRecordId record = 0; record < n_records; record++)
     if (!is_divided[record])

@@ -2,6 +2,7 @@
 
 #include "importers/apple/ballast-memgraph-part.h"
 
+#include "model/ballast-builder-rewrite.h"
 #include "model/graph/ballast-graph-builder.h"
 
 BallastMemgraphPart *
@@ -50,7 +51,8 @@ ballast_memgraph_part_copy_string (BallastMemgraphPart *self, BallastStringId id
       const char *description = ballast_capture_get_description (self->capture, text);
 
       self->strings[id] = ballast_builder_intern (self->builder, ballast_span (text));
-      if (description != NULL)
+      if (description != NULL && ballast_capture_get_description (
+                                     ballast_builder_get_unfinished (self->builder), text) == NULL)
         ballast_builder_describe (self->builder, self->strings[id], description);
     }
 

@@ -15,6 +15,7 @@
 #include "importers/apple/ballast-memgraph-footprint.h"
 #include "importers/apple/ballast-memgraph-reports.h"
 #include "importers/apple/ballast-memgraph-tools.h"
+#include "model/ballast-gauges.h"
 
 #define MAX_QUERIED_BLOCKS 2000
 
@@ -226,7 +227,11 @@ copy_properties (GPtrArray *parts, BallastBuilder *builder)
       guint n_properties;
       const BallastProperty *properties =
           ballast_capture_get_properties (part->capture, &n_properties);
+      guint n_gauges;
+      const BallastGauge *gauges = ballast_capture_get_gauges (part->capture, &n_gauges);
 
+      for (guint j = 0; j < n_gauges; j++)
+        ballast_builder_set_gauge (builder, gauges[j]);
       for (guint j = 0; j < n_properties; j++)
         ballast_builder_set_property (builder, properties[j].key,
                                       ballast_span (properties[j].value));
@@ -285,21 +290,22 @@ copy_graph (GPtrArray *parts)
 static void
 join (GPtrArray *parts, BallastBuilder *builder)
 {
+  BallastMemgraphPart *footprint = NULL;
   BallastMemgraphBlocks blocks;
 
   for (guint i = 0; i < parts->len; i++)
     copy_warnings (parts->pdata[i]);
   warn_of_missing_addresses (parts, builder);
 
-  blocks = ballast_memgraph_merge_blocks (parts, builder);
-  ballast_memgraph_nest (parts->pdata[0], &blocks);
-  g_free (blocks.list.items);
-  for (guint i = 1; i < parts->len; i++)
+  for (guint i = 1; i < parts->len && footprint == NULL; i++)
     if (ballast_memgraph_part_is (parts->pdata[i], "footprint"))
-      {
-        ballast_memgraph_add_footprint (parts->pdata[i], parts->pdata[0]);
-        break;
-      }
+      footprint = parts->pdata[i];
+
+  blocks = ballast_memgraph_merge_blocks (parts, builder);
+  ballast_memgraph_nest (parts->pdata[0], &blocks, footprint == NULL);
+  g_free (blocks.list.items);
+  if (footprint != NULL)
+    ballast_memgraph_add_footprint (footprint, parts->pdata[0]);
 
   copy_properties (parts, builder);
   *ballast_builder_get_origin (builder) =

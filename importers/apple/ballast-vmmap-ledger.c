@@ -5,6 +5,7 @@
 
 #include "importers/apple/ballast-vmmap-ledger.h"
 
+#include "importers/apple/ballast-vmmap-footprint.h"
 #include "importers/apple/ballast-vmmap-types.h"
 
 /* The four sizes and the number of regions, by BallastVmmapColumn. */
@@ -449,37 +450,43 @@ state_footprint_gap (BallastVmmapLedger *self, BallastAppleSize written)
   ballast_builder_set_property (self->builder, "footprint_gap", ballast_span (text));
 }
 
+/* How far rounding may put the records' sum from the total of a column. */
+static gint64
+get_rounding (BallastVmmapLedger *self, guint column)
+{
+  gint64 rounding =
+      ballast_apple_sum (self->total[column].rounding, self->sum_of_rows[column].rounding);
+
+  for (guint i = 0; i < self->types->len; i++)
+    rounding =
+        ballast_apple_sum (rounding, ((Type *) self->types->pdata[i])->listed[column].rounding);
+
+  return rounding;
+}
+
+static gint64
+get_written_rounding (BallastVmmapLedger *self)
+{
+  return ballast_apple_sum (get_rounding (self, BALLAST_VMMAP_DIRTY),
+                            get_rounding (self, BALLAST_VMMAP_SWAPPED));
+}
+
 static void
 declare_totals (BallastVmmapLedger *self)
 {
-  BallastAppleSize written = { 0 };
-  gint64 written_rounding = 0;
+  BallastAppleSize written = self->total[BALLAST_VMMAP_DIRTY];
 
   for (guint i = 0; i < N_FIGURES; i++)
-    {
-      gint64 rounding = ballast_apple_sum (self->total[i].rounding, self->sum_of_rows[i].rounding);
-
-      if (!self->in_table[i] || (i == BALLAST_VMMAP_REGIONS && table_is_whole (self)))
-        continue;
-
-      for (guint j = 0; j < self->types->len; j++)
-        rounding =
-            ballast_apple_sum (rounding, ((Type *) self->types->pdata[j])->listed[i].rounding);
-
+    if (self->in_table[i] && (i != BALLAST_VMMAP_REGIONS || !table_is_whole (self)))
       ballast_builder_declare_total (self->builder, self->metrics[i], self->total[i].value,
-                                     rounding);
-      if (i == BALLAST_VMMAP_DIRTY || i == BALLAST_VMMAP_SWAPPED)
-        {
-          ballast_apple_size_add (&written, self->total[i]);
-          written_rounding = ballast_apple_sum (written_rounding, rounding);
-        }
-    }
+                                     get_rounding (self, i));
 
   if (!self->in_table[BALLAST_VMMAP_DIRTY] || !self->in_table[BALLAST_VMMAP_SWAPPED])
     return;
 
+  ballast_apple_size_add (&written, self->total[BALLAST_VMMAP_SWAPPED]);
   ballast_builder_declare_total (self->builder, self->dirty_swapped, written.value,
-                                 written_rounding);
+                                 get_written_rounding (self));
   if (self->report->footprint.value > 0)
     state_footprint_gap (self, written);
 }
@@ -535,5 +542,6 @@ ballast_vmmap_ledger_settle (BallastVmmapLedger *self, gboolean expects_total)
         self->builder, _ ("The report has no TOTAL row, so it was cut short or filtered. The "
                           "totals are those of the lines that it has."));
 
+  ballast_vmmap_add_footprint (self->builder, self->report->footprint, get_written_rounding (self));
   return TRUE;
 }

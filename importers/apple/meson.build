@@ -34,6 +34,7 @@ importer_sources += files(
   'ballast-memgraph.c',
   'ballast-sample.c',
   'ballast-spindump.c',
+  'ballast-vmmap-footprint.c',
   'ballast-vmmap-ledger.c',
   'ballast-vmmap-lines.c',
   'ballast-vmmap-types.c',

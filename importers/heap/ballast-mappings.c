@@ -160,6 +160,19 @@ find_kind (BallastMappings *self, BallastStringId name, GHashTable *executables)
                                                                       : BALLAST_KIND_FILES;
 }
 
+/* A rollup has files among its pages, and pmap names them without their folder. */
+static gint64
+get_unreclaimable (BallastMappings *self, const BallastMapping *mapping)
+{
+  BallastSpan name = get_text (self, mapping->name);
+  gboolean has_files =
+      ballast_android_is_file (name) || mapping->start == mapping->end ||
+      !(ballast_span_starts_with (name, "[") || ballast_span_starts_with (name, "/"));
+
+  return mapping->figures.values[has_files ? BALLAST_FIGURE_DIRTY : BALLAST_FIGURE_RESIDENT] +
+         mapping->figures.values[BALLAST_FIGURE_SWAPPED];
+}
+
 static void
 add_mapping (BallastMappings *self,
              const BallastMapping *mapping,
@@ -176,12 +189,13 @@ add_mapping (BallastMappings *self,
                                   : mapping->name,
   };
   BallastRegion added = { mapping->start, mapping->end, mapping->name, mapping->permissions };
-  gint64 values[BALLAST_N_FIGURES];
+  gint64 values[BALLAST_N_FIGURES + 1];
   guint n_values = 0;
 
   for (guint i = 0; i < BALLAST_N_FIGURES; i++)
     if (known >> i & 1)
       values[n_values++] = mapping->figures.values[i];
+  values[n_values] = get_unreclaimable (self, mapping);
 
   added.record = ballast_builder_add_record (self->builder, BALLAST_STACK_ROOT, texts, values);
   if (added.end > added.start)
@@ -203,6 +217,9 @@ add_metrics (BallastMappings *self, guint known)
         if (i == BALLAST_FIGURE_RESIDENT || (i == BALLAST_FIGURE_PSS && !(known & BIT (RESIDENT))))
           ballast_builder_set_default_metric (self->builder, metric);
       }
+
+  if ((known & BIT (RESIDENT)) && (known & BIT (DIRTY)))
+    ballast_android_add_unreclaimable_metric (self->builder);
 }
 
 gboolean

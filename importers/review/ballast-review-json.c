@@ -6,6 +6,7 @@
 
 #include "importers/review/ballast-review-text.h"
 #include "model/ballast-error.h"
+#include "model/ballast-metric-choice.h"
 
 /* With forward slashes. Absolute only if there is no way from @folder, as to another drive. */
 static char *
@@ -128,9 +129,17 @@ add_capture (JsonBuilder *json,
   json_builder_end_object (json);
 }
 
+static gboolean
+has_several_captures (const BallastFinding *finding)
+{
+  return finding->is_series || finding->n_before > 0;
+}
+
 static void
 add_finding (JsonBuilder *json, const BallastFinding *finding)
 {
+  g_autoptr (BallastViewState) state = ballast_view_state_copy (finding->state);
+
   json_builder_begin_object (json);
   add_text (json, "title", finding->title);
   add_text (json, "note", finding->note);
@@ -144,8 +153,12 @@ add_finding (JsonBuilder *json, const BallastFinding *finding)
     json_builder_add_int_value (json_builder_set_member_name (json, "before"), finding->n_before);
   if (finding->is_series)
     json_builder_add_boolean_value (json_builder_set_member_name (json, "series"), TRUE);
+  if (state->metric == NULL && has_several_captures (finding))
+    json_builder_add_boolean_value (json_builder_set_member_name (json, "charged"), TRUE);
+  if (!ballast_metric_is_named (state->metric))
+    ballast_text_set (&state->metric, NULL);
   json_builder_add_value (json_builder_set_member_name (json, "view"),
-                          ballast_view_state_to_json (finding->state));
+                          ballast_view_state_to_json (state));
   json_builder_end_object (json);
 }
 
@@ -363,6 +376,9 @@ read_finding (Reader *self, JsonObject *object, BallastReview *review)
   finding->note = g_strdup (get_text (self, object, "note"));
   finding->is_series = get_switch (self, object, "series");
   finding->n_before = (guint) n_before;
+  if (!get_switch (self, object, "charged") && has_several_captures (finding) &&
+      finding->state->metric == NULL)
+    ballast_text_set (&finding->state->metric, BALLAST_METRIC_DEFAULT);
 
   if (title == NULL)
     reject (self, "title");

@@ -1,5 +1,6 @@
 #include "importers/stacks/ballast-pprof-metrics.h"
 
+#include "model/ballast-metric-choice.h"
 #include "model/ballast-names.h"
 
 #define SECOND G_GINT64_CONSTANT (1000000000)
@@ -137,6 +138,8 @@ add_metric (BallastPprofMetrics *self, BallastPprofFile *file, guint32 type, GPt
       {
         ballast_builder_add_metric (file->builder, name, _ (usual_types[i].label), unit);
         ballast_builder_set_metric_meaning (file->builder, metric, _ (usual_types[i].meaning));
+        if (g_str_equal (name, "inuse_space"))
+          ballast_builder_set_live_metric (file->builder, metric);
         return;
       }
 

@@ -1,4 +1,5 @@
 #include "model/compare/ballast-comparison-private.h"
+#include "model/compare/ballast-gauge-changes.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -347,6 +348,7 @@ ballast_comparison_new (const BallastRuns *given,
   *tree = build_tree (self, parts);
   ballast_comparison_name_outliers (self, given, parts);
   add_notes (self, parts);
+  ballast_comparison_compare_gauges (self, state->metric);
   if (self->measures_allocation && ballast_levels_has (&self->levels, BALLAST_LEVEL_STACK))
     self->own_code = ballast_own_code_new (ballast_runs_get_first (runs, BALLAST_SIDE_B), state);
   return g_steal_pointer (&self);

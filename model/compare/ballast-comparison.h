@@ -66,6 +66,9 @@ typedef struct
   BallastOwnCode *own_code;     /* for stacks that do; else NULL */
   GArray *stated_rows;          /* of BallastComparedRow */
   GPtrArray *notes;
+
+  gboolean gauges_differ;             /* a note tells of a change that no row shows */
+  gint64 footprints[BALLAST_N_SIDES]; /* that a budget also answers for; else 0 */
 } BallastComparison;
 
 /* Slow. @tree gets the union of the runs' trees. */

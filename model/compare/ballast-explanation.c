@@ -411,6 +411,7 @@ ballast_explanation_dup_text (const BallastExplanation *self,
                                : self->n_changed > 0 && (comparison->is_pruned[BALLAST_SIDE_A] ||
                                                          comparison->is_pruned[BALLAST_SIDE_B])
                                    ? _ ("Nothing changed that both list.")
+                               : comparison->gauges_differ       ? _ ("No row differs.")
                                : comparison->basis.is_per_second ? _ ("Nothing changed per second.")
                                                                  : _ ("Nothing changed.")),
         FALSE);

@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "model/ballast-error.h"
+#include "model/ballast-metric-choice.h"
 
 gboolean
 ballast_runs_add (BallastRuns *self, BallastSide side, BallastCapture *capture, GError **error)
@@ -31,12 +32,6 @@ ballast_runs_equal (const BallastRuns *a, const BallastRuns *b)
   return a->n_captures == b->n_captures && a->n_before == b->n_before;
 }
 
-static const BallastMetric *
-get_default_metric (BallastCapture *capture)
-{
-  return ballast_capture_get_metric (capture, ballast_capture_get_default_metric (capture));
-}
-
 static gboolean
 all_have_metric (const BallastRuns *self, const char *name)
 {
@@ -47,8 +42,8 @@ all_have_metric (const BallastRuns *self, const char *name)
   return TRUE;
 }
 
-static gboolean
-are_of_one_format (const BallastRuns *self)
+gboolean
+ballast_runs_are_of_one_format (const BallastRuns *self)
 {
   for (guint i = 1; i < self->n_captures; i++)
     if (!g_str_equal (ballast_capture_get_format (self->captures[i]),
@@ -58,23 +53,40 @@ are_of_one_format (const BallastRuns *self)
   return TRUE;
 }
 
-/* NULL leaves each capture its own default. Between formats, a name alone proves little. */
+/* The first capture's choice that all have, or NULL. */
 static const char *
-choose_shared_metric (const BallastRuns *self)
+find_shared_choice (const BallastRuns *self, const char *wanted)
+{
+  for (guint i = 0; i < self->n_captures; i++)
+    {
+      const char *name =
+          ballast_capture_name_metric (self->captures[i], BALLAST_PURPOSE_COMPARISON, wanted);
+
+      if (all_have_metric (self, name))
+        return name;
+    }
+
+  return NULL;
+}
+
+/* Gives @wanted to leave each capture its own. Between formats, a name alone proves little. */
+static const char *
+choose_shared_metric (const BallastRuns *self, const char *wanted)
 {
   BallastCapture *first = self->captures[0];
+  const char *name;
 
-  if (!are_of_one_format (self))
-    return NULL;
+  if (ballast_metric_is_named (wanted) || !ballast_runs_are_of_one_format (self))
+    return wanted;
 
-  for (guint i = 0; i < self->n_captures; i++)
-    if (all_have_metric (self, get_default_metric (self->captures[i])->name))
-      return get_default_metric (self->captures[i])->name;
+  if ((name = find_shared_choice (self, wanted)) != NULL ||
+      (name = find_shared_choice (self, BALLAST_METRIC_DEFAULT)) != NULL)
+    return name;
   for (guint i = 0; i < ballast_capture_get_n_metrics (first); i++)
     if (all_have_metric (self, ballast_capture_get_metric (first, i)->name))
       return ballast_capture_get_metric (first, i)->name;
 
-  return NULL;
+  return wanted;
 }
 
 static const char *
@@ -123,7 +135,8 @@ check_pair (const BallastRuns *self,
                  _ ("These cannot be compared: %s counts “%s” and %s “%s”."),
                  name_side (self, first), event_a != NULL ? event_a : a->name,
                  name_side (self, second), event_b != NULL ? event_b : b->name);
-  else if (have_events && are_of_one_format (self) && a->counts_waiting != b->counts_waiting)
+  else if (have_events && ballast_runs_are_of_one_format (self) &&
+           a->counts_waiting != b->counts_waiting)
     g_set_error (error, BALLAST_ERROR, BALLAST_ERROR_INCOMPARABLE,
                  _ ("These cannot be compared, since they weigh different things. %s: %s %s: %s"),
                  name_side (self, first), a->meaning != NULL ? a->meaning : a->label,
@@ -140,12 +153,12 @@ ballast_runs_choose_metrics (const BallastRuns *self,
                              guint *metrics,
                              GError **error)
 {
-  if (name == NULL)
-    name = choose_shared_metric (self);
-
+  name = choose_shared_metric (self, name);
   for (guint i = 0; i < self->n_captures; i++)
     {
-      metrics[i] = ballast_choose_metric (self->captures[i], name, error);
+      metrics[i] = ballast_choose_metric (
+          self->captures[i],
+          ballast_capture_name_metric (self->captures[i], BALLAST_PURPOSE_COMPARISON, name), error);
       if (metrics[i] == BALLAST_NONE)
         {
           g_prefix_error (error, "%s: ", name_side (self, i));

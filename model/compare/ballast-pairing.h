@@ -44,6 +44,7 @@ ballast_runs_get_first (const BallastRuns *self, BallastSide side)
 gboolean
 ballast_runs_add (BallastRuns *self, BallastSide side, BallastCapture *capture, GError **error);
 gboolean ballast_runs_equal (const BallastRuns *a, const BallastRuns *b);
+gboolean ballast_runs_are_of_one_format (const BallastRuns *self);
 
 /* The metric of each run that stands for @name, or for the default if that is NULL. It is a
  * BALLAST_ERROR_INCOMPARABLE when they measure different events or units.

@@ -8,6 +8,7 @@ model_sources += files(
   'ballast-comparison.c',
   'ballast-cxx-spelling.c',
   'ballast-explanation.c',
+  'ballast-gauge-changes.c',
   'ballast-identity.c',
   'ballast-outliers.c',
   'ballast-pairing.c',

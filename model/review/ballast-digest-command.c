@@ -1,6 +1,7 @@
 /* The command that reproduces a finding's figures. */
 
 #include "model/ballast-homes.h"
+#include "model/ballast-metric-choice.h"
 #include "model/ballast-moments.h"
 #include "model/review/ballast-digest-private.h"
 
@@ -233,6 +234,25 @@ append_captures (GString *command,
     }
 }
 
+/* What a command needs as --metric to give the figures of @view, or NULL. */
+static const char *
+name_metric (const BallastView *view)
+{
+  BallastPurpose purpose = view->series != NULL       ? BALLAST_PURPOSE_SERIES
+                           : view->comparison != NULL ? BALLAST_PURPOSE_COMPARISON
+                                                      : BALLAST_PURPOSE_CAPTURE;
+  const char *wanted = view->state->metric;
+  const char *name = ballast_capture_name_metric (view->capture, purpose, wanted);
+
+  if (wanted == NULL || ballast_metric_is_named (wanted))
+    return wanted;
+  if (view->comparison != NULL && !ballast_runs_are_of_one_format (&view->comparison->runs))
+    return wanted;
+
+  return g_str_equal (name, ballast_capture_name_metric (view->capture, purpose, NULL)) ? NULL
+                                                                                        : name;
+}
+
 BallastViewState *
 ballast_topic_dup_state (const BallastTopic *topic, const BallastView *view)
 {
@@ -246,6 +266,8 @@ ballast_topic_dup_state (const BallastTopic *topic, const BallastView *view)
   g_clear_pointer (&state->callouts, g_strfreev);
   g_clear_pointer (&state->known, g_strfreev);
   state->flipped = FALSE;
+
+  ballast_text_set (&state->metric, name_metric (view));
 
   /* A series has a default metric of its own. */
   if (view->series != NULL && !view->series->is_of_moments)
@@ -283,8 +305,8 @@ append_state (GString *command, const BallastTopic *topic, const BallastView *vi
 static void
 append_metric (GString *command, const BallastView *view)
 {
-  if (view->state->metric != NULL)
-    append_word (g_string_append (command, " --metric="), view->state->metric);
+  if (name_metric (view) != NULL)
+    append_word (g_string_append (command, " --metric="), name_metric (view));
 }
 
 /* The file of such a capture is the first of its reports, unless it is their folder. */

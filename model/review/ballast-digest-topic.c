@@ -286,6 +286,8 @@ dup_trend_headline (const BallastView *view, const BallastTrend *trend)
     return g_strdup_printf (series->suspects->len > 0 ? _ ("Only known leaks grow over %s")
                                                       : _ ("Nothing keeps growing over %s"),
                             length.text);
+  if (trend->own_metric != NULL)
+    return g_strdup_printf (_ ("%s: %s"), name, trend->summary);
   if (g_ptr_array_find (series->suspects, trend, NULL))
     return g_strdup_printf (_ ("%s keeps growing: +%s over %s"), name, amount, length.text);
 
@@ -396,8 +398,10 @@ ballast_digest_dup_headline_at (const BallastView *view, const char *pin)
 static char *
 dup_trend_sentence (const BallastSeries *series, const BallastTrend *trend)
 {
-  g_autofree char *course = ballast_series_dup_course (series, series->totals);
+  g_autofree char *course = ballast_series_dup_course (series, NULL);
 
+  if (trend != NULL && trend->own_metric != NULL)
+    return g_strdup (trend->reason);
   if (trend != NULL && trend->summary != NULL)
     return g_strdup_printf (_ ("%s of %s: %s. %s"), series->metric.label, trend->name,
                             trend->summary, trend->reason);

@@ -270,7 +270,7 @@ describe_block (BallastDigest *self, const BallastWhy *why, BallastCapture *capt
 static void
 add_trend (BallastDigest *self, const BallastSeries *series, const BallastTrend *trend)
 {
-  const BallastMetric *metric = &series->metric;
+  const BallastMetric *metric = ballast_trend_get_metric (trend, series);
 
   if (self->table->len == 0)
     add_row (self, (const char *[]){ _ ("Name"), _ ("First"), _ ("Last"), _ ("Change"), NULL });

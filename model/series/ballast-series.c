@@ -4,7 +4,9 @@
 #include <math.h>
 
 #include "model/ballast-error.h"
+#include "model/ballast-metric-choice.h"
 #include "model/ballast-moments.h"
+#include "model/series/ballast-gauge-trends.h"
 #include "model/series/ballast-growth.h"
 #include "model/series/ballast-leak-rule.h"
 #include "model/series/ballast-suspects.h"
@@ -14,6 +16,7 @@ struct _BallastSeriesBuilder
   BallastViewState *state;
   BallastMetric metric; /* the first capture's; owns its texts */
   BallastSites *sites;
+  BallastGaugeLog *gauges;
   BallastCapture *latest;
   GStrvBuilder *labels;
   GArray *totals;
@@ -29,6 +32,7 @@ ballast_series_builder_new (const BallastViewState *state)
 
   self->state = state != NULL ? ballast_view_state_copy (state) : ballast_view_state_new ();
   self->sites = ballast_sites_new ();
+  self->gauges = ballast_gauge_log_new ();
   self->labels = g_strv_builder_new ();
   self->totals = g_array_new (FALSE, FALSE, sizeof (gint64));
   return self;
@@ -57,18 +61,11 @@ ballast_series_builder_free (BallastSeriesBuilder *self)
   ballast_view_state_unref (self->state);
   clear_metric (&self->metric);
   ballast_sites_free (self->sites);
+  g_ptr_array_unref (self->gauges);
   g_clear_object (&self->latest);
   g_strv_builder_unref (self->labels);
   g_array_unref (self->totals);
   g_free (self);
-}
-
-guint
-ballast_capture_get_live_metric (BallastCapture *capture)
-{
-  guint live = ballast_capture_find_metric (capture, "inuse_space");
-
-  return live != BALLAST_NONE ? live : ballast_capture_get_default_metric (capture);
 }
 
 void
@@ -82,9 +79,9 @@ ballast_refuse_cpu_series (GError **error)
 static guint
 choose_first_metric (const BallastSeriesBuilder *self, BallastCapture *capture, GError **error)
 {
-  guint metric = self->state->metric == NULL
-                     ? ballast_capture_get_live_metric (capture)
-                     : ballast_choose_metric (capture, self->state->metric, error);
+  guint metric = ballast_choose_metric (
+      capture, ballast_capture_name_metric (capture, BALLAST_PURPOSE_SERIES, self->state->metric),
+      error);
 
   if (metric == BALLAST_NONE ||
       (ballast_capture_get_metric (capture, metric)->unit != BALLAST_UNIT_NANOSECONDS &&
@@ -151,6 +148,7 @@ ballast_series_builder_add (BallastSeriesBuilder *self,
 
   self->metric.total = ballast_scale_value (about->total, factor);
   self->is_pruned |= ballast_capture_is_pruned (capture, metric);
+  ballast_gauge_log_add (self->gauges, capture, self->totals->len);
   g_array_append_val (self->totals, self->metric.total);
   g_strv_builder_add (self->labels, label);
   g_set_object (&self->latest, capture);
@@ -213,10 +211,14 @@ ballast_series_builder_finish (BallastSeriesBuilder *self, GError **error)
   series->bands = g_ptr_array_new_with_free_func ((GDestroyNotify) ballast_trend_free);
   series->suspects = g_ptr_array_new_with_free_func ((GDestroyNotify) ballast_trend_free);
   series->cleared = g_ptr_array_new_with_free_func ((GDestroyNotify) ballast_trend_free);
+  series->counts = g_ptr_array_new_with_free_func ((GDestroyNotify) ballast_trend_free);
   series->notes = g_ptr_array_new_with_free_func (g_free);
   add_notes (self, series);
   own_code = series->is_of_stacks ? ballast_own_code_new (self->latest, self->state) : NULL;
   ballast_series_rank (series, self->sites, self->latest, own_code);
+  ballast_gauge_log_judge (self->gauges, series,
+                           self->state->metric == NULL &&
+                               !ballast_capture_lists_leaks (self->latest));
   return series;
 }
 
@@ -297,6 +299,7 @@ clear_series (gpointer data)
   g_ptr_array_unref (self->bands);
   g_ptr_array_unref (self->suspects);
   g_ptr_array_unref (self->cleared);
+  g_ptr_array_unref (self->counts);
   g_ptr_array_unref (self->notes);
 }
 
@@ -317,10 +320,12 @@ ballast_series_format_length (const BallastSeries *self)
 }
 
 char *
-ballast_series_dup_course (const BallastSeries *self, const gint64 *values)
+ballast_series_dup_course (const BallastSeries *self, const BallastTrend *trend)
 {
-  return g_strdup_printf (_ ("%s → %s over %s"),
-                          ballast_format_value (&self->metric, values[0]).text,
-                          ballast_format_value (&self->metric, values[self->n_points - 1]).text,
+  const BallastMetric *metric = ballast_trend_get_metric (trend, self);
+  const gint64 *values = trend != NULL ? trend->values : self->totals;
+
+  return g_strdup_printf (_ ("%s → %s over %s"), ballast_format_value (metric, values[0]).text,
+                          ballast_format_value (metric, values[self->n_points - 1]).text,
                           ballast_series_format_length (self).text);
 }

@@ -30,10 +30,12 @@ typedef struct
 {
   char *name;
   char *last_name; /* as the last capture spells it */
-  GArray *sites;   /* for ballast-growth.h; NULL for "(the rest)" */
+  GArray *sites;   /* for ballast-growth.h; NULL for "(the rest)" and gauges */
   gint64 *values;  /* one for each point */
   gint64 growth;   /* from the first point to the last */
   gint64 rate;     /* for each capture: of a suspect, once the warm-up is over */
+
+  const BallastMetric *own_metric; /* of a count of objects; else NULL */
 
   char *summary; /* "+450.0 KiB a capture, rose in 7 of 7 intervals" */
   char *reason;  /* sentences: why it is suspected and how sure that is, or why it is not */
@@ -70,11 +72,17 @@ typedef struct
   GPtrArray *bands;
   GPtrArray *suspects; /* likeliest first; empty when nothing leaks */
   GPtrArray *cleared;  /* a few that are large or grew, and why they are no leak */
+  GPtrArray *counts;   /* of live objects; only those that grew have a reason */
   GPtrArray *notes;    /* sentences */
 } BallastSeries;
 
-/* Some heap profiles open on all that was ever allocated, which can only grow. */
-guint ballast_capture_get_live_metric (BallastCapture *capture);
+/* What the figures of @trend are in; it may be NULL, for the totals. */
+static inline const BallastMetric *
+ballast_trend_get_metric (const BallastTrend *trend, const BallastSeries *series)
+{
+  return trend != NULL && trend->own_metric != NULL ? trend->own_metric : &series->metric;
+}
+
 void ballast_refuse_cpu_series (GError **error);
 
 typedef struct _BallastSeriesBuilder BallastSeriesBuilder;
@@ -107,8 +115,8 @@ void ballast_series_unref (BallastSeries *self);
 /* "8 captures", or "16 moments". */
 BallastFigure ballast_series_format_length (const BallastSeries *self);
 
-/* "84.9 MiB → 133.4 MiB over 8 captures", of @values for each point. */
-char *ballast_series_dup_course (const BallastSeries *self, const gint64 *values);
+/* "84.9 MiB → 133.4 MiB over 8 captures", of @trend or, if that is NULL, of the totals. */
+char *ballast_series_dup_course (const BallastSeries *self, const BallastTrend *trend);
 
 /* "possible", "likely", "very likely": for JSON, and for people. */
 const char *ballast_confidence_get_name (BallastConfidence confidence);

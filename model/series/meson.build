@@ -1,5 +1,6 @@
 model_sources += files(
   'ballast-followers.c',
+  'ballast-gauge-trends.c',
   'ballast-growth.c',
   'ballast-history.c',
   'ballast-known-leaks.c',

@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "model/ballast-error.h"
+#include "model/ballast-metric-choice.h"
 
 static const struct
 {
@@ -129,8 +130,8 @@ ballast_level_get_label (BallastCapture *capture, guint level)
 guint
 ballast_choose_metric (BallastCapture *capture, const char *name, GError **error)
 {
-  guint metric = name != NULL ? ballast_capture_find_metric (capture, name)
-                              : ballast_capture_get_default_metric (capture);
+  guint metric = ballast_capture_find_metric (
+      capture, ballast_capture_name_metric (capture, BALLAST_PURPOSE_CAPTURE, name));
   g_autoptr (GString) known = g_string_new (NULL);
 
   if (metric != BALLAST_NONE)

@@ -58,12 +58,14 @@ ballast_details_describe_spot (BallastDetails *self, const BallastView *view)
 }
 
 static void
-set_growth (BallastDetails *self, const BallastSeries *series, const gint64 *values)
+set_growth (BallastDetails *self, const BallastSeries *series, const BallastTrend *trend)
 {
-  gint64 first = values[0], last = values[series->n_points - 1];
+  gint64 growth =
+      trend != NULL ? trend->growth : series->totals[series->n_points - 1] - series->totals[0];
 
-  self->headline = g_strdup (ballast_format_delta (&series->metric, last - first).text);
-  self->share = ballast_series_dup_course (series, values);
+  self->headline =
+      g_strdup (ballast_format_delta (ballast_trend_get_metric (trend, series), growth).text);
+  self->share = ballast_series_dup_course (series, trend);
 }
 
 static BallastDetail *
@@ -131,7 +133,7 @@ describe_trend (BallastDetails *self, const BallastView *view, const BallastTren
 
   self->title = g_strdup (trend->name);
   self->trend = g_ptr_array_find (view->series->suspects, trend, NULL);
-  set_growth (self, view->series, trend->values);
+  set_growth (self, view->series, trend);
   if (excuse != NULL)
     ballast_details_add (self, BALLAST_DETAIL_NOTE, excuse, NULL);
   if (trend->reason != NULL)
@@ -171,7 +173,7 @@ ballast_details_describe_series (BallastDetails *self, const BallastView *view)
   else
     {
       self->title = g_strdup (series->metric.label);
-      set_growth (self, series, series->totals);
+      set_growth (self, series, NULL);
     }
 
   ballast_details_add (self, BALLAST_DETAIL_FIGURE, _ ("Suspects"),

@@ -1,5 +1,5 @@
 foreach name : ['commands', 'diff', 'export', 'export-data', 'leak-hunt', 'limits', 'pitfalls',
-               'privacy', 'report']
+               'phones', 'privacy', 'report']
   test('cli-' + name,
     executable('test-' + name, 'test-@0@.c'.format(name), 'cli-run.c', '../importers/encodings.c',
       include_directories: top_include,

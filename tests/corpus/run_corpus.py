@@ -17,14 +17,6 @@ SKIPPED = 77
 
 # What Ballast does not do yet, as the checker begins its lines. Each must still fail.
 NOT_YET = {
-    "cases/phones": [
-        "vmmap-gpu/6.txt (leak)",
-        "vmmap-gpu/6.txt (commands)",
-        "meminfo-zram (leak)",
-        "meminfo-zram-old (leak)",
-        "meminfo-clean-code (leak)",
-        "meminfo-activities (commands)",
-    ],
     "cases/tools": [
         "shadow/perf.data (load)",
         "plt/perf.data (load)",

@@ -43,7 +43,7 @@ describe_whole (const BallastView *view)
 
   if (view->chart == BALLAST_CHART_TREND)
     {
-      g_autofree char *course = ballast_series_dup_course (series, series->totals);
+      g_autofree char *course = ballast_series_dup_course (series, NULL);
 
       g_string_printf (line, _ ("%s: %s"), series->metric.label, course);
     }
