@@ -13,3 +13,13 @@ test('one-recording', find_program('one_recording.py'),
   suite: 'corpus',
   timeout: 120,
 )
+
+foreach name, folder : {'real-series': 'tests/fixtures/series', 'cases-leaks': '../shared/cases/leaks'}
+  test(name, find_program('real_series.py'),
+    args: [ballast_cli_exe, meson.project_source_root() / folder],
+    env: test_env,
+    protocol: 'tap',
+    suite: 'corpus',
+    timeout: 600,
+  )
+endforeach
