@@ -34,10 +34,17 @@ def main(ballast: str, folder: str) -> int:
 
     command = [sys.executable, str(CHECKER), ballast, "--corpus", str(SHARED / folder)]
     output = subprocess.run(command, stdout=subprocess.PIPE, encoding="utf-8", check=False).stdout
-    print(output, end="")
-    failing = set(re.findall(r"^(.*? \(\w+\)): ", output, re.MULTILINE))
-    has_run = re.search(rf"^[1-9]\d* passed, {len(failing)} failed$", output, re.MULTILINE)
-    return int(not has_run or failing != set(NOT_YET.get(folder, [])))
+    faults, _, summary = output.rstrip().rpartition("\n")
+    counts = re.fullmatch(r"([1-9]\d*) passed, (\d+) failed", summary)
+    failing = set(re.findall(r"^(.*? \(\w+\)): ", faults, re.MULTILINE))
+    if counts is None or int(counts[2]) != len(failing):
+        print(output)
+        return 1
+
+    surprises = failing ^ set(NOT_YET.get(folder, []))
+    print(f"{faults}\nNot as expected: {sorted(surprises)}")
+    print(f"{counts[1]} passed, {len(surprises)} failed")
+    return int(bool(surprises))
 
 
 if __name__ == "__main__":
