@@ -17,6 +17,7 @@ class Option(NamedTuple):
     argument: str | None
     description: str
     choices: tuple[str, ...]
+    is_optional: bool  # the argument, which then counts only after "="
 
 
 class Command(NamedTuple):
@@ -44,7 +45,9 @@ def parse_option(line: str, format_ids: tuple[str, ...]) -> Option:
     listed = CHOICES.search(description) if argument else None
     choices = tuple(re.split(", | or ", listed[1])) if listed else ()
     names = (short, long) if short else (long,)
-    return Option(names, argument, description, format_ids if long == "--format" else choices)
+    bare = argument and argument.strip("[]")
+    choices = format_ids if long == "--format" else choices
+    return Option(names, bare, description, choices, bare != argument)
 
 
 def read_commands(program: str) -> list[Command]:

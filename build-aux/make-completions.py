@@ -27,7 +27,9 @@ def list_first_words(commands: list[Command]) -> dict[str, str]:
 def list_bash_cases(command: Command) -> Iterator[str]:
     for option in command.options:
         if option.choices:
-            patterns = " | ".join(quote(f"{command.name} {name}") for name in option.names)
+            marks = ["="] if option.is_optional else ["", "="]
+            words = [f"{command.name} {name}{mark}" for name in option.names for mark in marks]
+            patterns = " | ".join(map(quote, words))
             yield f"      {patterns}) words={quote(' '.join(option.choices))} ;;"
     names = " ".join(option.names[-1] for option in command.options)
     yield f"      '{command.name} '*) [[ $word != -* ]] || words={quote(names)} ;;"
@@ -46,6 +48,8 @@ def list_zsh_specs(option: Option) -> Iterator[str]:
     for name in option.names:
         equals = "=" if option.argument and name.startswith("--") else ""
         value = f":{option.argument}:{action}" if option.argument else ""
+        if option.is_optional:
+            equals, value = "=-", f":{value}"
         yield quote(f"*{name}{equals}[{description}]{value}")
 
 
@@ -67,7 +71,7 @@ def make_fish_line(command: str, words: list[str], description: str) -> str:
 def list_fish_words(option: Option) -> Iterator[str]:
     for name in option.names:
         yield f"-l {name[2:]}" if name.startswith("--") else f"-s {name[1:]}"
-    if option.argument:
+    if option.argument and not option.is_optional:
         yield "-r" if option.argument in FILE_ARGUMENTS else "-x"
     if option.choices:
         yield f"-a {quote(' '.join(option.choices))}"

@@ -42,6 +42,8 @@ def describe_options(commands: list[Command]) -> Iterator[str]:
         for option in groups[group]:
             term = ", ".join(rf"\fB{escape(name)}\fR" for name in option.names)
             argument = rf" \fI{escape(option.argument)}\fR" if option.argument else ""
+            if option.is_optional:
+                argument = f"[={argument.strip()}]"
             yield make_item(term + argument, option.description)
 
 

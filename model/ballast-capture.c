@@ -50,7 +50,7 @@ ballast_capture_init (BallastCapture *self)
 {
   self->origin =
       (BallastOrigin){ BALLAST_UNKNOWN, BALLAST_UNKNOWN, BALLAST_UNKNOWN, BALLAST_UNKNOWN,
-                       BALLAST_UNKNOWN, BALLAST_UNKNOWN, BALLAST_UNKNOWN };
+                       BALLAST_UNKNOWN, BALLAST_UNKNOWN, BALLAST_UNKNOWN, BALLAST_UNKNOWN };
   self->charged_metric = self->live_metric = BALLAST_NONE;
   self->texts = g_string_chunk_new (1024);
   self->strings = ballast_strings_new ();

@@ -152,6 +152,7 @@ typedef struct
   gint64 load_address; /* of the program, which differs from launch to launch */
   gint64 duration;     /* nanoseconds for which samples were taken, by the wall clock */
   gint64 interval;     /* nanoseconds between two samples of a thread */
+  gint64 byte_period;  /* the mean bytes allocated between two samples of a heap */
 } BallastOrigin;
 
 #define BALLAST_TYPE_CAPTURE (ballast_capture_get_type ())

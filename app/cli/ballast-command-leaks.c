@@ -5,8 +5,9 @@
 
 #define SPARKLINE_WIDTH 24
 
-/* Of a longer stack, the innermost. */
-#define FRAMES_SHOWN 12
+/* Of a longer stack: so many of the named frame's callers, and of what it calls. */
+#define CALLERS_SHOWN 8
+#define CALLEES_SHOWN 4
 
 typedef struct
 {
@@ -106,6 +107,8 @@ add_json_trends (JsonBuilder *json,
         ballast_json_add_text (json, "confidence", ballast_confidence_get_name (trend->confidence));
       if (trends == answer->known)
         ballast_json_add_text (json, "known_because", get_trend_excuse (answer, trend));
+      if (trend->through != NULL)
+        ballast_json_add_text (json, "through", trend->through);
       if (trend->stack != NULL)
         ballast_json_add_texts (json, "stack", (const char *const *) trend->stack,
                                 g_strv_length (trend->stack));
@@ -138,6 +141,19 @@ add_json_counts (JsonBuilder *json, const BallastSeries *series)
 }
 
 static void
+add_json_verdict (JsonBuilder *json, const BallastSeries *series)
+{
+  g_autofree char *verdict = ballast_series_dup_verdict (series);
+
+  ballast_json_add_text (json, "verdict", verdict);
+  if (series->slowest_leak == 0)
+    return;
+
+  ballast_json_add_value (json, "slowest_leak", &series->metric, series->slowest_leak);
+  ballast_json_add_value (json, "slowest_leak_alone", &series->metric, series->slowest_leak_alone);
+}
+
+static void
 add_json (BallastInvocation *invocation, const Answer *answer)
 {
   const BallastSeries *series = answer->series;
@@ -147,6 +163,8 @@ add_json (BallastInvocation *invocation, const Answer *answer)
   ballast_json_add_text (json, "unit", ballast_unit_get_name (series->metric.unit));
   ballast_json_add_texts (json, "captures", (const char *const *) series->labels, series->n_points);
   add_json_values (json, "totals", series, NULL);
+  if (answer->suspects->len == 0)
+    add_json_verdict (json, series);
   add_json_trends (json, "suspects", answer, answer->suspects,
                    count_shown (invocation, answer->suspects->len));
   add_json_trends (json, "known", answer, answer->known, answer->known->len);
@@ -176,19 +194,44 @@ dup_sparkline (const gint64 *values, guint n_points)
 }
 
 static void
+append_frames (GString *text, const BallastTrend *trend, guint from, guint to)
+{
+  for (guint i = from; i < to; i++)
+    g_string_append_printf (text, "   %s %s\n", i == trend->named ? "→" : " ", trend->stack[i]);
+}
+
+static void
+append_cut (GString *text, guint n_frames)
+{
+  if (n_frames > 0)
+    g_string_append_printf (text, _ ("     (%u more; --limit 0 lists all)\n"), n_frames);
+}
+
+/* The named frame and its neighbours are never cut, nor the innermost, nor a single frame. */
+static void
+append_stack (GString *text, const BallastTrend *trend, gboolean is_whole)
+{
+  guint depth = g_strv_length (trend->stack);
+  guint first = is_whole || trend->named <= CALLERS_SHOWN + 1 ? 0 : trend->named - CALLERS_SHOWN;
+  guint end = trend->named + CALLEES_SHOWN;
+
+  if (is_whole || end + 2 >= depth)
+    end = depth - 1;
+
+  g_string_append_printf (text, "   %s\n", _ ("Allocated at (outermost first)"));
+  append_cut (text, first);
+  append_frames (text, trend, first, end);
+  append_cut (text, depth - 1 - end);
+  append_frames (text, trend, depth - 1, depth);
+}
+
+static void
 append_place (GString *text, const BallastTrend *trend, gboolean is_whole)
 {
-  guint depth = trend->stack != NULL ? g_strv_length (trend->stack) : 0;
-  guint first = is_whole || depth <= FRAMES_SHOWN + 1 ? 0 : depth - FRAMES_SHOWN;
   BallastTextTable table;
 
-  if (depth > 0)
-    g_string_append_printf (text, "   %s\n", _ ("Allocated at (outermost first)"));
-  if (first > 0)
-    g_string_append_printf (text, _ ("     (%u more; --limit 0 lists all)\n"), first);
-  for (guint i = first; i < depth; i++)
-    g_string_append_printf (text, "     %s\n", trend->stack[i]);
-
+  if (trend->stack != NULL)
+    append_stack (text, trend, is_whole);
   if (trend->path == NULL)
     return;
 
@@ -230,19 +273,24 @@ append_text (BallastInvocation *invocation, const Answer *answer)
 
   g_string_append_printf (text, _ ("%s: %s\n"), series->metric.label, course);
   if (n_shown == 0)
-    g_string_append_printf (text, "\n%s\n",
-                            answer->unreachable != NULL && answer->unreachable->len > 0
-                                ? _ ("None of it keeps growing.")
-                            : answer->known->len > 0 ? _ ("Nothing leaks but what is known.")
-                                                     : _ ("Nothing leaks: nothing keeps growing."));
+    {
+      g_autofree char *verdict = ballast_series_dup_verdict (series);
+      g_autofree char *reach = ballast_series_dup_reach (series);
+
+      g_string_append_printf (text, _ ("\n%s.\n%s\n"), verdict, reach);
+    }
 
   for (guint i = 0; i < n_shown; i++)
     {
       const BallastTrend *trend = answer->suspects->pdata[i];
       g_autofree char *sparkline = dup_sparkline (trend->values, series->n_points);
+      g_autofree char *title =
+          trend->through != NULL
+              ? g_strdup_printf (_ ("%s, through %s"), trend->name, trend->through)
+              : g_strdup (trend->name);
 
       g_string_append_printf (
-          text, _ ("\n%u. %s\n   %s  %s; %s in all\n   %s\n"), i + 1, trend->name, sparkline,
+          text, _ ("\n%u. %s\n   %s  %s; %s in all\n   %s\n"), i + 1, title, sparkline,
           trend->summary,
           ballast_format_delta (ballast_trend_get_metric (trend, series), trend->growth).text,
           trend->reason);
@@ -251,7 +299,7 @@ append_text (BallastInvocation *invocation, const Answer *answer)
 
   ballast_invocation_tell_of_more (invocation, answer->suspects->len - n_shown);
   append_others (text, _ ("Known"), answer, answer->known);
-  append_others (text, _ ("Not leaks"), answer, series->cleared);
+  append_others (text, _ ("Not suspected"), answer, series->cleared);
 }
 
 static void
@@ -396,14 +444,33 @@ find_answer (Answer *self, BallastInvocation *invocation, GError **error)
 }
 
 static gboolean
-has_found_leak (const Answer *self)
+has_found_leak (const Answer *self, BallastConfidence least)
 {
   for (guint i = 0; self->unreachable != NULL && i < self->unreachable->len; i++)
     if (get_excuse (self, g_array_index (self->unreachable, BallastUnreachable, i).class_name) ==
         NULL)
       return TRUE;
 
-  return self->suspects->len > 0;
+  for (guint i = 0; i < self->suspects->len; i++)
+    if (((BallastTrend *) self->suspects->pdata[i])->confidence >= least)
+      return TRUE;
+
+  return FALSE;
+}
+
+/* As JSON names it, or with a hyphen for the space. */
+static gboolean
+parse_confidence (const char *text, BallastConfidence *confidence, GError **error)
+{
+  g_autofree char *name = g_strdelimit (g_strdup (text), "-", ' ');
+
+  for (*confidence = 0; *confidence <= BALLAST_CONFIDENCE_VERY_LIKELY; (*confidence)++)
+    if (g_str_equal (name, ballast_confidence_get_name (*confidence)))
+      return TRUE;
+
+  g_set_error_literal (error, BALLAST_ERROR, BALLAST_ERROR_OPTION,
+                       _ ("After --fail-on-leak=, expected possible, likely or very-likely."));
+  return FALSE;
 }
 
 static void
@@ -451,8 +518,11 @@ run (BallastInvocation *invocation, GError **error)
                              .known = g_ptr_array_new (),
                              .notes = g_ptr_array_new () };
   g_autoptr (GError) doubt = NULL;
+  gboolean is_gate = invocation->fail_on_leak != NULL;
+  BallastConfidence least = BALLAST_CONFIDENCE_POSSIBLE;
 
-  if (!ballast_invocation_read (invocation, BALLAST_WANT_SERIES, error))
+  if ((is_gate && !parse_confidence (invocation->fail_on_leak, &least, error)) ||
+      !ballast_invocation_read (invocation, BALLAST_WANT_SERIES, error))
     return FALSE;
 
   answer.workspace = invocation->batch->workspace;
@@ -464,10 +534,9 @@ run (BallastInvocation *invocation, GError **error)
   else
     answer_in_text (invocation, &answer);
 
-  if (invocation->fails_on_leak && has_found_leak (&answer))
+  if (is_gate && has_found_leak (&answer, least))
     invocation->status = BALLAST_EXIT_FOUND;
-  else if (invocation->fails_on_leak &&
-           !ballast_gate_may_pass (invocation->batch->arrangement, &doubt))
+  else if (is_gate && !ballast_gate_may_pass (invocation->batch->arrangement, &doubt))
     ballast_invocation_close_gate (invocation, doubt);
 
   return TRUE;

@@ -41,7 +41,7 @@ typedef struct
   GStrv baselines;
   char *fail_over;
   gboolean lists_unchanged;
-  gboolean fails_on_leak;
+  char *fail_on_leak; /* the least confidence */
   GStrv suppressions;
   GHashTable *packed_paths; /* from where a review's capture was unpacked to the path given */
 

@@ -39,6 +39,15 @@ unpack_paths (BallastInvocation *self, GStrv paths)
     }
 }
 
+/* GOption would take the operand after an optional value's flag for that value. */
+static void
+spell_out_defaults (GStrv arguments)
+{
+  for (; *arguments != NULL && !g_str_equal (*arguments, "--"); arguments++)
+    if (g_str_equal (*arguments, "--fail-on-leak"))
+      ballast_text_set (arguments, "--fail-on-leak=possible");
+}
+
 static gboolean
 parse (BallastInvocation *self, const BallastCommand *command, GStrv arguments, GError **error)
 {
@@ -50,6 +59,8 @@ parse (BallastInvocation *self, const BallastCommand *command, GStrv arguments, 
   g_set_prgname (program);
   g_option_context_set_summary (context, _ (command->summary));
   ballast_invocation_add_options (self, context, command->options);
+  if (command->options & BALLAST_OPTIONS_LEAKS)
+    spell_out_defaults (copy);
   if (!g_option_context_parse_strv (context, &copy, error))
     return FALSE;
 
@@ -104,8 +115,9 @@ print_answer (BallastInvocation *self, GError **error)
 static void
 clear_invocation (BallastInvocation *self)
 {
-  char *texts[] = { self->format,   self->event,  self->direction, self->column, self->table,
-                    self->siblings, self->output, self->to,        self->title,  self->fail_over };
+  char *texts[] = { self->format, self->event,     self->direction,   self->column,
+                    self->table,  self->siblings,  self->output,      self->to,
+                    self->title,  self->fail_over, self->fail_on_leak };
 
   for (guint i = 0; i < G_N_ELEMENTS (texts); i++)
     g_free (texts[i]);

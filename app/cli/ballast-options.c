@@ -6,8 +6,10 @@ static void
 add_judging (BallastInvocation *self, GOptionContext *context, BallastOptionSets sets)
 {
   const GOptionEntry leaks[] = {
-    { "fail-on-leak", 0, 0, G_OPTION_ARG_NONE, &self->fails_on_leak,
-      _ ("Exit with 3 if there is a suspect that is not known") },
+    { "fail-on-leak", 0, 0, G_OPTION_ARG_FILENAME, &self->fail_on_leak,
+      _ ("Exit with 3 if a suspect is not known, and is at least: possible, likely or very-likely; "
+         "by default any"),
+      "[CONFIDENCE]" },
     { NULL },
   };
   const GOptionEntry baseline[] = {

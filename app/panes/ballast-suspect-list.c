@@ -108,7 +108,7 @@ add_rows (GtkListBox *list, const BallastView *view)
         add_row (list, view, suspects->pdata[i], TRUE);
 
   if (cleared->len > 0)
-    add_heading (list, _ ("Large or grown, but no leak"));
+    add_heading (list, _ ("Large or grown, but not suspected"));
   for (guint i = 0; i < cleared->len; i++)
     add_row (list, view, cleared->pdata[i], FALSE);
 }

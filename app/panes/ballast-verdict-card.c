@@ -62,9 +62,11 @@ describe_series (GtkBox *texts, const BallastView *view)
 {
   g_autofree char *headline = ballast_digest_dup_headline (view);
   g_autofree char *course = ballast_series_dup_course (view->series, NULL);
+  g_autofree char *reach = ballast_series_dup_reach (view->series);
 
   gtk_box_append (texts, ballast_label_new (headline, "claim"));
   gtk_box_append (texts, ballast_label_new (course, "rate"));
+  gtk_box_append (texts, ballast_label_new (reach, NULL));
 }
 
 void

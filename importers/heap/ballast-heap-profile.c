@@ -170,6 +170,7 @@ ballast_heap_profile_finish (BallastHeapProfile *self)
     {
       g_autofree char *period = g_strdup_printf ("%" G_GINT64_FORMAT, self->period);
 
+      ballast_builder_get_origin (self->builder)->byte_period = self->period;
       ballast_builder_set_property (self->builder, "sample_period", ballast_span (period));
       if (self->has_totals)
         check_samples (self);

@@ -68,6 +68,8 @@ set_period (BallastPprofFile *file, const BallastPprofMetrics *metrics)
 
   if (measure.unit == BALLAST_UNIT_NANOSECONDS)
     ballast_builder_get_origin (file->builder)->interval = period;
+  else if (measure.unit == BALLAST_UNIT_BYTES)
+    ballast_builder_get_origin (file->builder)->byte_period = period;
   ballast_builder_set_property (file->builder, "sample_period",
                                 ballast_span (ballast_format_exact (&measure, period).text));
   ballast_builder_set_property (file->builder, "sample_period_unit",

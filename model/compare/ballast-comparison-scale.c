@@ -47,7 +47,7 @@ double
 ballast_run_estimate_sample_weight (const BallastRun *run)
 {
   const BallastMetric *metric = ballast_run_get_metric (run);
-  const char *period = ballast_capture_get_property (run->capture, "sample_period");
+  gint64 period = ballast_capture_get_origin (run->capture)->byte_period;
   guint samples = ballast_capture_find_metric (run->capture, "samples");
   const BallastMetric *count =
       samples != BALLAST_NONE ? ballast_capture_get_metric (run->capture, samples) : NULL;
@@ -58,9 +58,7 @@ ballast_run_estimate_sample_weight (const BallastRun *run)
   if (count != NULL && count->total > 0 && count->decimals == 0)
     return fabs ((double) metric->total / (double) count->total);
 
-  return period != NULL && metric->unit == BALLAST_UNIT_BYTES
-             ? MAX (g_ascii_strtod (period, NULL), 0)
-             : 0;
+  return period > 0 && metric->unit == BALLAST_UNIT_BYTES ? (double) period : 0;
 }
 
 double

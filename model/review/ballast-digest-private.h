@@ -27,7 +27,7 @@ typedef struct
   guint32 row;
   BallastStringId group;
   BallastWhy why;
-  const BallastTrend *trend; /* NULL when nothing leaks */
+  const BallastTrend *trend; /* NULL without a suspect */
 } BallastTopic;
 
 BallastTopic ballast_view_get_topic (const BallastView *view);

@@ -283,9 +283,7 @@ dup_trend_headline (const BallastView *view, const BallastTrend *trend)
   g_autofree char *amount = trend != NULL ? dup_amount (&series->metric, trend->growth) : NULL;
 
   if (trend == NULL)
-    return g_strdup_printf (series->suspects->len > 0 ? _ ("Only known leaks grow over %s")
-                                                      : _ ("Nothing keeps growing over %s"),
-                            length.text);
+    return ballast_series_dup_verdict (series);
   if (trend->own_metric != NULL)
     return g_strdup_printf (_ ("%s: %s"), name, trend->summary);
   if (g_ptr_array_find (series->suspects, trend, NULL))
@@ -399,10 +397,13 @@ static char *
 dup_trend_sentence (const BallastSeries *series, const BallastTrend *trend)
 {
   g_autofree char *course = ballast_series_dup_course (series, NULL);
+  g_autofree char *reach = trend == NULL ? ballast_series_dup_reach (series) : NULL;
 
-  if (trend != NULL && trend->own_metric != NULL)
+  if (reach != NULL)
+    return g_strdup_printf (_ ("%s: %s. %s"), series->metric.label, course, reach);
+  if (trend->own_metric != NULL)
     return g_strdup (trend->reason);
-  if (trend != NULL && trend->summary != NULL)
+  if (trend->summary != NULL)
     return g_strdup_printf (_ ("%s of %s: %s. %s"), series->metric.label, trend->name,
                             trend->summary, trend->reason);
 

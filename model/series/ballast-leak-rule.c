@@ -4,12 +4,18 @@
 
 #include <math.h>
 
+#include "model/series/ballast-doubling.h"
+#include "model/series/ballast-troughs.h"
+
 /* Longer series are judged by the lowest value of each of so many stretches. */
 #define MAX_LEVELS 16
 
 /* Shares of the mean rise after the warm-up. */
 #define NEGLIGIBLE 0.1
 #define STALLED 0.25
+
+/* What a full pool may still gain now and then, as a share of all that it grew. */
+#define SETTLING 0.01
 
 /* A step is one rise with this share of all growth. */
 #define MOST_OF_IT 0.8
@@ -19,6 +25,11 @@
 #define SLOWED 0.6
 #define SLOWED_AT_ONCE 0.35
 #define STILL_SLOWING 0.85
+
+/* The same from each third of a warm-up to the next, where one rise is out of line. */
+#define DECAYED 0.6
+#define DECAYED_IN_ALL 0.2
+#define MIN_DECAY 5
 
 /* The chance of a random walk that is let through. */
 #define WALK 0.05
@@ -199,6 +210,19 @@ has_stopped (const Outline *self)
 }
 
 static gboolean
+is_settling (const Outline *self)
+{
+  double end = self->levels[self->n_rises];
+  guint n_pauses = 0;
+
+  for (guint i = self->first; i < self->n_rises; i++)
+    n_pauses += self->rises[i] <= 0;
+
+  return n_pauses * 2 >= self->n_rises - self->first &&
+         end - self->levels[self->first] < (end - self->levels[0]) * SETTLING;
+}
+
+static gboolean
 is_slowing (const Outline *self)
 {
   guint from = self->n_rises <= 3 ? 0 : self->first, last = self->n_rises - 1;
@@ -211,6 +235,39 @@ is_slowing (const Outline *self)
   return n_slower >= n_pairs * 0.85 &&
          self->rises[last] < self->rises[from] * (n_pairs == 1 ? SLOWED_AT_ONCE : SLOWED) &&
          self->rises[last] < self->rises[(from + last) / 2] * STILL_SLOWING;
+}
+
+/* Whether the rises but @bump keep shrinking, from the first to the last. */
+static gboolean
+decays_without (const Outline *self, guint bump)
+{
+  double rises[MAX_LEVELS];
+  guint n = 0, n_slower = 0, third;
+
+  for (guint i = 0; i < self->n_rises; i++)
+    if (i != bump)
+      rises[n++] = self->rises[i];
+  for (guint i = 0; i < n; i++)
+    for (guint j = i + 1; j < n; j++)
+      n_slower += rises[j] < rises[i] * STILL_SLOWING;
+
+  third = n / 3;
+  return self->rises[bump] < rises[0] * DECAYED && n_slower >= n * (n - 1) / 2.0 * 0.85 &&
+         get_mean (rises, third, n - third) < get_mean (rises, 0, third) * DECAYED &&
+         get_mean (rises, n - third, n) < get_mean (rises, third, n - third) * DECAYED &&
+         rises[n - 1] < rises[0] * DECAYED_IN_ALL &&
+         rises[n - 1] < rises[n - 1 - third] * STILL_SLOWING;
+}
+
+/* What a warm-up meets late, such as a rare font, is a bump in it. */
+static gboolean
+decays (const Outline *self)
+{
+  for (guint bump = 1; bump < self->n_rises && self->n_rises >= MIN_DECAY; bump++)
+    if (decays_without (self, bump))
+      return TRUE;
+
+  return FALSE;
 }
 
 /* By least squares, of the levels from @from on. */
@@ -261,12 +318,14 @@ judge_outline (const Outline *self, gboolean has_fallen)
            : self->mean <= 0 || has_stopped (self) ? BALLAST_SHAPE_LEVELLED
            : has_fallen                            ? BALLAST_SHAPE_CHURN
                                                    : BALLAST_SHAPE_SLOWING;
+  if (is_settling (self))
+    return BALLAST_SHAPE_LEVELLED;
   if (has_fallen)
     return judge_wavering (self);
   if (has_stopped (self))
     return BALLAST_SHAPE_LEVELLED;
 
-  return is_slowing (self) ? BALLAST_SHAPE_SLOWING : BALLAST_SHAPE_GROWING;
+  return is_slowing (self) || decays (self) ? BALLAST_SHAPE_SLOWING : BALLAST_SHAPE_GROWING;
 }
 
 /* Where it had done @share of its growth. */
@@ -293,6 +352,7 @@ judge (const gint64 *values, guint n_points, Outline line, double least)
       self.n_rises += values[i] > values[i - 1];
       self.n_falls += values[i] < values[i - 1];
       self.largest_fall = MAX (self.largest_fall, (double) (values[i - 1] - values[i]));
+      self.largest_change = MAX (self.largest_change, fabs ((double) (values[i] - values[i - 1])));
       fallen += (double) MAX (values[i - 1] - values[i], 0);
     }
   for (guint i = 0; i < line.n_rises; i++)
@@ -310,6 +370,9 @@ judge (const gint64 *values, guint n_points, Outline line, double least)
               : self.n_rises > 1 && self.n_falls > 1 && fallen > self.largest_fall * 1.3 &&
                     fallen > growth)
         self.shape = BALLAST_SHAPE_CHURN;
+      else if (self.shape == BALLAST_SHAPE_CHURN && growth > fallen * 2 &&
+               self.point < n_points / 2)
+        self.shape = BALLAST_SHAPE_LEVELLED;
       return self;
     }
 
@@ -322,17 +385,79 @@ judge (const gint64 *values, guint n_points, Outline line, double least)
   return self;
 }
 
+/* The troughs have the say where they grow more surely than the whole does. */
+static void
+judge_troughs (BallastJudgement *self, const gint64 *values, guint n, double stride, double least)
+{
+  g_auto (BallastTroughs) troughs = { 0 };
+  gboolean was_growing = self->shape == BALLAST_SHAPE_GROWING;
+  BallastJudgement low = { 0 };
+
+  if ((was_growing && !self->has_fallen) || !ballast_troughs_find (&troughs, values, n))
+    return;
+
+  if (ballast_troughs_rise_beyond_doubt (&troughs, least))
+    {
+      /* That each interval would happen to keep to the pattern. */
+      low.chance = low.chance_of_walk = pow (0.5, n);
+      low.shape = BALLAST_SHAPE_GROWING;
+    }
+  else if (troughs.is_tethered && troughs.len > BALLAST_MIN_SERIES)
+    low = judge (troughs.values, troughs.len, outline (troughs.values, troughs.len),
+                 MAX (least, troughs.step / 2));
+
+  if (low.shape != BALLAST_SHAPE_GROWING ||
+      (was_growing && self->chance_of_walk <= low.chance_of_walk))
+    return;
+
+  self->chance = was_growing ? MIN (self->chance, low.chance) : low.chance;
+  self->chance_of_walk = low.chance_of_walk;
+  self->shape = BALLAST_SHAPE_GROWING;
+  self->rate = ballast_troughs_get_rate (&troughs, troughs.len / 3, troughs.len - 1) / stride;
+  self->has_fallen = self->is_of_troughs = TRUE;
+}
+
+static void
+judge_doubling (BallastJudgement *self, const gint64 *values, guint n, double stride, double least)
+{
+  guint point = self->has_fallen ? 0 : ballast_find_last_doubling (values, n);
+
+  if (point == 0 || (double) (values[point] - values[point - 1]) < least)
+    return;
+
+  if (self->shape != BALLAST_SHAPE_GROWING)
+    self->chance = self->chance_of_walk = 1;
+  self->shape = BALLAST_SHAPE_GROWING;
+  self->rate = (double) (values[n - 1] - values[0]) / (n - 1) / stride;
+  self->point = (guint) lround (point * stride);
+  self->has_doubled = TRUE;
+}
+
+/* By the @n values of @paced, which are some or all of @values. */
+static BallastJudgement
+judge_by (const gint64 *values, guint n_points, const gint64 *paced, guint n, double least)
+{
+  double stride = (n_points - 1.0) / (n - 1.0);
+  Outline line = outline (paced, n);
+  BallastJudgement self;
+
+  line.stride *= stride;
+  self = judge (values, n_points, line, least);
+  judge_troughs (&self, paced, n, stride, least);
+  judge_doubling (&self, paced, n, stride, least);
+  return self;
+}
+
 BallastJudgement
 ballast_judge_values (const gint64 *values, guint n_points, double least)
 {
-  return judge (values, n_points, outline (values, n_points), least);
+  return judge_by (values, n_points, values, n_points, least);
 }
 
 BallastJudgement
 ballast_judge_paced_values (const gint64 *values, guint n_points, const GArray *paced, double least)
 {
   g_autofree gint64 *kept = NULL;
-  Outline line;
 
   if (paced->len == n_points || paced->len < BALLAST_MIN_SERIES)
     return ballast_judge_values (values, n_points, least);
@@ -341,9 +466,7 @@ ballast_judge_paced_values (const gint64 *values, guint n_points, const GArray *
   for (guint i = 0; i < paced->len; i++)
     kept[i] = values[g_array_index (paced, guint, i)];
 
-  line = outline (kept, paced->len);
-  line.stride *= (n_points - 1.0) / (paced->len - 1.0);
-  return judge (values, n_points, line, least);
+  return judge_by (values, n_points, kept, paced->len, least);
 }
 
 gboolean
@@ -366,5 +489,5 @@ ballast_judgement_get_confidence (const BallastJudgement *self,
                     ? BALLAST_CONFIDENCE_VERY_LIKELY
                 : chance <= LIKELY && n_points > BALLAST_MIN_SERIES ? BALLAST_CONFIDENCE_LIKELY
                                                                     : BALLAST_CONFIDENCE_POSSIBLE;
-  return chance <= POSSIBLE;
+  return chance <= POSSIBLE || self->has_doubled;
 }

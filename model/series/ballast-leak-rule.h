@@ -17,6 +17,8 @@ typedef enum
   BALLAST_SHAPE_LEVELLED, /* a warm-up, a full ring or pool */
   BALLAST_SHAPE_SLOWING,  /* on its way to that */
   BALLAST_SHAPE_SLIGHT,   /* grows, but by too little to tell */
+  BALLAST_SHAPE_INDEX,    /* a container that grew with a cache, which is now full */
+  BALLAST_SHAPE_RESULT,   /* what a batch job builds, and frees at exit */
   BALLAST_SHAPE_GROWING,
 } BallastShape;
 
@@ -25,13 +27,15 @@ typedef struct
   BallastShape shape;
   guint n_rises, n_falls; /* of the intervals between captures */
   guint point;            /* where it stepped or levelled off */
-  double largest_fall;
+  double largest_fall, largest_change;
 
   /* These only where it is growing. */
   double rate;           /* for each capture, after the warm-up */
   double chance;         /* that a figure which only wavers would rise so */
   double chance_of_walk; /* that one which drifts at random would */
   gboolean has_fallen;
+  gboolean is_of_troughs; /* a sawtooth, of which the troughs were judged */
+  gboolean has_doubled;   /* a container, which last grew at @point and may not be full yet */
 } BallastJudgement;
 
 /* The rule of docs/leak-rule.md. Growth after the warm-up below @least is slight. */

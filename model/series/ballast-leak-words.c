@@ -27,6 +27,25 @@ ballast_confidence_get_label (BallastConfidence confidence)
 }
 
 char *
+ballast_series_dup_reach (const BallastSeries *self)
+{
+  BallastFigure anywhere = ballast_format_value (&self->metric, self->slowest_leak);
+  BallastFigure alone = ballast_format_value (&self->metric, self->slowest_leak_alone);
+  g_autofree char *rate = g_strdup_printf (
+      self->is_of_moments ? _ ("%s per moment") : _ ("%s a capture"), anywhere.text);
+
+  if (self->slowest_leak == 0)
+    return g_strdup (_ ("A leak of any size could hide in these figures."));
+  if (self->slowest_leak_alone == self->slowest_leak)
+    return g_strdup_printf (_ ("A steady leak of %s would have shown; a slower one may not."),
+                            rate);
+
+  return g_strdup_printf (_ ("A steady leak of %s would have shown anywhere, and one of %s under a "
+                             "name that holds nothing else."),
+                          rate, alone.text);
+}
+
+char *
 ballast_judgement_dup_summary (const BallastJudgement *self,
                                const BallastSeries *series,
                                const BallastTrend *trend)
@@ -95,9 +114,27 @@ ballast_judgement_dup_reason (const BallastJudgement *self,
     case BALLAST_SHAPE_SLIGHT:
       return g_string_append (text,
                               _ ("It grows too little to tell from bookkeeping or sampling."));
+    case BALLAST_SHAPE_INDEX:
+      g_string_printf (text,
+                       _ ("It last grew at %s, with something larger that has since levelled off, "
+                          "as the table of a cache does."),
+                       point.text);
+      return text;
+    case BALLAST_SHAPE_RESULT:
+      g_string_printf (
+          text,
+          _ ("It grew to %s and was freed at exit, with most of the heap, as the result "
+             "of a batch job is."),
+          last.text);
+      return text;
     default:
-      g_string_printf (text, _ ("It grew from %s to %s and is not levelling off."), first.text,
-                       last.text);
+      g_string_printf (text,
+                       self->has_doubled ? _ ("It grew from %s to %s by a factor at a time, as a "
+                                              "container does that is never emptied.")
+                       : self->is_of_troughs
+                           ? _ ("It grew from %s to %s in a sawtooth whose troughs keep rising.")
+                           : _ ("It grew from %s to %s and is not levelling off."),
+                       first.text, last.text);
       return text;
     }
 }
@@ -111,6 +148,11 @@ ballast_judgement_append_confidence (const BallastJudgement *self,
   g_string_append_c (reason, ' ');
   if (confidence == BALLAST_CONFIDENCE_VERY_LIKELY)
     g_string_append (reason, _ ("A leak is very likely: so steady a rise is hardly ever chance."));
+  else if (self->has_doubled && self->point + 1 < series->n_points)
+    g_string_append_printf (
+        reason, _ ("A leak is %s: it has paused since %s, but its next rise is not due yet."),
+        ballast_confidence_get_label (confidence),
+        ballast_series_format_point (series, self->point).text);
   else if (self->has_fallen)
     g_string_append_printf (reason, _ ("A leak is %s: it also falls, but rises by more."),
                             ballast_confidence_get_label (confidence));

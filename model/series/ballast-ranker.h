@@ -31,6 +31,7 @@ typedef struct
   BallastSeries *series;
   BallastSites *sites;
   double least;
+  double period; /* the bytes that a sample stands for, or 0 */
   GPtrArray *entries;
   gint64 *values; /* to work in */
   const gint64 *remainder;

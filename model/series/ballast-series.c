@@ -203,6 +203,7 @@ ballast_series_builder_finish (BallastSeriesBuilder *self, GError **error)
   series = g_atomic_rc_box_new0 (BallastSeries);
   series->is_of_stacks = has_stacks (self->sites);
   series->is_of_moments = self->is_of_moments;
+  series->is_pruned = self->is_pruned;
   series->metric = copy_metric (self->metric);
   series->n_points = self->totals->len;
   series->labels = g_strv_builder_end (self->labels);
@@ -327,5 +328,13 @@ ballast_series_dup_course (const BallastSeries *self, const BallastTrend *trend)
 
   return g_strdup_printf (_ ("%s → %s over %s"), ballast_format_value (metric, values[0]).text,
                           ballast_format_value (metric, values[self->n_points - 1]).text,
+                          ballast_series_format_length (self).text);
+}
+
+char *
+ballast_series_dup_verdict (const BallastSeries *self)
+{
+  return g_strdup_printf (self->suspects->len > 0 ? _ ("Only known leaks grow in these %s")
+                                                  : _ ("No steady growth in these %s"),
                           ballast_series_format_length (self).text);
 }

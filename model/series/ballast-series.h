@@ -60,6 +60,7 @@ typedef struct
 {
   gboolean is_of_stacks;  /* the names are mostly functions, not classes or region types */
   gboolean is_of_moments; /* the points are those of one capture */
+  gboolean is_pruned;     /* some capture does not list everything by name */
   BallastMetric metric;   /* its total is the last point's */
   guint n_points;
   GStrv labels;
@@ -70,10 +71,15 @@ typedef struct
    * and values; the last is "(the rest)" where needed, so that they add up to the totals.
    */
   GPtrArray *bands;
-  GPtrArray *suspects; /* likeliest first; empty when nothing leaks */
+  GPtrArray *suspects; /* likeliest first; empty when nothing grows steadily */
   GPtrArray *cleared;  /* a few that are large or grew, and why they are no leak */
   GPtrArray *counts;   /* of live objects; only those that grew have a reason */
   GPtrArray *notes;    /* sentences */
+
+  /* For each point: the slowest steady leak that would have been a suspect under any name, and
+   * under a name of its own. Both are 0 where that cannot be said.
+   */
+  gint64 slowest_leak, slowest_leak_alone;
 } BallastSeries;
 
 /* What the figures of @trend are in; it may be NULL, for the totals. */
@@ -117,6 +123,12 @@ BallastFigure ballast_series_format_length (const BallastSeries *self);
 
 /* "84.9 MiB → 133.4 MiB over 8 captures", of @trend or, if that is NULL, of the totals. */
 char *ballast_series_dup_course (const BallastSeries *self, const BallastTrend *trend);
+
+/* "No steady growth in these 8 captures", for a series whose only suspects are known, if any. */
+char *ballast_series_dup_verdict (const BallastSeries *self);
+
+/* A sentence on how slow a leak the series would have shown. */
+char *ballast_series_dup_reach (const BallastSeries *self);
 
 /* "possible", "likely", "very likely": for JSON, and for people. */
 const char *ballast_confidence_get_name (BallastConfidence confidence);

@@ -6,13 +6,16 @@
 #include <math.h>
 
 #include "model/compare/ballast-explanation.h"
+#include "model/series/ballast-company.h"
 #include "model/series/ballast-followers.h"
 #include "model/series/ballast-growth.h"
 #include "model/series/ballast-leak-words.h"
 #include "model/series/ballast-merged.h"
 #include "model/series/ballast-remainder.h"
+#include "model/series/ballast-sampling-noise.h"
 #include "model/series/ballast-site-blame.h"
 #include "model/series/ballast-site-owners.h"
+#include "model/series/ballast-slowest-leak.h"
 
 #define MAX_SUSPECTS 1000
 #define MAX_CLEARED 6
@@ -53,15 +56,21 @@ free_entry (gpointer data)
 }
 
 static double
-get_least_growth (const BallastMetric *metric, BallastCapture *capture)
+get_period (const BallastMetric *metric, BallastCapture *capture)
 {
-  const char *period = ballast_capture_get_property (capture, "sample_period");
-  double least =
-      metric->unit != BALLAST_UNIT_BYTES
-          ? LEAST_COUNT
-          : MAX (LEAST_BYTES, period != NULL ? g_ascii_strtod (period, NULL) * LEAST_SAMPLES : 0);
+  gint64 period = ballast_capture_get_origin (capture)->byte_period;
 
-  return least * pow (10, metric->decimals);
+  return metric->unit == BALLAST_UNIT_BYTES && period > 1
+             ? (double) period * pow (10, metric->decimals)
+             : 0;
+}
+
+static double
+get_least_growth (const BallastMetric *metric, double period)
+{
+  double least = metric->unit == BALLAST_UNIT_BYTES ? LEAST_BYTES : LEAST_COUNT;
+
+  return MAX (least * pow (10, metric->decimals), period * LEAST_SAMPLES);
 }
 
 /* Whether the teardown freed most of what it had gained. */
@@ -79,16 +88,28 @@ is_freed_at_exit (const BallastSites *sites, const BallastEntry *entry, gint64 s
   return left - start < entry->growth / 2;
 }
 
+/* @entry may be NULL. */
+static BallastJudgement
+judge_values (const BallastRanker *self, const BallastEntry *entry, const gint64 *values)
+{
+  guint n_points = self->series->n_points;
+  gboolean creeps = entry != NULL && self->sites->are_owners &&
+                    ballast_is_runtime_class (ballast_entry_get_name (self, entry));
+  BallastJudgement judgement =
+      ballast_judge_paced_values (values, n_points, self->sites->paced,
+                                  self->least * (creeps ? RUNTIME_CREEP * (n_points - 1.0) : 1));
+
+  ballast_judgement_allow_for_sampling (&judgement, values, n_points, self->period);
+  return judgement;
+}
+
 static void
 judge (BallastRanker *self, BallastAccount account)
 {
   guint n_points = self->series->n_points;
   BallastEntry *entry = g_new0 (BallastEntry, 1);
-  gboolean creeps;
 
   entry->account = account;
-  creeps =
-      self->sites->are_owners && ballast_is_runtime_class (ballast_entry_get_name (self, entry));
   ballast_account_get_values (account, self->sites, self->values);
   entry->growth = self->values[n_points - 1] - self->values[0];
   entry->is_freed_at_exit = is_freed_at_exit (self->sites, entry, self->values[0]);
@@ -96,9 +117,7 @@ judge (BallastRanker *self, BallastAccount account)
     entry->peak = MAX (entry->peak, self->values[i]);
 
   entry->first_listed = ballast_remainder_fill_in (self->remainder, self->values, n_points);
-  entry->judgement =
-      ballast_judge_paced_values (self->values, n_points, self->sites->paced,
-                                  self->least * (creeps ? RUNTIME_CREEP * (n_points - 1.0) : 1));
+  entry->judgement = judge_values (self, entry, self->values);
   entry->rank = entry->judgement.rate;
   g_ptr_array_add (self->entries, entry);
 }
@@ -150,9 +169,9 @@ compare_prominence (gconstpointer a, gconstpointer b)
 
 /* The entries are in the order of their falls. */
 static guint
-count_rivals (const BallastRanker *self, const BallastEntry *entry)
+count_rivals (const BallastRanker *self, const BallastEntry *entry, double rate)
 {
-  double fall = entry->judgement.rate * RIVAL;
+  double fall = rate * RIVAL;
   guint low = 0, high = self->entries->len;
 
   while (low < high)
@@ -161,7 +180,36 @@ count_rivals (const BallastRanker *self, const BallastEntry *entry)
     else
       high = (low + high) / 2;
 
-  return low - (entry->judgement.largest_fall >= fall);
+  return low - (entry != NULL && entry->judgement.largest_fall >= fall);
+}
+
+static gboolean
+is_suspect (const BallastRanker *self,
+            const BallastEntry *entry,
+            const BallastJudgement *judgement,
+            BallastConfidence *confidence)
+{
+  return judgement->shape == BALLAST_SHAPE_GROWING &&
+         ballast_judgement_get_confidence (judgement, self->sites->paced->len,
+                                           count_rivals (self, entry, judgement->rate), confidence);
+}
+
+/* A leak shows beside a batch job's result once it is the larger part. */
+static gboolean
+would_suspect (const BallastRanker *self,
+               const BallastEntry *entry,
+               const gint64 *values,
+               gint64 added)
+{
+  BallastJudgement judgement = judge_values (self, entry, values);
+  BallastShape shape = entry != NULL ? entry->judgement.shape : BALLAST_SHAPE_CONSTANT;
+  BallastConfidence confidence;
+
+  if (shape == BALLAST_SHAPE_RESULT ? added < entry->growth
+                                    : shape == BALLAST_SHAPE_INDEX && judgement.has_doubled)
+    return FALSE;
+
+  return is_suspect (self, entry, &judgement, &confidence);
 }
 
 /* Finds where a suspect grew, by the later part of the series, as it was judged. */
@@ -197,7 +245,7 @@ locate (BallastRanker *self, BallastEntry *entry)
   entry->grows_itself &= own > 0;
 }
 
-/* So that "nothing leaks" does not hide what only lacked the captures to prove it. */
+/* So that the verdict does not hide what only lacked the captures to prove it. */
 static void
 note_undecided (const BallastRanker *self)
 {
@@ -229,10 +277,7 @@ list_suspects (BallastRanker *self)
     {
       BallastEntry *entry = self->entries->pdata[i];
 
-      entry->is_suspect =
-          entry->judgement.shape == BALLAST_SHAPE_GROWING &&
-          ballast_judgement_get_confidence (&entry->judgement, self->sites->paced->len,
-                                            count_rivals (self, entry), &entry->confidence);
+      entry->is_suspect = is_suspect (self, entry, &entry->judgement, &entry->confidence);
       if (entry->is_freed_at_exit)
         entry->confidence = BALLAST_CONFIDENCE_POSSIBLE;
       if (entry->is_suspect)
@@ -240,6 +285,7 @@ list_suspects (BallastRanker *self)
     }
 
   note_undecided (self);
+  ballast_find_slowest_leaks (self, would_suspect);
   g_ptr_array_sort (suspects, compare_suspects);
   if (suspects->len > MAX_SUSPECTS)
     {
@@ -426,7 +472,9 @@ ballast_series_rank (BallastSeries *self,
 {
   g_autofree gint64 *values = g_new (gint64, self->n_points);
   g_autoptr (GPtrArray) entries = g_ptr_array_new_with_free_func (free_entry);
-  BallastRanker ranker = { self, sites, get_least_growth (&self->metric, last), entries, values };
+  double period = get_period (&self->metric, last);
+  BallastRanker ranker = { self,   sites,   get_least_growth (&self->metric, period),
+                           period, entries, values };
   g_autoptr (GArray) charges = ballast_sites_assign_blame (sites, own_code, ranker.least);
   g_autofree gint64 *remainder = ballast_remainder_new (sites, charges);
   g_autoptr (GPtrArray) suspects = NULL;
@@ -435,6 +483,7 @@ ballast_series_rank (BallastSeries *self,
   for (BallastAccount account = { 0 }; ballast_account_next (&account, charges);)
     judge (&ranker, account);
 
+  ballast_clear_by_company (&ranker);
   suspects = list_suspects (&ranker);
   if (sites->are_owners && suspects->len > 0)
     {

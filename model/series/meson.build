@@ -1,4 +1,6 @@
 model_sources += files(
+  'ballast-company.c',
+  'ballast-doubling.c',
   'ballast-followers.c',
   'ballast-gauge-trends.c',
   'ballast-growth.c',
@@ -8,6 +10,7 @@ model_sources += files(
   'ballast-leak-words.c',
   'ballast-merged.c',
   'ballast-remainder.c',
+  'ballast-sampling-noise.c',
   'ballast-series.c',
   'ballast-site-adoption.c',
   'ballast-site-blame.c',
@@ -15,7 +18,9 @@ model_sources += files(
   'ballast-site-names.c',
   'ballast-site-owners.c',
   'ballast-sites.c',
+  'ballast-slowest-leak.c',
   'ballast-suspects.c',
+  'ballast-troughs.c',
   'ballast-unreachable.c',
   'ballast-whereabouts.c',
 )

@@ -58,6 +58,58 @@ test_growth (Cli *cli, gconstpointer data)
 }
 
 static void
+test_least_confidence (Cli *cli, gconstpointer data)
+{
+  write_series (cli, 100);
+  cli_run (cli, "leaks --fail-on-leak run", NULL, 3);
+  cli_run (cli, "leaks --fail-on-leak=likely run", NULL, 3);
+  cli_run (cli, "leaks --fail-on-leak=very-likely run", NULL, 0);
+  assert_contains (cli->out, "A leak is likely");
+  cli_assert_fails (cli, "leaks --fail-on-leak=sure run", 2, "possible, likely or very-likely");
+}
+
+static void
+test_verdict (Cli *cli, gconstpointer data)
+{
+  JsonObject *answer;
+
+  write_series (cli, 0);
+  answer = cli_run_json (cli, "leaks run", NULL);
+  g_assert_cmpstr (json_object_get_string_member (answer, "verdict"), ==,
+                   "No steady growth in these 4 captures");
+  g_assert_cmpint (json_object_get_int_member (answer, "slowest_leak_alone"), ==, 2);
+  g_assert_cmpint (json_object_get_int_member (answer, "slowest_leak"), >=, 2);
+  cli_run (cli, "leaks run", NULL, 0);
+  assert_contains (cli->out, "No steady growth in these 4 captures.\nA steady leak of ");
+  cli_run (cli, "report run --to md -o -", NULL, 0);
+  assert_contains (cli->out, "A steady leak of ");
+}
+
+static void
+test_named_frame_is_never_cut (Cli *cli, gconstpointer data)
+{
+  for (guint point = 1; point <= 4; point++)
+    {
+      g_autofree char *name = g_strdup_printf ("run/%u", point);
+      g_autoptr (GString) text = g_string_new (NULL);
+
+      for (guint i = 0; i < 40; i++)
+        g_string_append_printf (text, i < 20 ? "step%u;" : "std::part%u;", i);
+      g_string_append_printf (text, "malloc %u\n", point * 100);
+      cli_write (cli, name, text->str, -1);
+    }
+
+  cli_run (cli, "leaks run", NULL, 0);
+  assert_contains (cli->out, "1. step19, through std::part20\n");
+  assert_contains (cli->out, "(11 more; --limit 0 lists all)\n     step11\n");
+  assert_contains (cli->out, "   → step19\n     std::part20\n");
+  assert_contains (cli->out, "std::part22\n     (17 more; --limit 0 lists all)\n     malloc\n");
+  g_assert_cmpstr (json_object_get_string_member (
+                       get_only (cli_run_json (cli, "leaks run", NULL), "suspects"), "through"),
+                   ==, "std::part20");
+}
+
+static void
 test_order (Cli *cli, gconstpointer data)
 {
   write_series (cli, 100);
@@ -263,6 +315,9 @@ main (int argc, char *argv[])
   g_test_init (&argc, &argv, NULL);
   cli_add_test ("/cli/leaks/folder", test_folder);
   cli_add_test ("/cli/leaks/growth", test_growth);
+  cli_add_test ("/cli/leaks/least-confidence", test_least_confidence);
+  cli_add_test ("/cli/leaks/verdict", test_verdict);
+  cli_add_test ("/cli/leaks/named-frame", test_named_frame_is_never_cut);
   cli_add_test ("/cli/leaks/order", test_order);
   cli_add_test ("/cli/leaks/gate", test_gate_that_could_not_judge);
   cli_add_test ("/cli/leaks/budget", test_budget_that_could_not_judge);

@@ -25,6 +25,8 @@ CASES = {
     "ballast-cli top gam": "game.heap",
     "ballast-cli top game.heap --inv": "--invert",
     "ballast leaks --fail-o": "--fail-on-leak",
+    "ballast leaks --fail-on-leak=li": "--fail-on-leak=likely",
+    "ballast leaks --fail-on-leak gam": "game.heap",
     "ballast top --chart fl": "flame",
     "ballast top --chart=ow": "--chart=owners",
     "ballast info --format malloc_h": "malloc_history",

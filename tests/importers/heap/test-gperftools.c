@@ -43,6 +43,7 @@ test_samples_are_scaled_by_line_and_rounded_last (void)
   assert_records (capture, "stack", "inuse_objects", "kiln[+10] 158\n");
   assert_records (capture, "stack", "inuse_space", "kiln[+10] 158198\n");
   g_assert_cmpstr (ballast_capture_get_property (capture, "sample_period"), ==, "1000");
+  g_assert_cmpint (ballast_capture_get_origin (capture)->byte_period, ==, 1000);
   g_assert_cmpuint (count_warnings (capture), ==, 1);
   assert_warns (capture, "found for kiln, so");
 }

@@ -129,11 +129,13 @@ test_slow_leak_follows_the_clock (void)
 }
 
 static BallastSeries *
-follow_container (guint n_rounds_after_freeing)
+follow_container (guint n_held, guint n_rounds_after_freeing)
 {
   g_autoptr (GString) text = g_string_new (DEFINITIONS);
   g_autoptr (BallastCapture) capture = NULL;
 
+  for (guint i = 0; i < n_held; i++)
+    g_string_append (text, "+ 1\n");
   for (guint i = 0; i < 500; i++)
     g_string_append (text, "+ 0\n+ 1\n- 1\n");
   for (guint i = 0; i < 500; i++)
@@ -148,15 +150,19 @@ follow_container (guint n_rounds_after_freeing)
 static void
 test_container_freed_at_exit (void)
 {
-  g_autoptr (BallastSeries) at_exit = follow_container (0);
-  g_autoptr (BallastSeries) then_logging = follow_container (3);
-  g_autoptr (BallastSeries) at_work = follow_container (300);
+  g_autoptr (BallastSeries) at_exit = follow_container (200, 0);
+  g_autoptr (BallastSeries) batch_job = follow_container (0, 0);
+  g_autoptr (BallastSeries) then_logging = follow_container (200, 3);
+  g_autoptr (BallastSeries) at_work = follow_container (200, 300);
 
   g_assert_cmpuint (at_exit->suspects->len, ==, 1);
   g_assert_cmpstr (((BallastTrend *) at_exit->suspects->pdata[0])->name, ==, "load");
   g_assert_cmpint (((BallastTrend *) at_exit->suspects->pdata[0])->confidence, ==,
                    BALLAST_CONFIDENCE_POSSIBLE);
   g_assert_cmpuint (then_logging->suspects->len, ==, 1);
+  g_assert_cmpuint (batch_job->suspects->len, ==, 0);
+  g_assert_nonnull (
+      strstr (((BallastTrend *) batch_job->cleared->pdata[0])->reason, "freed at exit"));
   g_assert_cmpuint (at_work->suspects->len, ==, 0);
 }
 

@@ -116,8 +116,11 @@ test_container_freed_at_exit (void)
   g_autoptr (BallastSeries) at_exit = follow_container (1);
   g_autoptr (BallastSeries) at_work = follow_container (100);
 
-  g_assert_cmpuint (at_exit->suspects->len, ==, 1);
-  g_assert_cmpstr (((BallastTrend *) at_exit->suspects->pdata[0])->name, ==, "Silo::keep(int)");
+  g_assert_cmpuint (at_exit->n_points, ==, 21);
+  g_assert_cmpuint (at_exit->suspects->len, ==, 0);
+  g_assert_cmpstr (((BallastTrend *) at_exit->cleared->pdata[0])->name, ==, "Silo::keep(int)");
+  g_assert_nonnull (
+      strstr (((BallastTrend *) at_exit->cleared->pdata[0])->reason, "freed at exit"));
   g_assert_cmpuint (at_work->suspects->len, ==, 0);
 }
 

@@ -113,6 +113,7 @@ test_fixture (void)
   g_assert_cmpstr (ballast_capture_get_property (capture, "process"), ==, "bakery");
   g_assert_cmpstr (ballast_capture_get_property (capture, "time"), ==, "2023-11-14T22:13:20Z");
   g_assert_cmpstr (ballast_capture_get_property (capture, "sample_period"), ==, "4096");
+  g_assert_cmpint (ballast_capture_get_origin (capture)->byte_period, ==, 4096);
   g_assert_cmpstr (ballast_capture_get_property (capture, "comment_1"), ==, "night shift");
 }
 

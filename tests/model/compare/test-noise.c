@@ -34,14 +34,13 @@ new_builder (const gint64 *values, guint n_values, const char *metric)
   return builder;
 }
 
-/* @period may be NULL. */
+/* @period may be 0. */
 static BallastCapture *
-new_capture (const gint64 *values, guint n_values, const char *metric, const char *period)
+new_capture (const gint64 *values, guint n_values, const char *metric, gint64 period)
 {
   g_autoptr (BallastBuilder) builder = new_builder (values, n_values, metric);
 
-  if (period != NULL)
-    ballast_builder_set_property (builder, "sample_period", ballast_span (period));
+  ballast_builder_get_origin (builder)->byte_period = period;
   return ballast_builder_finish (builder, NULL);
 }
 
@@ -63,7 +62,7 @@ compare_totals (const gint64 *totals, guint n_before, guint n_after)
   BallastRuns runs = { .n_captures = n_before + n_after, .n_before = n_before };
 
   for (guint i = 0; i < runs.n_captures; i++)
-    runs.captures[i] = new_capture (&totals[i], 1, "bytes", NULL);
+    runs.captures[i] = new_capture (&totals[i], 1, "bytes", 0);
 
   return compare_and_release (&runs);
 }
@@ -118,7 +117,7 @@ measure_alarms_of_runs (guint n_before, guint n_after, double shift)
     {
       for (guint i = 0; i < N_NAMES; i++)
         values[i] = llround (1e5 + 1e3 * (draw_normal (rand) + (run < n_before ? 0 : shift)));
-      runs.captures[run] = new_capture (values, N_NAMES, "bytes", NULL);
+      runs.captures[run] = new_capture (values, N_NAMES, "bytes", 0);
     }
 
   view = compare_and_release (&runs);
@@ -179,7 +178,7 @@ test_outlier_in_one_row (void)
   BallastChange change;
 
   for (guint i = 0; i < runs.n_captures; i++)
-    runs.captures[i] = new_capture ((gint64[]){ 100000, small[i] }, 2, "bytes", NULL);
+    runs.captures[i] = new_capture ((gint64[]){ 100000, small[i] }, 2, "bytes", 0);
   view = compare_and_release (&runs);
   change = ballast_explanation_judge_row (view->explanation, view->comparison,
                                           g_array_index (view->row_order, guint32, 0));
@@ -242,7 +241,7 @@ new_sampled (GRand *rand, gint64 period)
   for (guint i = 0; i < 40 * N_NAMES; i++)
     values[g_rand_int_range (rand, 1, N_NAMES)] += period;
 
-  return new_capture (values, N_NAMES, "samples", NULL);
+  return new_capture (values, N_NAMES, "samples", 0);
 }
 
 static void
@@ -300,8 +299,8 @@ test_false_alarms_of_unequal_recordings (void)
 static void
 test_what_sampling_missed_is_not_gone (void)
 {
-  g_autoptr (BallastCapture) exact = new_capture ((gint64[]){ 9000000, 20000 }, 2, "bytes", NULL);
-  g_autoptr (BallastCapture) sampled = new_capture ((gint64[]){ 9100000 }, 1, "bytes", "524288");
+  g_autoptr (BallastCapture) exact = new_capture ((gint64[]){ 9000000, 20000 }, 2, "bytes", 0);
+  g_autoptr (BallastCapture) sampled = new_capture ((gint64[]){ 9100000 }, 1, "bytes", 524288);
   g_autoptr (BallastView) view = compare (exact, sampled, NULL);
 
   g_assert_cmpuint (view->explanation->n_changed, ==, 2);

@@ -1,6 +1,7 @@
 unit_tests += {
   'known-leaks': files('test-known-leaks.c', '../../importers/scratch.c'),
-  'leak-rates': files('test-leak-rates.c'),
+  'leak-rates': files('invented-series.c', 'test-leak-rates.c'),
+  'leak-shapes': files('invented-series.c', 'test-leak-shapes.c'),
   'series': files('test-series.c'),
 }
 unit_tests += {'naming': files('test-naming.c')}

@@ -75,6 +75,8 @@ test_shapes (void)
     { BALLAST_SHAPE_STEP, { 10, 10, 10, 10, 10, 10, 10, 80 } },
     { BALLAST_SHAPE_STEP, { 10, 10, 80, 80, 80, 80, 80, 80 } },
     { BALLAST_SHAPE_LEVELLED, { 10, 20, 30, 40, 50, 60, 60, 60 } },
+    { BALLAST_SHAPE_LEVELLED, { 0, 5000, 9000, 9020, 9020, 9020, 9040, 9040 } },
+    { BALLAST_SHAPE_LEVELLED, { 0, 500, 900, 960, 930, 950, 910, 940 } },
     { BALLAST_SHAPE_SLOWING, { 0, 300, 510, 657, 760, 832, 882, 918 } },
     { BALLAST_SHAPE_SLIGHT, { 1, 2, 3, 4, 5, 6, 7, 8 } },
   };

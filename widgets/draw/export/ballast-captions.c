@@ -52,7 +52,7 @@ describe_whole (const BallastView *view)
                      view->chart == BALLAST_CHART_MAP ? _ ("The address space") : _ ("Owners"));
 
   if (view->chart == BALLAST_CHART_TREND && series->suspects->len == 0)
-    g_string_append (line, _ (" · nothing leaks"));
+    g_string_append (line, _ (" · no steady growth"));
   if (view->chart != BALLAST_CHART_TREND && why->class_name != NULL)
     g_string_append_printf (line, " · %s %s, %s", why->class_name, why->id.text,
                             ballast_format_bytes (why->size).text);

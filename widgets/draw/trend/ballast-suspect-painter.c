@@ -45,7 +45,7 @@ const char *
 ballast_trend_get_verdict (const BallastView *view, const BallastTrend *trend)
 {
   if (!g_ptr_array_find (view->series->suspects, trend, NULL))
-    return _ ("no leak");
+    return _ ("cleared");
 
   return ballast_view_get_known_reason (view, trend->name) != NULL
              ? _ ("known")

@@ -45,7 +45,7 @@ void ballast_paint_sparkline (cairo_t *cr,
                               const BallastStyle *style,
                               BallastRect rect);
 
-/* "very likely", "known" or "no leak". */
+/* "very likely", "known" or "cleared". */
 const char *ballast_trend_get_verdict (const BallastView *view, const BallastTrend *trend);
 
 /* The chart above the first suspects, for export. */

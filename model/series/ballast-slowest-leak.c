@@ -1,0 +1,101 @@
+#include "model/series/ballast-slowest-leak.h"
+
+/* Reports of regions count whole pages. */
+#define LARGEST_PAGE 16384
+
+/* A sampled leak must be met in nearly every interval to look steady. */
+#define SAMPLES_AN_INTERVAL 6
+
+/* A rate counts if so many in a row show, from it on: a slow leak can show by luck. */
+#define N_IN_A_ROW 3
+
+/* A name that moves by less than this share of a rate cannot hide it. */
+#define QUIET 0.05
+
+/* 1, 2, 3, 4, 6, 8, 12: these are printed without rounding. */
+static gint64
+get_next_rate (gint64 rate)
+{
+  return (rate & (rate - 1)) == 0 ? rate + MAX (rate / 2, 1) : rate / 3 * 4;
+}
+
+static gboolean
+shows (BallastRanker *self, BallastSuspicion is_suspected, const BallastEntry *entry, gint64 rate)
+{
+  guint n_points = self->series->n_points;
+
+  if (entry != NULL)
+    ballast_account_get_values (entry->account, self->sites, self->values);
+  for (guint i = 0; i < n_points; i++)
+    self->values[i] = (entry != NULL ? self->values[i] : 0) + rate * i;
+
+  return is_suspected (self, entry, self->values, rate * (n_points - 1));
+}
+
+/* From @rate on. 0 if there is none that the figures have room for. */
+static gint64
+find_rate (BallastRanker *self,
+           BallastSuspicion is_suspected,
+           const BallastEntry *entry,
+           gint64 rate)
+{
+  gint64 room = (G_MAXINT64 - (entry != NULL ? entry->peak : 0)) / 2 / self->series->n_points;
+  guint n_shown = 0;
+
+  for (gint64 tried = rate; tried <= room; tried = get_next_rate (tried))
+    if (!shows (self, is_suspected, entry, tried))
+      {
+        n_shown = 0;
+        rate = get_next_rate (tried);
+      }
+    else if (++n_shown == N_IN_A_ROW)
+      return rate;
+
+  return 0;
+}
+
+/* What the captures can resolve at all. */
+static gint64
+get_least_rate (const BallastRanker *self)
+{
+  guint64 bits = LARGEST_PAGE;
+  gint64 rate = 1;
+
+  for (guint i = 0; i < self->series->n_points; i++)
+    bits |= (guint64) self->series->totals[i];
+
+  if (!self->series->is_of_stacks && self->series->metric.unit == BALLAST_UNIT_BYTES)
+    rate = (gint64) (bits & -bits);
+  while ((double) rate < self->period * SAMPLES_AN_INTERVAL && rate < G_MAXINT64 / 2)
+    rate = get_next_rate (rate);
+
+  return rate;
+}
+
+static gboolean
+could_hide (const BallastRanker *self, const BallastEntry *entry, gint64 rate)
+{
+  return !entry->is_suspect &&
+         (entry->judgement.largest_change > (double) rate * QUIET ||
+          (double) entry->peak * self->period > (double) rate * (double) rate * QUIET);
+}
+
+void
+ballast_find_slowest_leaks (BallastRanker *self, BallastSuspicion is_suspected)
+{
+  BallastSeries *series = self->series;
+  gint64 alone = find_rate (self, is_suspected, NULL, get_least_rate (self));
+  gint64 rate = alone, tried = 0;
+
+  /* Names that showed a slower leak are tried again with the faster one. */
+  while (rate != tried && rate != 0)
+    {
+      tried = rate;
+      for (guint i = 0; i < self->entries->len && rate != 0; i++)
+        if (could_hide (self, self->entries->pdata[i], rate))
+          rate = find_rate (self, is_suspected, self->entries->pdata[i], rate);
+    }
+
+  series->slowest_leak = rate;
+  series->slowest_leak_alone = series->is_pruned ? rate : alone;
+}
