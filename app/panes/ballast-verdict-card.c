@@ -67,6 +67,7 @@ describe_series (GtkBox *texts, const BallastView *view)
   gtk_box_append (texts, ballast_label_new (headline, "claim"));
   gtk_box_append (texts, ballast_label_new (course, "rate"));
   gtk_box_append (texts, ballast_label_new (reach, NULL));
+  gtk_widget_set_tooltip_text (GTK_WIDGET (texts), reach);
 }
 
 void

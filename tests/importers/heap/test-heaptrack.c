@@ -6,7 +6,8 @@
 #define DEFINITIONS                                                                                \
   "v 10400 3\nX ./mill 3\ns 5 /mill\ns 4 main\ns 4 load\ns 1b operator new(unsigned long)\ns 4 "   \
   "draw\ns 3 mix\ns 3 a.c\n"                                                                       \
-  "i 10 1 2 7 1\ni 20 1 3\ni 30 1 4\ni 40 1 6 7 9 5 7 a\nt 1 0\nt 2 1\nt 3 2\nt 4 1\na 100 3\na "  \
+  "i 10 1 2 7 1\ni 20 1 3 7 2\ni 30 1 4\ni 40 1 6 7 9 5 7 a\nt 1 0\nt 2 1\nt 3 2\nt 4 1\na 100 "   \
+  "3\na "                                                                                          \
   "400 4\n"
 #define ENDING "c 10\n\n# strings: 7\n# ips: 4\n"
 
