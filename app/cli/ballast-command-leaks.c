@@ -1,5 +1,6 @@
 #include "app/cli/ballast-command.h"
 #include "app/workspace/ballast-gate.h"
+#include "model/series/ballast-owner-path.h"
 #include "model/series/ballast-unreachable.h"
 #include "model/view/ballast-pins.h"
 
@@ -81,6 +82,16 @@ add_json_path (JsonBuilder *json, const GArray *path)
 }
 
 static void
+add_json_instances (JsonBuilder *json, const BallastTrend *trend, guint n_points)
+{
+  ballast_json_add_text (json, "instance_class", trend->instance_class);
+  ballast_json_begin_array (json, "instances");
+  for (guint i = 0; i < n_points; i++)
+    json_builder_add_int_value (json, trend->instances[i]);
+  json_builder_end_array (json);
+}
+
+static void
 add_json_trends (JsonBuilder *json,
                  const char *key,
                  const Answer *answer,
@@ -117,6 +128,8 @@ add_json_trends (JsonBuilder *json,
                                 g_strv_length (trend->merged));
       if (trend->path != NULL)
         add_json_path (json, trend->path);
+      if (trend->instances != NULL)
+        add_json_instances (json, trend, series->n_points);
       json_builder_end_object (json);
     }
   json_builder_end_array (json);
@@ -237,11 +250,12 @@ append_place (GString *text, const BallastTrend *trend, gboolean is_whole)
 
   g_string_append_printf (text, "   %s\n", _ ("Held by way of"));
   table = ballast_text_table_begin ("llll");
-  for (guint i = 0; i < trend->path->len; i++)
+  for (guint i = 0; i < trend->brief_path->len; i++)
     {
-      const BallastOwnerStep *step = &g_array_index (trend->path, BallastOwnerStep, i);
+      const BallastOwnerStep *step = &g_array_index (trend->brief_path, BallastOwnerStep, i);
+      g_autofree char *title = ballast_owner_step_dup_title (step);
 
-      ballast_text_table_add (&table, "   ", step->label, step->class_name, step->id, NULL);
+      ballast_text_table_add (&table, "   ", step->label, title, step->id, NULL);
     }
   ballast_text_table_end (&table, text);
 }

@@ -10,6 +10,7 @@
 
 #include "importers/graph/ballast-v8-code.h"
 #include "importers/graph/ballast-v8-detached.h"
+#include "importers/graph/ballast-v8-exports.h"
 
 typedef enum
 {
@@ -261,8 +262,9 @@ build_graph (BallastV8Snapshot *self)
   g_autoptr (BallastV8Names) names = ballast_v8_names_new (self);
   BallastBuilder *builder = self->builder;
   gboolean has_code = FALSE;
-  g_autofree guint8 *flags =
-      names != NULL ? ballast_v8_find_code_names (self, names, &has_code) : NULL;
+  g_autofree guint8 *flags = names != NULL && ballast_v8_name_exports (self, names)
+                                 ? ballast_v8_find_code_names (self, names, &has_code)
+                                 : NULL;
 
   if (flags == NULL || !ballast_v8_find_detached (self))
     {

@@ -7,6 +7,7 @@ importer_sources += files(
   'ballast-v8-arrays.c',
   'ballast-v8-code.c',
   'ballast-v8-detached.c',
+  'ballast-v8-exports.c',
   'ballast-v8-heapsnapshot.c',
   'ballast-v8-json.c',
   'ballast-v8-names.c',

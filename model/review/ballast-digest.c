@@ -2,6 +2,7 @@
 
 #include "model/owners/ballast-keys.h"
 #include "model/review/ballast-digest-private.h"
+#include "model/series/ballast-owner-path.h"
 #include "model/series/ballast-whereabouts.h"
 #include "model/view/ballast-details.h"
 #include "model/view/ballast-pins.h"
@@ -339,9 +340,13 @@ describe_trend (BallastDigest *self, const BallastTrend *trend, const BallastVie
 
   for (GStrv frame = trend->stack; frame != NULL && *frame != NULL; frame++)
     g_ptr_array_add (self->path, g_strdup (*frame));
-  for (guint i = 0; trend->stack == NULL && trend->path != NULL && i < trend->path->len; i++)
-    add_owner (self, g_array_index (trend->path, BallastOwnerStep, i).label,
-               g_array_index (trend->path, BallastOwnerStep, i).class_name);
+  for (guint i = 0; trend->stack == NULL && trend->path != NULL && i < trend->brief_path->len; i++)
+    {
+      const BallastOwnerStep *step = &g_array_index (trend->brief_path, BallastOwnerStep, i);
+      g_autofree char *title = ballast_owner_step_dup_title (step);
+
+      add_owner (self, step->label, title);
+    }
 }
 
 static void

@@ -4,9 +4,7 @@
 
 G_BEGIN_DECLS
 
-/* In an object graph, gives @suspects their paths and takes out those that only follow another. */
-void ballast_fold_followers (BallastRanker *self, GPtrArray *suspects, BallastCapture *last);
-void
-ballast_explain_follower (const BallastRanker *self, const BallastEntry *entry, GString *reason);
+/* In an object graph, takes out of @suspects those that are part of another's leak. */
+void ballast_fold_followers (BallastRanker *self, GPtrArray *suspects);
 
 G_END_DECLS

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "model/ballast-builder.h"
+#include "model/series/ballast-site-owners.h"
 
 /* Above its frames, a site has at most a class and its owner, or a region type and a mapping. */
 #define N_GROUPS 2
@@ -11,6 +12,7 @@ typedef struct
 {
   guint32 parent;
   gboolean is_frame;
+  gboolean is_field; /* of a graph: it replaces the owner above it */
   const char *name;
   const char *library; /* may be NULL */
   gint64 gain;
@@ -55,6 +57,8 @@ ballast_growth_new (const BallastSites *sites)
 
       site->parent = node.parent;
       site->is_frame = ballast_level_is_frame (node.label.level);
+      site->is_field =
+          sites->are_owners && ballast_sites_get_kind (sites, id) == BALLAST_SITE_FIELD;
       site->name = ballast_sites_get_last_name (sites, node.label.name);
       if (site->is_frame && node.label.detail != BALLAST_STRING_EMPTY)
         site->library = ballast_sites_get_last_name (sites, node.label.detail);
@@ -111,7 +115,7 @@ seat_below (Seat seat, const Site *site, BallastBuilder *builder)
         ballast_builder_push (builder, seat.stack, ballast_builder_intern_frame (builder, frame));
   else
     {
-      seat.n_groups = MIN (seat.n_groups + 1, N_GROUPS);
+      seat.n_groups = site->is_field ? 1 : MIN (seat.n_groups + 1, N_GROUPS);
       seat.groups[seat.n_groups - 1] = frame.name;
     }
 

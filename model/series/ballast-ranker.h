@@ -6,6 +6,15 @@
 
 G_BEGIN_DECLS
 
+/* Why a name in an object graph is part of another's leak. */
+typedef enum
+{
+  BALLAST_TIE_KEPT, /* the other keeps it alive */
+  BALLAST_TIE_HOLDS,
+  BALLAST_TIE_SHARES,
+  BALLAST_TIE_WEAK,
+} BallastTie;
+
 /* A name while the series is ranked. */
 typedef struct _BallastEntry BallastEntry;
 struct _BallastEntry
@@ -18,12 +27,14 @@ struct _BallastEntry
   gboolean is_suspect;
   gboolean is_freed_at_exit;
   BallastConfidence confidence;
-  double rank;           /* its rate, with that of what it drags along */
-  guint32 site;          /* the one that grew most */
-  double grown_share;    /* of that site */
-  gboolean grows_itself; /* and not only in the containers that it owns */
-  GArray *path;
-  const BallastEntry *explanation; /* the suspect that it comes with, or holds */
+  double rank;               /* its rate, with that of what it drags along */
+  guint32 site;              /* the one that grew most */
+  guint32 blamed;            /* for that site */
+  double grown_share;        /* of that site */
+  gboolean grows_itself;     /* and not only in the containers that it owns */
+  BallastObjectId object;    /* where its path ends, or the root */
+  BallastEntry *explanation; /* the suspect that it comes with, or holds */
+  BallastTie tie;
 };
 
 typedef struct
@@ -35,12 +46,23 @@ typedef struct
   GPtrArray *entries;
   gint64 *values; /* to work in */
   const gint64 *remainder;
+  BallastCapture *last;
 } BallastRanker;
 
 static inline const char *
 ballast_entry_get_name (const BallastRanker *self, const BallastEntry *entry)
 {
   return ballast_sites_get_name (self->sites, entry->account.charges->name);
+}
+
+/* The suspect whose leak @entry is part of, or else itself. */
+static inline BallastEntry *
+ballast_entry_get_leader (const BallastEntry *entry)
+{
+  while (entry->explanation != NULL)
+    entry = entry->explanation;
+
+  return (BallastEntry *) entry;
 }
 
 G_END_DECLS

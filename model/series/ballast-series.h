@@ -20,7 +20,8 @@ typedef struct
 {
   char *id;
   char *class_name;
-  char *label; /* of the reference that leads to it */
+  char *label;   /* of the reference that leads to it */
+  guint n_times; /* more than 1 where it stands for the equal steps of a list */
 } BallastOwnerStep;
 
 typedef struct _BallastGrowth BallastGrowth;
@@ -51,6 +52,11 @@ typedef struct
   const char *through; /* of the stack: the next frame, unless that is the allocator; or NULL */
   GStrv stack;         /* outermost first, the one that grew most; or NULL */
   GArray *path; /* of BallastOwnerStep, from a root to an instance in the last capture; or NULL */
+  GArray *brief_path; /* the same for people, with equal steps once */
+
+  /* In graphs, for each point: of its class, or of the entries of its collection; or NULL. */
+  gint64 *instances;
+  char *instance_class;
 } BallastTrend;
 
 /* What several captures of one program say when taken in order. It holds none of

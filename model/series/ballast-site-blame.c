@@ -80,8 +80,6 @@ read_role (const BallastSites *sites, BallastLabel label)
   const char *name = ballast_strings_get (sites->names, label.name);
   BallastAllocatorSign sign;
 
-  if (label.level == BALLAST_LEVEL_OWNER)
-    return ballast_is_container (name) ? PASSES : KEEPS;
   if (label.level != BALLAST_LEVEL_STACK)
     return KEEPS;
 

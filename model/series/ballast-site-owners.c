@@ -1,277 +1,387 @@
+/* The sites of an object graph. Along an object's path from a root, each instance of a class
+ * starts afresh at that class, and each named reference to a plain object adds a field:
+ *
+ *   Module › exports (Object) › handle (Function) › cache (Map) › body (string)
+ *
+ * Keys, indexes and a runtime's storage add nothing, so all the entries of a collection share
+ * their sites.
+ */
+
 #include "model/series/ballast-site-owners.h"
 
-#include <glib/gi18n.h>
-
-#include "model/ballast-veil.h"
 #include "model/code/ballast-code-signs.h"
 #include "model/owners/ballast-keys.h"
+#include "model/owners/ballast-owners.h"
 
-/* Of a longer path, so many steps are kept at each end. */
-#define PATH_END 24
-
-/* Fields are told apart by a hash this small, since keys can be without number. */
-#define N_FIELDS 251
+#define MAX_FIELD_DEPTH 16
+#define N_REMEMBERED 4096
 
 typedef struct
 {
   BallastStringId name;
-  gboolean is_known;
-  gboolean can_own;
-
-  /* Most objects have the same owner as the last one of their class. */
-  guint32 last_owner, last_site;
-  guint32 last_field, as_owner;
+  guint32 own_site; /* of the kind CLASS, once needed */
+  guint8 kind;      /* of its objects' sites */
+  guint8 is_known : 1;
+  guint8 is_string : 1;
+  guint8 is_runtime : 1;
+  guint8 is_storage : 1; /* no field names it */
+  guint8 has_fields : 1;
+  guint8 is_scope : 1;
 } Class;
+
+/* All that decides an object's site. */
+typedef struct
+{
+  guint32 above;
+  BallastStringId label, class_name;
+  gboolean is_member;
+  guint32 site;
+} Step;
 
 typedef struct
 {
   BallastSites *sites;
   BallastCapture *capture;
-  const BallastObject *objects;
-  Class *classes; /* by the capture's string */
-  guint8 *fields; /* by object: that by which its nearest holder has it */
+  BallastGraph *graph;
+  const BallastObjectId *holders;
+  Class *classes;          /* by the capture's string */
+  guint8 *label_kinds;     /* likewise */
+  BallastStringId *fields; /* by object: the field that names it, or empty */
+  GArray *adopted;         /* of BallastObjectId: a string, then its holder in the program */
+  Step *steps;
 } Placer;
+
+enum
+{
+  LABEL_UNSEEN,
+  LABEL_FIELD,
+  LABEL_OTHER,
+};
 
 gboolean
 ballast_is_runtime_class (const char *class_name)
 {
-  return class_name[0] == '(' && !ballast_is_container (class_name);
+  return class_name[0] == '(';
+}
+
+gboolean
+ballast_is_string_class (const char *class_name)
+{
+  return g_str_equal (class_name, "string") ||
+         (class_name[0] == '(' && g_str_has_suffix (class_name, "string)"));
+}
+
+gboolean
+ballast_is_scope_class (const char *class_name)
+{
+  return g_str_equal (class_name, "global") || g_str_equal (class_name, "system / Context") ||
+         g_str_has_prefix (class_name, "global / ") || g_str_has_prefix (class_name, "Window / ");
+}
+
+/* What comes with the language says as little about a leak as an array does. */
+static gboolean
+is_plain (const char *class_name)
+{
+  static const char *const names[] = {
+    "(system)",     "(symbol)",     "(bigint)",          "Date",          "RegExp",
+    "Promise",      "Generator",    "AsyncGenerator",    "Error",         "TypeError",
+    "RangeError",   "WeakMap",      "WeakSet",           "WeakRef",       "SafeMap",
+    "SafeSet",      "SafeWeakMap",  "SafeWeakSet",       "DataView",      "SharedArrayBuffer",
+    "Int8Array",    "Int16Array",   "Int32Array",        "Uint16Array",   "Uint32Array",
+    "Float32Array", "Float64Array", "Uint8ClampedArray", "BigInt64Array", "BigUint64Array",
+    NULL,
+  };
+
+  return ballast_is_container (class_name) || g_strv_contains (names, class_name) ||
+         g_str_has_prefix (class_name, "Node / ");
+}
+
+BallastStringId
+ballast_object_get_kind_name (BallastCapture *capture, BallastObjectId object)
+{
+  const BallastObject *block =
+      &ballast_graph_get_objects (ballast_capture_get_graph (capture))[object];
+
+  return block->description != BALLAST_STRING_EMPTY && !ballast_object_tells_contents (block) &&
+                 g_str_equal (ballast_capture_get_string (capture, block->class_name),
+                              "(synthetic)")
+             ? block->description
+             : block->class_name;
+}
+
+static Class
+read_class (Placer *self, const char *name, gboolean is_root)
+{
+  Class class = { ballast_sites_intern (self->sites, BALLAST_NAME_OF_CLASS, name), .is_known = 1 };
+  gboolean is_internal = g_str_has_prefix (name, "system / ") || g_str_equal (name, "BadType");
+
+  class.kind = is_root           ? BALLAST_SITE_ROOTS
+               : is_plain (name) ? BALLAST_SITE_PLAIN
+                                 : BALLAST_SITE_INSTANCES;
+  class.is_string = ballast_is_string_class (name);
+  class.is_scope = ballast_is_scope_class (name);
+  class.is_runtime = ballast_is_runtime_class (name);
+  class.is_storage = !class.is_string && (class.is_runtime || is_internal);
+  class.has_fields = class.is_scope || !(class.is_runtime || is_internal);
+  return class;
 }
 
 static Class *
 get_class (Placer *self, BallastObjectId object)
 {
-  BallastStringId id = self->objects[object].class_name;
-  Class *class = &self->classes[id];
+  const BallastObject *block = &ballast_graph_get_objects (self->graph)[object];
+  Class *class = &self->classes[block->class_name];
+  BallastStringId name = block->class_name;
+  const char *text;
 
+  if (class->is_known && class->kind != BALLAST_SITE_ROOTS)
+    return class;
+
+  text = ballast_capture_get_string (self->capture, name);
   if (!class->is_known)
-    {
-      const char *name = ballast_capture_get_string (self->capture, id);
+    *class = read_class (
+        self, text, (block->flags & BALLAST_OBJECT_SYNTHETIC) || g_str_equal (text, "(synthetic)"));
 
-      *class = (Class){ ballast_sites_intern (self->sites, BALLAST_NAME_OF_CLASS, name), TRUE,
-                        !ballast_is_container (name), BALLAST_NONE };
+  /* Besides V8's groups, Node.js's open handles are roots, and those are objects with a size. */
+  name = ballast_object_get_kind_name (self->capture, object);
+  text = ballast_capture_get_string (self->capture, name);
+  if (!self->classes[name].is_known)
+    self->classes[name] = read_class (self, text, ballast_is_runtime_class (text));
+
+  return &self->classes[name];
+}
+
+static gboolean
+is_field (Placer *self, BallastStringId label)
+{
+  if (self->label_kinds[label] == LABEL_UNSEEN)
+    {
+      const char *field = ballast_capture_get_field (self->capture, label);
+
+      self->label_kinds[label] = field[0] != '[' &&
+                                         ballast_is_spelled_as_field (ballast_span (field)) &&
+                                         !ballast_capture_is_key (self->capture, label)
+                                     ? LABEL_FIELD
+                                     : LABEL_OTHER;
     }
 
-  return class;
+  return self->label_kinds[label] == LABEL_FIELD;
+}
+
+static void
+name_by (Placer *self, BallastEdge edge)
+{
+  const Class *class;
+
+  if (self->fields[edge.object] != BALLAST_STRING_EMPTY || !is_field (self, edge.label))
+    return;
+
+  class = get_class (self, edge.object);
+  if (class->kind == BALLAST_SITE_PLAIN && !class->is_storage)
+    self->fields[edge.object] = edge.label;
+}
+
+/* The table of strings and the stack are often the shortest way to an object, and say nothing.
+ * Such a string goes to a holder in the program, and anything else takes its variable's name.
+ */
+static void
+read_references (Placer *self)
+{
+  guint32 n_objects = ballast_graph_get_n_objects (self->graph), n_edges;
+  const BallastObject *objects = ballast_graph_get_objects (self->graph);
+  BallastStringId cell = ballast_strings_lookup (ballast_capture_get_strings (self->capture),
+                                                 ballast_span ("system / Cell"));
+  g_autofree guint8 *is_loose = g_new0 (guint8, n_objects);
+
+  for (BallastObjectId holder = 1; holder < n_objects; holder++)
+    if (get_class (self, holder)->kind == BALLAST_SITE_ROOTS)
+      for (const BallastEdge *edge = ballast_graph_get_held (self->graph, holder, &n_edges);
+           n_edges-- > 0; edge++)
+        is_loose[edge->object] |= self->holders[edge->object] == holder;
+
+  for (BallastObjectId holder = 1; holder < n_objects; holder++)
+    {
+      const Class *class = get_class (self, holder);
+      gboolean is_export = objects[holder].description == cell;
+      gboolean can_adopt = class->kind == BALLAST_SITE_PLAIN || !class->is_runtime;
+
+      for (const BallastEdge *edge = ballast_graph_get_held (self->graph, holder, &n_edges);
+           n_edges-- > 0; edge++)
+        if (!is_loose[edge->object])
+          {
+            if ((class->has_fields || is_export) && self->holders[edge->object] == holder)
+              name_by (self, *edge);
+          }
+        else if (can_adopt && get_class (self, edge->object)->is_string &&
+                 self->holders[holder] != edge->object)
+          {
+            g_array_append_vals (self->adopted, (BallastObjectId[]){ edge->object, holder }, 2);
+            is_loose[edge->object] = FALSE;
+          }
+        else if (class->is_scope || is_export)
+          name_by (self, *edge);
+    }
 }
 
 static guint32
-intern_site (Placer *self, guint32 parent, const Class *class, guint8 field)
+intern_site (Placer *self, guint32 parent, BallastStringId name, BallastSiteKind kind)
 {
   return ballast_draft_intern (&self->sites->tree, parent,
-                               (BallastLabel){ class->name, field, BALLAST_LEVEL_OWNER });
+                               (BallastLabel){ name, kind, BALLAST_LEVEL_OWNER });
 }
 
 static guint32
-place (Placer *self, BallastObjectId object, BallastObjectId holder, guint32 holder_site)
+get_own_site (Placer *self, Class *class)
 {
-  Class *class = get_class (self, object), *above = get_class (self, holder);
-  guint32 owner = self->sites->tree.nodes[holder_site].parent;
+  if (class->own_site == BALLAST_NODE_ROOT)
+    class->own_site = intern_site (self, BALLAST_NODE_ROOT, class->name, BALLAST_SITE_CLASS);
 
-  if (above->can_own && above->name != class->name &&
-      !(self->objects[holder].flags & BALLAST_OBJECT_SYNTHETIC))
-    {
-      if (above->last_field != self->fields[object])
-        above->as_owner = intern_site (self, BALLAST_NODE_ROOT, above, self->fields[object]);
-      above->last_field = self->fields[object];
-      owner = above->as_owner;
-    }
-
-  if (class->last_owner != owner)
-    {
-      class->last_owner = owner;
-      class->last_site = intern_site (self, owner, class, 0);
-    }
-
-  return class->last_site;
+  return class->own_site;
 }
 
-/* Never 0. Indexes are all one field. */
-static guint8
-hash_field (const char *label)
+static BallastStringId
+intern_field_name (Placer *self, guint32 above, BallastStringId label, const Class *class)
 {
-  guint hash = 0;
+  const BallastSites *sites = self->sites;
+  const char *field = ballast_capture_get_field (self->capture, label);
+  const char *held = class->is_string ? "string" : ballast_sites_get_last_name (sites, class->name);
+  g_autofree char *name = above == BALLAST_NODE_ROOT
+                              ? g_strdup_printf ("%s (%s)", field, held)
+                              : g_strdup_printf ("%s (%s in %s)", field, held,
+                                                 ballast_sites_get_last_name (
+                                                     sites, sites->tree.nodes[above].label.name));
 
-  for (; *label != '\0'; label++)
-    if (!g_ascii_isdigit (*label))
-      hash = hash * 33 + (guchar) *label;
-
-  return (guint8) (1 + hash % N_FIELDS);
+  return ballast_sites_intern (self->sites, BALLAST_NAME_OF_CLASS, name);
 }
 
-static guint8 *
-dup_fields (BallastCapture *capture)
+/* A field that comes again, as in a list or a tree, is the same site. */
+static guint32
+intern_field (Placer *self, guint32 above, BallastStringId name)
 {
-  BallastGraph *graph = ballast_capture_get_graph (capture);
-  guint32 n_objects = ballast_graph_get_n_objects (graph), n_edges;
-  const BallastObjectId *holders = ballast_graph_get_nearest_holders (graph);
-  g_autofree guint8 *hashes =
-      g_new0 (guint8, ballast_strings_get_n (ballast_capture_get_strings (capture)));
-  guint8 *fields = g_new0 (guint8, n_objects);
+  const BallastDraftNode *nodes = self->sites->tree.nodes;
+  guint depth = 0;
 
-  for (BallastObjectId holder = 0; holder < n_objects; holder++)
-    for (const BallastEdge *edge = ballast_graph_get_held (graph, holder, &n_edges); n_edges-- > 0;
-         edge++)
-      if (holders[edge->object] == holder && fields[edge->object] == 0)
-        {
-          if (hashes[edge->label] == 0)
-            hashes[edge->label] = hash_field (ballast_capture_get_string (capture, edge->label));
-          fields[edge->object] = hashes[edge->label];
-        }
+  for (guint32 site = above; site != BALLAST_NODE_ROOT; site = nodes[site].parent, depth++)
+    if (nodes[site].label.name == name)
+      return site;
 
-  return fields;
+  return depth > MAX_FIELD_DEPTH ? above : intern_site (self, above, name, BALLAST_SITE_FIELD);
 }
 
-/* The site of each object. */
-static guint32 *
-place_objects (BallastSites *sites, BallastCapture *capture)
+/* The site under which goes what @holder holds. */
+static guint32
+get_inside (Placer *self, BallastObjectId holder)
 {
-  BallastGraph *graph = ballast_capture_get_graph (capture);
-  guint32 n_objects = ballast_graph_get_n_objects (graph);
-  const BallastObjectId *holders = ballast_graph_get_nearest_holders (graph);
-  g_autofree Class *classes =
-      g_new0 (Class, ballast_strings_get_n (ballast_capture_get_strings (capture)));
+  guint32 site = self->sites->placed[holder];
+
+  if (holder == BALLAST_OBJECT_ROOT)
+    return BALLAST_NODE_ROOT;
+
+  return ballast_sites_get_kind (self->sites, site) == BALLAST_SITE_INSTANCES
+             ? get_own_site (self, get_class (self, holder))
+         : ballast_sites_get_kind (self->sites, site) == BALLAST_SITE_ROOTS
+             ? BALLAST_NODE_ROOT
+             : self->sites->tree.nodes[site].parent;
+}
+
+static gboolean
+has_members (Placer *self, BallastObjectId holder)
+{
+  return holder != BALLAST_OBJECT_ROOT &&
+         get_class (self, holder)->kind == BALLAST_SITE_INSTANCES &&
+         !get_class (self, holder)->is_scope;
+}
+
+static guint32
+place (Placer *self, BallastObjectId object, BallastObjectId holder)
+{
+  Class *class = get_class (self, object);
+  guint32 above = get_inside (self, holder);
+  BallastStringId label = self->fields[object];
+  gboolean is_member = label != BALLAST_STRING_EMPTY && has_members (self, holder);
+  Step *step = &self->steps[(above * 31 + label * 1009 + class->name * 7919) % N_REMEMBERED];
+
+  if (step->site != 0 && step->above == above && step->label == label &&
+      step->class_name == class->name && step->is_member == is_member)
+    return step->site;
+
+  *step = (Step){ above, label, class->name, is_member };
+  if (label != BALLAST_STRING_EMPTY)
+    above = intern_field (
+        self, above, intern_field_name (self, is_member ? above : BALLAST_NODE_ROOT, label, class));
+  else if (above == BALLAST_NODE_ROOT && class->kind == BALLAST_SITE_PLAIN)
+    above = get_own_site (self, class);
+
+  return step->site = intern_site (self, above, class->name, class->kind);
+}
+
+static void
+place_objects (Placer *self)
+{
+  guint32 n_objects = ballast_graph_get_n_objects (self->graph);
   g_autofree BallastObjectId *pending = g_new (BallastObjectId, n_objects);
-  g_autofree guint8 *fields = dup_fields (capture);
-  Placer self = { sites, capture, ballast_graph_get_objects (graph), classes, fields };
-  guint32 *placed = g_new0 (guint32, n_objects);
+  const BallastObjectId *pairs = (gconstpointer) self->adopted->data;
+  guint32 *placed = self->sites->placed;
 
   for (BallastObjectId object = 1; object < n_objects; object++)
     {
       BallastObjectId above = object;
       guint32 n_pending = 0;
 
-      for (; above != BALLAST_OBJECT_ROOT && placed[above] == 0; above = holders[above])
+      for (; above != BALLAST_OBJECT_ROOT && placed[above] == 0; above = self->holders[above])
         pending[n_pending++] = above;
       for (; n_pending-- > 0; above = pending[n_pending])
-        placed[pending[n_pending]] = place (&self, pending[n_pending], above, placed[above]);
+        placed[pending[n_pending]] = place (self, pending[n_pending], above);
     }
 
-  return placed;
+  for (guint i = 0; i < self->adopted->len; i += 2)
+    placed[pairs[i]] = place (self, pairs[i], pairs[i + 1]);
+}
+
+/* The count of a field is that of the objects which it names. */
+static void
+weigh_objects (Placer *self, BallastUnit unit)
+{
+  BallastSites *sites = self->sites;
+  const BallastObject *objects = ballast_graph_get_objects (self->graph);
+  guint32 n_objects = ballast_graph_get_n_objects (self->graph);
+  g_autofree guint32 *counts = g_new0 (guint32, sites->tree.n_nodes);
+
+  for (BallastObjectId object = 1; object < n_objects; object++)
+    {
+      guint32 site = sites->placed[object];
+      gboolean is_counted =
+          (objects[object].flags & (BALLAST_OBJECT_UNCOUNTED | BALLAST_OBJECT_SYNTHETIC)) == 0;
+
+      sites->tree.self[0][site] += unit == BALLAST_UNIT_BYTES ? objects[object].size : is_counted;
+      counts[site] += is_counted;
+      counts[sites->tree.nodes[site].parent] += self->fields[object] != BALLAST_STRING_EMPTY;
+    }
+
+  g_array_set_size (sites->counts, sites->tree.n_nodes);
+  for (guint32 site = 0; site < sites->tree.n_nodes; site++)
+    ballast_history_set (&g_array_index (sites->counts, BallastHistory, site), sites->n_points,
+                         counts[site]);
 }
 
 void
 ballast_sites_add_objects (BallastSites *self, BallastCapture *capture, BallastUnit unit)
 {
   BallastGraph *graph = ballast_capture_get_graph (capture);
-  const BallastObject *objects = ballast_graph_get_objects (graph);
   guint32 n_objects = ballast_graph_get_n_objects (graph);
-  g_autofree guint32 *placed = place_objects (self, capture);
+  guint32 n_strings = ballast_strings_get_n (ballast_capture_get_strings (capture));
+  g_autofree Class *classes = g_new0 (Class, n_strings);
+  g_autofree guint8 *label_kinds = g_new0 (guint8, n_strings);
+  g_autofree BallastStringId *fields = g_new0 (BallastStringId, n_objects);
+  g_autoptr (GArray) adopted = g_array_new (FALSE, FALSE, sizeof (BallastObjectId));
+  g_autofree Step *steps = g_new0 (Step, N_REMEMBERED);
+  Placer placer = { self,    capture,     graph,  ballast_graph_get_nearest_holders (graph),
+                    classes, label_kinds, fields, adopted,
+                    steps };
 
-  for (BallastObjectId object = 1; object < n_objects; object++)
-    self->tree.self[0][placed[object]] +=
-        unit == BALLAST_UNIT_BYTES
-            ? objects[object].size
-            : (objects[object].flags & (BALLAST_OBJECT_UNCOUNTED | BALLAST_OBJECT_SYNTHETIC)) == 0;
-}
-
-static int
-compare_ids (gconstpointer a, gconstpointer b, gpointer data)
-{
-  const BallastObject *objects = data;
-  guint64 first = objects[*(const BallastObjectId *) a].id;
-  guint64 second = objects[*(const BallastObjectId *) b].id;
-
-  return (first > second) - (first < second);
-}
-
-/* One that is most of the growth by itself, or else a middling one of the newest: the very
- * newest may be in honest use.
- */
-static BallastObjectId
-choose_instance (const BallastObject *objects, GArray *instances, double grown_share)
-{
-  BallastObjectId largest = g_array_index (instances, BallastObjectId, 0);
-  double sum = 0;
-
-  for (guint i = 0; i < instances->len; i++)
-    {
-      BallastObjectId object = g_array_index (instances, BallastObjectId, i);
-
-      sum += (double) objects[object].size;
-      if (objects[object].size > objects[largest].size)
-        largest = object;
-    }
-  if ((double) objects[largest].size > sum * grown_share / 2 &&
-      (double) objects[largest].size > 2 * sum / instances->len)
-    return largest;
-
-  g_array_sort_with_data (instances, compare_ids, (gpointer) objects);
-  return g_array_index (instances, BallastObjectId,
-                        instances->len - 1 - (guint) (instances->len * grown_share / 2));
-}
-
-static void
-clear_step (gpointer data)
-{
-  BallastOwnerStep *step = data;
-
-  g_free (step->id);
-  g_free (step->class_name);
-  g_free (step->label);
-}
-
-static GArray *
-dup_path (BallastCapture *capture, BallastObjectId object)
-{
-  BallastGraph *graph = ballast_capture_get_graph (capture);
-  g_autoptr (GArray) edges = ballast_graph_dup_path (graph, object);
-  GArray *path = g_array_new (FALSE, FALSE, sizeof (BallastOwnerStep));
-
-  g_array_set_clear_func (path, clear_step);
-  for (guint i = 0; i < edges->len; i++)
-    {
-      BallastEdge edge = g_array_index (edges, BallastEdge, i);
-      BallastOwnerStep step;
-
-      if (i == PATH_END && edges->len > 2 * PATH_END + 1)
-        {
-          step = (BallastOwnerStep){
-            g_strdup (""),
-            g_strdup_printf ("(%s more)", ballast_format_count (edges->len - 2 * PATH_END).text),
-            g_strdup (""),
-          };
-          i = edges->len - PATH_END - 1;
-        }
-      else
-        step = (BallastOwnerStep){
-          ballast_object_dup_step (graph, ballast_capture_get_strings (capture), edge.object),
-          g_strdup (ballast_capture_get_string (
-              capture, ballast_graph_get_objects (graph)[edge.object].class_name)),
-          g_strdup (ballast_capture_is_key (capture, edge.label)
-                        ? BALLAST_KEY
-                        : ballast_capture_get_string (capture, edge.label)),
-        };
-      g_array_append_val (path, step);
-    }
-
-  return path;
-}
-
-void
-ballast_sites_find_paths (BallastSites *self,
-                          BallastCapture *capture,
-                          BallastPathQuery *queries,
-                          guint n_queries)
-{
-  BallastGraph *graph = ballast_capture_get_graph (capture);
-  guint32 n_objects = ballast_graph_get_n_objects (graph);
-  g_autofree guint32 *placed = place_objects (self, capture);
-  g_autofree GArray **instances = g_new0 (GArray *, self->tree.n_nodes);
-
-  for (guint i = 0; i < n_queries; i++)
-    instances[queries[i].site] = g_array_new (FALSE, FALSE, sizeof (BallastObjectId));
-  for (BallastObjectId object = 1; object < n_objects; object++)
-    if (instances[placed[object]] != NULL)
-      g_array_append_val (instances[placed[object]], object);
-
-  for (guint i = 0; i < n_queries; i++)
-    {
-      g_autoptr (GArray) found = instances[queries[i].site];
-
-      if (found->len > 0)
-        queries[i].path =
-            dup_path (capture, choose_instance (ballast_graph_get_objects (graph), found,
-                                                CLAMP (queries[i].grown_share, 0, 1)));
-    }
+  g_free (self->placed);
+  self->placed = g_new0 (guint32, n_objects);
+  read_references (&placer);
+  place_objects (&placer);
+  weigh_objects (&placer, unit);
 }

@@ -33,6 +33,8 @@ ballast_sites_new (void)
   self->histories = g_array_new (FALSE, TRUE, sizeof (BallastHistory));
   self->paced = g_array_new (FALSE, FALSE, sizeof (guint));
   g_array_set_clear_func (self->histories, (GDestroyNotify) ballast_history_clear);
+  self->counts = g_array_new (FALSE, TRUE, sizeof (BallastHistory));
+  g_array_set_clear_func (self->counts, (GDestroyNotify) ballast_history_clear);
   ballast_draft_init (&self->tree, &(BallastTreeSchema){ self->names, .n_columns = 1 }, 0);
   return self;
 }
@@ -42,6 +44,8 @@ ballast_sites_free (BallastSites *self)
 {
   ballast_draft_clear (&self->tree);
   g_array_unref (self->histories);
+  g_array_unref (self->counts);
+  g_free (self->placed);
   g_array_unref (self->paced);
   g_clear_pointer (&self->left, g_array_unref);
   ballast_stable_names_free (self->rules);

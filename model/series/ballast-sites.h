@@ -10,7 +10,7 @@ G_BEGIN_DECLS
 #define BALLAST_LEVEL_ATTRIBUTE 0
 
 /* The places where the captures of a series have memory, as one tree, and how each went.
- * A site is a stack, a class, a region type or, in a graph, a class under its owner's class.
+ * A site is a stack, a class, a region type or, in a graph, a class under what holds it.
  */
 typedef struct
 {
@@ -20,6 +20,8 @@ typedef struct
   GArray *paced; /* of guint: the points that growth is judged by, as a rule all */
   GArray *left;  /* of gint64, by site: what a run's teardown did not free; or NULL */
   gboolean are_owners;
+  GArray *counts;  /* in graphs: as the histories, of the number of objects */
+  guint32 *placed; /* in graphs: the site of each object of the last capture */
 
   BallastStableNames *rules;
   BallastStrings *names;     /* stable, which the tree's labels refer to */

@@ -11,6 +11,8 @@
 #include "model/series/ballast-growth.h"
 #include "model/series/ballast-leak-words.h"
 #include "model/series/ballast-merged.h"
+#include "model/series/ballast-owner-blame.h"
+#include "model/series/ballast-owner-suspects.h"
 #include "model/series/ballast-remainder.h"
 #include "model/series/ballast-sampling-noise.h"
 #include "model/series/ballast-site-blame.h"
@@ -45,14 +47,10 @@ ballast_trend_free (BallastTrend *self)
   g_strfreev (self->stack);
   g_strfreev (self->merged);
   g_clear_pointer (&self->path, g_array_unref);
+  g_clear_pointer (&self->brief_path, g_array_unref);
+  g_free (self->instances);
+  g_free (self->instance_class);
   g_free (self);
-}
-
-static void
-free_entry (gpointer data)
-{
-  g_clear_pointer (&((BallastEntry *) data)->path, g_array_unref);
-  g_free (data);
 }
 
 static double
@@ -238,6 +236,7 @@ locate (BallastRanker *self, BallastEntry *entry)
           most = growth;
           entry->grows_itself = is_own;
           entry->site = charge->site;
+          entry->blamed = charge->blamed;
           entry->grown_share = (double) growth / (double) MAX (self->values[last], 1);
         }
     }
@@ -348,12 +347,6 @@ dup_stack (const BallastSites *sites, guint32 site)
 static void
 explain_suspect (const BallastRanker *self, const BallastEntry *entry, GString *reason)
 {
-  if (self->sites->are_owners && entry->account.n_charges > 1)
-    g_string_append_printf (reason, " %s",
-                            entry->grows_itself
-                                ? _ ("That counts the arrays and strings that its instances hold.")
-                                : _ ("What grows is not its instances, but what they hold."));
-
   if (entry->is_freed_at_exit)
     g_string_append_printf (reason, " %s",
                             _ ("A leak is possible: it was freed only at exit. A longer run would "
@@ -369,11 +362,12 @@ new_trend (BallastRanker *self, BallastEntry *entry)
   BallastTrend *trend = new_band (self, entry);
   GString *reason = ballast_judgement_dup_reason (&entry->judgement, self->series, trend);
 
+  if (self->sites->are_owners)
+    ballast_trend_add_owners (trend, self, entry, reason);
+
   if (entry->is_suspect)
     explain_suspect (self, entry, reason);
-  else if (entry->explanation != NULL)
-    ballast_explain_follower (self, entry, reason);
-  else if (entry->judgement.shape == BALLAST_SHAPE_GROWING)
+  else if (entry->explanation == NULL && entry->judgement.shape == BALLAST_SHAPE_GROWING)
     g_string_assign (reason, _ ("It rose, but no more steadily than chance would have it among "
                                 "all that goes up and down here. More captures would tell."));
 
@@ -395,7 +389,6 @@ new_trend (BallastRanker *self, BallastEntry *entry)
         trend->through =
             trend->stack[i + 1] != NULL && trend->stack[i + 2] != NULL ? trend->stack[i + 1] : NULL;
       }
-  trend->path = entry->path != NULL ? g_array_ref (entry->path) : NULL;
   return trend;
 }
 
@@ -471,15 +464,18 @@ ballast_series_rank (BallastSeries *self,
                      const BallastOwnCode *own_code)
 {
   g_autofree gint64 *values = g_new (gint64, self->n_points);
-  g_autoptr (GPtrArray) entries = g_ptr_array_new_with_free_func (free_entry);
+  g_autoptr (GPtrArray) entries = g_ptr_array_new_with_free_func (g_free);
   double period = get_period (&self->metric, last);
   BallastRanker ranker = { self,   sites,   get_least_growth (&self->metric, period),
                            period, entries, values };
-  g_autoptr (GArray) charges = ballast_sites_assign_blame (sites, own_code, ranker.least);
+  g_autoptr (GArray) charges = sites->are_owners
+                                   ? ballast_sites_blame_owners (sites, ranker.least)
+                                   : ballast_sites_assign_blame (sites, own_code, ranker.least);
   g_autofree gint64 *remainder = ballast_remainder_new (sites, charges);
   g_autoptr (GPtrArray) suspects = NULL;
 
   ranker.remainder = remainder;
+  ranker.last = last;
   for (BallastAccount account = { 0 }; ballast_account_next (&account, charges);)
     judge (&ranker, account);
 
@@ -487,7 +483,7 @@ ballast_series_rank (BallastSeries *self,
   suspects = list_suspects (&ranker);
   if (sites->are_owners && suspects->len > 0)
     {
-      ballast_fold_followers (&ranker, suspects, last);
+      ballast_fold_followers (&ranker, suspects);
       g_ptr_array_sort (suspects, compare_suspects);
     }
 

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "model/ballast-names.h"
+#include "model/series/ballast-owner-path.h"
 
 #define MAX_NAME_LENGTH 60
 #define MAX_STEPS 3
@@ -45,7 +46,8 @@ dup_owners (const GArray *path)
   for (guint i = first; i < path->len; i++)
     {
       const BallastOwnerStep *step = &g_array_index (path, BallastOwnerStep, i);
-      g_autofree char *name = dup_brief (step->class_name);
+      g_autofree char *title = ballast_owner_step_dup_title (step);
+      g_autofree char *name = dup_brief (title);
       g_autofree char *field =
           ballast_name_dup_start (step->label != NULL ? step->label : "", MAX_NAME_LENGTH);
 
@@ -65,5 +67,5 @@ ballast_trend_dup_whereabouts (const BallastTrend *self)
   if (ballast_trend_is_in_stack (self))
     return dup_calls (self);
 
-  return self->path != NULL && self->path->len > 0 ? dup_owners (self->path) : NULL;
+  return self->path != NULL && self->path->len > 0 ? dup_owners (self->brief_path) : NULL;
 }

@@ -4,6 +4,7 @@
 
 #include "model/ballast-names.h"
 #include "model/map/ballast-map.h"
+#include "model/series/ballast-owner-path.h"
 #include "model/series/ballast-whereabouts.h"
 #include "model/view/ballast-details.h"
 #include "model/view/ballast-pins.h"
@@ -125,6 +126,19 @@ add_trend_stack (BallastDetails *self, const BallastTrend *trend)
 }
 
 static void
+add_instances (BallastDetails *self, const BallastTrend *trend, guint n_points)
+{
+  g_autofree char *label = g_str_equal (trend->instance_class, trend->name)
+                               ? g_strdup (_ ("Instances"))
+                               : g_strdup_printf (_ ("Instances of %s"), trend->instance_class);
+  g_autofree char *course =
+      g_strdup_printf ("%s → %s", ballast_format_count (trend->instances[0]).text,
+                       ballast_format_count (trend->instances[n_points - 1]).text);
+
+  ballast_details_add (self, BALLAST_DETAIL_FIGURE, label, course);
+}
+
+static void
 describe_trend (BallastDetails *self, const BallastView *view, const BallastTrend *trend)
 {
   const char *known = ballast_view_get_known_reason (view, trend->name);
@@ -134,6 +148,8 @@ describe_trend (BallastDetails *self, const BallastView *view, const BallastTren
   self->title = g_strdup (trend->name);
   self->trend = g_ptr_array_find (view->series->suspects, trend, NULL);
   set_growth (self, view->series, trend);
+  if (trend->instances != NULL)
+    add_instances (self, trend, view->series->n_points);
   if (excuse != NULL)
     ballast_details_add (self, BALLAST_DETAIL_NOTE, excuse, NULL);
   if (trend->reason != NULL)
@@ -142,12 +158,13 @@ describe_trend (BallastDetails *self, const BallastView *view, const BallastTren
   if (trend->stack != NULL)
     add_trend_stack (self, trend);
 
-  for (guint i = 0; trend->path != NULL && i < MIN (trend->path->len, MAX_FRAMES); i++)
+  for (guint i = 0; trend->path != NULL && i < MIN (trend->brief_path->len, MAX_FRAMES); i++)
     {
-      const BallastOwnerStep *step = &g_array_index (trend->path, BallastOwnerStep, i);
+      const BallastOwnerStep *step = &g_array_index (trend->brief_path, BallastOwnerStep, i);
+      g_autofree char *title = ballast_owner_step_dup_title (step);
       g_autofree char *label = step->label != NULL && step->label[0] != '\0'
-                                   ? g_strdup_printf ("%s → %s", step->label, step->class_name)
-                                   : g_strdup (step->class_name);
+                                   ? g_strdup_printf ("%s → %s", step->label, title)
+                                   : g_strdup (title);
 
       if (i == 0)
         ballast_details_add (self, BALLAST_DETAIL_HEADING, _ ("Held from a root by"), NULL);

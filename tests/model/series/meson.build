@@ -1,4 +1,5 @@
 unit_tests += {
+  'graph-leaks': files('test-graph-leaks.c'),
   'known-leaks': files('test-known-leaks.c', '../../importers/scratch.c'),
   'leak-rates': files('invented-series.c', 'test-leak-rates.c'),
   'leak-shapes': files('invented-series.c', 'test-leak-shapes.c'),

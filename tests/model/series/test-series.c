@@ -187,7 +187,7 @@ write_graph (GString *text, guint point, gconstpointer data)
                           "Index\tParent\tType\tSize\tDescrib\tLabel\n"
                           "1\t\tobject\t64\tobject[1:v0]/hub.gs\t\n"
                           "2\t1\tarray\t%u\t[]\tguests\n3\t1\tarray\t64\t[]\tstaff\n",
-                          1000 * (point + 1));
+                          is_chain ? 64 : 1000 * (point + 1));
   for (guint i = 0; i < 200; i++)
     g_string_append_printf (text, "%u\t3\tobject\t64\tobject[0:v0]/user.gs\t%u\n", 9000 + i, i);
 
@@ -222,14 +222,15 @@ test_the_class_not_what_it_drags_along (void)
   g_assert_cmpstr (get_label (suspect, 1), ==, "guests");
   g_assert_null (suspect->stack);
   g_assert_cmpstr (((BallastTrend *) series->cleared->pdata[0])->reason, ==,
-                   "It grows because the suspect object /user.gs drags it along.");
+                   "It grows because the suspect object /user.gs drags it along. Its instances "
+                   "went from 20 to 120.");
 }
 
 static void
 test_the_owner_of_growing_strings (void)
 {
   g_autoptr (BallastSeries) series = build (write_graph, N_POINTS, "strings");
-  const BallastTrend *suspect = assert_suspects (series, "object /hub.gs");
+  const BallastTrend *suspect = assert_suspects (series, "guests (array in object /hub.gs)");
 
   g_assert_cmpint (suspect->rate, ==, 11000);
   g_assert_cmpstr (get_label (suspect, 1), ==, "guests");

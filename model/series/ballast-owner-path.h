@@ -1,0 +1,15 @@
+#pragma once
+
+#include "model/series/ballast-series.h"
+
+G_BEGIN_DECLS
+
+/* Of BallastOwnerStep, from a root to @object, without the user's keys. With @is_brief, steps
+ * that repeat are there once, and V8's groups of roots have their names.
+ */
+GArray *ballast_owner_path_new (BallastCapture *capture, BallastObjectId object, gboolean is_brief);
+
+/* "Timeout", or "Timeout × 41". */
+char *ballast_owner_step_dup_title (const BallastOwnerStep *self);
+
+G_END_DECLS
