@@ -241,7 +241,7 @@ is_slowing (const Outline *self)
 static gboolean
 decays_without (const Outline *self, guint bump)
 {
-  double rises[MAX_LEVELS];
+  double rises[MAX_LEVELS] = { 0 };
   guint n = 0, n_slower = 0, third;
 
   for (guint i = 0; i < self->n_rises; i++)

@@ -32,7 +32,7 @@ ballast_judgement_allow_for_sampling (BallastJudgement *self,
                                       guint n_points,
                                       double period)
 {
-  guint last = n_points - 1;
+  guint last = n_points - 1, n_after_warm_up = last - last / 3;
 
   if (period == 0 || self->shape != BALLAST_SHAPE_GROWING)
     return;
@@ -45,6 +45,6 @@ ballast_judgement_allow_for_sampling (BallastJudgement *self,
         return;
       }
 
-  if (self->rate * (last - last / 3) < get_noise ((double) values[last], period))
+  if (self->rate * n_after_warm_up < get_noise ((double) values[last], period))
     self->shape = BALLAST_SHAPE_SLIGHT;
 }

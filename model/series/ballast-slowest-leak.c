@@ -32,6 +32,13 @@ shows (BallastRanker *self, BallastSuspicion is_suspected, const BallastEntry *e
   return is_suspected (self, entry, self->values, rate * (n_points - 1));
 }
 
+/* The fastest leak that can be planted without overflow. */
+static gint64
+get_room (const BallastRanker *self, const BallastEntry *entry)
+{
+  return (G_MAXINT64 - (entry != NULL ? entry->peak : 0)) / 2 / self->series->n_points;
+}
+
 /* From @rate on. 0 if there is none that the figures have room for. */
 static gint64
 find_rate (BallastRanker *self,
@@ -39,10 +46,9 @@ find_rate (BallastRanker *self,
            const BallastEntry *entry,
            gint64 rate)
 {
-  gint64 room = (G_MAXINT64 - (entry != NULL ? entry->peak : 0)) / 2 / self->series->n_points;
   guint n_shown = 0;
 
-  for (gint64 tried = rate; tried <= room; tried = get_next_rate (tried))
+  for (gint64 tried = rate; tried <= get_room (self, entry); tried = get_next_rate (tried))
     if (!shows (self, is_suspected, entry, tried))
       {
         n_shown = 0;
@@ -85,15 +91,20 @@ ballast_find_slowest_leaks (BallastRanker *self, BallastSuspicion is_suspected)
 {
   BallastSeries *series = self->series;
   gint64 alone = find_rate (self, is_suspected, NULL, get_least_rate (self));
-  gint64 rate = alone, tried = 0;
+  gint64 rate = alone;
+  guint n = self->entries->len;
 
-  /* Names that showed a slower leak are tried again with the faster one. */
-  while (rate != tried && rate != 0)
+  /* Round and round, until all names in a row have shown the same rate. */
+  for (guint i = 0, n_shown = 0; n_shown < n && rate != 0; i = (i + 1) % n, n_shown++)
     {
-      tried = rate;
-      for (guint i = 0; i < self->entries->len && rate != 0; i++)
-        if (could_hide (self, self->entries->pdata[i], rate))
-          rate = find_rate (self, is_suspected, self->entries->pdata[i], rate);
+      const BallastEntry *entry = self->entries->pdata[i];
+
+      if (could_hide (self, entry, rate) &&
+          (rate > get_room (self, entry) || !shows (self, is_suspected, entry, rate)))
+        {
+          rate = find_rate (self, is_suspected, entry, rate);
+          n_shown = 0;
+        }
     }
 
   series->slowest_leak = rate;

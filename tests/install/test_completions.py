@@ -88,7 +88,9 @@ class Completions(unittest.TestCase):
     def test_the_options_are_those_of_the_help(self) -> None:
         for command in re.findall(r"^  ballast ([a-z]\S*)", run(CLI, "--help"), re.MULTILINE):
             options = re.findall(r"^  (?:-\w, )?(--[\w-]+)", run(CLI, command, "--help"), re.M)
-            self.assertCountEqual(self.ask_fish(f"ballast {command} --"), options)
+            # Fish offers an option whose value is optional once more, with "=".
+            offered = [word for word in self.ask_fish(f"ballast {command} --") if word[-1] != "="]
+            self.assertCountEqual(offered, options)
 
 
 if __name__ == "__main__":

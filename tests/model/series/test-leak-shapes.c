@@ -3,7 +3,7 @@
 
 #include "tests/model/series/invented-series.h"
 
-#define KIB 1024
+#define KIB G_GINT64_CONSTANT (1024)
 
 static const BallastTrend *
 find_trend (const GPtrArray *trends, const char *name)
@@ -116,7 +116,8 @@ test_warm_up_with_a_bump (void)
 static void
 test_noise_follows_the_period (void)
 {
-  InventedFunction cache = { "keep", { 9e4, 15e4, 21e4, 27e4, 28e4, 29e4, 30e4, 31e4 } };
+  InventedFunction cache = { "keep",
+                             { 90000, 150000, 210000, 270000, 280000, 290000, 300000, 310000 } };
 
   g_assert_true (suspects (&cache, 1, 8, 0, "keep"));
   g_assert_true (suspects (&cache, 1, 8, 64, "keep"));
@@ -176,8 +177,9 @@ static void
 test_slowest_sampled_leak_shows (void)
 {
   g_autoptr (GRand) rand = g_rand_new_with_seed (1);
-  InventedFunction functions[] = { { "fresh" },
-                                   { "fixed", { 8e4, 8e4, 8e4, 8e4, 8e4, 8e4, 8e4, 8e4 } } };
+  InventedFunction functions[] = {
+    { "fresh" }, { "fixed", { 80000, 80000, 80000, 80000, 80000, 80000, 80000, 80000 } }
+  };
   g_autoptr (BallastSeries) series = invent_series (functions, 2, 8, 4096);
   guint n_shown = 0;
 
