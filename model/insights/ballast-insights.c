@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "model/ballast-metric-choice.h"
 #include "model/compare/ballast-budget.h"
 #include "model/insights/ballast-insights-private.h"
 
@@ -53,13 +54,25 @@ dup_budget_title (const char *what, gint64 used, gint64 budget)
                           ballast_format_share (used, budget).text);
 }
 
+/* The charged metric has the swap that a default of resident memory lacks. */
+static const BallastMetric *
+get_fuller_metric (const BallastSurvey *self)
+{
+  const char *name = ballast_capture_name_metric (self->capture, BALLAST_PURPOSE_COMPARISON, NULL);
+  const BallastMetric *charged =
+      ballast_capture_get_metric (self->capture, ballast_capture_find_metric (self->capture, name));
+
+  return charged->total > self->metric->total ? charged : self->metric;
+}
+
 static void
 survey_budget (BallastSurvey *self, gint64 budget)
 {
   gint64 footprint = read_footprint (self->capture, "physical_footprint");
   gint64 peak = read_footprint (self->capture, "physical_footprint_peak");
-  gint64 used = footprint != BALLAST_UNKNOWN ? footprint : self->metric->total;
-  const char *what = footprint != BALLAST_UNKNOWN ? _ ("Physical footprint") : self->metric->label;
+  const BallastMetric *metric = get_fuller_metric (self);
+  gint64 used = footprint != BALLAST_UNKNOWN ? footprint : metric->total;
+  const char *what = footprint != BALLAST_UNKNOWN ? _ ("Physical footprint") : metric->label;
   GString *text;
 
   if (budget <= 0 || (footprint == BALLAST_UNKNOWN && !total_is_in_use (self)))

@@ -120,6 +120,42 @@ new_trend (const BallastSeries *series, const char *name, const gint64 *values)
   return trend;
 }
 
+/* In the order of the others. Rates in different units do not compare, so a count yields. */
+static void
+add_suspect (BallastSeries *series, BallastTrend *suspect)
+{
+  guint place = 0;
+
+  for (; place < series->suspects->len; place++)
+    {
+      const BallastTrend *other = series->suspects->pdata[place];
+
+      if (other->confidence != suspect->confidence
+              ? other->confidence < suspect->confidence
+              : suspect->own_metric == NULL && other->rate < suspect->rate)
+        break;
+    }
+
+  g_ptr_array_insert (series->suspects, (int) place, suspect);
+}
+
+/* Takes @note. The verdict tells of the first gauge that rose. */
+static void
+add_note (BallastSeries *series,
+          char *note,
+          const char *name,
+          const BallastMetric *metric,
+          const Track *track)
+{
+  gint64 first = get_values (track)[0], last = track->gauge.value;
+
+  g_ptr_array_add (series->notes, note);
+  if (series->other_growth == NULL && last > first)
+    series->other_growth = g_strdup_printf (_ ("%s rose from %s to %s"), name,
+                                            ballast_format_value (metric, first).text,
+                                            ballast_format_value (metric, last).text);
+}
+
 static char *
 dup_count_sentence (const BallastSeries *series, const BallastTrend *trend, gboolean is_growing)
 {
@@ -146,7 +182,7 @@ accuse_count (BallastSeries *series, const BallastTrend *count, const BallastJud
                                       ballast_format_count (count->values[0] + count->growth).text,
                                       ballast_format_count (count->values[0]).text);
   suspect->reason = g_string_free (reason, FALSE);
-  g_ptr_array_add (series->suspects, suspect);
+  add_suspect (series, suspect);
 }
 
 static void
@@ -168,7 +204,7 @@ judge_count (const Track *track, BallastSeries *series)
   if (track->gauge.kind == BALLAST_GAUGE_STRICT_COUNT)
     accuse_count (series, count, is_growing ? &judgement : NULL);
   else
-    g_ptr_array_add (series->notes, g_strdup (count->reason));
+    add_note (series, g_strdup (count->reason), count->name, &count_metric, track);
 }
 
 /* Rows may count address space that is not charged, so the rest is measured from its lowest. */
@@ -210,7 +246,8 @@ judge_footprint (const Track *track, BallastSeries *series, gboolean may_accuse)
       !judge (track, get_values (track), &judgement, &confidence) ||
       !judge (track, rest, &judgement, &confidence))
     {
-      g_ptr_array_add (series->notes, g_steal_pointer (&sentence));
+      add_note (series, g_steal_pointer (&sentence), _ ("Physical footprint"), &series->metric,
+                track);
       return;
     }
 
@@ -221,7 +258,7 @@ judge_footprint (const Track *track, BallastSeries *series, gboolean may_accuse)
   suspect->confidence = confidence;
   suspect->summary = ballast_judgement_dup_summary (&judgement, series, suspect);
   suspect->reason = g_string_free (reason, FALSE);
-  g_ptr_array_add (series->suspects, suspect);
+  add_suspect (series, suspect);
 }
 
 void

@@ -301,6 +301,7 @@ clear_series (gpointer data)
   g_ptr_array_unref (self->suspects);
   g_ptr_array_unref (self->cleared);
   g_ptr_array_unref (self->counts);
+  g_free (self->other_growth);
   g_ptr_array_unref (self->notes);
 }
 
@@ -334,6 +335,9 @@ ballast_series_dup_course (const BallastSeries *self, const BallastTrend *trend)
 char *
 ballast_series_dup_verdict (const BallastSeries *self)
 {
+  if (self->suspects->len == 0 && self->other_growth != NULL)
+    return g_strdup_printf (_ ("%s; no row grows steadily"), self->other_growth);
+
   return g_strdup_printf (self->suspects->len > 0 ? _ ("Only known leaks grow in these %s")
                                                   : _ ("No steady growth in these %s"),
                           ballast_series_format_length (self).text);

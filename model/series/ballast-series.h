@@ -86,6 +86,8 @@ typedef struct
    * under a name of its own. Both are 0 where that cannot be said.
    */
   gint64 slowest_leak, slowest_leak_alone;
+
+  char *other_growth; /* of a gauge that is no suspect: "Views rose from 30 to 900"; or NULL */
 } BallastSeries;
 
 /* What the figures of @trend are in; it may be NULL, for the totals. */

@@ -138,7 +138,7 @@ test_growth_outside_the_heap (Cli *cli, gconstpointer data)
 
   assert_names (cli, "leaks run", "suspects", "(unattributed)");
   cli_run (cli, "leaks run --fail-on-leak --metric bytes", NULL, 0);
-  assert_contains (cli->out, "from 140.0 MiB to 420.0 MiB");
+  assert_contains (cli->out, "Physical footprint rose from 140.0 MiB to 420.0 MiB; no row grows");
 
   cli_run (cli, "diff run/heap0.txt run/heap7.txt --fail-over 100MiB", NULL, 3);
   assert_contains (cli->out, "+280.0 MiB of that is unattributed");
@@ -193,6 +193,8 @@ test_swap_belongs_to_its_row (Cli *cli, gconstpointer title)
   assert_names (cli, "leaks run", "suspects", "Native Heap");
   assert_change (cli, "diff run/0.txt run/7.txt", "Native Heap", 7 * MIB);
   cli_run (cli, "diff run/0.txt run/7.txt --fail-over 5MiB", NULL, 3);
+  cli_run (cli, "insights run/7.txt --budget 12MiB", NULL, 0);
+  assert_contains (cli->out, "over the budget");
 }
 
 static void
@@ -283,6 +285,7 @@ test_counts (Cli *cli, gconstpointer data)
     }
 
   assert_contains (cli->out, case_->told);
+  g_assert_null (strstr (cli->out, "No steady growth"));
   cli_run (cli, "report run -o - --to md", NULL, 0);
   assert_contains (cli->out, case_->told);
 }
