@@ -399,7 +399,7 @@ dup_trend_sentence (const BallastSeries *series, const BallastTrend *trend)
   g_autofree char *course = ballast_series_dup_course (series, NULL);
   g_autofree char *reach = trend == NULL ? ballast_series_dup_reach (series) : NULL;
 
-  if (reach != NULL)
+  if (trend == NULL)
     return g_strdup_printf (_ ("%s: %s. %s"), series->metric.label, course, reach);
   if (trend->own_metric != NULL)
     return g_strdup (trend->reason);
