@@ -53,6 +53,15 @@ dup_subject (const BallastView *view, BallastSelection selection)
                                           : view->spot.why.id.text);
 }
 
+/* A variable is no row of a capture, but the class of its object is. */
+static const char *
+get_trend_row (const BallastTrend *trend)
+{
+  return trend->path != NULL && g_strcmp0 (trend->instance_class, trend->name) != 0
+             ? g_array_index (trend->path, BallastOwnerStep, trend->path->len - 1).class_name
+             : trend->last_name;
+}
+
 void
 ballast_go_to_chart (BallastDocument *document, BallastChart chart)
 {

@@ -119,14 +119,16 @@ claim (const Folder *self, BallastObjectId object, Member *keeper, BallastObject
   found->has_several |= found->first != by;
 }
 
-/* Gives each instance to the nearest instance of another suspected class that dominates it. */
-static void
-claim_dominated (const Folder *self)
+/* By object: the nearest instance above it, by @parents, of a suspected class other than its own.
+ * NULL if no instance has one.
+ */
+static BallastObjectId *
+dup_keepers (const Folder *self, const BallastObjectId *parents)
 {
   guint32 n_objects = ballast_graph_get_n_objects (self->graph);
-  const BallastObjectId *dominators = ballast_graph_get_dominators (self->graph);
   g_autofree BallastObjectId *keepers = g_new (BallastObjectId, n_objects);
   g_autofree BallastObjectId *pending = g_new (BallastObjectId, n_objects);
+  gboolean is_any_kept = FALSE;
 
   for (BallastObjectId object = 0; object < n_objects; object++)
     keepers[object] = object == BALLAST_OBJECT_ROOT ? BALLAST_OBJECT_ROOT : BALLAST_NONE;
@@ -135,11 +137,11 @@ claim_dominated (const Folder *self)
     {
       guint32 n_pending = 0;
 
-      for (BallastObjectId up = object; keepers[up] == BALLAST_NONE; up = dominators[up])
+      for (BallastObjectId up = object; keepers[up] == BALLAST_NONE; up = parents[up])
         pending[n_pending++] = up;
       while (n_pending > 0)
         {
-          BallastObjectId kept = pending[--n_pending], above = dominators[kept];
+          BallastObjectId kept = pending[--n_pending], above = parents[kept];
           const Member *class = get_class (self, kept);
 
           if (get_class (self, above) == NULL)
@@ -148,10 +150,29 @@ claim_dominated (const Folder *self)
             above = keepers[above];
 
           keepers[kept] = above;
-          if (class != NULL && above != BALLAST_OBJECT_ROOT)
-            claim (self, kept, get_class (self, above), above);
+          is_any_kept |= class != NULL && above != BALLAST_OBJECT_ROOT;
         }
     }
+
+  return is_any_kept ? g_steal_pointer (&keepers) : NULL;
+}
+
+/* Dominators are slow to find, and there are none that are not on the shortest path. */
+static void
+claim_dominated (const Folder *self)
+{
+  g_autofree BallastObjectId *keepers =
+      dup_keepers (self, ballast_graph_get_nearest_holders (self->graph));
+
+  if (keepers == NULL || !ballast_graph_prepare (self->graph, BALLAST_GRAPH_DOMINATORS, NULL))
+    return;
+
+  g_free (keepers);
+  keepers = dup_keepers (self, ballast_graph_get_dominators (self->graph));
+  for (BallastObjectId object = 1;
+       keepers != NULL && object < ballast_graph_get_n_objects (self->graph); object++)
+    if (keepers[object] != BALLAST_OBJECT_ROOT && get_class (self, object) != NULL)
+      claim (self, object, get_class (self, keepers[object]), keepers[object]);
 }
 
 static const char *
@@ -387,7 +408,7 @@ fold_all (const Folder *self)
       n_classes++;
     else
       follow_references (self, &self->members[i], seen);
-  if (n_classes > 1 && ballast_graph_prepare (self->graph, BALLAST_GRAPH_DOMINATORS, NULL))
+  if (n_classes > 1)
     claim_dominated (self);
 
   for (guint i = self->n_members; i-- > 0;)

@@ -12,7 +12,7 @@ typedef struct
 {
   guint32 parent;
   gboolean is_frame;
-  gboolean is_field; /* of a graph: it replaces the owner above it */
+  gboolean is_field; /* of a graph, and there once: it replaces the owner above it */
   const char *name;
   const char *library; /* may be NULL */
   gint64 gain;
@@ -57,8 +57,9 @@ ballast_growth_new (const BallastSites *sites)
 
       site->parent = node.parent;
       site->is_frame = ballast_level_is_frame (node.label.level);
-      site->is_field =
-          sites->are_owners && ballast_sites_get_kind (sites, id) == BALLAST_SITE_FIELD;
+      site->is_field = sites->are_owners &&
+                       ballast_sites_get_kind (sites, id) == BALLAST_SITE_FIELD &&
+                       g_array_index (sites->counts, BallastHistory, id).latest == 1;
       site->name = ballast_sites_get_last_name (sites, node.label.name);
       if (site->is_frame && node.label.detail != BALLAST_STRING_EMPTY)
         site->library = ballast_sites_get_last_name (sites, node.label.detail);

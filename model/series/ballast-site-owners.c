@@ -43,6 +43,7 @@ typedef struct
   BallastSites *sites;
   BallastCapture *capture;
   BallastGraph *graph;
+  const BallastObject *objects;
   const BallastObjectId *holders;
   Class *classes;          /* by the capture's string */
   guint8 *label_kinds;     /* likewise */
@@ -127,17 +128,13 @@ read_class (Placer *self, const char *name, gboolean is_root)
 }
 
 static Class *
-get_class (Placer *self, BallastObjectId object)
+learn_class (Placer *self, BallastObjectId object)
 {
-  const BallastObject *block = &ballast_graph_get_objects (self->graph)[object];
+  const BallastObject *block = &self->objects[object];
   Class *class = &self->classes[block->class_name];
   BallastStringId name = block->class_name;
-  const char *text;
+  const char *text = ballast_capture_get_string (self->capture, name);
 
-  if (class->is_known && class->kind != BALLAST_SITE_ROOTS)
-    return class;
-
-  text = ballast_capture_get_string (self->capture, name);
   if (!class->is_known)
     *class = read_class (
         self, text, (block->flags & BALLAST_OBJECT_SYNTHETIC) || g_str_equal (text, "(synthetic)"));
@@ -149,6 +146,14 @@ get_class (Placer *self, BallastObjectId object)
     self->classes[name] = read_class (self, text, ballast_is_runtime_class (text));
 
   return &self->classes[name];
+}
+
+static inline Class *
+get_class (Placer *self, BallastObjectId object)
+{
+  Class *class = &self->classes[self->objects[object].class_name];
+
+  return class->is_known && class->kind != BALLAST_SITE_ROOTS ? class : learn_class (self, object);
 }
 
 static gboolean
@@ -188,7 +193,6 @@ static void
 read_references (Placer *self)
 {
   guint32 n_objects = ballast_graph_get_n_objects (self->graph), n_edges;
-  const BallastObject *objects = ballast_graph_get_objects (self->graph);
   BallastStringId cell = ballast_strings_lookup (ballast_capture_get_strings (self->capture),
                                                  ballast_span ("system / Cell"));
   g_autofree guint8 *is_loose = g_new0 (guint8, n_objects);
@@ -202,7 +206,7 @@ read_references (Placer *self)
   for (BallastObjectId holder = 1; holder < n_objects; holder++)
     {
       const Class *class = get_class (self, holder);
-      gboolean is_export = objects[holder].description == cell;
+      gboolean is_export = self->objects[holder].description == cell;
       gboolean can_adopt = class->kind == BALLAST_SITE_PLAIN || !class->is_runtime;
 
       for (const BallastEdge *edge = ballast_graph_get_held (self->graph, holder, &n_edges);
@@ -343,7 +347,7 @@ static void
 weigh_objects (Placer *self, BallastUnit unit)
 {
   BallastSites *sites = self->sites;
-  const BallastObject *objects = ballast_graph_get_objects (self->graph);
+  const BallastObject *objects = self->objects;
   guint32 n_objects = ballast_graph_get_n_objects (self->graph);
   g_autofree guint32 *counts = g_new0 (guint32, sites->tree.n_nodes);
 
@@ -375,9 +379,18 @@ ballast_sites_add_objects (BallastSites *self, BallastCapture *capture, BallastU
   g_autofree BallastStringId *fields = g_new0 (BallastStringId, n_objects);
   g_autoptr (GArray) adopted = g_array_new (FALSE, FALSE, sizeof (BallastObjectId));
   g_autofree Step *steps = g_new0 (Step, N_REMEMBERED);
-  Placer placer = { self,    capture,     graph,  ballast_graph_get_nearest_holders (graph),
-                    classes, label_kinds, fields, adopted,
-                    steps };
+  Placer placer = {
+    .sites = self,
+    .capture = capture,
+    .graph = graph,
+    .objects = ballast_graph_get_objects (graph),
+    .holders = ballast_graph_get_nearest_holders (graph),
+    .classes = classes,
+    .label_kinds = label_kinds,
+    .fields = fields,
+    .adopted = adopted,
+    .steps = steps,
+  };
 
   g_free (self->placed);
   self->placed = g_new0 (guint32, n_objects);
