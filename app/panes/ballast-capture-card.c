@@ -29,14 +29,21 @@ struct _BallastCaptureCard
 
 G_DEFINE_FINAL_TYPE (BallastCaptureCard, ballast_capture_card, ADW_TYPE_BIN)
 
+/* Beside a series, its metric, so that the list and the chart agree. */
 static const BallastMetric *
-get_metric (BallastSource *source)
+get_metric (BallastCaptureCard *self, BallastSource *source)
 {
   BallastCapture *capture = ballast_source_get_capture (source);
+  const BallastView *view = ballast_document_get_view (self->document);
+  guint metric = BALLAST_NONE;
 
-  return capture != NULL
-             ? ballast_capture_get_metric (capture, ballast_capture_get_default_metric (capture))
-             : NULL;
+  if (capture == NULL)
+    return NULL;
+  if (view != NULL && view->series != NULL && !view->series->is_of_moments)
+    metric = ballast_capture_find_metric (capture, view->series->metric.name);
+
+  return ballast_capture_get_metric (
+      capture, metric != BALLAST_NONE ? metric : ballast_capture_get_default_metric (capture));
 }
 
 /* Against the largest capture of the same unit. */
@@ -49,7 +56,7 @@ get_share (BallastCaptureCard *self, const BallastMetric *metric)
   for (guint i = 0; i < g_list_model_get_n_items (sources); i++)
     {
       g_autoptr (BallastSource) source = g_list_model_get_item (sources, i);
-      const BallastMetric *other = get_metric (source);
+      const BallastMetric *other = get_metric (self, source);
 
       if (other != NULL && other->unit == metric->unit && other->decimals == metric->decimals)
         largest = MAX (largest, other->total);
@@ -59,11 +66,13 @@ get_share (BallastCaptureCard *self, const BallastMetric *metric)
 }
 
 static void
-update_bar (BallastCaptureCard *self)
+update_total (BallastCaptureCard *self)
 {
-  const BallastMetric *metric = get_metric (self->source);
+  const BallastMetric *metric = get_metric (self, self->source);
   gboolean is_loading = ballast_source_is_loading (self->source);
 
+  gtk_label_set_text (self->total,
+                      metric != NULL ? ballast_format_value (metric, metric->total).text : "");
   gtk_widget_set_visible (GTK_WIDGET (self->bar), is_loading || metric != NULL);
   gtk_progress_bar_set_fraction (self->bar, is_loading || metric == NULL
                                                 ? ballast_source_get_progress (self->source)
@@ -97,7 +106,6 @@ static void
 update (BallastCaptureCard *self)
 {
   BallastCapture *capture = ballast_source_get_capture (self->source);
-  const BallastMetric *metric = get_metric (self->source);
   const char *error = ballast_source_get_error (self->source);
   const char *process = capture != NULL ? ballast_capture_get_property (capture, "process") : NULL;
   const char *time = capture != NULL ? ballast_capture_get_property (capture, "time") : NULL;
@@ -113,8 +121,6 @@ update (BallastCaptureCard *self)
 
   gtk_label_set_text (self->name, ballast_source_get_label (self->source));
   gtk_widget_set_tooltip_text (GTK_WIDGET (self->name), path);
-  gtk_label_set_text (self->total,
-                      metric != NULL ? ballast_format_value (metric, metric->total).text : "");
   gtk_label_set_text (self->facts, ballast_source_is_loading (self->source) ? _ ("Loading…")
                                    : error != NULL                          ? error
                                                                             : facts);
@@ -129,7 +135,7 @@ update (BallastCaptureCard *self)
   gtk_label_set_text (self->time, time);
   gtk_widget_set_visible (GTK_WIDGET (self->time), time != NULL);
   update_badge (self, error, n_warnings);
-  update_bar (self);
+  update_total (self);
   name_row (self);
 }
 
@@ -147,14 +153,11 @@ update_omission (BallastCaptureCard *self)
     text = ballast_source_get_error (self->source) != NULL
                ? g_strdup (_ ("Left out"))
                : g_strdup_printf (_ ("Left out: %s"), reason);
-  if (g_str_equal (gtk_label_get_text (self->omission), text != NULL ? text : ""))
-    return;
 
   gtk_label_set_text (self->omission, text);
   gtk_widget_set_visible (GTK_WIDGET (self->omission), text != NULL);
   gtk_widget_set_css_classes (GTK_WIDGET (self),
                               (const char *[]){ text != NULL ? "left-out" : NULL, NULL });
-  name_row (self);
 }
 
 static void
@@ -168,7 +171,8 @@ on_document_changed (BallastCaptureCard *self)
                                 ballast_is_on_side (self->document, self->source, BALLAST_SIDE_A));
   gtk_toggle_button_set_active (self->side_b,
                                 ballast_is_on_side (self->document, self->source, BALLAST_SIDE_B));
-  update_bar (self);
+  update_total (self);
+  name_row (self);
 }
 
 static void
@@ -273,7 +277,7 @@ ballast_capture_card_new (BallastDocument *document, BallastSource *source)
   self->document = document;
   self->source = g_object_ref (source);
   g_signal_connect_object (source, "changed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (source, "progress", G_CALLBACK (update_bar), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (source, "progress", G_CALLBACK (update_total), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (document, "changed", G_CALLBACK (on_document_changed), self,
                            G_CONNECT_SWAPPED);
   update (self);

@@ -10,6 +10,7 @@
 #include "widgets/draw/trend/ballast-trend-painter.h"
 
 #define MAX_NAME_LENGTH 200
+#define MAX_REACH_LINES 3
 
 static GtkWidget *
 new_title (const BallastView *view, const BallastTrend *trend)
@@ -66,8 +67,7 @@ describe_series (GtkBox *texts, const BallastView *view)
 
   gtk_box_append (texts, ballast_label_new (headline, "claim"));
   gtk_box_append (texts, ballast_label_new (course, "rate"));
-  gtk_box_append (texts, ballast_label_new (reach, NULL));
-  gtk_widget_set_tooltip_text (GTK_WIDGET (texts), reach);
+  ballast_box_append_text (texts, reach, NULL, MAX_REACH_LINES);
 }
 
 void

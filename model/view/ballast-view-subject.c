@@ -148,7 +148,9 @@ ballast_view_resolve_growth (BallastView *self, const BallastView *previous, GEr
   if (name != NULL && (self->trend == NULL || self->trend->sites == NULL))
     {
       g_set_error (error, BALLAST_ERROR, BALLAST_ERROR_OPTION,
-                   _ ("The series has no suspect “%s”."), name);
+                   self->trend == NULL ? _ ("The series has no suspect “%s”.")
+                                       : _ ("The captures do not say what “%s” is made of."),
+                   name);
       return FALSE;
     }
 

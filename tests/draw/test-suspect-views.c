@@ -16,10 +16,10 @@ new_lineup (void)
   for (guint i = 0; i < N_POINTS; i++)
     {
       g_autofree char *label = g_strdup_printf ("run-%u", i + 1);
-      g_autofree char *text = g_strdup_printf (
-          "main;tick;drip;malloc %u\nmain;quit;drip;malloc %u\nmain;warm;malloc %u\n"
-          "main;drain;malloc %u\nmain;atlas;malloc 900000\n",
-          1000 + 5000 * i, 2000 - 200 * i, i > 0 ? 31000 : 1000, 9000 - 1000 * i);
+      g_autofree char *text =
+          g_strdup_printf ("main;drip;malloc %u\nmain;drip;calloc %u\nmain;warm;malloc %u\n"
+                           "main;drain;malloc %u\nmain;atlas;malloc 900000\n",
+                           1000 + 5000 * i, 2000 - 200 * i, i > 0 ? 31000 : 1000, 9000 - 1000 * i);
       g_autoptr (BallastCapture) capture = import_text (text);
 
       ballast_lineup_add (lineup, capture, label);
@@ -83,13 +83,13 @@ test_growth_adds_up_to_the_trend (void)
 
   g_assert_cmpint (all->chart, ==, BALLAST_CHART_FLAME);
   assert_records (all->capture, "stack", "samples",
-                  "main;tick;drip;malloc 25000\nmain;warm;malloc 30000\n");
+                  "main;drip;malloc 25000\nmain;warm;malloc 30000\n");
   g_assert_cmpint (trend->series->totals[N_POINTS - 1] - trend->series->totals[0], ==, 49000);
   g_assert_cmpstr (all->notes->pdata[0], ==,
                    "Only what was gained from run-1 to run-6: 55,000. Other parts shrank by "
                    "6,000, which leaves the trend's +49,000.");
 
-  assert_records (one->capture, "stack", "samples", "main;tick;drip;malloc 25000\n");
+  assert_records (one->capture, "stack", "samples", "main;drip;malloc 25000\n");
   g_assert_cmpint (one->pane.tree->total[0][BALLAST_NODE_ROOT], ==, 25000);
   g_assert_true (
       g_str_has_suffix (one->notes->pdata[0], "1,000, which leaves the trend's +24,000."));
