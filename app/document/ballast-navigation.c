@@ -69,7 +69,7 @@ ballast_go_to_chart (BallastDocument *document, BallastChart chart)
   BallastSelection selection = ballast_document_get_selection (document);
   const BallastTrend *lead =
       view->chart == BALLAST_CHART_TREND ? ballast_view_get_lead (view) : NULL;
-  const char *name = lead != NULL ? lead->last_name : ballast_selection_get_name (selection);
+  const char *name = lead != NULL ? get_trend_row (lead) : ballast_selection_get_name (selection);
   g_autofree char *subject = dup_subject (view, selection);
   BallastViewState *state;
 
