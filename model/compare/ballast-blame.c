@@ -141,9 +141,20 @@ has_any_name (const Blamer *self, guint8 state)
   return memchr (self->passes, state, ballast_strings_get_n (self->tree->schema.strings)) != NULL;
 }
 
+static gboolean
+is_own (const Blamer *self, BallastOwnCode *const *own_code, BallastLabel label)
+{
+  const char *name = ballast_tree_spell (self->tree, label.name);
+  const char *library = ballast_strings_get (self->tree->schema.strings, label.detail);
+
+  return !ballast_function_is_entry (name) &&
+         ballast_own_code_has (own_code[BALLAST_SIDE_A], name, library) &&
+         ballast_own_code_has (own_code[BALLAST_SIDE_B], name, library);
+}
+
 /* Growth in a library is that of the user's code that called it, unless that is only main. */
 static BallastNodeId *
-dup_lifts (const Blamer *self, const BallastOwnCode *own_code)
+dup_lifts (const Blamer *self, BallastOwnCode *const *own_code)
 {
   const BallastTree *tree = self->tree;
   BallastNodeId *lifts = g_new0 (BallastNodeId, tree->n_nodes);
@@ -154,16 +165,13 @@ dup_lifts (const Blamer *self, const BallastOwnCode *own_code)
     {
       BallastLabel label = tree->nodes[node].label;
       BallastNodeId like = latest[label.name];
-      const char *name = ballast_tree_spell (tree, label.name);
-      gboolean is_own =
-          like != 0 && tree->nodes[like].label.detail == label.detail
-              ? lifts[like] == like
-              : label.level == BALLAST_LEVEL_STACK && !ballast_function_is_entry (name) &&
-                    ballast_own_code_has (own_code, name,
-                                          ballast_strings_get (tree->schema.strings, label.detail));
+      gboolean answers = label.level == BALLAST_LEVEL_STACK &&
+                         (like != 0 && tree->nodes[like].label.detail == label.detail
+                              ? lifts[like] == like
+                              : is_own (self, own_code, label));
 
-      latest[label.name] = node;
-      lifts[node] = is_own ? node : lifts[tree->nodes[node].parent];
+      latest[label.name] = label.level == BALLAST_LEVEL_STACK ? node : like;
+      lifts[node] = answers ? node : lifts[tree->nodes[node].parent];
     }
 
   return lifts;
@@ -325,14 +333,14 @@ ballast_assign_blame (const BallastComparison *comparison,
   read_names (&self);
   if (has_any_name (&self, SUSPECTED))
     confirm_suspects (&self);
-  if (comparison->own_code != NULL && !are_owners)
+  if (has_any_name (&self, PASSES) && !are_owners &&
+      g_str_equal (comparison->metric.name, "samples"))
+    forget_allocators_unless_they_dominate (&self);
+  if (comparison->own_code[BALLAST_SIDE_A] != NULL &&
+      (self.is_memory || has_any_name (&self, PASSES)))
     self.lifts = lifts = dup_lifts (&self, comparison->own_code);
   if (has_any_name (&self, PASSES) || lifts != NULL)
-    {
-      if (!are_owners && g_str_equal (comparison->metric.name, "samples"))
-        forget_allocators_unless_they_dominate (&self);
-      reassign (&self);
-    }
+    reassign (&self);
   for (guint i = 0; i < MAX_WRAPPERS && !are_owners && pass_shared_wrapper (&self); i++)
     continue;
 

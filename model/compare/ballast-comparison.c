@@ -349,8 +349,9 @@ ballast_comparison_new (const BallastRuns *given,
   ballast_comparison_name_outliers (self, given, parts);
   add_notes (self, parts);
   ballast_comparison_compare_gauges (self, state->metric);
-  if (self->measures_allocation && ballast_levels_has (&self->levels, BALLAST_LEVEL_STACK))
-    self->own_code = ballast_own_code_new (ballast_runs_get_first (runs, BALLAST_SIDE_B), state);
+  for (BallastSide side = 0; side < BALLAST_N_SIDES && self->measures_allocation; side++)
+    if (ballast_levels_has (&self->levels, BALLAST_LEVEL_STACK))
+      self->own_code[side] = ballast_own_code_new (ballast_runs_get_first (runs, side), state);
   return g_steal_pointer (&self);
 }
 
@@ -369,7 +370,8 @@ clear_comparison (gpointer data)
     g_object_unref (self->given.captures[i]);
 
   ballast_identity_free (self->identity);
-  g_clear_pointer (&self->own_code, ballast_own_code_free);
+  for (BallastSide side = 0; side < BALLAST_N_SIDES; side++)
+    g_clear_pointer (&self->own_code[side], ballast_own_code_free);
   g_array_unref (self->stated_rows);
   g_ptr_array_unref (self->notes);
   g_array_unref (self->outliers);

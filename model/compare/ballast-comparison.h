@@ -63,8 +63,8 @@ typedef struct
   BallastStringId unlisted;               /* the name of what pruning left out, or BALLAST_NONE */
   BallastStringId unlisted_callers;
   gboolean measures_allocation; /* as opposed to time, where no frame is a mere wrapper */
-  BallastOwnCode *own_code;     /* for stacks that do; else NULL */
-  GArray *stated_rows;          /* of BallastComparedRow */
+  BallastOwnCode *own_code[BALLAST_N_SIDES]; /* for stacks that do; else NULL */
+  GArray *stated_rows;                       /* of BallastComparedRow */
   GPtrArray *notes;
 
   gboolean gauges_differ;             /* a note tells of a change that no row shows */
