@@ -16,6 +16,8 @@ cli_dep = declare_dependency(
       'ballast-command-top.c',
       'ballast-command-why.c',
       'ballast-invocation.c',
+      'ballast-leak-json.c',
+      'ballast-leak-text.c',
       'ballast-loading.c',
       'ballast-options.c',
       'ballast-output.c',

@@ -2,14 +2,15 @@
 
 #define LONGEST_NAME 255
 
-/* "round-6" of "round-6.txt". */
+/* "round-6" of "round-6.txt.gz". */
 static char *
 dup_stem (const char *label)
 {
-  const char *dot = strrchr (label, '.');
+  char *stem = g_strdup (label), *dot;
 
-  return dot != NULL && dot[strcspn (dot, "0123456789")] == '\0' ? g_strndup (label, dot - label)
-                                                                 : g_strdup (label);
+  while ((dot = strrchr (stem, '.')) != NULL && dot > stem && strpbrk (dot, "0123456789") == NULL)
+    *dot = '\0';
+  return stem;
 }
 
 static gboolean

@@ -48,9 +48,10 @@ typedef struct
   GStrv merged;
   guint n_slight;
 
-  guint named;         /* the place in the stack of the frame that it is named by */
-  const char *through; /* of the stack: the next frame, unless that is the allocator; or NULL */
-  GStrv stack;         /* outermost first, the one that grew most; or NULL */
+  guint named; /* the place in the stack of the frame that it is named by */
+  const char
+      *through; /* of the stack: its next frame with a name, short of the allocator; or NULL */
+  GStrv stack;  /* outermost first, the one that grew most; or NULL */
   GArray *path; /* of BallastOwnerStep, from a root to an instance in the last capture; or NULL */
   GArray *brief_path; /* the same for people, with equal steps once */
 

@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+#include "model/code/ballast-code-signs.h"
 #include "model/compare/ballast-explanation.h"
 #include "model/series/ballast-company.h"
 #include "model/series/ballast-followers.h"
@@ -344,6 +345,22 @@ dup_stack (const BallastSites *sites, guint32 site)
   return stack;
 }
 
+/* It goes through the first callee that has a name, short of the allocator. */
+static void
+place_name (BallastTrend *trend)
+{
+  guint depth = g_strv_length (trend->stack);
+
+  for (guint i = 0; i < depth; i++)
+    if (g_str_equal (trend->stack[i], trend->last_name))
+      trend->named = i;
+
+  for (guint i = depth - 1; i-- > trend->named + 1;)
+    if (trend->through == NULL || !ballast_function_is_unnamed (trend->stack[i]) ||
+        ballast_function_is_unnamed (trend->through))
+      trend->through = trend->stack[i];
+}
+
 static void
 explain_suspect (const BallastRanker *self, const BallastEntry *entry, GString *reason)
 {
@@ -382,13 +399,8 @@ new_trend (BallastRanker *self, BallastEntry *entry)
   trend->reason = g_string_free (reason, FALSE);
   trend->confidence = entry->is_suspect ? entry->confidence : BALLAST_CONFIDENCE_POSSIBLE;
   trend->stack = dup_stack (self->sites, entry->site);
-  for (guint i = 0; trend->stack != NULL && trend->stack[i] != NULL; i++)
-    if (g_str_equal (trend->stack[i], trend->last_name))
-      {
-        trend->named = i;
-        trend->through =
-            trend->stack[i + 1] != NULL && trend->stack[i + 2] != NULL ? trend->stack[i + 1] : NULL;
-      }
+  if (trend->stack != NULL)
+    place_name (trend);
   return trend;
 }
 

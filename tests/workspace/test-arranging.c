@@ -102,12 +102,12 @@ test_duplicates (void)
   /* Without times, equal figures are a steady program unless a name says otherwise. */
   write_stacks (steady, "s1.folded", 5);
   write_stacks (steady, "s10.folded", 5);
-  write_stacks (steady, "s2.folded", 5);
-  write_stacks (steady, "s2(1).folded", 5);
+  write_stacks (steady, "s2.folded.txt", 5);
+  write_stacks (steady, "s2(1).folded.txt", 5);
   assert_arranged (steady, ".", BALLAST_WANT_SERIES,
-                   "s1.folded s2.folded s10.folded -s2(1).folded:duplicate");
-  assert_arranged (steady, "s1.folded s2.folded s10.folded s1.folded", BALLAST_WANT_SERIES,
-                   "s1.folded s2.folded s10.folded -s1.folded:duplicate");
+                   "s1.folded s2.folded.txt s10.folded -s2(1).folded.txt:duplicate");
+  assert_arranged (steady, "s1.folded s2.folded.txt s10.folded s1.folded", BALLAST_WANT_SERIES,
+                   "s1.folded s2.folded.txt s10.folded -s1.folded:duplicate");
 }
 
 static void

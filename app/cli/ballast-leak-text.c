@@ -1,0 +1,184 @@
+#include "app/cli/ballast-leak-answer.h"
+#include "model/series/ballast-owner-path.h"
+
+#define SPARKLINE_WIDTH 24
+
+/* Of a longer stack: so many of the named frame's callers, and of what it calls. */
+#define CALLERS_SHOWN 8
+#define CALLEES_SHOWN 4
+
+/* From zero, so that a small change looks small. */
+static char *
+dup_sparkline (const gint64 *values, guint n_points)
+{
+  guint width = MIN (n_points, SPARKLINE_WIDTH);
+  GString *line = g_string_new (NULL);
+  gint64 highest = 1;
+
+  for (guint i = 0; i < n_points; i++)
+    highest = MAX (highest, values[i]);
+  for (guint i = 0; i < width; i++)
+    {
+      gint64 value = MAX (values[(gsize) i * (n_points - 1) / MAX (width - 1, 1)], 0);
+
+      g_string_append_unichar (line, 0x2581 + (guint) ((double) value / (double) highest * 7.49));
+    }
+
+  return g_string_free (line, FALSE);
+}
+
+static void
+append_frames (GString *text, const BallastTrend *trend, guint from, guint to)
+{
+  for (guint i = from; i < to; i++)
+    g_string_append_printf (text, "   %s %s\n", i == trend->named ? "→" : " ", trend->stack[i]);
+}
+
+static void
+append_cut (GString *text, guint n_frames)
+{
+  if (n_frames > 0)
+    g_string_append_printf (text, _ ("     (%u more; --limit 0 lists all)\n"), n_frames);
+}
+
+/* The named frame and its neighbours are never cut, nor the innermost, nor a single frame. */
+static void
+append_stack (GString *text, const BallastTrend *trend, gboolean is_whole)
+{
+  guint depth = g_strv_length (trend->stack);
+  guint first = is_whole || trend->named <= CALLERS_SHOWN + 1 ? 0 : trend->named - CALLERS_SHOWN;
+  guint end = trend->named + CALLEES_SHOWN;
+
+  if (is_whole || end + 2 >= depth)
+    end = depth - 1;
+
+  g_string_append_printf (text, "   %s\n", _ ("Allocated at (outermost first)"));
+  append_cut (text, first);
+  append_frames (text, trend, first, end);
+  append_cut (text, depth - 1 - end);
+  append_frames (text, trend, depth - 1, depth);
+}
+
+static void
+append_place (GString *text, const BallastTrend *trend, gboolean is_whole)
+{
+  BallastTextTable table;
+
+  if (trend->stack != NULL)
+    append_stack (text, trend, is_whole);
+  if (trend->path == NULL)
+    return;
+
+  g_string_append_printf (text, "   %s\n", _ ("Held by way of"));
+  table = ballast_text_table_begin ("llll");
+  for (guint i = 0; i < trend->brief_path->len; i++)
+    {
+      const BallastOwnerStep *step = &g_array_index (trend->brief_path, BallastOwnerStep, i);
+      g_autofree char *title = ballast_owner_step_dup_title (step);
+
+      ballast_text_table_add (&table, "   ", step->label, title, step->id, NULL);
+    }
+  ballast_text_table_end (&table, text);
+}
+
+static void
+append_others (GString *text,
+               const char *heading,
+               const BallastLeakAnswer *answer,
+               GPtrArray *trends)
+{
+  if (trends->len > 0)
+    g_string_append_printf (text, "\n%s\n", heading);
+
+  for (guint i = 0; i < trends->len; i++)
+    {
+      const BallastTrend *trend = trends->pdata[i];
+      g_autofree char *sparkline = dup_sparkline (trend->values, answer->series->n_points);
+
+      g_string_append_printf (
+          text, _ ("   %s\n     %s  %s. %s\n"), trend->name, sparkline, trend->summary,
+          trends == answer->known ? ballast_leak_answer_excuse_trend (answer, trend)
+                                  : trend->reason);
+    }
+}
+
+static void
+append_text (BallastInvocation *invocation, const BallastLeakAnswer *answer)
+{
+  const BallastSeries *series = answer->series;
+  guint n_shown = ballast_invocation_count_shown (invocation, answer->suspects->len);
+  g_autofree char *course = ballast_series_dup_course (series, NULL);
+  GString *text = invocation->text;
+
+  g_string_append_printf (text, _ ("%s: %s\n"), series->metric.label, course);
+  if (n_shown == 0)
+    {
+      g_autofree char *verdict = ballast_series_dup_verdict (series);
+      g_autofree char *reach = ballast_series_dup_reach (series);
+
+      g_string_append_printf (text, _ ("\n%s.\n%s\n"), verdict, reach);
+    }
+
+  for (guint i = 0; i < n_shown; i++)
+    {
+      const BallastTrend *trend = answer->suspects->pdata[i];
+      g_autofree char *sparkline = dup_sparkline (trend->values, series->n_points);
+      g_autofree char *title =
+          trend->through != NULL
+              ? g_strdup_printf (_ ("%s, through %s"), trend->name, trend->through)
+              : g_strdup (trend->name);
+
+      g_string_append_printf (
+          text, _ ("\n%u. %s\n   %s  %s; %s in all\n   %s\n"), i + 1, title, sparkline,
+          trend->summary,
+          ballast_format_delta (ballast_trend_get_metric (trend, series), trend->growth).text,
+          trend->reason);
+      append_place (text, trend, invocation->limit == 0);
+    }
+
+  ballast_invocation_tell_of_more (invocation, answer->suspects->len - n_shown);
+  append_others (text, _ ("Known"), answer, answer->known);
+  append_others (text, _ ("Not suspected"), answer, series->cleared);
+}
+
+static void
+append_unreachable (BallastInvocation *invocation, const BallastLeakAnswer *answer)
+{
+  const GArray *rows = answer->unreachable;
+  guint n_shown = ballast_invocation_count_shown (invocation, rows->len);
+  BallastTextTable table = ballast_text_table_begin ("rrll");
+
+  g_string_append (invocation->text, rows->len > 0
+                                         ? _ ("Unreachable, as the leaks tool reports:\n\n")
+                                         : _ ("The leaks tool found nothing unreachable.\n"));
+  if (rows->len > 0)
+    ballast_text_table_add (&table, _ ("Size"), _ ("Blocks"), _ ("Class"), "", NULL);
+  for (guint i = 0; i < n_shown; i++)
+    {
+      const BallastUnreachable *row = &g_array_index (rows, BallastUnreachable, i);
+      const char *excuse = ballast_leak_answer_get_excuse (answer, row->class_name);
+      g_autofree char *known = excuse != NULL ? g_strdup_printf (_ ("known: %s"), excuse) : NULL;
+
+      ballast_text_table_add (&table, ballast_format_bytes (row->bytes).text,
+                              ballast_format_count (row->count).text, row->class_name,
+                              known != NULL ? known : "", NULL);
+    }
+
+  ballast_text_table_end (&table, invocation->text);
+  ballast_invocation_tell_of_more (invocation, rows->len - n_shown);
+}
+
+void
+ballast_leak_answer_append_text (BallastInvocation *invocation, const BallastLeakAnswer *answer)
+{
+  if (answer->unreachable != NULL)
+    append_unreachable (invocation, answer);
+  if (answer->unreachable != NULL && answer->series != NULL)
+    g_string_append_c (invocation->text, '\n');
+  if (answer->series != NULL)
+    append_text (invocation, answer);
+
+  for (guint i = 0; i < answer->notes->len; i++)
+    g_string_append_printf (invocation->text, "%s%s\n", i == 0 ? "\n" : "",
+                            (char *) answer->notes->pdata[i]);
+}
