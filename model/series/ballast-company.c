@@ -2,10 +2,34 @@
 
 #include <glib/gi18n.h>
 
+#include "model/series/ballast-owner-blame.h"
+
 /* Before its teardown, a batch job's heap falls by less than this share of its height in all. */
 #define BUILD_UP 0.1
 
-/* A container that has paused since a larger cache stopped growing is most likely part of it. */
+/* Fewer come and go in a container that is full. */
+#define LEAST_REFERENCES 8
+
+/* A container that has paused since a larger cache stopped growing is most likely part of it. An
+ * object graph shows whether it still gains entries, unless they are numbers.
+ */
+static gboolean
+is_index (BallastRanker *self, const BallastEntry *entry, gint64 cache_growth)
+{
+  guint last = self->series->n_points - 1;
+  gint64 *references = self->values;
+
+  if (self->sites->are_owners)
+    {
+      ballast_account_count_references (entry->account, self->sites, references);
+      if (references[last] - references[0] >= LEAST_REFERENCES)
+        return references[last] - references[MIN (entry->judgement.point, last - 1)] <
+               LEAST_REFERENCES;
+    }
+
+  return cache_growth > entry->growth;
+}
+
 static void
 clear_indexes (BallastRanker *self)
 {
@@ -27,7 +51,7 @@ clear_indexes (BallastRanker *self)
     {
       BallastEntry *entry = self->entries->pdata[i];
 
-      if (entry->judgement.has_doubled && largest[entry->judgement.point] > entry->growth)
+      if (entry->judgement.has_doubled && is_index (self, entry, largest[entry->judgement.point]))
         entry->judgement.shape = BALLAST_SHAPE_INDEX;
     }
 }

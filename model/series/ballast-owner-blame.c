@@ -210,3 +210,14 @@ ballast_account_count (BallastAccount account, const BallastSites *sites, gint64
   ballast_changes_to_values (counts, sites->n_points);
   return counted;
 }
+
+void
+ballast_account_count_references (BallastAccount account, const BallastSites *sites, gint64 *counts)
+{
+  memset (counts, 0, sites->n_points * sizeof *counts);
+  for (guint i = 0; i < account.n_charges; i++)
+    ballast_history_add_changes (
+        &g_array_index (sites->references, BallastHistory, account.charges[i].site), counts);
+
+  ballast_changes_to_values (counts, sites->n_points);
+}

@@ -342,6 +342,15 @@ place_objects (Placer *self)
     placed[pairs[i]] = place (self, pairs[i], pairs[i + 1]);
 }
 
+static void
+add_point (const BallastSites *sites, GArray *histories, const guint32 *values)
+{
+  g_array_set_size (histories, sites->tree.n_nodes);
+  for (guint32 site = 0; site < sites->tree.n_nodes; site++)
+    ballast_history_set (&g_array_index (histories, BallastHistory, site), sites->n_points,
+                         values[site]);
+}
+
 /* The count of a field is that of the objects which it names. */
 static void
 weigh_objects (Placer *self, BallastUnit unit)
@@ -350,22 +359,23 @@ weigh_objects (Placer *self, BallastUnit unit)
   const BallastObject *objects = self->objects;
   guint32 n_objects = ballast_graph_get_n_objects (self->graph);
   g_autofree guint32 *counts = g_new0 (guint32, sites->tree.n_nodes);
+  g_autofree guint32 *references = g_new0 (guint32, sites->tree.n_nodes);
 
   for (BallastObjectId object = 1; object < n_objects; object++)
     {
-      guint32 site = sites->placed[object];
+      guint32 site = sites->placed[object], n_edges;
       gboolean is_counted =
           (objects[object].flags & (BALLAST_OBJECT_UNCOUNTED | BALLAST_OBJECT_SYNTHETIC)) == 0;
 
       sites->tree.self[0][site] += unit == BALLAST_UNIT_BYTES ? objects[object].size : is_counted;
+      ballast_graph_get_held (self->graph, object, &n_edges);
+      references[site] += n_edges;
       counts[site] += is_counted;
       counts[sites->tree.nodes[site].parent] += self->fields[object] != BALLAST_STRING_EMPTY;
     }
 
-  g_array_set_size (sites->counts, sites->tree.n_nodes);
-  for (guint32 site = 0; site < sites->tree.n_nodes; site++)
-    ballast_history_set (&g_array_index (sites->counts, BallastHistory, site), sites->n_points,
-                         counts[site]);
+  add_point (sites, sites->counts, counts);
+  add_point (sites, sites->references, references);
 }
 
 void

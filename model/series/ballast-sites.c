@@ -35,6 +35,8 @@ ballast_sites_new (void)
   g_array_set_clear_func (self->histories, (GDestroyNotify) ballast_history_clear);
   self->counts = g_array_new (FALSE, TRUE, sizeof (BallastHistory));
   g_array_set_clear_func (self->counts, (GDestroyNotify) ballast_history_clear);
+  self->references = g_array_new (FALSE, TRUE, sizeof (BallastHistory));
+  g_array_set_clear_func (self->references, (GDestroyNotify) ballast_history_clear);
   ballast_draft_init (&self->tree, &(BallastTreeSchema){ self->names, .n_columns = 1 }, 0);
   return self;
 }
@@ -45,6 +47,7 @@ ballast_sites_free (BallastSites *self)
   ballast_draft_clear (&self->tree);
   g_array_unref (self->histories);
   g_array_unref (self->counts);
+  g_array_unref (self->references);
   g_free (self->placed);
   g_array_unref (self->paced);
   g_clear_pointer (&self->left, g_array_unref);

@@ -20,8 +20,9 @@ typedef struct
   GArray *paced; /* of guint: the points that growth is judged by, as a rule all */
   GArray *left;  /* of gint64, by site: what a run's teardown did not free; or NULL */
   gboolean are_owners;
-  GArray *counts;  /* in graphs: as the histories, of the number of objects */
-  guint32 *placed; /* in graphs: the site of each object of the last capture */
+  GArray *counts;     /* in graphs: as the histories, of the number of objects */
+  GArray *references; /* likewise, of the references that they hold */
+  guint32 *placed;    /* in graphs: the site of each object of the last capture */
 
   BallastStableNames *rules;
   BallastStrings *names;     /* stable, which the tree's labels refer to */

@@ -379,6 +379,29 @@ full_cache (Heap *heap, guint n)
   map_cache (heap, MIN (n, 3 * RATE));
 }
 
+/* A table doubles ahead of its entries, which another holder has. */
+static void
+add_table (Heap *heap, guint n, guint n_entries)
+{
+  guint table = add_field (heap, heap->scope, "index", "Map", 1024u << g_bit_storage (n / RATE));
+
+  for (guint i = 0; i < n_entries; i++)
+    hold (heap, table, ELEMENT, NULL, heap->global);
+}
+
+static void
+full_table (Heap *heap, guint n)
+{
+  add_table (heap, n, MIN (n, 2 * RATE));
+}
+
+static void
+filling_table (Heap *heap, guint n)
+{
+  add_table (heap, n, n);
+  map_cache (heap, MIN (n, 3 * RATE));
+}
+
 static void
 test_who_is_named (void)
 {
@@ -403,6 +426,8 @@ test_who_is_named (void)
     { weak_map, "Request" },
     { open_handles, "TCP" },
     { full_cache, "" },
+    { full_table, "" },
+    { filling_table, "index (Map)" },
   };
 
   for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
