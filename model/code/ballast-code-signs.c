@@ -208,11 +208,10 @@ gboolean
 ballast_function_is_foreign (const char *name)
 {
   static const char *const prefixes[] = {
-    "core::",       "<core::", "<std::",   "hashbrown::", "<hashbrown::", "boost::",
-    "absl::",       "<T as ",  "java.",    "javax.",      "android.",     "androidx.",
-    "com.android.", "kotlin.", "kotlinx.", "il2cpp::",    "il2cpp_",      "objc_",
-    "swift_",       "_IO_",    "_dl_",     "_int_",       "__libc_",      "__GI_",
-    "__cxa_",       NULL
+    "core::",   "<core::",  "<std::",  "hashbrown::", "<hashbrown::", "boost::",      "absl::",
+    "<T as ",   "java.",    "javax.",  "android.",    "androidx.",    "com.android.", "kotlin.",
+    "kotlinx.", "il2cpp::", "il2cpp_", "objc_",       "swift_",       "_IO_",         "_dl_",
+    "_int_",    NULL
   };
   static const char *const of_libc[] = { "asprintf",
                                          "vasprintf",
@@ -231,7 +230,9 @@ ballast_function_is_foreign (const char *name)
                                          "qsort_r",
                                          NULL };
 
-  return has_any_prefix (name, prefixes) || is_any (name + strspn (name, "_"), of_libc) ||
+  /* C keeps two underscores for the implementation, but Objective-C's blocks have them too. */
+  return (g_str_has_prefix (name, "__") && strstr (name, "_block_invoke") == NULL) ||
+         has_any_prefix (name, prefixes) || is_any (name + strspn (name, "_"), of_libc) ||
          is_of_go (name);
 }
 

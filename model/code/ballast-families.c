@@ -10,7 +10,8 @@ enum
 {
   MEMBER = 1 << 0,
   SEEN_OUTSIDE = 1 << 1, /* with no member among its callers */
-  CALLS_MEMBER = 1 << 2,
+  SEEN_INSIDE = 1 << 2,
+  IN_RUN_LOOP = 1 << 3, /* below a member that main calls, as a game is below its engine */
 };
 
 static const char *
@@ -48,7 +49,7 @@ survey_calls (BallastCapture *capture, const guint8 *is_foreign, guint8 *marks)
 {
   const BallastStacks *stacks = ballast_capture_get_stacks (capture);
   g_autofree guint8 *is_inside = g_new0 (guint8, stacks->stacks.len);
-  g_autofree guint8 *leads_in = g_new0 (guint8, stacks->stacks.len);
+  g_autofree guint8 *is_in_loop = g_new0 (guint8, stacks->stacks.len);
   gboolean has_client = FALSE;
 
   for (BallastStackId id = 1; id < stacks->stacks.len; id++)
@@ -57,18 +58,16 @@ survey_calls (BallastCapture *capture, const guint8 *is_foreign, guint8 *marks)
       BallastFrameId caller = stacks->stacks.items[stack.parent].frame;
 
       is_inside[id] = is_inside[stack.parent] || (marks[stack.frame] & MEMBER);
-      marks[stack.frame] |= is_inside[id] ? 0 : SEEN_OUTSIDE;
-      has_client |= is_inside[id] && !is_inside[stack.parent] &&
-                    stack.parent != BALLAST_STACK_ROOT && !is_foreign[caller] &&
-                    !ballast_function_is_entry (get_name (capture, caller));
-    }
+      marks[stack.frame] |= is_inside[id] ? SEEN_INSIDE : SEEN_OUTSIDE;
+      if (is_inside[id] && !is_inside[stack.parent])
+        {
+          is_in_loop[id] = ballast_function_is_entry (get_name (capture, caller));
+          has_client |=
+              !is_in_loop[id] && stack.parent != BALLAST_STACK_ROOT && !is_foreign[caller];
+        }
 
-  for (BallastStackId id = stacks->stacks.len; id-- > 1;)
-    {
-      BallastStack stack = stacks->stacks.items[id];
-
-      marks[stack.frame] |= leads_in[id] ? CALLS_MEMBER : 0;
-      leads_in[stack.parent] |= leads_in[id] || (marks[stack.frame] & MEMBER);
+      is_in_loop[id] |= is_in_loop[stack.parent];
+      marks[stack.frame] |= is_in_loop[id] ? IN_RUN_LOOP : 0;
     }
 
   return has_client;
@@ -84,9 +83,9 @@ mark_family (BallastCapture *capture, const char *prefix, guint8 *is_foreign)
       !survey_calls (capture, is_foreign, marks))
     return;
 
-  /* Its static functions have no prefix, but lie between those that do. */
+  /* Its static functions have no prefix, but are only called by those that do. */
   for (BallastFrameId frame = 1; frame < n_frames; frame++)
-    is_foreign[frame] |= (marks[frame] & MEMBER) || marks[frame] == CALLS_MEMBER;
+    is_foreign[frame] |= (marks[frame] & MEMBER) || marks[frame] == SEEN_INSIDE;
 }
 
 void
@@ -108,5 +107,75 @@ ballast_mark_families (BallastCapture *capture, guint8 *is_foreign)
       prefix = g_strndup (name, length);
       if (g_hash_table_add (tried, prefix))
         mark_family (capture, prefix, is_foreign);
+    }
+}
+
+static BallastStackId
+skip_allocators (BallastCapture *capture, BallastStackId id, guint8 *signs)
+{
+  const BallastStacks *stacks = ballast_capture_get_stacks (capture);
+
+  for (; id != BALLAST_STACK_ROOT; id = stacks->stacks.items[id].parent)
+    {
+      BallastFrameId frame = stacks->stacks.items[id].frame;
+
+      if (signs[frame] == 0)
+        signs[frame] = 1 + (ballast_read_allocator_sign (get_name (capture, frame), "") ==
+                            BALLAST_IS_ALLOCATOR);
+      if (signs[frame] == 1)
+        break;
+    }
+
+  return id;
+}
+
+/* A standard library calls closures and comparisons, and never a hook. */
+static gboolean
+is_run_by_language (BallastCapture *capture, BallastFrameId frame)
+{
+  const char *name = get_name (capture, frame);
+
+  return strpbrk (name, ":<.") != NULL && !ballast_function_is_unnamed (name);
+}
+
+void
+ballast_mark_hooks (BallastCapture *capture, guint8 *is_foreign)
+{
+  const BallastStacks *stacks = ballast_capture_get_stacks (capture);
+  const BallastStackId *records = ballast_capture_get_record_stacks (capture);
+  g_autofree guint8 *signs = g_new0 (guint8, stacks->frames.len);
+  g_autofree guint8 *has_client = g_new0 (guint8, stacks->stacks.len);
+  g_autoptr (GHashTable) allocating = g_hash_table_new (NULL, NULL);
+  g_autoptr (GArray) called_back = g_array_new (FALSE, FALSE, sizeof (BallastStack));
+
+  for (BallastStackId id = 1; id < stacks->stacks.len; id++)
+    {
+      BallastStack stack = stacks->stacks.items[id];
+
+      has_client[id] = has_client[stack.parent] ||
+                       (!is_foreign[stack.frame] &&
+                        !ballast_function_is_entry (get_name (capture, stack.frame)));
+    }
+
+  for (BallastRecordId record = 0; record < ballast_capture_get_n_records (capture); record++)
+    {
+      BallastStack stack = stacks->stacks.items[skip_allocators (capture, records[record], signs)];
+
+      if (is_foreign[stack.frame])
+        g_hash_table_add (allocating, GUINT_TO_POINTER (stacks->frames.items[stack.frame].module));
+      else if (stack.frame != 0 && has_client[stack.parent] &&
+               is_foreign[stacks->stacks.items[stack.parent].frame])
+        g_array_append_val (called_back, stack);
+    }
+
+  for (guint i = 0; i < called_back->len; i++)
+    {
+      BallastStack stack = g_array_index (called_back, BallastStack, i);
+      BallastFrameId caller = stacks->stacks.items[stack.parent].frame;
+
+      if (!is_run_by_language (capture, caller) &&
+          !g_hash_table_contains (allocating,
+                                  GUINT_TO_POINTER (stacks->frames.items[caller].module)))
+        is_foreign[stack.frame] = TRUE;
     }
 }

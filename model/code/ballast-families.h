@@ -9,4 +9,9 @@ G_BEGIN_DECLS
  */
 void ballast_mark_families (BallastCapture *capture, guint8 *is_foreign);
 
+/* The same for the functions that a program gives a library to allocate with: those that allocate
+ * for a library which never does so itself.
+ */
+void ballast_mark_hooks (BallastCapture *capture, guint8 *is_foreign);
+
 G_END_DECLS

@@ -236,6 +236,12 @@ judge_functions (Survey *self)
     }
 
   ballast_mark_families (self->capture, is_foreign);
+  for (BallastFrameId id = 1;
+       id < self->stacks->frames.len && self->main_file != BALLAST_STRING_EMPTY; id++)
+    if (self->stacks->frames.items[id].file == self->main_file)
+      is_foreign[id] = FALSE;
+
+  ballast_mark_hooks (self->capture, is_foreign);
   for (BallastFrameId id = 1; id < self->stacks->frames.len; id++)
     if (is_foreign[id] && !self->of_frame[id]->is_foreign)
       g_hash_table_add (self->code->foreign,
@@ -244,8 +250,7 @@ judge_functions (Survey *self)
   /* Of a function with code inlined from a foreign header, the frames of its own file count. */
   for (BallastFrameId id = 1;
        id < self->stacks->frames.len && g_hash_table_size (self->code->foreign) > 0; id++)
-    if (!is_foreign[id] || (self->main_file != BALLAST_STRING_EMPTY &&
-                            self->stacks->frames.items[id].file == self->main_file))
+    if (!is_foreign[id])
       g_hash_table_remove (self->code->foreign,
                            get_text (self, self->stacks->frames.items[id].name));
 }

@@ -327,10 +327,13 @@ sort_callers (BallastAccount account)
   return callers;
 }
 
-/* In C such a name is a wrapper's, even with one caller. */
+/* In C such a name is a wrapper's, even with one caller. A closure's says nothing at all. */
 static gboolean
 is_named_as_wrapper (const char *name)
 {
+  if (name[0] == '{' || g_str_has_prefix (name, "operator()"))
+    return TRUE;
+
   return strchr (name, ':') == NULL &&
          (g_str_has_suffix (name, "alloc") || strstr (name, "malloc") != NULL ||
           strstr (name, "realloc") != NULL || g_str_has_suffix (name, "strdup") ||

@@ -173,6 +173,15 @@ test_callback (void)
 }
 
 static void
+test_allocator_hook (void)
+{
+  assert_named ("check +30", { "main;check;" SQL "mul;take;malloc", 10, 30 },
+                { "main;fill;" SQL "add;retake;realloc", 50 });
+  assert_named ("on_row +30", { "main;check;" SQL "step;on_row;malloc", 10, 30 },
+                { "main;fill;" SQL "open;malloc", 50 });
+}
+
+static void
 test_run_loop (void)
 {
   assert_named ("queue +30", { "main;" SQL "loop;" SQL "queue;malloc", 10, 30 },
@@ -185,6 +194,7 @@ test_helper (void)
 {
   assert_named ("receipt +30", { "main;receipt;pad;malloc", 10, 30 },
                 { "main;banner;pad;malloc", 0 });
+  assert_named ("receipt +30", { "main;receipt;{closure#0};malloc", 10, 30 });
   assert_named ("pad +30", { "main;receipt;pad;malloc", 10, 30 });
   assert_named ("receipt +30", { "main;receipt;xmalloc;malloc", 10, 30 });
   assert_named ("title +80", { "main;a;title;malloc", 0, 20 }, { "main;b;title;malloc", 0, 20 },
@@ -214,6 +224,9 @@ test_static_library (void)
   assert_named ("title +30", { "main kart.c;tick kart.c;title hud.c;fetch;copy;malloc", 10, 30 });
   assert_named ("title +30",
                 { "main;tick;title;yml_load;yml_parse;scan;yml_token;malloc", 10, 30 });
+
+  assert_named ("title +30", { "main;tick;title;doc_get;doc_scan;marker;chunk;malloc", 10, 30 },
+                { "main;load;doc_read;doc_node;doc_alloc_table;chunk;malloc", 900 });
 
   /* A program's own prefix makes no library of it. */
   assert_named ("kart_chat +30", { "main;kart_run;kart_tick;kart_chat;kart_alloc;malloc", 10, 30 },
@@ -255,6 +268,7 @@ main (int argc, char *argv[])
   g_test_add_func ("/series/naming/comparison-and-filter", test_comparison_and_filter);
   g_test_add_func ("/series/naming/engine", test_engine);
   g_test_add_func ("/series/naming/callback", test_callback);
+  g_test_add_func ("/series/naming/hook", test_allocator_hook);
   g_test_add_func ("/series/naming/run-loop", test_run_loop);
   g_test_add_func ("/series/naming/helper", test_helper);
   g_test_add_func ("/series/naming/parts", test_parts);
