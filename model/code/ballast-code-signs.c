@@ -165,10 +165,17 @@ ballast_module_is_foreign (const char *module)
 gboolean
 ballast_source_file_is_foreign (const char *path)
 {
-  static const char *const starts[] = { "/usr/include/",       "/usr/lib/",
-                                        "/usr/share/go",       "/usr/local/go/",
-                                        "/usr/local/include/", "/rustc/",
-                                        "/rust/deps/",         NULL };
+  static const char *const starts[] = { "/usr/include/",
+                                        "/usr/lib/",
+                                        "/usr/share/go",
+                                        "/usr/local/go/",
+                                        "/usr/local/include/",
+                                        "/rustc/",
+                                        "/rust/deps/",
+                                        "library/alloc/",
+                                        "library/core/",
+                                        "library/std/",
+                                        NULL };
   static const char *const parts[] = {
     "/include/c++/",   "/.cargo/",      "/pkg/mod/",       "@v",           "/node_modules/",
     "/vendor/",        "/third_party/", "/thirdparty/",    "/ThirdParty/", "/3rdparty/",

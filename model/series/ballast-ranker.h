@@ -47,6 +47,7 @@ typedef struct
   gint64 *values; /* to work in */
   const gint64 *remainder;
   BallastCapture *last;
+  double creep; /* the share of its size by which a name may grow by itself */
 } BallastRanker;
 
 static inline const char *

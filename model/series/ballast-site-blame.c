@@ -6,7 +6,7 @@
 #include "model/series/ballast-leak-rule.h"
 #include "model/series/ballast-site-adoption.h"
 
-#define MAX_WRAPPERS 8
+#define MAX_WRAPPERS 16
 #define MAX_INSIDE 2
 #define MAX_MERGES 2
 

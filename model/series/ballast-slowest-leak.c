@@ -83,6 +83,7 @@ could_hide (const BallastRanker *self, const BallastEntry *entry, gint64 rate)
 {
   return !entry->is_suspect &&
          (entry->judgement.largest_change > (double) rate * QUIET ||
+          (double) entry->peak * self->creep > (double) rate ||
           (double) entry->peak * self->period > (double) rate * (double) rate * QUIET);
 }
 

@@ -30,6 +30,9 @@
 #define LEAST_SAMPLES 3
 #define RUNTIME_CREEP 32
 
+/* A full heap still touches a few new pages, as its blocks move about. */
+#define PAGE_CREEP 0.01
+
 /* Another name is a rival if it once fell by this share of a suspect's rate. */
 #define RIVAL 0.5
 
@@ -94,9 +97,10 @@ judge_values (const BallastRanker *self, const BallastEntry *entry, const gint64
   guint n_points = self->series->n_points;
   gboolean creeps = entry != NULL && self->sites->are_owners &&
                     ballast_is_runtime_class (ballast_entry_get_name (self, entry));
+  double least = MAX (self->least * (creeps ? RUNTIME_CREEP * (n_points - 1.0) : 1),
+                      self->creep * (double) values[n_points - 1]);
   BallastJudgement judgement =
-      ballast_judge_paced_values (values, n_points, self->sites->paced,
-                                  self->least * (creeps ? RUNTIME_CREEP * (n_points - 1.0) : 1));
+      ballast_judge_paced_values (values, n_points, self->sites->paced, least);
 
   ballast_judgement_allow_for_sampling (&judgement, values, n_points, self->period);
   return judgement;
@@ -485,9 +489,12 @@ ballast_series_rank (BallastSeries *self,
                                    : ballast_sites_assign_blame (sites, own_code, ranker.least);
   g_autofree gint64 *remainder = ballast_remainder_new (sites, charges);
   g_autoptr (GPtrArray) suspects = NULL;
+  guint n_regions;
 
   ranker.remainder = remainder;
   ranker.last = last;
+  ballast_capture_get_regions (last, &n_regions);
+  ranker.creep = n_regions > 0 && !self->is_of_stacks && !sites->are_owners ? PAGE_CREEP : 0;
   for (BallastAccount account = { 0 }; ballast_account_next (&account, charges);)
     judge (&ranker, account);
 

@@ -262,6 +262,34 @@ test_last_function_may_go (void)
 }
 
 static void
+write_heap (GFile *folder, guint number, guint kibibytes)
+{
+  g_autofree char *name = g_strdup_printf ("s%u", number);
+  g_autofree char *text = g_strdup_printf (
+      "55000000-58000000 rw-p 00000000 00:00 0 [heap]\nSize: 49152 kB\nRss: %u kB\n"
+      "Pss: %u kB\nShared_Clean: 0 kB\nShared_Dirty: 0 kB\nPrivate_Clean: 0 kB\n"
+      "Private_Dirty: %u kB\nSwap: 0 kB\n",
+      kibibytes, kibibytes, kibibytes);
+
+  write_scratch_file (folder, name, text, -1);
+}
+
+static void
+test_pages_creep (void)
+{
+  for (guint rate = 12; rate <= 120; rate *= 10)
+    {
+      GFile *folder = make_scratch_folder ("");
+      g_autoptr (BallastBatch) batch = NULL;
+
+      for (guint number = 1; number <= 8; number++)
+        write_heap (folder, number, 10000 + number * rate);
+      batch = read_batch (folder, ".", BALLAST_WANT_SERIES);
+      g_assert_cmpuint (batch->series->suspects->len, ==, rate > 12);
+    }
+}
+
+static void
 test_pairs (void)
 {
   GFile *folder = make_scratch_folder ("");
@@ -316,6 +344,7 @@ main (int argc, char *argv[])
   g_test_add_func ("/workspace/omit/late-fall", test_late_fall_is_no_teardown);
   g_test_add_func ("/workspace/omit/cut", test_cut_between_lines);
   g_test_add_func ("/workspace/omit/last-function", test_last_function_may_go);
+  g_test_add_func ("/workspace/pages-creep", test_pages_creep);
   g_test_add_func ("/workspace/pairs", test_pairs);
   g_test_add_func ("/workspace/warnings", test_warning_is_said_once);
   g_test_add_func ("/workspace/memory", test_series_keeps_one_capture);
