@@ -100,6 +100,19 @@ compare_charges (gconstpointer a, gconstpointer b)
   return (first->caller > second->caller) - (first->caller < second->caller);
 }
 
+/* As an allocation site, all of a library's code at addresses of the process is one. */
+static BallastStringId
+get_name (const Blamer *self, guint32 site)
+{
+  BallastLabel label = self->sites->tree.nodes[site].label;
+
+  return self->owners == NULL && label.level == BALLAST_LEVEL_STACK &&
+                 label.detail != BALLAST_STRING_EMPTY &&
+                 strstr (ballast_strings_get (self->sites->names, label.name), "@0x") != NULL
+             ? label.detail
+             : label.name;
+}
+
 static void
 note_caller (Blamer *self, BallastStringId name, BallastStringId caller)
 {
@@ -117,7 +130,7 @@ find_answers (Blamer *self)
 
   for (guint32 site = 1; site < self->sites->tree.n_nodes; site++)
     {
-      BallastStringId name = nodes[site].label.name;
+      BallastStringId name = get_name (self, site);
       guint owner = self->owners != NULL ? self->owners[site] : OWN;
       guint32 above = self->answers[nodes[site].parent];
       gboolean is_below_own = self->owners == NULL || self->owners[above] == OWN;
@@ -131,19 +144,17 @@ find_answers (Blamer *self)
                                 : site;
       if (owner == RUN_LOOP || (owner == OWN && !is_below_own))
         above = BALLAST_NODE_ROOT;
-      self->callers[site] = nodes[above].label.name == name                   ? self->callers[above]
+      self->callers[site] = get_name (self, above) == name                    ? self->callers[above]
                             : nodes[above].label.level == BALLAST_LEVEL_STACK ? above
                                                                               : BALLAST_NODE_ROOT;
       if (self->callers_of != NULL)
-        note_caller (self, name, nodes[self->callers[site]].label.name);
+        note_caller (self, name, get_name (self, self->callers[site]));
     }
 }
 
 static void
 assign (Blamer *self)
 {
-  const BallastDraftNode *nodes = self->sites->tree.nodes;
-
   if (self->callers_of != NULL)
     memset (self->callers_of, 0, ballast_strings_get_n (self->sites->names) * sizeof (guint32));
   find_answers (self);
@@ -154,8 +165,8 @@ assign (Blamer *self)
       guint32 answer = self->answers[charge->site];
 
       charge->blamed = answer != BALLAST_NODE_ROOT ? answer : charge->site;
-      charge->name = nodes[charge->blamed].label.name;
-      charge->caller = nodes[self->callers[charge->blamed]].label.name;
+      charge->name = get_name (self, charge->blamed);
+      charge->caller = get_name (self, self->callers[charge->blamed]);
       charge->is_own = self->owners == NULL || self->owners[charge->blamed] == OWN;
     }
 
@@ -235,7 +246,7 @@ is_inside_wrapper (const Blamer *self, BallastAccount account)
       for (BallastCharge *charge = charges; charge < charges + account.n_charges; charge++)
         {
           charge->blamed = self->callers[charge->blamed];
-          charge->caller = self->sites->tree.nodes[self->callers[charge->blamed]].label.name;
+          charge->caller = get_name (self, self->callers[charge->blamed]);
         }
 
       qsort (charges, account.n_charges, sizeof *charges, compare_charges);

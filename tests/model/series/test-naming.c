@@ -123,6 +123,19 @@ test_known_sites (void)
 }
 
 static void
+test_known_library (void)
+{
+  static const Site sites[] = { { "main;find;" SQL "libsql.so.0@0x7f10;malloc", 10, 30 },
+                                { "main;find;" SQL "libsql.so.0@0x7f20;malloc", 10, 30 },
+                                { NULL } };
+  g_autoptr (BallastView) view = make_view (sites, &(BallastViewState){ 0 }, N_POINTS);
+
+  g_assert_cmpstr (ballast_trend_get_known_reason (view->series->suspects->pdata[0],
+                                                   (char *[]){ "libsql.so.0=a", NULL }),
+                   ==, "a");
+}
+
+static void
 test_corrections (void)
 {
   static const Site bundled[] = { { "main;lap;" GAME "note;malloc", 10, 30 }, { NULL } };
@@ -264,6 +277,7 @@ main (int argc, char *argv[])
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/series/naming/library", test_library);
   g_test_add_func ("/series/naming/known-sites", test_known_sites);
+  g_test_add_func ("/series/naming/known-library", test_known_library);
   g_test_add_func ("/series/naming/corrections", test_corrections);
   g_test_add_func ("/series/naming/comparison-and-filter", test_comparison_and_filter);
   g_test_add_func ("/series/naming/engine", test_engine);
