@@ -262,6 +262,24 @@ ballast_function_is_unnamed (const char *name)
          strstr (name, "@0x") != NULL || g_str_has_prefix (name, "???");
 }
 
+/* Functions of any module start with these. */
+static gboolean
+is_verb (const char *name, gsize length)
+{
+  static const char *const verbs[] = { "add",    "append", "build",   "check",  "copy",  "create",
+                                       "decode", "do",     "draw",    "encode", "find",  "get",
+                                       "handle", "init",   "load",    "make",   "new",   "on",
+                                       "open",   "parse",  "process", "push",   "read",  "render",
+                                       "run",    "send",   "set",     "show",   "start", "update",
+                                       "write",  NULL };
+
+  for (const char *const *verb = verbs; *verb != NULL; verb++)
+    if (strlen (*verb) == length && g_ascii_strncasecmp (name, *verb, length) == 0)
+      return TRUE;
+
+  return FALSE;
+}
+
 gsize
 ballast_function_measure_prefix (const char *name)
 {
@@ -272,7 +290,7 @@ ballast_function_measure_prefix (const char *name)
 
   length += strspn (name + 1, g_ascii_isupper (name[1]) ? G_CSET_A_2_Z G_CSET_DIGITS
                                                         : G_CSET_a_2_z G_CSET_DIGITS);
-  return length > 1 &&
+  return length > 1 && !is_verb (name, length) &&
                  (name[length] == '_' || name[length] == ':' || g_ascii_isupper (name[length]))
              ? length
              : 0;

@@ -443,8 +443,9 @@ static void
 merge_growth (Blamer *self, const BallastOwnCode *own_code)
 {
   find_growing (self);
-  for (guint i = 0; i < MAX_MERGES && ballast_sites_merge_growth (self->sites, own_code,
-                                                                  self->callers, self->charges);
+  for (guint i = 0;
+       i < MAX_MERGES && ballast_sites_merge_growth (self->sites, own_code, self->callers,
+                                                     self->callers_of, self->charges);
        i++)
     {
       g_array_sort (self->charges, compare_charges);

@@ -49,6 +49,7 @@ typedef struct
   const BallastSites *sites;
   const BallastOwnCode *own_code;
   const guint32 *callers;
+  const guint32 *callers_of;
   GArray *leads;
   Subtree *subtrees;
 } Merger;
@@ -267,6 +268,10 @@ climb (Merger *self, const Lead *lead)
       if (site == client || (is_most && is_lead (self, name)))
         mark (self, climbers, name, lead->charges->name);
 
+      /* The program's helper around the library, if this caller is the only one that leaks. */
+      if (site == client && self->callers_of[name] == BALLAST_NONE)
+        client = self->callers[site];
+
       is_most &= sum.held_by_growing >= MOST * sum.held;
       if (is_most && n_here > n_parts &&
           (n_here - n_parts + 1 >= MANY_PARTS || (n_parts == 1 && depth >= FAR_BELOW)))
@@ -295,11 +300,12 @@ gboolean
 ballast_sites_merge_growth (const BallastSites *sites,
                             const BallastOwnCode *own_code,
                             const guint32 *callers,
+                            const guint32 *callers_of,
                             GArray *charges)
 {
   g_autoptr (GArray) leads = g_array_new (FALSE, FALSE, sizeof (Lead));
   g_autofree Subtree *subtrees = NULL;
-  Merger self = { sites, own_code, callers, leads };
+  Merger self = { sites, own_code, callers, callers_of, leads };
   gboolean has_moved = FALSE;
 
   list_leads (&self, charges);

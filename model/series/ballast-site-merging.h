@@ -21,11 +21,13 @@ typedef struct
 
 /* One leak is often many allocations. Moves the @charges of growing names, which are in the order
  * of their names, up to the frame that they have in common. @callers has, for each site, the next
- * above it that could answer. Gives whether any moved.
+ * above it that could answer, and @callers_of is BALLAST_NONE for each name that has several. Gives
+ * whether any moved.
  */
 gboolean ballast_sites_merge_growth (const BallastSites *sites,
                                      const BallastOwnCode *own_code,
                                      const guint32 *callers,
+                                     const guint32 *callers_of,
                                      GArray *charges);
 
 /* What naming goes by. */

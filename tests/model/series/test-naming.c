@@ -241,6 +241,12 @@ test_static_library (void)
   assert_named ("title +30", { "main;tick;title;doc_get;doc_scan;marker;chunk;malloc", 10, 30 },
                 { "main;load;doc_read;doc_node;doc_alloc_table;chunk;malloc", 900 });
 
+  assert_named ("title +30",
+                { "main;handle_tick;title;query;yml_load;yml_parse;yml_scan;malloc", 10, 30 },
+                { "main;handle_tick;score;query;yml_load;malloc", 0 });
+  assert_named ("handle_chat +30",
+                { "main;serve;handle_socket;handle_packet;handle_chat;malloc", 10, 30 });
+
   /* A program's own prefix makes no library of it. */
   assert_named ("kart_chat +30", { "main;kart_run;kart_tick;kart_chat;kart_alloc;malloc", 10, 30 },
                 { "main;kart_init;kart_level;kart_alloc;malloc", 900 });
