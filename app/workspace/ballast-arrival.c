@@ -50,7 +50,9 @@ list_with_company (BallastArrival *self)
     return company;
 
   g_ptr_array_set_size (company, 0);
-  for (guint i = 0; i < 2 && g_list_model_get_n_items (listed) == 2; i++)
+  for (guint i = 0; i < 2 && g_list_model_get_n_items (listed) == 2 &&
+                    ballast_source_get_summary (source) != NULL;
+       i++)
     {
       g_autoptr (BallastSource) other = g_list_model_get_item (listed, i);
 

@@ -11,7 +11,7 @@ static const struct
 } kinds[BALLAST_N_OMISSION_KINDS] = {
   [BALLAST_OMISSION_STRAY] = { "stray", N_ ("not a capture like the others") },
   [BALLAST_OMISSION_DUPLICATE] = { "duplicate", N_ ("a copy of another capture") },
-  [BALLAST_OMISSION_TEARDOWN] = { "teardown", N_ ("written at exit, after the teardown") },
+  [BALLAST_OMISSION_TEARDOWN] = { "teardown", N_ ("written at exit, when the work was over") },
   [BALLAST_OMISSION_FAILED] = { "failed", N_ ("the reading failed") },
   [BALLAST_OMISSION_OTHER_KIND] = { "other_format", N_ ("in another format than most") },
   [BALLAST_OMISSION_OTHER_LAUNCH] = { "other_launch", N_ ("of another launch") },

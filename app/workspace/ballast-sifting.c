@@ -2,6 +2,7 @@
 
 #include "app/workspace/ballast-duplicates.h"
 #include "importers/open/ballast-formats.h"
+#include "model/series/ballast-series.h"
 
 static const BallastSummary *
 get_summary (const GPtrArray *sources, guint index)
@@ -188,26 +189,43 @@ ballast_sift_cuts (GPtrArray *sources, GArray *omissions)
       i++;
 }
 
-/* Destructors free even what grew all along. Nothing in the file says that it was the last, so it
- * is known by a fall like none before it, which gives back most of the growth.
+/* Destructors free even what grew all along: a fall like none before it, which gives back most of
+ * the growth.
  */
-void
-ballast_sift_teardown (GPtrArray *sources, GArray *omissions)
+static gboolean
+ends_with_collapse (const GPtrArray *sources)
 {
   guint last = sources->len - 1;
-  gint64 fall, earlier_fall = 0;
-
-  if (sources->len < 3 ||
-      !ballast_find_format (get_summary (sources, 0)->format, NULL)->dumps_at_exit)
-    return;
+  gint64 before = get_summary (sources, last - 1)->live_total, earlier_fall = 0;
+  gint64 fall = before - get_summary (sources, last)->live_total;
 
   for (guint i = 1; i < last; i++)
     earlier_fall = MAX (earlier_fall, get_summary (sources, i - 1)->live_total -
                                           get_summary (sources, i)->live_total);
 
-  fall = get_summary (sources, last - 1)->live_total - get_summary (sources, last)->live_total;
-  if (fall / 2 > earlier_fall &&
-      fall >
-          (get_summary (sources, last - 1)->live_total - get_summary (sources, 0)->live_total) / 2)
-    omit (sources, last, BALLAST_OMISSION_TEARDOWN, omissions);
+  return fall / 2 > earlier_fall && fall > (before - get_summary (sources, 0)->live_total) / 2;
+}
+
+/* With hardly any work since the one before, a leak would seem to have stopped. */
+static gboolean
+ends_idle (const GPtrArray *sources)
+{
+  guint last = sources->len - 1;
+  gint64 work = get_summary (sources, last)->allocated - get_summary (sources, last - 1)->allocated;
+
+  for (guint i = 1; i < last; i++)
+    if (work >= (get_summary (sources, i)->allocated - get_summary (sources, i - 1)->allocated) / 2)
+      return FALSE;
+
+  return TRUE;
+}
+
+/* Nothing in the file says that it was written at exit. */
+void
+ballast_sift_teardown (GPtrArray *sources, GArray *omissions)
+{
+  if (sources->len >= BALLAST_MIN_SERIES &&
+      ballast_find_format (get_summary (sources, 0)->format, NULL)->dumps_at_exit &&
+      (ends_with_collapse (sources) || (sources->len > BALLAST_MIN_SERIES && ends_idle (sources))))
+    omit (sources, sources->len - 1, BALLAST_OMISSION_TEARDOWN, omissions);
 }

@@ -42,12 +42,15 @@ ballast_summary_new (BallastCapture *capture, gboolean with_outline)
   BallastSummary *self = g_atomic_rc_box_new (BallastSummary);
   guint metric = ballast_capture_find_metric (
       capture, ballast_capture_name_metric (capture, BALLAST_PURPOSE_SERIES, NULL));
+  guint allocated = ballast_capture_find_metric (capture, "alloc_space");
 
   *self = (BallastSummary){
     .format = g_strdup (ballast_capture_get_format (capture)),
     .process = g_strdup (ballast_capture_get_property (capture, "process")),
     .origin = *ballast_capture_get_origin (capture),
     .live_total = ballast_capture_get_metric (capture, metric)->total,
+    .allocated =
+        allocated != BALLAST_NONE ? ballast_capture_get_metric (capture, allocated)->total : 0,
     .weighs_memory = weighs_memory (capture),
     .is_of_moments = ballast_capture_is_of_moments (capture),
     .lists_leaks = ballast_capture_lists_leaks (capture),

@@ -11,6 +11,7 @@ typedef struct
   char *process; /* may be NULL */
   BallastOrigin origin;
   gint64 live_total;
+  gint64 allocated; /* since the start, freed or not; 0 if it does not say */
   gboolean weighs_memory;
   gboolean is_of_moments;
   gboolean lists_leaks;

@@ -284,10 +284,12 @@ static gboolean
 move_to_marks (const Merger *self, BallastCharge *charge)
 {
   guint32 above = self->callers[charge->blamed], before = charge->blamed;
+  BallastStringId own_name = charge->name;
 
   for (guint depth = 0; above != BALLAST_NODE_ROOT && depth < MAX_CLIMB;
        depth++, above = self->callers[above])
-    if (self->subtrees[above].takes == BALLAST_NONE || self->subtrees[above].takes == charge->name)
+    if (self->subtrees[above].takes == BALLAST_NONE ||
+        self->subtrees[above].takes == charge->name || self->subtrees[above].takes == own_name)
       {
         charge->blamed = above;
         charge->name = get_name (self, above);

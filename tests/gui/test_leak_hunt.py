@@ -109,8 +109,14 @@ def test_four_reports_an_insight_and_an_address(desktop: Desktop, ballast: Path)
     (capture,) = window.expect_captures(1).values()
     assert capture["format"] == "memgraph", capture
     window.expect()
-    window.click(FIRST_INSIGHT)
-    window.expect(chart="owners")
+
+    def follow_insight() -> bool:
+        """The insights come a moment after the picture."""
+        if window.status().get("chart") != "owners":
+            window.click(FIRST_INSIGHT)
+        return window.expect().get("chart") == "owners"
+
+    window.wait_for("the owners", follow_insight)
 
     window.search("0x300010")
     window.expect(chart="map", block="0x300000")

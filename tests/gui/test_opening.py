@@ -46,7 +46,7 @@ def drop_and_explore(window: Window, path: Path, total: int, text: str) -> None:
 
 def test_drop_vmmap(desktop: Desktop, ballast: Path) -> None:
     window = Window(desktop, ballast)
-    drop_and_explore(window, VMMAP, VMMAP_TOTAL, "malloc_large")
+    drop_and_explore(window, VMMAP, VMMAP_TOTAL, "1281d")
     assert window.state("win.chart") == "treemap"
     assert window.state("win.metric") == "dirty_swapped"
     window.quit()
@@ -61,7 +61,7 @@ def test_drop_simpleperf(desktop: Desktop, ballast: Path) -> None:
 
 def test_drop_br_folder(desktop: Desktop, ballast: Path) -> None:
     window = Window(desktop, ballast)
-    drop_and_explore(window, BR_FOLDER, BR_TOTAL, "buffer")
+    drop_and_explore(window, BR_FOLDER, BR_TOTAL, "lamp")
     assert window.state("win.chart") == "treemap"
     assert window.state("win.grouping") == "usage"
     window.quit()

@@ -169,14 +169,15 @@ test_other_launch (void)
 }
 
 static void
-write_profile (GFile *folder, guint number, guint address, guint n_blocks)
+write_profile (GFile *folder, guint number, guint address, guint n_blocks, guint n_rounds)
 {
   g_autofree char *name = g_strdup_printf ("p%u", number);
-  g_autofree char *text = g_strdup_printf ("heap profile: %u: %u [ 90: 900000] @ heapprofile\n"
-                                           "%u: %u [ 90: 900000] @ 0x%x1010\n\nMAPPED_LIBRARIES:\n"
-                                           "%x1000-%x2000 r-xp 00001000 00:00 7 /opt/skiff\n",
-                                           n_blocks, n_blocks * 10000, n_blocks, n_blocks * 10000,
-                                           address, address, address);
+  g_autofree char *text =
+      g_strdup_printf ("heap profile: %u: %u [ 900: %u] @ heapprofile\n"
+                       "%u: %u [ 900: %u] @ 0x%x1010\n\nMAPPED_LIBRARIES:\n"
+                       "%x1000-%x2000 r-xp 00001000 00:00 7 /opt/skiff\n",
+                       n_blocks, n_blocks * 10000, n_rounds * 900000, n_blocks, n_blocks * 10000,
+                       n_rounds * 900000, address, address, address);
 
   write_scratch_file (folder, name, text, -1);
 }
@@ -188,18 +189,22 @@ test_teardown (void)
   GFile *folder = make_scratch_folder ("");
 
   for (guint i = 0; i < G_N_ELEMENTS (leak); i++)
-    write_profile (folder, i + 1, 0x5500, leak[i]);
+    write_profile (folder, i + 1, 0x5500, leak[i], i + 1);
   assert_arranged (folder, ".", BALLAST_WANT_SERIES, "p1 p2 p3 p4 -p5:teardown");
   assert_gate (folder, TRUE);
 
+  /* Nothing was freed, and nothing more done. */
+  write_profile (folder, 5, 0x5500, 40, 4);
+  assert_arranged (folder, ".", BALLAST_WANT_SERIES, "p1 p2 p3 p4 -p5:teardown");
+
   for (guint i = 0; i < G_N_ELEMENTS (sawtooth); i++)
-    write_profile (folder, i + 1, 0x5500, sawtooth[i]);
+    write_profile (folder, i + 1, 0x5500, sawtooth[i], i + 1);
   assert_arranged (folder, ".", BALLAST_WANT_SERIES, "p1 p2 p3 p4 p5");
 
   /* A shorter run wrote over the first two. */
-  write_profile (folder, 1, 0x5600, 10);
-  write_profile (folder, 2, 0x5600, 20);
-  write_profile (folder, 5, 0x5500, 50);
+  write_profile (folder, 1, 0x5600, 10, 1);
+  write_profile (folder, 2, 0x5600, 20, 2);
+  write_profile (folder, 5, 0x5500, 50, 5);
   assert_arranged (folder, ".", BALLAST_WANT_SERIES, "p3 p4 p5 -p1:other_launch -p2:other_launch");
 }
 
