@@ -314,7 +314,8 @@ ballast_sites_merge_growth (const BallastSites *sites,
   if (leads->len == 0)
     return FALSE;
 
-  self.subtrees = subtrees = g_new0 (Subtree, sites->tree.n_nodes);
+  subtrees = g_new0 (Subtree, sites->tree.n_nodes);
+  self.subtrees = subtrees;
   sum_subtrees (&self, charges);
   for (guint i = 0; i < leads->len; i++)
     climb (&self, &g_array_index (leads, Lead, i));
