@@ -11,6 +11,7 @@ model_sources = files(
   'ballast-homes.c',
   'ballast-index.c',
   'ballast-interpreter.c',
+  'ballast-mapping.c',
   'ballast-memory-guard.c',
   'ballast-metric-choice.c',
   'ballast-moments.c',

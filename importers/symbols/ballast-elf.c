@@ -5,6 +5,7 @@
 #include "importers/symbols/ballast-elf.h"
 
 #include "importers/ballast-span.h"
+#include "model/ballast-mapping.h"
 
 enum
 {
@@ -204,8 +205,7 @@ ballast_elf_open (const char *path)
   guint64 type;
 
   self->segments = g_array_new (FALSE, FALSE, sizeof (BallastSegment));
-  if (g_file_test (path, G_FILE_TEST_IS_REGULAR))
-    self->file = g_mapped_file_new (path, FALSE, NULL);
+  self->file = ballast_map_file_with_head (path, BALLAST_ELF_MAGIC);
   if (self->file == NULL || g_mapped_file_get_length (self->file) < 64)
     return NULL;
 
@@ -214,8 +214,7 @@ ballast_elf_open (const char *path)
   self->is_wide = self->bytes.data[4] == 2;
   self->is_big_endian = self->bytes.data[5] == 2;
   type = get (self, self->bytes, e_type);
-  if (!ballast_span_starts_with (self->bytes, BALLAST_ELF_MAGIC) ||
-      (type != FILE_EXECUTABLE && type != FILE_SHARED))
+  if (type != FILE_EXECUTABLE && type != FILE_SHARED)
     return NULL;
 
   self->path = g_strdup (path);

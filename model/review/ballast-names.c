@@ -1,5 +1,7 @@
 #include "model/review/ballast-names.h"
 
+#include "model/ballast-mapping.h"
+
 #define HEAD "ballast-names 1\n"
 #define HEX "%" G_GINT64_MODIFIER "x"
 
@@ -180,8 +182,7 @@ ballast_names_read (BallastNames *self, GBytes *text)
 gboolean
 ballast_names_read_file (BallastNames *self, const char *path)
 {
-  g_autoptr (GMappedFile) file =
-      g_file_test (path, G_FILE_TEST_IS_REGULAR) ? g_mapped_file_new (path, FALSE, NULL) : NULL;
+  g_autoptr (GMappedFile) file = ballast_map_file_with_head (path, HEAD);
   g_autoptr (GBytes) text = file != NULL ? g_mapped_file_get_bytes (file) : NULL;
 
   return text != NULL && ballast_names_read (self, text);

@@ -1,3 +1,5 @@
+#include <stdio.h>
+
 #include "importers/ballast-zip.h"
 #include "importers/symbols/ballast-demangle.h"
 #include "importers/symbols/ballast-elf.h"
@@ -137,6 +139,34 @@ test_given_and_beside (void)
 
   beside = ballast_import_file (file, NULL, NULL);
   assert_named (beside);
+}
+
+static int is_rewritten;
+
+static gpointer
+rewrite_often (gpointer path)
+{
+  for (guint i = 0; i < 1500; i++)
+    {
+      FILE *stream = fopen (path, "w");
+
+      g_assert_cmpint (fprintf (stream, "main;%0100d 1\n", 0), >, 0);
+      g_assert_cmpint (fclose (stream), ==, 0);
+    }
+
+  g_atomic_int_set (&is_rewritten, TRUE);
+  return NULL;
+}
+
+static void
+test_capture_being_rewritten (void)
+{
+  GFile *file = write_scratch_file (make_scratch_folder (""), "live.folded", "main 1\n", -1);
+  GThread *writer = g_thread_new (NULL, rewrite_often, (gpointer) get_path (file));
+
+  while (!g_atomic_int_get (&is_rewritten))
+    g_assert_false (ballast_file_holds_symbols (file));
+  g_thread_join (writer);
 }
 
 static void
@@ -538,6 +568,7 @@ main (int argc, char *argv[])
 
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/symbols/demangling", test_demangling);
+  g_test_add_func ("/symbols/capture-being-rewritten", test_capture_being_rewritten);
   for (guint i = 0; i < G_N_ELEMENTS (with_elf); i++)
     g_test_add_func (with_elf[i].path, HAS_SUBJECTS ? with_elf[i].run : skip_without_elf);
 
