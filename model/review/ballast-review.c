@@ -119,18 +119,20 @@ ballast_choices_copy (GHashTable *from, GHashTable *to)
 void
 ballast_review_capture_copy_hash (BallastReviewCapture *self, const BallastReviewCapture *other)
 {
-  g_autoptr (GPtrArray) old = self->parts;
+  GPtrArray *parts = other->parts != NULL ? ballast_files_copy (other->parts) : NULL;
 
   ballast_text_set (&self->sha256, other->sha256);
-  self->parts = other->parts != NULL ? ballast_files_copy (other->parts) : NULL;
+  g_clear_pointer (&self->parts, g_ptr_array_unref);
+  self->parts = parts;
 }
 
 void
 ballast_review_capture_set_names (BallastReviewCapture *self, BallastNames *names)
 {
-  g_autoptr (BallastNames) old = self->names;
+  BallastNames *kept = names != NULL ? ballast_names_ref (names) : NULL;
 
-  self->names = names != NULL ? ballast_names_ref (names) : NULL;
+  g_clear_pointer (&self->names, ballast_names_unref);
+  self->names = kept;
 }
 
 static gboolean
