@@ -98,10 +98,10 @@ ballast_mark_families (BallastCapture *capture, guint8 *is_foreign)
        frame++)
     {
       const char *name = get_name (capture, frame);
-      gsize length = ballast_function_measure_prefix (name);
+      gsize length = is_foreign[frame] ? 0 : ballast_function_measure_prefix (name);
       char *prefix;
 
-      if (is_foreign[frame] || length < SHORTEST_PREFIX || strstr (name + length, "lloc") == NULL)
+      if (length < SHORTEST_PREFIX || strstr (name + length, "lloc") == NULL)
         continue;
 
       prefix = g_strndup (name, length);

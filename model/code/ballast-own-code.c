@@ -115,6 +115,16 @@ read_calls (Survey *self)
 {
   const BallastStackId *records = ballast_capture_get_record_stacks (self->capture);
   g_autofree Library **nearest = g_new0 (Library *, self->stacks->stacks.len);
+  g_autofree guint8 *is_passed = g_new (guint8, self->stacks->frames.len);
+
+  for (BallastFrameId id = 0; id < self->stacks->frames.len; id++)
+    {
+      BallastFrame frame = self->stacks->frames.items[id];
+
+      is_passed[id] =
+          self->of_frame[id]->is_foreign || frame.module == BALLAST_STRING_EMPTY ||
+          ballast_read_allocator_sign (get_text (self, frame.name), "") == BALLAST_IS_ALLOCATOR;
+    }
 
   for (BallastStackId id = 1; id < self->stacks->stacks.len; id++)
     {
@@ -123,12 +133,7 @@ read_calls (Survey *self)
       BallastFrame frame = self->stacks->frames.items[stack.frame];
       GHashTable *entries;
 
-      nearest[id] =
-          callee->is_foreign || frame.module == BALLAST_STRING_EMPTY ||
-                  (callee != caller && ballast_read_allocator_sign (get_text (self, frame.name),
-                                                                    "") == BALLAST_IS_ALLOCATOR)
-              ? caller
-              : callee;
+      nearest[id] = is_passed[stack.frame] ? caller : callee;
       if (caller == NULL || nearest[id] == caller)
         continue;
 

@@ -336,9 +336,9 @@ ballast_assign_blame (const BallastComparison *comparison,
   if (has_any_name (&self, PASSES) && !are_owners &&
       g_str_equal (comparison->metric.name, "samples"))
     forget_allocators_unless_they_dominate (&self);
-  if (comparison->own_code[BALLAST_SIDE_A] != NULL &&
+  if (ballast_levels_has (&comparison->levels, BALLAST_LEVEL_STACK) &&
       (self.is_memory || has_any_name (&self, PASSES)))
-    self.lifts = lifts = dup_lifts (&self, comparison->own_code);
+    self.lifts = lifts = dup_lifts (&self, ballast_comparison_get_own_code (comparison));
   if (has_any_name (&self, PASSES) || lifts != NULL)
     reassign (&self);
   for (guint i = 0; i < MAX_WRAPPERS && !are_owners && pass_shared_wrapper (&self); i++)

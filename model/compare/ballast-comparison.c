@@ -317,6 +317,7 @@ ballast_comparison_new (const BallastRuns *given,
   self->notes = g_ptr_array_new_with_free_func (g_free);
   self->outliers = g_array_new (FALSE, FALSE, sizeof (BallastOutlier));
   self->texts = g_string_chunk_new (64);
+  self->state = ballast_view_state_copy (state);
   self->measures_allocation = TRUE;
 
   if (!take_runs (self, given, error) || !choose_mode (self, state->mode, error) ||
@@ -349,10 +350,21 @@ ballast_comparison_new (const BallastRuns *given,
   ballast_comparison_name_outliers (self, given, parts);
   add_notes (self, parts);
   ballast_comparison_compare_gauges (self, state->metric);
-  for (BallastSide side = 0; side < BALLAST_N_SIDES && self->measures_allocation; side++)
-    if (ballast_levels_has (&self->levels, BALLAST_LEVEL_STACK))
-      self->own_code[side] = ballast_own_code_new (ballast_runs_get_first (runs, side), state);
   return g_steal_pointer (&self);
+}
+
+BallastOwnCode *const *
+ballast_comparison_get_own_code (const BallastComparison *self)
+{
+  BallastOwnCode **own_code = (BallastOwnCode **) self->own_code;
+
+  for (BallastSide side = 0; side < BALLAST_N_SIDES; side++)
+    if (g_once_init_enter (&own_code[side]))
+      g_once_init_leave (
+          &own_code[side],
+          ballast_own_code_new (ballast_runs_get_first (&self->runs, side), self->state));
+
+  return own_code;
 }
 
 BallastComparison *
@@ -372,6 +384,7 @@ clear_comparison (gpointer data)
   ballast_identity_free (self->identity);
   for (BallastSide side = 0; side < BALLAST_N_SIDES; side++)
     g_clear_pointer (&self->own_code[side], ballast_own_code_free);
+  ballast_view_state_unref (self->state);
   g_array_unref (self->stated_rows);
   g_ptr_array_unref (self->notes);
   g_array_unref (self->outliers);

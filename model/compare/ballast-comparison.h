@@ -63,7 +63,8 @@ typedef struct
   BallastStringId unlisted;               /* the name of what pruning left out, or BALLAST_NONE */
   BallastStringId unlisted_callers;
   gboolean measures_allocation; /* as opposed to time, where no frame is a mere wrapper */
-  BallastOwnCode *own_code[BALLAST_N_SIDES]; /* for stacks that do; else NULL */
+  BallastViewState *state;
+  BallastOwnCode *own_code[BALLAST_N_SIDES]; /* NULL until it is asked for */
   GArray *stated_rows;                       /* of BallastComparedRow */
   GPtrArray *notes;
 
@@ -78,6 +79,9 @@ BallastComparison *ballast_comparison_new (const BallastRuns *runs,
                                            GError **error);
 BallastComparison *ballast_comparison_ref (BallastComparison *self);
 void ballast_comparison_unref (BallastComparison *self);
+
+/* Each side's. Slow the first time. */
+BallastOwnCode *const *ballast_comparison_get_own_code (const BallastComparison *self);
 
 static inline gboolean
 ballast_comparison_has_runs (const BallastComparison *self)

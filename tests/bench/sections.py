@@ -73,7 +73,7 @@ def write_baseline(file: Path, baseline: Path) -> None:
 
 
 def check_delta(harness: Harness, a: Path, b: Path) -> None:
-    found = harness.ask("diff", a, b)["delta"]
+    found = harness.ask("diff", "--basis", "total", a, b)["delta"]
     expected = harness.ask("top", b)["total"] - harness.ask("top", a)["total"]
     if found != expected:
         raise ValueError(f"the change is {found}, not {expected}")
