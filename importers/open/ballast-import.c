@@ -1,6 +1,7 @@
 #include "importers/open/ballast-import.h"
 
 #include "importers/ballast-folder.h"
+#include "importers/open/ballast-event-place.h"
 #include "importers/open/ballast-unpacking.h"
 
 #define MAX_NESTED_ARCHIVES 3
@@ -10,10 +11,11 @@ typedef struct
 {
   BallastImportOptions options;
   const char *member;
+  BallastEventPlace place;
 } Wish;
 
 static void
-init_wish (Wish *self, const BallastImportOptions *options)
+init_wish (Wish *self, GFile *file, const BallastImportOptions *options)
 {
   GHashTableIter choices;
   gpointer option, value;
@@ -33,12 +35,21 @@ init_wish (Wish *self, const BallastImportOptions *options)
       self->options.format = value;
     else
       g_hash_table_insert (self->options.choices, option, value);
+
+  if (file != NULL && self->member == NULL &&
+      ballast_event_place_find (&self->place, file, &self->options))
+    {
+      self->member = self->place.member;
+      g_hash_table_insert (self->options.choices, "event", self->place.event);
+    }
 }
 
 static void
 clear_wish (Wish *self)
 {
   g_hash_table_unref (self->options.choices);
+  g_free (self->place.member);
+  g_free (self->place.event);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Wish, clear_wish)
@@ -234,7 +245,7 @@ import (GFile *file, GInputStream *stream, const BallastImportOptions *options, 
   g_auto (Wish) wish = { 0 };
   g_autoptr (BallastInput) input = NULL;
 
-  init_wish (&wish, options);
+  init_wish (&wish, file, options);
   input = open_input (file, stream, &wish.options, error);
   if (input == NULL)
     return NULL;
@@ -267,7 +278,7 @@ ballast_import_each (GFile *file,
   g_autoptr (BallastInput) input = NULL;
   g_autoptr (BallastCapture) capture = NULL;
 
-  init_wish (&wish, options);
+  init_wish (&wish, file, options);
   if (wish.member != NULL)
     capture = import (file, stream, options, &error);
   else

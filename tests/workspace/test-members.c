@@ -54,6 +54,38 @@ write_archive (GFile *folder, const char *name, const Entry *entries, guint n_en
   return file;
 }
 
+#define TABLE(event, count)                                                                        \
+  "Event: " event " (type 1, config 0)\nSamples: 1\nEvent count: " #count "\n\n"                   \
+  "Overhead  Command  Pid  Tid  Shared Object  Symbol\n"                                           \
+  "100.00%   kart     7    7    libkart.so     steer\n\n"
+#define REPORT(tables) "Cmdline: simpleperf record\nArch: arm64\n" tables
+
+static void
+test_events_count_through_reports (void)
+{
+  static const char text[] = REPORT (TABLE ("cpu-cycles", 10))
+      REPORT (TABLE ("page-faults", 20) TABLE ("cpu-cycles", 30)) REPORT (TABLE ("cpu-cycles", 40));
+  GFile *file = write_scratch_file (make_scratch_folder (""), "reports.txt", text, -1);
+  g_autoptr (GHashTable) choices = g_hash_table_new (g_str_hash, g_str_equal);
+  const BallastImportOptions options = { .choices = choices };
+
+  for (guint number = 3; number <= 4; number++)
+    {
+      g_autofree char *event = g_strdup_printf ("cpu-cycles#%u", number);
+      g_autoptr (BallastCapture) capture = NULL;
+
+      g_hash_table_insert (choices, "event", event);
+      capture = ballast_import_file (file, &options, NULL);
+      g_assert_nonnull (capture);
+      g_assert_cmpint (
+          ballast_capture_get_metric (capture, ballast_capture_get_default_metric (capture))->total,
+          ==, 10 * (gint64) number);
+    }
+
+  g_hash_table_insert (choices, "event", "cpu-cycles#2");
+  g_assert_null (ballast_import_file (file, &options, NULL));
+}
+
 static void
 test_log (void)
 {
@@ -208,6 +240,7 @@ main (int argc, char *argv[])
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/workspace/members/log", test_log);
+  g_test_add_func ("/workspace/members/numbered-events", test_events_count_through_reports);
   g_test_add_func ("/workspace/members/failed-readings", test_failed_readings);
   g_test_add_func ("/workspace/members/folders-in-archive", test_folders_in_archive);
   g_test_add_func ("/workspace/members/any-locale", test_names_in_any_locale);
