@@ -240,6 +240,13 @@ read_from_archive (BallastInput *input, const char *member, GError **error)
 }
 
 static BallastCapture *
+read_one (BallastInput *input, const char *member, GError **error)
+{
+  return ballast_input_is_archive (input) ? read_from_archive (input, member, error)
+                                          : ballast_read_report (input, member, error);
+}
+
+static BallastCapture *
 import (GFile *file, GInputStream *stream, const BallastImportOptions *options, GError **error)
 {
   g_auto (Wish) wish = { 0 };
@@ -247,11 +254,7 @@ import (GFile *file, GInputStream *stream, const BallastImportOptions *options, 
 
   init_wish (&wish, file, options);
   input = open_input (file, stream, &wish.options, error);
-  if (input == NULL)
-    return NULL;
-
-  return ballast_input_is_archive (input) ? read_from_archive (input, wish.member, error)
-                                          : ballast_read_report (input, wish.member, error);
+  return input != NULL ? read_one (input, wish.member, error) : NULL;
 }
 
 BallastCapture *
@@ -279,12 +282,11 @@ ballast_import_each (GFile *file,
   g_autoptr (BallastCapture) capture = NULL;
 
   init_wish (&wish, file, options);
-  if (wish.member != NULL)
-    capture = import (file, stream, options, &error);
-  else
-    input = open_input (file, stream, &wish.options, &error);
+  input = open_input (file, stream, &wish.options, &error);
+  if (input != NULL && wish.member != NULL)
+    capture = read_one (input, wish.member, &error);
 
-  if (input != NULL)
+  if (input != NULL && wish.member == NULL)
     read_members (input, 0, func, data);
   else
     func (&(BallastMember){ NULL, capture, error }, data);
