@@ -6,7 +6,7 @@
 #include "app/ballast-window.h"
 #include "app/cli/ballast-command.h"
 #include "app/review/ballast-review-dialogs.h"
-#include "model/ballast-releasing.h"
+#include "model/capture/ballast-releasing.h"
 #include "widgets/ballast-accessible.h"
 
 #define APPLICATION_ID "io.github.ballast.Ballast"

@@ -1,6 +1,6 @@
 #include "importers/ballast-importer.h"
 
-#include "model/ballast-moments.h"
+#include "model/capture/ballast-moments.h"
 
 BallastBuilder *
 ballast_importer_parse (const BallastImporter *self, BallastInput *input, GError **error)

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "importers/ballast-match.h"
-#include "model/ballast-builder.h"
-#include "model/review/ballast-names.h"
+#include "model/capture/ballast-builder.h"
+#include "model/capture/ballast-symbol-names.h"
 
 G_BEGIN_DECLS
 

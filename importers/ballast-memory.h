@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/ballast-builder.h"
+#include "model/capture/ballast-builder.h"
 
 G_BEGIN_DECLS
 

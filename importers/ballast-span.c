@@ -1,6 +1,6 @@
 #include "importers/ballast-span.h"
 
-#include "model/ballast-strings.h"
+#include "model/base/ballast-strings.h"
 
 #define EXCERPT_LENGTH 60
 

@@ -3,8 +3,8 @@
 #include <glib/gi18n.h>
 
 #include "importers/ballast-failed-reading.h"
-#include "model/ballast-error.h"
-#include "model/ballast-strings.h"
+#include "model/base/ballast-error.h"
+#include "model/base/ballast-strings.h"
 
 #define MEMGRAPH_ADVICE                                                                            \
   N_ ("This is a binary memory graph or property list. Turn a .memgraph into text on a Mac, then " \

@@ -4,7 +4,7 @@
 #include <archive_entry.h>
 #include <glib/gi18n.h>
 
-#include "model/ballast-error.h"
+#include "model/base/ballast-error.h"
 
 #define MAGIC "PK\3\4"
 #define CHUNK_SIZE (64 << 10)

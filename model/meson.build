@@ -1,45 +1,18 @@
-model_sources = files(
-  'ballast-array.c',
-  'ballast-builder-finish.c',
-  'ballast-builder-rewrite.c',
-  'ballast-builder.c',
-  'ballast-capture-runs.c',
-  'ballast-capture.c',
-  'ballast-detail-lines.c',
-  'ballast-error.c',
-  'ballast-gauges.c',
-  'ballast-homes.c',
-  'ballast-index.c',
-  'ballast-interpreter.c',
-  'ballast-mapping.c',
-  'ballast-memory-guard.c',
-  'ballast-metric-choice.c',
-  'ballast-moments.c',
-  'ballast-names.c',
-  'ballast-property-labels.c',
-  'ballast-regex.c',
-  'ballast-releasing.c',
-  'ballast-save.c',
-  'ballast-signature.c',
-  'ballast-sort.c',
-  'ballast-stacks.c',
-  'ballast-strings.c',
-  'ballast-totals.c',
-  'ballast-units.c',
-  'ballast-veil.c',
-  'ballast-view-state.c',
-)
+model_sources = []
 
+subdir('base')
+subdir('capture')
 subdir('code')
 subdir('compare')
 subdir('graph')
 subdir('insights')
 subdir('map')
-subdir('owners')
 subdir('review')
 subdir('series')
+subdir('state')
 subdir('tree')
 subdir('view')
+subdir('words')
 
 model_deps = [gio_dep, json_dep, math_dep]
 

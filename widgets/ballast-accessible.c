@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "model/ballast-names.h"
+#include "model/base/ballast-names.h"
 #include "widgets/ballast-children.h"
 
 #define MAX_SPOKEN_TITLE 300

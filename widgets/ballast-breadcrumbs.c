@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "model/ballast-names.h"
+#include "model/base/ballast-names.h"
 #include "widgets/ballast-children.h"
 #include "widgets/ballast-labels.h"
 

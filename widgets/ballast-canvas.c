@@ -3,7 +3,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#include "model/ballast-releasing.h"
+#include "model/capture/ballast-releasing.h"
 #include "widgets/ballast-accessible.h"
 #include "widgets/ballast-painting.h"
 #include "widgets/ballast-snapshot.h"

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "model/ballast-names.h"
+#include "model/base/ballast-names.h"
 
 #define DRAG_THRESHOLD 5
 #define WHEEL_PIXELS 64

@@ -1,6 +1,6 @@
 #include "widgets/ballast-painting.h"
 
-#include "model/ballast-releasing.h"
+#include "model/capture/ballast-releasing.h"
 #include "widgets/ballast-theme.h"
 
 gpointer

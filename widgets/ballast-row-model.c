@@ -1,7 +1,7 @@
 #include "widgets/ballast-row-model.h"
 
-#include "model/ballast-releasing.h"
-#include "model/ballast-sort.h"
+#include "model/base/ballast-sort.h"
+#include "model/capture/ballast-releasing.h"
 
 #define MAX_OPENED_AT_FIRST 12
 

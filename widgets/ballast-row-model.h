@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/view/ballast-selection.h"
-#include "model/view/ballast-table-columns.h"
+#include "model/words/ballast-table-columns.h"
 
 G_BEGIN_DECLS
 

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "model/ballast-names.h"
+#include "model/base/ballast-names.h"
 #include "widgets/ballast-accessible.h"
 #include "widgets/ballast-snapshot.h"
 #include "widgets/ballast-theme.h"

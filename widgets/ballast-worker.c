@@ -1,6 +1,6 @@
 #include "widgets/ballast-worker.h"
 
-#include "model/ballast-memory-guard.h"
+#include "model/base/ballast-memory-guard.h"
 
 static gboolean
 finish (gpointer data)

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 #include "app/cli/ballast-command.h"
-#include "model/ballast-memory-guard.h"
+#include "model/base/ballast-memory-guard.h"
 
 static const BallastCommand *const commands[] = {
   &ballast_command_info,   &ballast_command_insights, &ballast_command_top,

@@ -1,7 +1,7 @@
 #include "app/cli/ballast-command.h"
 #include "app/workspace/ballast-gate.h"
 #include "model/compare/ballast-budget.h"
-#include "model/view/ballast-table-columns.h"
+#include "model/words/ballast-table-columns.h"
 
 /* As a side: the difference between the two. */
 #define BOTH BALLAST_N_SIDES

@@ -1,5 +1,5 @@
 #include "app/cli/ballast-command.h"
-#include "model/ballast-property-labels.h"
+#include "model/words/ballast-property-labels.h"
 
 static void
 add_json_metrics (JsonBuilder *json, BallastCapture *capture)

@@ -1,8 +1,8 @@
 #include "app/cli/ballast-command.h"
 #include "importers/review/ballast-review-file.h"
 #include "model/insights/ballast-insights.h"
-#include "model/review/ballast-digest.h"
 #include "model/view/ballast-pins.h"
+#include "model/words/ballast-digest.h"
 #include "widgets/draw/report/ballast-report.h"
 
 /* A review and a view for each of its findings. */

@@ -1,5 +1,5 @@
 #include "app/cli/ballast-command.h"
-#include "model/owners/ballast-owners.h"
+#include "model/graph/ballast-owners.h"
 #include "model/tree/ballast-tree.h"
 #include "model/view/ballast-why.h"
 

@@ -3,7 +3,7 @@
 
 #include "app/cli/ballast-command.h"
 #include "importers/review/ballast-review-bundle.h"
-#include "model/ballast-moments.h"
+#include "model/capture/ballast-moments.h"
 
 #ifdef G_OS_WIN32
 #include <fcntl.h>

@@ -3,8 +3,8 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "model/ballast-names.h"
-#include "model/ballast-strings.h"
+#include "model/base/ballast-names.h"
+#include "model/base/ballast-strings.h"
 
 void
 ballast_complain (const char *format, ...)

@@ -2,7 +2,7 @@
 
 #include <json-glib/json-glib.h>
 
-#include "model/ballast-units.h"
+#include "model/base/ballast-units.h"
 
 G_BEGIN_DECLS
 

@@ -2,7 +2,7 @@
 
 #include "app/cli/ballast-command.h"
 #include "app/workspace/ballast-destination.h"
-#include "model/ballast-save.h"
+#include "model/base/ballast-save.h"
 #include "widgets/draw/export/ballast-export.h"
 
 static GPtrArray *

@@ -4,9 +4,9 @@
 
 #include "app/document/ballast-request.h"
 #include "app/document/ballast-trail.h"
-#include "model/ballast-error.h"
-#include "model/ballast-memory-guard.h"
-#include "model/ballast-releasing.h"
+#include "model/base/ballast-error.h"
+#include "model/base/ballast-memory-guard.h"
+#include "model/capture/ballast-releasing.h"
 #include "model/view/ballast-pins.h"
 
 /* A view that is no longer wanted can take a while to notice, so the next starts beside it. */

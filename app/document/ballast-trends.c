@@ -1,6 +1,6 @@
 #include "app/document/ballast-trends.h"
 
-#include "model/ballast-moments.h"
+#include "model/capture/ballast-moments.h"
 #include "model/view/ballast-pins.h"
 
 static GPtrArray *

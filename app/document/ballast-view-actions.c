@@ -3,7 +3,7 @@
 #include "app/document/ballast-navigation.h"
 #include "app/document/ballast-pairs.h"
 #include "app/document/ballast-trends.h"
-#include "model/ballast-interpreter.h"
+#include "model/capture/ballast-interpreter.h"
 
 static BallastViewState *
 copy_state (BallastDocument *document)

@@ -3,7 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "app/document/ballast-view-actions.h"
-#include "model/ballast-moments.h"
+#include "model/capture/ballast-moments.h"
 #include "widgets/ballast-children.h"
 #include "widgets/ballast-labels.h"
 

@@ -3,10 +3,10 @@
 #include <glib/gi18n.h>
 
 #include "app/document/ballast-navigation.h"
-#include "model/ballast-names.h"
+#include "model/base/ballast-names.h"
 #include "model/insights/ballast-insights.h"
-#include "model/view/ballast-details.h"
 #include "model/view/ballast-pins.h"
+#include "model/words/ballast-details.h"
 #include "widgets/ballast-accessible.h"
 #include "widgets/ballast-children.h"
 #include "widgets/ballast-labels.h"

@@ -3,7 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "app/panes/ballast-prompt.h"
-#include "model/ballast-names.h"
+#include "model/base/ballast-names.h"
 #include "model/view/ballast-pins.h"
 #include "widgets/ballast-children.h"
 #include "widgets/ballast-labels.h"

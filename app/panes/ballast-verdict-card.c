@@ -2,9 +2,9 @@
 
 #include <glib/gi18n.h>
 
-#include "model/ballast-names.h"
-#include "model/review/ballast-digest.h"
+#include "model/base/ballast-names.h"
 #include "model/series/ballast-whereabouts.h"
+#include "model/words/ballast-digest.h"
 #include "widgets/ballast-children.h"
 #include "widgets/ballast-labels.h"
 #include "widgets/draw/trend/ballast-trend-painter.h"

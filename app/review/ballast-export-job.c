@@ -4,9 +4,9 @@
 
 #include "app/workspace/ballast-destination.h"
 #include "importers/review/ballast-review-file.h"
-#include "model/ballast-error.h"
-#include "model/ballast-memory-guard.h"
-#include "model/ballast-save.h"
+#include "model/base/ballast-error.h"
+#include "model/base/ballast-memory-guard.h"
+#include "model/base/ballast-save.h"
 #include "widgets/draw/report/ballast-report.h"
 
 typedef struct

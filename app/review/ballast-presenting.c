@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "model/review/ballast-digest.h"
+#include "model/words/ballast-digest.h"
 #include "widgets/ballast-children.h"
 #include "widgets/ballast-labels.h"
 

@@ -1,7 +1,7 @@
 #include "app/review/ballast-review-sources.h"
 
-#include "model/review/ballast-digest.h"
 #include "model/view/ballast-pins.h"
+#include "model/words/ballast-digest.h"
 
 gboolean
 ballast_source_reads (BallastSource *source, const BallastReviewCapture *capture)

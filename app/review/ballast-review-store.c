@@ -1,7 +1,7 @@
 #include <glib/gi18n.h>
 
 #include "app/review/ballast-review-store-private.h"
-#include "model/ballast-save.h"
+#include "model/base/ballast-save.h"
 
 G_DEFINE_FINAL_TYPE (BallastReviewStore, ballast_review_store, G_TYPE_OBJECT)
 

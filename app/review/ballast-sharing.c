@@ -4,8 +4,8 @@
 
 #include "app/document/ballast-view-actions.h"
 #include "app/review/ballast-exhibit.h"
-#include "model/ballast-memory-guard.h"
-#include "model/review/ballast-digest.h"
+#include "model/base/ballast-memory-guard.h"
+#include "model/words/ballast-digest.h"
 
 typedef struct
 {

@@ -3,7 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "app/workspace/ballast-remarks.h"
-#include "model/ballast-error.h"
+#include "model/base/ballast-error.h"
 
 static void
 clear_omission (gpointer omission)

@@ -6,8 +6,8 @@
 #include "app/workspace/ballast-gathering.h"
 #include "importers/ballast-folder.h"
 #include "importers/open/ballast-capture-files.h"
-#include "model/ballast-error.h"
-#include "model/ballast-moments.h"
+#include "model/base/ballast-error.h"
+#include "model/capture/ballast-moments.h"
 
 typedef struct
 {

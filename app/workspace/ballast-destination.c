@@ -5,8 +5,8 @@
 #include "importers/ballast-folder.h"
 #include "importers/open/ballast-import.h"
 #include "importers/review/ballast-review-file.h"
-#include "model/ballast-save.h"
-#include "model/ballast-signature.h"
+#include "model/base/ballast-save.h"
+#include "model/base/ballast-signature.h"
 
 static gboolean
 would_replace_part (GFile *output, GFile *capture)

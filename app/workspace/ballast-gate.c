@@ -3,7 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "app/workspace/ballast-remarks.h"
-#include "model/ballast-error.h"
+#include "model/base/ballast-error.h"
 
 static gboolean
 refuse (BallastSource *source, BallastOmissionKind kind, GError **error)

@@ -1,7 +1,7 @@
 #include "app/workspace/ballast-load.h"
 
 #include "importers/open/ballast-import.h"
-#include "model/ballast-releasing.h"
+#include "model/capture/ballast-releasing.h"
 
 struct _BallastShelf
 {

@@ -3,7 +3,7 @@
 #include <gio/gio.h>
 
 #include "app/workspace/ballast-summary.h"
-#include "model/review/ballast-names.h"
+#include "model/capture/ballast-symbol-names.h"
 
 G_BEGIN_DECLS
 

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "model/ballast-moments.h"
+#include "model/capture/ballast-moments.h"
 
 #define N_SAMPLED 512
 #define LEAST_SHARE_CUT 0.1

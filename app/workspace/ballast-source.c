@@ -2,9 +2,9 @@
 
 #include "importers/ballast-folder.h"
 #include "importers/open/ballast-import.h"
-#include "model/ballast-memory-guard.h"
-#include "model/ballast-moments.h"
-#include "model/ballast-releasing.h"
+#include "model/base/ballast-memory-guard.h"
+#include "model/capture/ballast-moments.h"
+#include "model/capture/ballast-releasing.h"
 #include "model/review/ballast-review.h"
 
 #define PROGRESS_INTERVAL_MS 100

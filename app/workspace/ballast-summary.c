@@ -1,7 +1,7 @@
 #include "app/workspace/ballast-summary.h"
 
-#include "model/ballast-metric-choice.h"
-#include "model/ballast-moments.h"
+#include "model/capture/ballast-metric-choice.h"
+#include "model/capture/ballast-moments.h"
 
 /* Folded stacks do not say what they weigh, so they may be bytes. */
 static gboolean

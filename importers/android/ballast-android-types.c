@@ -4,7 +4,7 @@
 
 #include <glib/gi18n.h>
 
-#include "model/ballast-metric-choice.h"
+#include "model/capture/ballast-metric-choice.h"
 
 static const struct
 {

@@ -15,7 +15,7 @@
 #include "importers/android/ballast-android-memory.h"
 #include "importers/android/ballast-android-types.h"
 #include "importers/ballast-importer.h"
-#include "model/ballast-gauges.h"
+#include "model/capture/ballast-gauges.h"
 
 #define MAX_COLUMNS 24
 #define HEADING "Applications Memory Usage ("

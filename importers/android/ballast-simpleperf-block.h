@@ -1,7 +1,7 @@
 #pragma once
 
 #include "importers/android/ballast-simpleperf-table.h"
-#include "model/ballast-builder.h"
+#include "model/capture/ballast-builder.h"
 
 G_BEGIN_DECLS
 

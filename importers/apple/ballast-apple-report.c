@@ -12,7 +12,7 @@
 #include "importers/apple/ballast-apple-report.h"
 
 #include "importers/apple/ballast-apple-time.h"
-#include "model/ballast-gauges.h"
+#include "model/capture/ballast-gauges.h"
 
 #define MAX_ELISION_LENGTH 80
 

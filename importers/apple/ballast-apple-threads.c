@@ -2,7 +2,7 @@
 
 #include "importers/apple/ballast-apple-threads.h"
 
-#include "model/ballast-builder-rewrite.h"
+#include "model/capture/ballast-builder-rewrite.h"
 
 void
 ballast_apple_add_thread_attributes (BallastBuilder *builder)

@@ -8,7 +8,7 @@
 
 #include "importers/apple/ballast-apple-time.h"
 
-#include "model/ballast-units.h"
+#include "model/base/ballast-units.h"
 
 #define MAX_DATE_LENGTH 64
 

@@ -12,7 +12,7 @@
 
 #include "importers/apple/ballast-apple-report.h"
 #include "importers/apple/ballast-dyld-launch.h"
-#include "model/ballast-capture-runs.h"
+#include "model/capture/ballast-capture-runs.h"
 
 #define MAX_LAUNCHES 1000
 

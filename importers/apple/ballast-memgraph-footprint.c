@@ -7,8 +7,8 @@
 
 #include "importers/apple/ballast-vmmap-footprint.h"
 #include "importers/apple/ballast-vmmap-types.h"
-#include "model/ballast-builder-rewrite.h"
-#include "model/ballast-gauges.h"
+#include "model/capture/ballast-builder-rewrite.h"
+#include "model/capture/ballast-gauges.h"
 
 #define MAX_DRIFT 0.05
 

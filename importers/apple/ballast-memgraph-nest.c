@@ -6,7 +6,7 @@
 
 #include "importers/apple/ballast-memgraph-blocks.h"
 #include "importers/apple/ballast-vmmap-footprint.h"
-#include "model/ballast-metric-choice.h"
+#include "model/capture/ballast-metric-choice.h"
 #include "model/code/ballast-code-signs.h"
 
 /* What became of a block. */

@@ -2,7 +2,7 @@
 
 #include "importers/apple/ballast-memgraph-part.h"
 
-#include "model/ballast-builder-rewrite.h"
+#include "model/capture/ballast-builder-rewrite.h"
 #include "model/graph/ballast-graph-builder.h"
 
 BallastMemgraphPart *

@@ -15,7 +15,7 @@
 #include "importers/apple/ballast-memgraph-footprint.h"
 #include "importers/apple/ballast-memgraph-reports.h"
 #include "importers/apple/ballast-memgraph-tools.h"
-#include "model/ballast-gauges.h"
+#include "model/capture/ballast-gauges.h"
 
 #define MAX_QUERIED_BLOCKS 2000
 

@@ -9,8 +9,8 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#include "model/ballast-builder-rewrite.h"
-#include "model/ballast-metric-choice.h"
+#include "model/capture/ballast-builder-rewrite.h"
+#include "model/capture/ballast-metric-choice.h"
 
 guint
 ballast_apple_add_footprint_metric (BallastBuilder *builder)

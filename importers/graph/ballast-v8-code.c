@@ -4,7 +4,7 @@
 
 #include "importers/graph/ballast-v8-code.h"
 
-#include "model/owners/ballast-keys.h"
+#include "model/graph/ballast-keys.h"
 
 typedef struct
 {

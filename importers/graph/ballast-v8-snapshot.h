@@ -1,7 +1,7 @@
 #pragma once
 
 #include "importers/ballast-importer.h"
-#include "model/ballast-array.h"
+#include "model/base/ballast-array.h"
 #include "model/graph/ballast-graph-builder.h"
 
 G_BEGIN_DECLS

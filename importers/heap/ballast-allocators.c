@@ -1,7 +1,7 @@
 #include "importers/heap/ballast-allocators.h"
 
 #include "importers/ballast-span.h"
-#include "model/ballast-names.h"
+#include "model/base/ballast-names.h"
 
 /* clang-format off */
 static const char *const functions[] = {

@@ -18,8 +18,8 @@
 
 #include "importers/ballast-importer.h"
 #include "importers/heap/ballast-native-frames.h"
-#include "model/ballast-moments.h"
-#include "model/ballast-names.h"
+#include "model/base/ballast-names.h"
+#include "model/capture/ballast-moments.h"
 
 /* Massif's own limits are 200 callers, to which inlined functions add, and 1000 snapshots. */
 #define MAX_DEPTH 2000

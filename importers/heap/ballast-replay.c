@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "model/ballast-moments.h"
+#include "model/capture/ballast-moments.h"
 
 /* The length of the run is not known beforehand: at so many samples, every other one goes. */
 #define MAX_SAMPLES 48

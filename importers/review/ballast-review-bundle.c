@@ -11,8 +11,8 @@
 #include "importers/review/ballast-review-json.h"
 #include "importers/review/ballast-review-locate.h"
 #include "importers/review/ballast-review-text.h"
-#include "model/ballast-error.h"
-#include "model/ballast-save.h"
+#include "model/base/ballast-error.h"
+#include "model/base/ballast-save.h"
 
 #define MAX_ENTRIES 10000
 #define MAX_GIB 16

@@ -7,8 +7,8 @@
 #include "importers/review/ballast-review-json.h"
 #include "importers/review/ballast-review-packing.h"
 #include "importers/review/ballast-review-text.h"
-#include "model/ballast-error.h"
-#include "model/ballast-save.h"
+#include "model/base/ballast-error.h"
+#include "model/base/ballast-save.h"
 
 gboolean
 ballast_review_file_is_review (GFile *file)

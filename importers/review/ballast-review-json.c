@@ -5,8 +5,8 @@
 #include <glib/gi18n.h>
 
 #include "importers/review/ballast-review-text.h"
-#include "model/ballast-error.h"
-#include "model/ballast-metric-choice.h"
+#include "model/base/ballast-error.h"
+#include "model/capture/ballast-metric-choice.h"
 
 /* With forward slashes. Absolute only if there is no way from @folder, as to another drive. */
 static char *

@@ -11,7 +11,7 @@
 #include "importers/review/ballast-review-json.h"
 #include "importers/review/ballast-review-locate.h"
 #include "importers/review/ballast-review-text.h"
-#include "model/ballast-save.h"
+#include "model/base/ballast-save.h"
 
 #define MAX_NAME_LENGTH 120
 #define PORTABLE G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "._+-"

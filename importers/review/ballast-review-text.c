@@ -8,7 +8,7 @@
 #include <yajl/yajl_parse.h>
 
 #include "importers/ballast-input.h"
-#include "model/ballast-error.h"
+#include "model/base/ballast-error.h"
 
 #define CHUNK_SIZE (1 << 20)
 #define MAX_MIB 256

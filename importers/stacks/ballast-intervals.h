@@ -1,7 +1,7 @@
 #pragma once
 
-#include "model/ballast-array.h"
-#include "model/ballast-builder.h"
+#include "model/base/ballast-array.h"
+#include "model/capture/ballast-builder.h"
 
 G_BEGIN_DECLS
 

@@ -2,7 +2,7 @@
 
 #include "importers/ballast-importer.h"
 #include "importers/ballast-protobuf.h"
-#include "model/ballast-array.h"
+#include "model/base/ballast-array.h"
 
 G_BEGIN_DECLS
 

@@ -1,6 +1,6 @@
 #include "importers/stacks/ballast-pprof-labels.h"
 
-#include "model/ballast-names.h"
+#include "model/base/ballast-names.h"
 
 enum
 {

@@ -1,7 +1,7 @@
 #include "importers/stacks/ballast-pprof-metrics.h"
 
-#include "model/ballast-metric-choice.h"
-#include "model/ballast-names.h"
+#include "model/base/ballast-names.h"
+#include "model/capture/ballast-metric-choice.h"
 
 #define SECOND G_GINT64_CONSTANT (1000000000)
 

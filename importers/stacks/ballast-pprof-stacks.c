@@ -2,7 +2,7 @@
 
 #include "importers/symbols/ballast-demangle.h"
 #include "importers/symbols/ballast-symbols.h"
-#include "model/ballast-regex.h"
+#include "model/base/ballast-regex.h"
 
 enum
 {

@@ -5,7 +5,7 @@
 #include "importers/symbols/ballast-elf.h"
 
 #include "importers/ballast-span.h"
-#include "model/ballast-mapping.h"
+#include "model/base/ballast-mapping.h"
 
 enum
 {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "importers/symbols/ballast-symbols-config.h"
-#include "model/ballast-builder.h"
+#include "model/capture/ballast-builder.h"
 
 G_BEGIN_DECLS
 

@@ -3,7 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "importers/symbols/ballast-binaries.h"
-#include "model/ballast-builder-rewrite.h"
+#include "model/capture/ballast-builder-rewrite.h"
 
 static gboolean
 split_name (BallastSpan name, BallastSpan *library, guint64 *address)

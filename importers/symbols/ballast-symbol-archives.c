@@ -4,7 +4,7 @@
 #include <glib/gstdio.h>
 
 #include "importers/ballast-zip.h"
-#include "model/ballast-error.h"
+#include "model/base/ballast-error.h"
 
 #define MAX_MEMBERS 200000
 #define MAX_UNPACKED_SIZE (G_GUINT64_CONSTANT (16) << 30)

@@ -4,7 +4,7 @@
 
 #include "importers/symbols/ballast-elf.h"
 #include "importers/symbols/ballast-symbol-archives.h"
-#include "model/review/ballast-names.h"
+#include "model/capture/ballast-symbol-names.h"
 
 #define MAX_ENTRIES 200000
 

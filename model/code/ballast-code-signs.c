@@ -1,6 +1,6 @@
 #include "model/code/ballast-code-signs.h"
 
-#include "model/ballast-names.h"
+#include "model/base/ballast-names.h"
 
 static gboolean
 has_any_prefix (const char *text, const char *const *prefixes)

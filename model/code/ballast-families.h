@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/ballast-capture.h"
+#include "model/capture/ballast-capture.h"
 
 G_BEGIN_DECLS
 

@@ -1,1 +1,5 @@
-model_sources += files('ballast-code-signs.c', 'ballast-families.c', 'ballast-own-code.c')
+model_sources += files(
+  'ballast-code-signs.c',
+  'ballast-families.c',
+  'ballast-own-code.c',
+)

@@ -3,7 +3,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#include "model/ballast-error.h"
+#include "model/base/ballast-error.h"
 
 /* Recordings that were meant to be alike differ by less than these ratios. */
 #define SAME_MEAN_DURATION 1.05

@@ -3,7 +3,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#include "model/ballast-error.h"
+#include "model/base/ballast-error.h"
 
 static const struct
 {

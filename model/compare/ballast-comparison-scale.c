@@ -5,7 +5,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#include "model/ballast-error.h"
+#include "model/base/ballast-error.h"
 
 #define MEAN_DECIMALS 2
 #define SHARE_DECIMALS 9

@@ -4,8 +4,8 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#include "model/ballast-capture-runs.h"
-#include "model/ballast-error.h"
+#include "model/base/ballast-error.h"
+#include "model/capture/ballast-capture-runs.h"
 
 #define NAMES_AHEAD 4
 

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "model/ballast-view-state.h"
 #include "model/code/ballast-own-code.h"
 #include "model/compare/ballast-basis.h"
 #include "model/compare/ballast-identity.h"
+#include "model/state/ballast-view-state.h"
 
 G_BEGIN_DECLS
 

@@ -8,7 +8,7 @@
 
 #include "model/compare/ballast-cxx-spelling.h"
 
-#include "model/ballast-types.h"
+#include "model/base/ballast-types.h"
 
 #define MAX_DEPTH 128
 #define ANONYMOUS "(anonymous namespace)"

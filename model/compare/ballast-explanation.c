@@ -3,8 +3,8 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#include "model/ballast-names.h"
-#include "model/ballast-sort.h"
+#include "model/base/ballast-names.h"
+#include "model/base/ballast-sort.h"
 #include "model/compare/ballast-blame.h"
 
 /* A cause is at least this part of all that moved. */

@@ -3,7 +3,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#include "model/ballast-gauges.h"
+#include "model/capture/ballast-gauges.h"
 
 /* FALSE unless every run has the gauge. It gets the widest of their least changes. */
 static gboolean

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/ballast-strings.h"
+#include "model/base/ballast-strings.h"
 #include "model/compare/ballast-stable-names.h"
 
 G_BEGIN_DECLS

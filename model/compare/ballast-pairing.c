@@ -4,8 +4,8 @@
 
 #include <glib/gi18n.h>
 
-#include "model/ballast-error.h"
-#include "model/ballast-metric-choice.h"
+#include "model/base/ballast-error.h"
+#include "model/capture/ballast-metric-choice.h"
 
 gboolean
 ballast_runs_add (BallastRuns *self, BallastSide side, BallastCapture *capture, GError **error)

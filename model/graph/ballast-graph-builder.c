@@ -1,6 +1,6 @@
 #include <glib/gi18n.h>
 
-#include "model/ballast-index.h"
+#include "model/base/ballast-index.h"
 #include "model/graph/ballast-graph-private.h"
 
 #define N_RECENT 4096

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/ballast-array.h"
+#include "model/base/ballast-array.h"
 #include "model/graph/ballast-graph-builder.h"
 
 G_BEGIN_DECLS

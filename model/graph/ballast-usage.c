@@ -15,7 +15,7 @@
  * question that it has not yet answered gets a plain walk, and moves it on by as much work.
  */
 
-#include "model/ballast-index.h"
+#include "model/base/ballast-index.h"
 #include "model/graph/ballast-components.h"
 
 #define HUB_COST 32

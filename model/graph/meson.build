@@ -1,7 +1,11 @@
 model_sources += files(
   'ballast-components.c',
+  'ballast-cycles.c',
   'ballast-dominators.c',
   'ballast-graph-builder.c',
   'ballast-graph.c',
+  'ballast-keys.c',
+  'ballast-neighbourhood.c',
+  'ballast-owners.c',
   'ballast-usage.c',
 )

@@ -2,13 +2,13 @@
 
 #include <glib/gi18n.h>
 
-#include "model/ballast-names.h"
-#include "model/ballast-sort.h"
+#include "model/base/ballast-names.h"
+#include "model/base/ballast-sort.h"
 #include "model/code/ballast-code-signs.h"
 #include "model/graph/ballast-components.h"
+#include "model/graph/ballast-cycles.h"
+#include "model/graph/ballast-keys.h"
 #include "model/insights/ballast-insights-private.h"
-#include "model/owners/ballast-cycles.h"
-#include "model/owners/ballast-keys.h"
 
 #define MAX_OWNERS 3
 #define MAX_STEPS_NAMED 4

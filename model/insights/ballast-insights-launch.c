@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "model/ballast-capture-runs.h"
+#include "model/capture/ballast-capture-runs.h"
 #include "model/insights/ballast-insights-private.h"
 
 /* Apple's goal for a launch, in nanoseconds. */

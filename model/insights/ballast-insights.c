@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "model/ballast-metric-choice.h"
+#include "model/capture/ballast-metric-choice.h"
 #include "model/compare/ballast-budget.h"
 #include "model/insights/ballast-insights-private.h"
 

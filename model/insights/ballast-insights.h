@@ -1,7 +1,7 @@
 #pragma once
 
-#include "model/ballast-capture.h"
-#include "model/ballast-view-state.h"
+#include "model/capture/ballast-capture.h"
+#include "model/state/ballast-view-state.h"
 
 G_BEGIN_DECLS
 

@@ -1,6 +1,6 @@
 /* What the rules word their insights with. */
 
-#include "model/ballast-names.h"
+#include "model/base/ballast-names.h"
 #include "model/insights/ballast-insights-private.h"
 
 #define MAX_NAME_LENGTH 48

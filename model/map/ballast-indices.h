@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/ballast-capture.h"
+#include "model/capture/ballast-capture.h"
 #include "model/graph/ballast-graph.h"
 
 G_BEGIN_DECLS

@@ -1,6 +1,6 @@
 /* The blocks of a map, by address. */
 
-#include "model/ballast-sort.h"
+#include "model/base/ballast-sort.h"
 #include "model/code/ballast-code-signs.h"
 #include "model/map/ballast-indices.h"
 #include "model/map/ballast-map-parts.h"

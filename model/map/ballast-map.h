@@ -1,7 +1,7 @@
 #pragma once
 
-#include "model/ballast-capture.h"
-#include "model/ballast-detail-lines.h"
+#include "model/base/ballast-detail-lines.h"
+#include "model/capture/ballast-capture.h"
 
 G_BEGIN_DECLS
 

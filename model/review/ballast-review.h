@@ -1,7 +1,7 @@
 #pragma once
 
-#include "model/ballast-view-state.h"
-#include "model/review/ballast-names.h"
+#include "model/capture/ballast-symbol-names.h"
+#include "model/state/ballast-view-state.h"
 
 G_BEGIN_DECLS
 

@@ -5,7 +5,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#include "model/ballast-gauges.h"
+#include "model/capture/ballast-gauges.h"
 #include "model/series/ballast-leak-words.h"
 #include "model/series/ballast-suspects.h"
 

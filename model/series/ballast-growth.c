@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "model/ballast-builder.h"
+#include "model/capture/ballast-builder.h"
 #include "model/series/ballast-site-owners.h"
 
 /* Above its frames, a site has at most a class and its owner, or a region type and a mapping. */

@@ -10,8 +10,8 @@
 
 #include <glib/gi18n.h>
 
-#include "model/ballast-error.h"
-#include "model/ballast-names.h"
+#include "model/base/ballast-error.h"
+#include "model/base/ballast-names.h"
 
 #define MAX_FILE_SIZE (1 << 20)
 

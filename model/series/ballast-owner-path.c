@@ -1,7 +1,7 @@
 #include "model/series/ballast-owner-path.h"
 
-#include "model/ballast-veil.h"
-#include "model/owners/ballast-keys.h"
+#include "model/base/ballast-veil.h"
+#include "model/graph/ballast-keys.h"
 #include "model/series/ballast-site-owners.h"
 
 /* Of a longer path, so many steps are kept at each end. */

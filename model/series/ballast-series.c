@@ -3,9 +3,9 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#include "model/ballast-error.h"
-#include "model/ballast-metric-choice.h"
-#include "model/ballast-moments.h"
+#include "model/base/ballast-error.h"
+#include "model/capture/ballast-metric-choice.h"
+#include "model/capture/ballast-moments.h"
 #include "model/series/ballast-gauge-trends.h"
 #include "model/series/ballast-growth.h"
 #include "model/series/ballast-leak-rule.h"

@@ -10,8 +10,8 @@
 #include "model/series/ballast-site-owners.h"
 
 #include "model/code/ballast-code-signs.h"
-#include "model/owners/ballast-keys.h"
-#include "model/owners/ballast-owners.h"
+#include "model/graph/ballast-keys.h"
+#include "model/graph/ballast-owners.h"
 
 #define MAX_FIELD_DEPTH 16
 #define N_REMEMBERED 4096

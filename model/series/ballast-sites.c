@@ -3,7 +3,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#include "model/ballast-error.h"
+#include "model/base/ballast-error.h"
 #include "model/series/ballast-site-owners.h"
 
 /* Leaves room for differences, and for sums of them. */

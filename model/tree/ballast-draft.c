@@ -1,6 +1,6 @@
 #include "model/tree/ballast-draft.h"
 
-#include "model/ballast-sort.h"
+#include "model/base/ballast-sort.h"
 
 static void
 resize (BallastDraft *self, guint32 capacity)

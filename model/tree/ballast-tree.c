@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "model/ballast-homes.h"
+#include "model/base/ballast-homes.h"
 
 BallastTree *
 ballast_tree_alloc (const BallastTreeSchema *schema, guint32 n_nodes)

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "model/ballast-capture.h"
-#include "model/ballast-veil.h"
+#include "model/base/ballast-veil.h"
+#include "model/capture/ballast-capture.h"
 #include "model/graph/ballast-graph.h"
 
 G_BEGIN_DECLS

@@ -4,8 +4,8 @@
 
 #include <glib/gi18n.h>
 
-#include "model/ballast-error.h"
-#include "model/owners/ballast-keys.h"
+#include "model/base/ballast-error.h"
+#include "model/graph/ballast-keys.h"
 
 typedef struct
 {

@@ -2,8 +2,8 @@
 
 #include <glib/gi18n.h>
 
-#include "model/ballast-interpreter.h"
-#include "model/ballast-names.h"
+#include "model/base/ballast-names.h"
+#include "model/capture/ballast-interpreter.h"
 #include "model/code/ballast-own-code.h"
 #include "model/tree/ballast-transform.h"
 #include "model/view/ballast-search.h"

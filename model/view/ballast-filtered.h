@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/ballast-view-state.h"
+#include "model/state/ballast-view-state.h"
 #include "model/tree/ballast-tree.h"
 
 G_BEGIN_DECLS

@@ -1,6 +1,6 @@
 #include "model/view/ballast-pins.h"
 
-#include "model/ballast-names.h"
+#include "model/base/ballast-names.h"
 
 #define SPECIALS ";=\\"
 

@@ -8,7 +8,7 @@
 #include <gio/gio.h>
 #include <glib/gi18n.h>
 
-#include "model/ballast-error.h"
+#include "model/base/ballast-error.h"
 #include "model/view/ballast-folded-writer.h"
 
 /* The fields of profile.proto's messages. */

@@ -1,9 +1,9 @@
 #include "model/view/ballast-search.h"
 
-#include "model/ballast-error.h"
-#include "model/ballast-homes.h"
-#include "model/ballast-regex.h"
-#include "model/ballast-sort.h"
+#include "model/base/ballast-error.h"
+#include "model/base/ballast-homes.h"
+#include "model/base/ballast-regex.h"
+#include "model/base/ballast-sort.h"
 
 /* @initials is the first letter of @text in both cases. */
 static gboolean

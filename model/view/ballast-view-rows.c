@@ -1,6 +1,6 @@
 /* The flat table of what a view shows. */
 
-#include "model/ballast-sort.h"
+#include "model/base/ballast-sort.h"
 #include "model/view/ballast-view.h"
 
 /* Where the file states a function's figures, they are exact and the stacks may not be. */

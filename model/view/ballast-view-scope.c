@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "model/ballast-names.h"
+#include "model/base/ballast-names.h"
 #include "model/tree/ballast-transform.h"
 #include "model/view/ballast-view.h"
 

@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "model/ballast-error.h"
+#include "model/base/ballast-error.h"
 #include "model/compare/ballast-budget.h"
 #include "model/map/ballast-map.h"
 #include "model/series/ballast-growth.h"

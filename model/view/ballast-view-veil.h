@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/ballast-veil.h"
+#include "model/base/ballast-veil.h"
 #include "model/view/ballast-view.h"
 
 G_BEGIN_DECLS

@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "model/ballast-error.h"
+#include "model/base/ballast-error.h"
 
 #include "model/tree/ballast-usage-tree.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/compare/ballast-explanation.h"
-#include "model/owners/ballast-neighbourhood.h"
+#include "model/graph/ballast-neighbourhood.h"
 #include "model/series/ballast-series.h"
 #include "model/tree/ballast-legend.h"
 #include "model/view/ballast-filtered.h"

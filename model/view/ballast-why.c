@@ -2,9 +2,9 @@
 
 #include <glib/gi18n.h>
 
-#include "model/ballast-error.h"
+#include "model/base/ballast-error.h"
+#include "model/graph/ballast-owners.h"
 #include "model/map/ballast-indices.h"
-#include "model/owners/ballast-owners.h"
 
 static void
 set_address (BallastObjectName *name, guint64 address)

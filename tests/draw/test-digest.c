@@ -1,4 +1,4 @@
-#include "model/review/ballast-digest.h"
+#include "model/words/ballast-digest.h"
 #include "tests/support/ballast-test.h"
 #include "widgets/draw/ballast-lettering.h"
 

@@ -1,6 +1,6 @@
 /* Shapes that overflow a recursive walk or stall a quadratic one, from import to pixels. */
 
-#include "model/ballast-builder.h"
+#include "model/capture/ballast-builder.h"
 #include "model/view/ballast-folded-writer.h"
 #include "tests/support/ballast-plain.h"
 #include "tests/support/ballast-test.h"

@@ -1,8 +1,8 @@
 /* What the inspector, a finding and the flame graph of growth make of a series' suspect. */
 
-#include "model/review/ballast-digest.h"
 #include "model/series/ballast-whereabouts.h"
-#include "model/view/ballast-details.h"
+#include "model/words/ballast-details.h"
+#include "model/words/ballast-digest.h"
 #include "tests/support/ballast-test.h"
 
 #define N_POINTS 6

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/ballast-types.h"
+#include "model/base/ballast-types.h"
 
 G_BEGIN_DECLS
 

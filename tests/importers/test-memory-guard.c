@@ -2,9 +2,9 @@
 
 #include <stdlib.h>
 
-#include "model/ballast-memory-guard.h"
+#include "model/base/ballast-memory-guard.h"
 #include "model/insights/ballast-insights.h"
-#include "model/view/ballast-details.h"
+#include "model/words/ballast-details.h"
 #include "tests/support/ballast-sanitizers.h"
 #include "tests/support/ballast-test.h"
 

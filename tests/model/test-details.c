@@ -1,8 +1,8 @@
 /* What the inspector, the table and the legend say of a zoom, of groups and of namesakes. */
 
-#include "model/view/ballast-details.h"
 #include "model/view/ballast-pins.h"
-#include "model/view/ballast-table-columns.h"
+#include "model/words/ballast-details.h"
+#include "model/words/ballast-table-columns.h"
 #include "tests/support/ballast-plain.h"
 #include "tests/support/ballast-test.h"
 

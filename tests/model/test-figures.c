@@ -1,7 +1,7 @@
 /* How numbers are ordered and written. */
 
-#include "model/ballast-sort.h"
-#include "model/ballast-units.h"
+#include "model/base/ballast-sort.h"
+#include "model/base/ballast-units.h"
 
 #define KIB G_GINT64_CONSTANT (1024)
 #define MIB (KIB * KIB)

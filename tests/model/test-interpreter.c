@@ -1,6 +1,6 @@
 /* The switch that hides ART's interpreter. */
 
-#include "model/ballast-interpreter.h"
+#include "model/capture/ballast-interpreter.h"
 #include "model/view/ballast-view.h"
 #include "tests/support/ballast-plain.h"
 #include "tests/support/ballast-test.h"

@@ -1,4 +1,4 @@
-#include "model/ballast-names.h"
+#include "model/base/ballast-names.h"
 
 /* NULL: the same as the longer form. */
 typedef struct

@@ -1,4 +1,4 @@
-#include "model/ballast-strings.h"
+#include "model/base/ballast-strings.h"
 
 static void
 test_any_byte_anywhere_is_made_printable (void)

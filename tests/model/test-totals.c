@@ -1,6 +1,6 @@
 /* What stands when a file's own figures and the sum of its records differ. */
 
-#include "model/ballast-builder.h"
+#include "model/capture/ballast-builder.h"
 #include "tests/support/ballast-plain.h"
 #include "tests/support/ballast-test.h"
 

@@ -1,6 +1,6 @@
 /* Views of random captures under random states, against brute force over plain lists. */
 
-#include "model/ballast-error.h"
+#include "model/base/ballast-error.h"
 #include "model/view/ballast-folded-writer.h"
 #include "tests/support/ballast-plain.h"
 #include "tests/support/ballast-test.h"

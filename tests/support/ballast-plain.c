@@ -1,6 +1,6 @@
 #include "tests/support/ballast-plain.h"
 
-#include "model/ballast-builder.h"
+#include "model/capture/ballast-builder.h"
 #include "tests/support/ballast-test.h"
 
 #define PICK(rand, array) ((array)[g_rand_int_range (rand, 0, G_N_ELEMENTS (array))])

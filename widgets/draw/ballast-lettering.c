@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#include "model/ballast-names.h"
-#include "model/review/ballast-digest.h"
+#include "model/base/ballast-names.h"
+#include "model/words/ballast-digest.h"
 #include "widgets/draw/ballast-transcript.h"
 
 /* In font sizes. Text is never narrower than this on average, so longer text need not be measured.

@@ -1,7 +1,7 @@
 #include "widgets/draw/ballast-transcript.h"
 
-#include "model/ballast-names.h"
-#include "model/review/ballast-digest.h"
+#include "model/base/ballast-names.h"
+#include "model/words/ballast-digest.h"
 
 #define LEAST_TIP_SIDE 3
 #define MAX_TITLE_LENGTH 400

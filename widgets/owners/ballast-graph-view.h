@@ -2,7 +2,7 @@
 
 #include <gtk/gtk.h>
 
-#include "model/owners/ballast-neighbourhood.h"
+#include "model/graph/ballast-neighbourhood.h"
 
 G_BEGIN_DECLS
 

@@ -1,6 +1,6 @@
 /* The fixtures were written to a description of dyld's output. */
 
-#include "model/ballast-capture-runs.h"
+#include "model/capture/ballast-capture-runs.h"
 #include "model/compare/ballast-change.h"
 #include "model/insights/ballast-insights.h"
 #include "model/view/ballast-view.h"

@@ -1,4 +1,4 @@
-#include "model/ballast-moments.h"
+#include "model/capture/ballast-moments.h"
 #include "model/series/ballast-series.h"
 #include "tests/support/ballast-test.h"
 

@@ -7,7 +7,7 @@
 #include "importers/symbols/ballast-offset-frames.h"
 #include "importers/symbols/ballast-symbol-files.h"
 #include "importers/symbols/ballast-symbols.h"
-#include "model/ballast-builder-rewrite.h"
+#include "model/capture/ballast-builder-rewrite.h"
 #include "tests/importers/scratch.h"
 #include "tests/support/ballast-test.h"
 

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "model/ballast-builder.h"
+#include "model/capture/ballast-builder.h"
 #include "model/compare/ballast-outliers.h"
 #include "tests/model/compare/pairs.h"
 

@@ -1,4 +1,4 @@
-#include "model/ballast-builder.h"
+#include "model/capture/ballast-builder.h"
 #include "model/insights/ballast-insights.h"
 #include "model/view/ballast-view.h"
 #include "model/view/ballast-why.h"

@@ -1,6 +1,6 @@
 #include "tests/model/map/sample-spaces.h"
 
-#include "model/ballast-builder.h"
+#include "model/capture/ballast-builder.h"
 
 static BallastBuilder *
 begin (const char *format)

@@ -1,4 +1,4 @@
-#include "model/ballast-builder.h"
+#include "model/capture/ballast-builder.h"
 #include "tests/importers/scratch.h"
 #include "tests/model/map/sample-spaces.h"
 #include "tests/support/ballast-test.h"

@@ -1,4 +1,4 @@
-#include "model/view/ballast-details.h"
+#include "model/words/ballast-details.h"
 #include "tests/model/owners/graphs.h"
 #include "tests/support/ballast-test.h"
 #include "widgets/draw/owners/ballast-diagram.h"

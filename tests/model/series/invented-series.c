@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "model/ballast-builder.h"
+#include "model/capture/ballast-builder.h"
 
 static BallastCapture *
 new_capture (const InventedFunction *functions, guint n_functions, guint point, gint64 period)

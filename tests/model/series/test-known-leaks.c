@@ -1,4 +1,4 @@
-#include "model/ballast-error.h"
+#include "model/base/ballast-error.h"
 #include "model/series/ballast-known-leaks.h"
 #include "tests/importers/scratch.h"
 

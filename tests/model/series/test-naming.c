@@ -1,4 +1,4 @@
-#include "model/ballast-builder.h"
+#include "model/capture/ballast-builder.h"
 #include "model/view/ballast-pins.h"
 
 #define N_POINTS 8

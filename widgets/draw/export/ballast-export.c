@@ -5,8 +5,8 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#include "model/ballast-error.h"
-#include "model/ballast-signature.h"
+#include "model/base/ballast-error.h"
+#include "model/base/ballast-signature.h"
 #include "model/view/ballast-br-writer.h"
 #include "model/view/ballast-csv-writer.h"
 #include "model/view/ballast-folded-writer.h"

@@ -2,9 +2,9 @@
 
 #include <math.h>
 
-#include "model/review/ballast-digest.h"
 #include "model/view/ballast-pins.h"
 #include "model/view/ballast-view-veil.h"
+#include "model/words/ballast-digest.h"
 #include "widgets/draw/ballast-lettering.h"
 #include "widgets/draw/ballast-transcript.h"
 #include "widgets/draw/export/ballast-captions.h"

@@ -1,6 +1,6 @@
 #include "widgets/draw/export/ballast-tips.h"
 
-#include "model/ballast-names.h"
+#include "model/base/ballast-names.h"
 #include "widgets/draw/ballast-transcript.h"
 #include "widgets/draw/map/ballast-map-painter.h"
 #include "widgets/draw/owners/ballast-diagram.h"

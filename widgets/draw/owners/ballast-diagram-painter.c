@@ -3,7 +3,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#include "model/ballast-names.h"
+#include "model/base/ballast-names.h"
 #include "widgets/draw/ballast-lettering.h"
 
 #define MAX_LABEL 200

@@ -1,7 +1,7 @@
 #include <glib/gi18n.h>
 
-#include "model/ballast-names.h"
-#include "model/ballast-veil.h"
+#include "model/base/ballast-names.h"
+#include "model/base/ballast-veil.h"
 #include "widgets/draw/owners/ballast-diagram.h"
 
 #define MAX_TEXT 200

@@ -14,7 +14,7 @@
 
 #include <math.h>
 
-#include "model/ballast-names.h"
+#include "model/base/ballast-names.h"
 
 #define MARGIN 1.4
 #define LEGEND_HEIGHT 2.3

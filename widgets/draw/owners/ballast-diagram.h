@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/owners/ballast-neighbourhood.h"
+#include "model/graph/ballast-neighbourhood.h"
 #include "widgets/draw/ballast-painter.h"
 
 G_BEGIN_DECLS

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/review/ballast-digest.h"
+#include "model/words/ballast-digest.h"
 #include "widgets/draw/export/ballast-export.h"
 #include "widgets/draw/report/ballast-report.h"
 

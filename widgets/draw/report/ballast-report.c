@@ -1,8 +1,8 @@
 #include <glib/gi18n.h>
 
-#include "model/ballast-homes.h"
-#include "model/ballast-save.h"
-#include "model/ballast-signature.h"
+#include "model/base/ballast-homes.h"
+#include "model/base/ballast-save.h"
+#include "model/base/ballast-signature.h"
 #include "widgets/draw/report/ballast-report-private.h"
 
 /* Code review sites show about 900 pixels, on screens of twice that density. */

@@ -1,0 +1,42 @@
+#include "model/base/ballast-detail-lines.h"
+
+static void
+clear_line (gpointer data)
+{
+  BallastDetail *line = data;
+
+  g_free (line->label);
+  g_free (line->value);
+}
+
+BallastDetails *
+ballast_details_new_empty (void)
+{
+  BallastDetails *self = g_new0 (BallastDetails, 1);
+
+  self->lines = g_array_new (FALSE, FALSE, sizeof (BallastDetail));
+  g_array_set_clear_func (self->lines, clear_line);
+  return self;
+}
+
+void
+ballast_details_free (BallastDetails *self)
+{
+  g_free (self->title);
+  g_free (self->subtitle);
+  g_free (self->headline);
+  g_free (self->share);
+  g_array_unref (self->lines);
+  g_free (self);
+}
+
+void
+ballast_details_add (BallastDetails *self,
+                     BallastDetailKind kind,
+                     const char *label,
+                     const char *value)
+{
+  BallastDetail line = { kind, g_strdup (label), g_strdup (value), BALLAST_NONE };
+
+  g_array_append_val (self->lines, line);
+}

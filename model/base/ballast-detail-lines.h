@@ -1,0 +1,51 @@
+#pragma once
+
+#include "model/base/ballast-types.h"
+
+G_BEGIN_DECLS
+
+typedef enum
+{
+  BALLAST_DETAIL_HEADING,
+  BALLAST_DETAIL_FIGURE, /* a label and a value */
+  BALLAST_DETAIL_NAME,   /* leads to the name that is its label */
+  BALLAST_DETAIL_BLOCK,  /* leads to its object */
+  BALLAST_DETAIL_NOTE,
+  BALLAST_DETAIL_WARNING,
+  BALLAST_DETAIL_TEXT,
+  BALLAST_DETAIL_OWNER, /* leads to the owners of the block whose id is its value */
+  BALLAST_DETAIL_FOLD,  /* shows and hides the folded lines that follow it */
+} BallastDetailKind;
+
+typedef struct
+{
+  BallastDetailKind kind;
+  char *label;
+  char *value; /* may be NULL */
+  BallastObjectId object;
+  gboolean is_marked; /* it is the step of a path that the details are about */
+  gboolean is_folded;
+} BallastDetail;
+
+/* What there is to say about a selection, or without one about the capture. All is plain text. */
+typedef struct
+{
+  char *title;
+  char *subtitle; /* may be NULL */
+  char *headline;
+  char *share;
+  int trend;     /* the sign of a headline that is a real change; else 0 */
+  GArray *lines; /* of BallastDetail */
+} BallastDetails;
+
+BallastDetails *ballast_details_new_empty (void);
+void ballast_details_free (BallastDetails *self);
+
+void ballast_details_add (BallastDetails *self,
+                          BallastDetailKind kind,
+                          const char *label,
+                          const char *value);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (BallastDetails, ballast_details_free)
+
+G_END_DECLS

@@ -1,0 +1,59 @@
+#include "model/base/ballast-sort.h"
+
+#define FEW 48
+#define DIGIT_BITS 8
+#define N_DIGITS (1 << DIGIT_BITS)
+
+static void
+insertion_sort (guint32 *ids, gsize n, const gint64 *keys)
+{
+  for (gsize i = 1; i < n; i++)
+    {
+      guint32 id = ids[i];
+      gsize j = i;
+
+      for (; j > 0 && keys[ids[j - 1]] < keys[id]; j--)
+        ids[j] = ids[j - 1];
+      ids[j] = id;
+    }
+}
+
+static inline guint
+get_digit (gint64 largest, gint64 key, guint shift)
+{
+  return (((guint64) largest - (guint64) key) >> shift) % N_DIGITS;
+}
+
+void
+ballast_sort_descending (guint32 *ids, gsize n, const gint64 *keys)
+{
+  g_autofree guint32 *copy = NULL;
+  gint64 largest = G_MININT64, smallest = G_MAXINT64;
+
+  if (n <= FEW)
+    {
+      insertion_sort (ids, n, keys);
+      return;
+    }
+
+  for (gsize i = 0; i < n; i++)
+    {
+      largest = MAX (largest, keys[ids[i]]);
+      smallest = MIN (smallest, keys[ids[i]]);
+    }
+
+  copy = g_new (guint32, n);
+  for (guint shift = 0; shift < 64 && ((guint64) largest - (guint64) smallest) >> shift != 0;
+       shift += DIGIT_BITS)
+    {
+      gsize starts[N_DIGITS + 1] = { 0 };
+
+      memcpy (copy, ids, n * sizeof *ids);
+      for (gsize i = 0; i < n; i++)
+        starts[get_digit (largest, keys[copy[i]], shift) + 1]++;
+      for (guint digit = 0; digit < N_DIGITS; digit++)
+        starts[digit + 1] += starts[digit];
+      for (gsize i = 0; i < n; i++)
+        ids[starts[get_digit (largest, keys[copy[i]], shift)]++] = copy[i];
+    }
+}

@@ -1,0 +1,17 @@
+model_sources += files(
+  'ballast-array.c',
+  'ballast-detail-lines.c',
+  'ballast-error.c',
+  'ballast-homes.c',
+  'ballast-index.c',
+  'ballast-mapping.c',
+  'ballast-memory-guard.c',
+  'ballast-names.c',
+  'ballast-regex.c',
+  'ballast-save.c',
+  'ballast-signature.c',
+  'ballast-sort.c',
+  'ballast-strings.c',
+  'ballast-units.c',
+  'ballast-veil.c',
+)

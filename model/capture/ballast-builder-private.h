@@ -1,0 +1,39 @@
+#pragma once
+
+#include "model/capture/ballast-builder.h"
+#include "model/capture/ballast-capture-private.h"
+
+G_BEGIN_DECLS
+
+typedef struct
+{
+  gint64 listed;
+  gint64 magnitude; /* the sum without signs: if this fits, every partial sum does */
+  gboolean has_negative;
+  gboolean is_declared;
+  gboolean has_estimates;
+  gint64 declared;
+  gint64 rounding;
+} BallastAccount;
+
+struct _BallastBuilder
+{
+  BallastCapture *capture;
+  GError *error;
+  BallastAccount accounts[BALLAST_MAX_METRICS];
+  gboolean never_prunes;
+  guint n_warnings_left_out;
+  gint64 shifted; /* the magnitude of the moments' changes */
+
+  /* Most stacks have one record; only the others are hashed. */
+  BALLAST_ARRAY (BallastRecordId) first_record_of_stack;
+  BallastIndex record_index;
+};
+
+/* Sets each metric's total from what was listed and what was declared. */
+void ballast_builder_settle_totals (BallastBuilder *self);
+
+/* Adds how many were left out, if any. */
+void ballast_builder_close_warnings (BallastBuilder *self);
+
+G_END_DECLS

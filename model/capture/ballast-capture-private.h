@@ -1,0 +1,71 @@
+#pragma once
+
+#include "model/capture/ballast-capture.h"
+
+G_BEGIN_DECLS
+
+/* Moments are kept as their changes, so that a stack that stays the same costs nothing. */
+typedef struct
+{
+  BallastStackId stack;
+  gint64 bytes;
+} BallastShift;
+
+typedef struct
+{
+  const char *label;
+  guint32 n_shifts; /* all that lead to it, from the start */
+  gboolean is_paced;
+} BallastMoment;
+
+struct _BallastCapture
+{
+  GObject parent_instance;
+
+  GStringChunk *texts; /* owns every plain char pointer below */
+  const char *format;
+  BallastOrigin origin;
+  BallastChart default_chart;
+  gboolean lists_leaks;
+  gboolean states_total;
+  gboolean has_interpreter_frames;
+  BallastStrings *strings;
+  BallastStacks stacks;
+  BallastGraph *graph;
+
+  BallastMetric metrics[BALLAST_MAX_METRICS];
+  guint n_metrics;
+  guint default_metric;
+  guint charged_metric; /* these two may be BALLAST_NONE */
+  guint live_metric;
+  BallastAttribute attributes[BALLAST_MAX_ATTRIBUTES];
+  guint n_attributes;
+
+  BALLAST_ARRAY (BallastStackId) record_stacks;
+  BALLAST_ARRAY (BallastStringId) record_texts[BALLAST_MAX_ATTRIBUTES];
+  BALLAST_ARRAY (gint64) record_values[BALLAST_MAX_METRICS];
+
+  BALLAST_ARRAY (BallastStatedRow) stated_rows;
+  BALLAST_ARRAY (BallastRegion) regions;
+  BALLAST_ARRAY (BallastBlock) blocks;
+  BALLAST_ARRAY (BallastZone) zones;
+  BALLAST_ARRAY (BallastGauge) gauges;
+
+  BALLAST_ARRAY (BallastMoment) moments;
+  BALLAST_ARRAY (BallastShift) shifts;
+  guint n_working_moments; /* those before the teardown; 0 if none is marked */
+  const char *moments_metric;
+  const char *moments_note;
+  BallastCapture *whole; /* of a moment: the owner of its stacks and texts */
+
+  GPtrArray *runs; /* of captures; NULL unless the file holds several */
+  GArray *groupings;
+  GArray *choices;
+  GArray *properties;
+  GPtrArray *warnings;
+  const char *cut_off_warning;
+  GHashTable *descriptions;
+  GHashTable *libraries; /* by module */
+};
+
+G_END_DECLS

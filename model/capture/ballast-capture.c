@@ -1,0 +1,285 @@
+#include "model/capture/ballast-capture-private.h"
+
+G_DEFINE_FINAL_TYPE (BallastCapture, ballast_capture, G_TYPE_OBJECT)
+
+static void
+ballast_capture_finalize (GObject *object)
+{
+  BallastCapture *self = BALLAST_CAPTURE (object);
+
+  for (guint i = 0; i < self->n_attributes; i++)
+    g_free (self->record_texts[i].items);
+  for (guint i = 0; i < self->n_metrics; i++)
+    g_free (self->record_values[i].items);
+  for (guint i = 0; i < self->choices->len; i++)
+    g_strfreev (g_array_index (self->choices, BallastChoice, i).values);
+
+  g_free (self->record_stacks.items);
+  g_free (self->stated_rows.items);
+  g_free (self->regions.items);
+  g_free (self->blocks.items);
+  g_free (self->zones.items);
+  g_free (self->gauges.items);
+  g_free (self->moments.items);
+  g_free (self->shifts.items);
+  g_clear_pointer (&self->runs, g_ptr_array_unref);
+  g_array_unref (self->groupings);
+  g_array_unref (self->choices);
+  g_array_unref (self->properties);
+  g_ptr_array_unref (self->warnings);
+  g_hash_table_unref (self->descriptions);
+  g_hash_table_unref (self->libraries);
+  g_clear_object (&self->graph);
+  if (self->whole == NULL)
+    ballast_stacks_clear (&self->stacks);
+  g_clear_object (&self->whole);
+  ballast_strings_unref (self->strings);
+  g_string_chunk_free (self->texts);
+
+  G_OBJECT_CLASS (ballast_capture_parent_class)->finalize (object);
+}
+
+static void
+ballast_capture_class_init (BallastCaptureClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = ballast_capture_finalize;
+}
+
+static void
+ballast_capture_init (BallastCapture *self)
+{
+  self->origin =
+      (BallastOrigin){ BALLAST_UNKNOWN, BALLAST_UNKNOWN, BALLAST_UNKNOWN, BALLAST_UNKNOWN,
+                       BALLAST_UNKNOWN, BALLAST_UNKNOWN, BALLAST_UNKNOWN, BALLAST_UNKNOWN };
+  self->charged_metric = self->live_metric = BALLAST_NONE;
+  self->texts = g_string_chunk_new (1024);
+  self->strings = ballast_strings_new ();
+  self->groupings = g_array_new (FALSE, FALSE, sizeof (BallastGrouping));
+  self->choices = g_array_new (FALSE, FALSE, sizeof (BallastChoice));
+  self->properties = g_array_new (FALSE, FALSE, sizeof (BallastProperty));
+  self->warnings = g_ptr_array_new ();
+  self->descriptions = g_hash_table_new (g_str_hash, g_str_equal);
+  self->libraries = g_hash_table_new (NULL, NULL);
+  ballast_stacks_init (&self->stacks);
+}
+
+const char *
+ballast_capture_get_format (BallastCapture *self)
+{
+  return self->format;
+}
+
+const BallastOrigin *
+ballast_capture_get_origin (BallastCapture *self)
+{
+  return &self->origin;
+}
+
+BallastChart
+ballast_capture_get_default_chart (BallastCapture *self)
+{
+  return self->default_chart;
+}
+
+BallastStrings *
+ballast_capture_get_strings (BallastCapture *self)
+{
+  return self->strings;
+}
+
+const char *
+ballast_capture_get_string (BallastCapture *self, BallastStringId id)
+{
+  return ballast_strings_get (self->strings, id);
+}
+
+const BallastStacks *
+ballast_capture_get_stacks (BallastCapture *self)
+{
+  return &self->stacks;
+}
+
+BallastStringId
+ballast_capture_get_library (BallastCapture *self, BallastStringId module)
+{
+  return GPOINTER_TO_UINT (g_hash_table_lookup (self->libraries, GUINT_TO_POINTER (module)));
+}
+
+const char *
+ballast_capture_get_cut_off_warning (BallastCapture *self)
+{
+  return self->cut_off_warning;
+}
+
+gboolean
+ballast_capture_lists_leaks (BallastCapture *self)
+{
+  return self->lists_leaks;
+}
+
+BallastGraph *
+ballast_capture_get_graph (BallastCapture *self)
+{
+  return self->graph;
+}
+
+guint
+ballast_capture_get_default_metric (BallastCapture *self)
+{
+  return self->default_metric;
+}
+
+guint
+ballast_capture_get_n_metrics (BallastCapture *self)
+{
+  return self->n_metrics;
+}
+
+const BallastMetric *
+ballast_capture_get_metric (BallastCapture *self, guint metric)
+{
+  return &self->metrics[metric];
+}
+
+guint
+ballast_capture_find_metric (BallastCapture *self, const char *name)
+{
+  for (guint i = 0; i < self->n_metrics; i++)
+    if (g_str_equal (self->metrics[i].name, name))
+      return i;
+
+  return BALLAST_NONE;
+}
+
+guint
+ballast_capture_get_n_attributes (BallastCapture *self)
+{
+  return self->n_attributes;
+}
+
+const BallastAttribute *
+ballast_capture_get_attribute (BallastCapture *self, guint attribute)
+{
+  return &self->attributes[attribute];
+}
+
+guint
+ballast_capture_find_attribute (BallastCapture *self, const char *name)
+{
+  for (guint i = 0; i < self->n_attributes; i++)
+    if (g_str_equal (self->attributes[i].name, name))
+      return i;
+
+  return BALLAST_NONE;
+}
+
+guint32
+ballast_capture_get_n_records (BallastCapture *self)
+{
+  return self->record_stacks.len;
+}
+
+const BallastStackId *
+ballast_capture_get_record_stacks (BallastCapture *self)
+{
+  return self->record_stacks.items;
+}
+
+const BallastStringId *
+ballast_capture_get_record_texts (BallastCapture *self, guint attribute)
+{
+  return self->record_texts[attribute].items;
+}
+
+const gint64 *
+ballast_capture_get_record_values (BallastCapture *self, guint metric)
+{
+  return self->record_values[metric].items;
+}
+
+const BallastGrouping *
+ballast_capture_get_groupings (BallastCapture *self, guint *n)
+{
+  *n = self->groupings->len;
+  return (gconstpointer) self->groupings->data;
+}
+
+const BallastChoice *
+ballast_capture_get_choices (BallastCapture *self, guint *n)
+{
+  *n = self->choices->len;
+  return (gconstpointer) self->choices->data;
+}
+
+const BallastProperty *
+ballast_capture_get_properties (BallastCapture *self, guint *n)
+{
+  *n = self->properties->len;
+  return (gconstpointer) self->properties->data;
+}
+
+const char *const *
+ballast_capture_get_warnings (BallastCapture *self, guint *n)
+{
+  *n = self->warnings->len;
+  return (const char *const *) self->warnings->pdata;
+}
+
+const BallastStatedRow *
+ballast_capture_get_stated_rows (BallastCapture *self, guint *n)
+{
+  *n = self->stated_rows.len;
+  return self->stated_rows.items;
+}
+
+const BallastZone *
+ballast_capture_get_zones (BallastCapture *self, guint *n)
+{
+  *n = self->zones.len;
+  return self->zones.items;
+}
+
+const BallastRegion *
+ballast_capture_get_regions (BallastCapture *self, guint *n)
+{
+  *n = self->regions.len;
+  return self->regions.items;
+}
+
+const BallastBlock *
+ballast_capture_get_blocks (BallastCapture *self, guint *n)
+{
+  *n = self->blocks.len;
+  return self->blocks.items;
+}
+
+const char *
+ballast_capture_get_property (BallastCapture *self, const char *key)
+{
+  for (guint i = 0; i < self->properties->len; i++)
+    if (g_str_equal (g_array_index (self->properties, BallastProperty, i).key, key))
+      return g_array_index (self->properties, BallastProperty, i).value;
+
+  return NULL;
+}
+
+const char *
+ballast_capture_get_description (BallastCapture *self, const char *name)
+{
+  return g_hash_table_lookup (self->descriptions, name);
+}
+
+gboolean
+ballast_capture_is_pruned (BallastCapture *self, guint metric)
+{
+  return self->metrics[metric].total_only ||
+         ballast_strings_lookup (self->strings, ballast_span (BALLAST_UNLISTED)) != BALLAST_NONE ||
+         ballast_strings_lookup (self->strings, ballast_span (BALLAST_UNLISTED_CALLERS)) !=
+             BALLAST_NONE;
+}
+
+gboolean
+ballast_capture_states_total (BallastCapture *self)
+{
+  return self->states_total;
+}

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "model/base/ballast-array.h"
+#include "model/base/ballast-index.h"
+
+G_BEGIN_DECLS
+
+typedef struct
+{
+  BallastStringId name;
+  BallastStringId module;
+  BallastStringId file;
+  guint32 line;
+} BallastFrame;
+
+/* A stack is its innermost frame and the stack of that frame's callers, whose id is always lower.
+ */
+typedef struct
+{
+  BallastStackId parent;
+  BallastFrameId frame;
+} BallastStack;
+
+/* A stack that is not the first child of its parent. */
+typedef struct
+{
+  BallastStackId parent;
+  BallastStackId id;
+} BallastBranch;
+
+/* Each distinct frame and stack once. Frame 0 is nameless; stack 0 is empty. */
+typedef struct
+{
+  BALLAST_ARRAY (BallastFrame) frames;
+  BALLAST_ARRAY (BallastStack) stacks;
+
+  /* Most names have one frame, most stacks one child, and where there are millions of frames,
+   * most have one caller. Only the others are hashed.
+   */
+  BALLAST_ARRAY (BallastFrameId) first_frame_of_name;
+  BALLAST_ARRAY (BallastStackId) first_child;
+  BALLAST_ARRAY (BallastBranch) first_branch_of_frame;
+  BallastIndex frame_index;
+  BallastIndex stack_index;
+} BallastStacks;
+
+void ballast_stacks_init (BallastStacks *self);
+void ballast_stacks_clear (BallastStacks *self);
+
+/* Both give BALLAST_NONE when out of memory. */
+BallastFrameId ballast_stacks_intern_frame (BallastStacks *self, BallastFrame frame);
+BallastStackId
+ballast_stacks_push (BallastStacks *self, BallastStackId parent, BallastFrameId frame);
+
+/* Frees what only adding needs. */
+void ballast_stacks_freeze (BallastStacks *self);
+
+G_END_DECLS

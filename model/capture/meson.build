@@ -1,0 +1,15 @@
+model_sources += files(
+  'ballast-builder-finish.c',
+  'ballast-builder-rewrite.c',
+  'ballast-builder.c',
+  'ballast-capture-runs.c',
+  'ballast-capture.c',
+  'ballast-gauges.c',
+  'ballast-interpreter.c',
+  'ballast-metric-choice.c',
+  'ballast-moments.c',
+  'ballast-releasing.c',
+  'ballast-stacks.c',
+  'ballast-symbol-names.c',
+  'ballast-totals.c',
+)

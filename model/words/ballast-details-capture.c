@@ -1,0 +1,74 @@
+#include <glib/gi18n.h>
+
+#include "model/base/ballast-names.h"
+#include "model/words/ballast-details.h"
+#include "model/words/ballast-property-labels.h"
+
+#define MAX_ZONES 8
+#define MAX_PROPERTY_LENGTH 400
+
+static void
+add_known (BallastDetails *self, const char *label, gint64 value, BallastFigure (*format) (gint64))
+{
+  if (value != BALLAST_UNKNOWN)
+    ballast_details_add (self, BALLAST_DETAIL_FIGURE, label, format (value).text);
+}
+
+static void
+add_zones (BallastDetails *self, BallastCapture *capture)
+{
+  guint n_zones;
+  const BallastZone *zones = ballast_capture_get_zones (capture, &n_zones);
+
+  for (guint i = 0; i < MIN (n_zones, MAX_ZONES); i++)
+    {
+      ballast_details_add (self, BALLAST_DETAIL_HEADING,
+                           ballast_capture_get_string (capture, zones[i].name), NULL);
+      add_known (self, _ ("Dirty + swapped"), zones[i].dirty_swapped, ballast_format_bytes);
+      add_known (self, _ ("Allocated"), zones[i].allocated, ballast_format_bytes);
+      add_known (self, _ ("Allocations"), zones[i].n_allocations, ballast_format_count);
+      add_known (self, _ ("Fragmentation"), zones[i].fragmentation, ballast_format_bytes);
+    }
+
+  if (n_zones > MAX_ZONES)
+    ballast_details_add (self, BALLAST_DETAIL_NOTE, _ ("“ballast info” lists the other zones."),
+                         NULL);
+}
+
+void
+ballast_details_describe_capture (BallastDetails *self,
+                                  BallastCapture *capture,
+                                  const BallastMetric *metric)
+{
+  guint n_warnings;
+  const char *const *warnings = ballast_capture_get_warnings (capture, &n_warnings);
+  g_auto (GStrv) facts = ballast_capture_dup_facts (capture);
+
+  for (guint i = 0; i < ballast_capture_get_n_metrics (capture); i++)
+    {
+      const BallastMetric *other = ballast_capture_get_metric (capture, i);
+
+      if (other != metric)
+        ballast_details_add (self, BALLAST_DETAIL_FIGURE, other->label,
+                             ballast_format_value (other, other->total).text);
+    }
+
+  for (guint i = 0; i < n_warnings; i++)
+    ballast_details_add (self, BALLAST_DETAIL_WARNING, warnings[i], NULL);
+  if (metric->meaning != NULL)
+    ballast_details_add (self, BALLAST_DETAIL_NOTE, metric->meaning, NULL);
+
+  ballast_details_add (self, BALLAST_DETAIL_HEADING, _ ("Capture"), NULL);
+  ballast_details_add (self, BALLAST_DETAIL_FIGURE, _ ("Format"),
+                       ballast_capture_get_format (capture));
+  for (GStrv fact = facts; *fact != NULL; fact += 2)
+    {
+      g_autofree char *label = ballast_property_dup_label (fact[0]);
+      g_autofree char *value = ballast_name_dup_start (fact[1], MAX_PROPERTY_LENGTH);
+
+      if (!g_str_equal (fact[0], "process") && !g_str_equal (fact[0], "pid"))
+        ballast_details_add (self, BALLAST_DETAIL_FIGURE, label, value);
+    }
+
+  add_zones (self, capture);
+}

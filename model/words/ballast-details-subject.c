@@ -1,0 +1,204 @@
+/* The details of what a map, an owner graph or a trend is about. */
+
+#include <glib/gi18n.h>
+
+#include "model/base/ballast-names.h"
+#include "model/map/ballast-map.h"
+#include "model/series/ballast-owner-path.h"
+#include "model/series/ballast-whereabouts.h"
+#include "model/view/ballast-pins.h"
+#include "model/words/ballast-details.h"
+
+#define MAX_FRAMES 60
+
+static void
+add_stack (BallastDetails *self, BallastCapture *capture, BallastStackId stack)
+{
+  const BallastStacks *stacks = ballast_capture_get_stacks (capture);
+
+  for (guint n = 0; stack != BALLAST_STACK_ROOT && n < MAX_FRAMES; n++)
+    {
+      if (n == 0)
+        ballast_details_add (self, BALLAST_DETAIL_HEADING, _ ("Allocated by, innermost first"),
+                             NULL);
+      ballast_details_add (
+          self, BALLAST_DETAIL_NAME,
+          ballast_capture_get_string (capture,
+                                      stacks->frames.items[stacks->stacks.items[stack].frame].name),
+          NULL);
+      stack = stacks->stacks.items[stack].parent;
+    }
+}
+
+void
+ballast_details_describe_spot (BallastDetails *self, const BallastView *view)
+{
+  const BallastWhy *why = &view->spot.why;
+  const char *meaning = why->class_name != NULL
+                            ? ballast_capture_get_description (view->capture, why->class_name)
+                            : NULL;
+
+  if (why->class_name == NULL)
+    self->title = g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", view->spot.address);
+  else
+    {
+      self->title = g_strdup (why->class_name[0] != '\0' ? why->class_name : _ ("Block"));
+      self->subtitle = g_strdup (why->id.text);
+      self->headline = g_strdup (ballast_format_bytes (why->size).text);
+      self->share = g_strdup (_ ("Size"));
+    }
+
+  if (why->object != BALLAST_NONE)
+    ballast_details_describe_block (self, view->capture, why->object);
+  else if (meaning != NULL)
+    ballast_details_add (self, BALLAST_DETAIL_NOTE, meaning, NULL);
+
+  add_stack (self, view->capture, why->stack);
+  if (view->spot.has_address)
+    ballast_map_describe (view->map, view->spot.address, self);
+}
+
+static void
+set_growth (BallastDetails *self, const BallastSeries *series, const BallastTrend *trend)
+{
+  gint64 growth =
+      trend != NULL ? trend->growth : series->totals[series->n_points - 1] - series->totals[0];
+
+  self->headline =
+      g_strdup (ballast_format_delta (ballast_trend_get_metric (trend, series), growth).text);
+  self->share = ballast_series_dup_course (series, trend);
+}
+
+static BallastDetail *
+get_last_line (BallastDetails *self)
+{
+  return &g_array_index (self->lines, BallastDetail, self->lines->len - 1);
+}
+
+/* The frames of @stack from before @end out to @start. Too many lose their middle. */
+static void
+add_frames (BallastDetails *self, GStrv stack, guint start, guint end, gboolean are_folded)
+{
+  for (guint i = end; i-- > start;)
+    {
+      if (end - i == MAX_FRAMES / 2 && i > start + MAX_FRAMES / 2)
+        {
+          guint n_hidden = i + 1 - start - MAX_FRAMES / 2;
+          g_autofree char *gap =
+              g_strdup_printf (_ ("… %s more …"), ballast_format_count (n_hidden).text);
+
+          ballast_details_add (self, BALLAST_DETAIL_TEXT, gap, NULL);
+          i -= n_hidden - 1;
+        }
+      else
+        ballast_details_add (self, BALLAST_DETAIL_NAME, stack[i], NULL);
+
+      get_last_line (self)->is_folded = are_folded;
+    }
+}
+
+/* What the named frame calls is folded away, so that it is in sight however deep that goes. */
+static void
+add_trend_stack (BallastDetails *self, const BallastTrend *trend)
+{
+  guint depth = g_strv_length (trend->stack);
+
+  ballast_details_add (self, BALLAST_DETAIL_HEADING, _ ("Allocated by, innermost first"), NULL);
+  if (!ballast_trend_is_in_stack (trend))
+    {
+      add_frames (self, trend->stack, 0, depth, FALSE);
+      return;
+    }
+
+  if (trend->through != NULL)
+    {
+      g_autofree char *name = ballast_name_shorten (trend->through, BALLAST_NAME_BRIEF);
+      g_autofree char *label = g_strdup_printf (_ ("through %s"), name);
+
+      ballast_details_add (self, BALLAST_DETAIL_FOLD, label,
+                           ballast_format_count (depth - trend->named - 1).text);
+    }
+
+  add_frames (self, trend->stack, trend->named + 1, depth, trend->through != NULL);
+  ballast_details_add (self, BALLAST_DETAIL_NAME, trend->stack[trend->named], NULL);
+  get_last_line (self)->is_marked = TRUE;
+  add_frames (self, trend->stack, 0, trend->named, FALSE);
+}
+
+static void
+add_instances (BallastDetails *self, const BallastTrend *trend, guint n_points)
+{
+  g_autofree char *label = g_str_equal (trend->instance_class, trend->name)
+                               ? g_strdup (_ ("Instances"))
+                               : g_strdup_printf (_ ("Instances of %s"), trend->instance_class);
+  g_autofree char *course =
+      g_strdup_printf ("%s → %s", ballast_format_count (trend->instances[0]).text,
+                       ballast_format_count (trend->instances[n_points - 1]).text);
+
+  ballast_details_add (self, BALLAST_DETAIL_FIGURE, label, course);
+}
+
+static void
+describe_trend (BallastDetails *self, const BallastView *view, const BallastTrend *trend)
+{
+  const char *known = ballast_view_get_known_reason (view, trend->name);
+  g_autofree char *excuse =
+      known != NULL ? g_strdup_printf (_ ("Marked as known: %s"), known) : NULL;
+
+  self->title = g_strdup (trend->name);
+  self->trend = g_ptr_array_find (view->series->suspects, trend, NULL);
+  set_growth (self, view->series, trend);
+  if (trend->instances != NULL)
+    add_instances (self, trend, view->series->n_points);
+  if (excuse != NULL)
+    ballast_details_add (self, BALLAST_DETAIL_NOTE, excuse, NULL);
+  if (trend->reason != NULL)
+    ballast_details_add (self, BALLAST_DETAIL_NOTE, trend->reason, NULL);
+
+  if (trend->stack != NULL)
+    add_trend_stack (self, trend);
+
+  for (guint i = 0; trend->path != NULL && i < MIN (trend->brief_path->len, MAX_FRAMES); i++)
+    {
+      const BallastOwnerStep *step = &g_array_index (trend->brief_path, BallastOwnerStep, i);
+      g_autofree char *title = ballast_owner_step_dup_title (step);
+      g_autofree char *label = step->label != NULL && step->label[0] != '\0'
+                                   ? g_strdup_printf ("%s → %s", step->label, title)
+                                   : g_strdup (title);
+
+      if (i == 0)
+        ballast_details_add (self, BALLAST_DETAIL_HEADING, _ ("Held from a root by"), NULL);
+      ballast_details_add (self, step->id != NULL ? BALLAST_DETAIL_OWNER : BALLAST_DETAIL_TEXT,
+                           label, step->id);
+    }
+}
+
+void
+ballast_details_describe_series (BallastDetails *self, const BallastView *view)
+{
+  const BallastSeries *series = view->series;
+  const BallastTrend *lead = ballast_view_get_lead (view);
+
+  if (lead != NULL)
+    {
+      describe_trend (self, view, lead);
+      ballast_details_add (self, BALLAST_DETAIL_HEADING, _ ("The whole series"), NULL);
+      ballast_details_add (
+          self, BALLAST_DETAIL_FIGURE, series->metric.label,
+          ballast_format_delta (&series->metric, series->metric.total - series->totals[0]).text);
+    }
+  else
+    {
+      self->title = g_strdup (series->metric.label);
+      set_growth (self, series, NULL);
+    }
+
+  ballast_details_add (self, BALLAST_DETAIL_FIGURE, _ ("Suspects"),
+                       ballast_format_count (series->suspects->len).text);
+  if (view->budget > 0 && series->metric.unit == BALLAST_UNIT_BYTES)
+    ballast_details_add (
+        self, BALLAST_DETAIL_FIGURE, _ ("Share of the budget"),
+        ballast_format_share (series->totals[series->n_points - 1], view->budget).text);
+  if (series->metric.meaning != NULL && lead == NULL)
+    ballast_details_add (self, BALLAST_DETAIL_NOTE, series->metric.meaning, NULL);
+}

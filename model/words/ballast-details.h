@@ -1,0 +1,62 @@
+#pragma once
+
+#include "model/base/ballast-detail-lines.h"
+#include "model/view/ballast-selection.h"
+
+G_BEGIN_DECLS
+
+/* Slow. */
+BallastDetails *ballast_details_new (const BallastView *view, BallastSelection selection);
+
+/* Whether they would be of one whole capture, with nothing picked. */
+gboolean ballast_details_are_of_capture (const BallastView *view, BallastSelection selection);
+
+/* In a comparison, the occurrence of @name within @top that changed most, or BALLAST_NONE. */
+BallastNodeId
+ballast_tree_find_most_changed (const BallastTree *tree, BallastNodeId top, BallastStringId name);
+
+/* Parts of ballast_details_new(). */
+void ballast_details_describe_change (BallastDetails *self,
+                                      const BallastView *view,
+                                      BallastSelection selection);
+void ballast_details_describe_spot (BallastDetails *self, const BallastView *view);
+void ballast_details_describe_series (BallastDetails *self, const BallastView *view);
+void ballast_details_add_meaning (BallastDetails *self,
+                                  BallastCapture *capture,
+                                  const BallastTree *tree,
+                                  BallastNodeId node);
+
+/* @node is the selected one, or for a name an occurrence in the scope, or BALLAST_NONE. */
+void ballast_details_set_titles (BallastDetails *self,
+                                 const BallastView *view,
+                                 BallastSelection selection,
+                                 BallastNodeId node);
+
+/* The files of the selected function in the stacks of @records. */
+void ballast_details_add_sources (BallastDetails *self,
+                                  const BallastView *view,
+                                  BallastSelection selection,
+                                  const GArray *records);
+void ballast_details_add_group_stack (BallastDetails *self,
+                                      const BallastView *view,
+                                      const BallastTree *tree,
+                                      const BallastNodeId *groups,
+                                      guint n_groups);
+
+/* The links above @node under @heading, and then the groups that it is in. */
+void ballast_details_add_ancestors (BallastDetails *self,
+                                    const BallastView *view,
+                                    const char *heading,
+                                    const BallastTree *tree,
+                                    BallastNodeId node);
+void ballast_details_describe_capture (BallastDetails *self,
+                                       BallastCapture *capture,
+                                       const BallastMetric *metric);
+void ballast_details_describe_block (BallastDetails *self,
+                                     BallastCapture *capture,
+                                     BallastObjectId object);
+void ballast_details_list_instances (BallastDetails *self,
+                                     const BallastView *view,
+                                     BallastStringId class_name);
+
+G_END_DECLS

@@ -1,0 +1,475 @@
+/* What a view is about, and that in a headline and a sentence. */
+
+#include <glib/gi18n.h>
+
+#include "model/base/ballast-names.h"
+#include "model/code/ballast-code-signs.h"
+#include "model/map/ballast-map-parts.h"
+#include "model/view/ballast-pins.h"
+#include "model/words/ballast-digest-private.h"
+
+#define MAX_NAME_LENGTH 60
+
+static BallastTopic
+choose_trend (const BallastView *view)
+{
+  BallastTopic topic = { BALLAST_TOPIC_TREND, .trend = ballast_view_get_lead (view) };
+
+  topic.name = topic.trend != NULL ? topic.trend->name : NULL;
+  return topic;
+}
+
+static BallastTopic
+choose_name (const BallastView *view, BallastStringId name)
+{
+  guint32 row = view->rows->row_of_name[name];
+
+  return (BallastTopic){ row != BALLAST_NONE ? BALLAST_TOPIC_ROW : BALLAST_TOPIC_GROUP,
+                         ballast_tree_spell (view->filtered->base, name), .row = row,
+                         .group = name };
+}
+
+static BallastTopic
+choose_node (const BallastView *view, const BallastTree *tree, BallastNodeId node)
+{
+  BallastObjectId object = ballast_tree_get_object (tree, node);
+  BallastTopic topic = { BALLAST_TOPIC_NODE, ballast_tree_get_name (tree, node), node };
+
+  if (object == BALLAST_NONE || view->comparison != NULL)
+    return tree == view->pane.tree ? topic : choose_name (view, tree->nodes[node].label.name);
+
+  topic.kind = BALLAST_TOPIC_BLOCK;
+  topic.why =
+      (BallastWhy){ ballast_graph_format_id (tree->schema.graph, object), topic.name,
+                    ballast_graph_get_objects (tree->schema.graph)[object].size, .object = object };
+  return topic;
+}
+
+static BallastTopic
+choose_topic (const BallastView *view, const char *pin)
+{
+  const BallastTree *callees = view->callees.tree;
+  const BallastWhy *why = &view->spot.why;
+  BallastSelection selection = { 0 };
+
+  if (view->chart == BALLAST_CHART_TREND)
+    return choose_trend (view);
+  if (ballast_view_draws_tree (view))
+    selection = ballast_view_find_pin (view, pin);
+
+  if (selection.tree != NULL && ballast_selection_get_name (selection) != NULL)
+    return selection.node == BALLAST_NONE ? choose_name (view, selection.name)
+                                          : choose_node (view, selection.tree, selection.node);
+  if (why->class_name != NULL)
+    return (BallastTopic){ BALLAST_TOPIC_BLOCK,
+                           why->class_name[0] != '\0' ? why->class_name : _ ("A block"),
+                           .why = *why };
+  if (view->chart == BALLAST_CHART_MAP)
+    return (BallastTopic){ BALLAST_TOPIC_MAP };
+  if (callees != NULL && callees->n_nodes > 1)
+    return choose_name (view, callees->nodes[1].label.name);
+  if (view->search != NULL)
+    return (BallastTopic){ BALLAST_TOPIC_SEARCH, view->state->search };
+  if (view->pane.top != BALLAST_NODE_ROOT)
+    return choose_node (view, view->pane.tree, view->pane.top);
+
+  return (BallastTopic){ BALLAST_TOPIC_WHOLE };
+}
+
+/* A figure for each column of the view's trees. */
+static void
+measure (const BallastTopic *topic, const BallastView *view, gint64 *values)
+{
+  const BallastTree *base = view->scope.tree;
+
+  for (guint column = 0; column < base->schema.n_columns; column++)
+    if (topic->kind == BALLAST_TOPIC_NODE)
+      values[column] = view->pane.tree->total[column][topic->node];
+    else if (topic->kind == BALLAST_TOPIC_ROW)
+      values[column] = view->rows->total[column][topic->row];
+    else if (topic->kind == BALLAST_TOPIC_SEARCH)
+      values[column] = view->search->total[column];
+
+  for (BallastNodeId node = MAX (view->scope.top, 1);
+       node < base->nodes[view->scope.top].end && topic->kind == BALLAST_TOPIC_GROUP; node++)
+    if (base->nodes[node].label.name == topic->group)
+      {
+        for (guint column = 0; column < base->schema.n_columns; column++)
+          values[column] += base->total[column][node];
+        node = base->nodes[node].end - 1;
+      }
+}
+
+static gint64
+get_value (const BallastTopic *topic, const BallastView *view)
+{
+  gint64 values[BALLAST_MAX_COLUMNS] = { view->total * (topic->kind == BALLAST_TOPIC_WHOLE) };
+
+  measure (topic, view, values);
+  return values[0];
+}
+
+static BallastChange
+get_change (const BallastTopic *topic, const BallastView *view)
+{
+  gint64 values[BALLAST_MAX_COLUMNS] = { 0 };
+  BallastChange change;
+
+  if (topic->kind == BALLAST_TOPIC_WHOLE)
+    return view->explanation->whole;
+  if (topic->kind == BALLAST_TOPIC_NODE)
+    return ballast_view_get_change (view, view->pane.tree, topic->node);
+
+  measure (topic, view, values);
+  change = ballast_change_judge (view->comparison, values, TRUE);
+  return topic->kind == BALLAST_TOPIC_ROW
+             ? ballast_change_of_name (view->comparison, topic->group, change)
+             : change;
+}
+
+static char *
+dup_short_name (const char *name)
+{
+  g_autofree char *printable = ballast_dup_printable (ballast_span (name));
+  g_autofree char *plain = ballast_name_shorten (
+      printable,
+      g_utf8_strlen (printable, -1) > MAX_NAME_LENGTH ? BALLAST_NAME_PLAIN : BALLAST_NAME_WHOLE);
+
+  return ballast_name_dup_start (plain, MAX_NAME_LENGTH);
+}
+
+/* A bare count says nothing: "1,234 samples". */
+static char *
+dup_amount (const BallastMetric *metric, gint64 value)
+{
+  BallastFigure figure = ballast_format_value (metric, value);
+  const char *label = metric->label;
+
+  if (metric->unit != BALLAST_UNIT_COUNT || label[0] == '\0')
+    return g_strdup (figure.text);
+
+  return g_strdup_printf ("%s %c%s", figure.text,
+                          g_ascii_islower (label[1]) ? g_ascii_tolower (label[0]) : label[0],
+                          label + 1);
+}
+
+char *
+ballast_digest_dup_change (const BallastView *view, const char *whole_name, BallastChange change)
+{
+  g_autofree char *name = dup_short_name (whole_name);
+  g_autofree char *amount =
+      whole_name == view->metric->label
+          ? g_strdup (ballast_format_value (view->metric, ABS (change.delta)).text)
+          : dup_amount (view->metric, ABS (change.delta));
+  BallastFigure a = ballast_format_value (view->metric, change.values[BALLAST_SIDE_A]),
+                b = ballast_format_value (view->metric, change.values[BALLAST_SIDE_B]);
+
+  if (change.verdict == BALLAST_VERDICT_SAME)
+    return g_strdup_printf (_ ("%s stayed at %s"), name, b.text);
+  if (change.verdict == BALLAST_VERDICT_NOISE)
+    return g_strdup_printf (_ ("%s changed within noise, %s → %s"), name, a.text, b.text);
+  if (change.verdict == BALLAST_VERDICT_UNLISTED)
+    return g_strdup_printf (_ ("%s is not listed in full on both sides"), name);
+  if (change.verdict == BALLAST_VERDICT_NEW)
+    return g_strdup_printf (_ ("%s is new, with %s"), name, amount);
+  if (change.verdict == BALLAST_VERDICT_GONE)
+    return g_strdup_printf (_ ("%s is gone, and %s with it"), name, amount);
+  if (view->metric->unit == BALLAST_UNIT_PERCENT || change.values[BALLAST_SIDE_A] == 0)
+    return g_strdup_printf (change.delta > 0 ? _ ("%s grew from %s to %s")
+                                             : _ ("%s shrank from %s to %s"),
+                            name, a.text, b.text);
+
+  return g_strdup_printf (change.delta > 0 ? _ ("%s grew %s, %s") : _ ("%s shrank %s, %s"), name,
+                          amount, ballast_change_format_relative (change).text);
+}
+
+static char *
+dup_total_change (const BallastView *view)
+{
+  g_autofree char *change =
+      ballast_digest_dup_change (view, view->metric->label, view->explanation->whole);
+
+  /* A job that takes twice as long does the same in each second. */
+  if (view->comparison->basis.is_per_second && !view->state->shares)
+    return g_strdup_printf (_ ("%s; in total %s"), change,
+                            ballast_change_format_relative (view->explanation->recorded).text);
+
+  return g_steal_pointer (&change);
+}
+
+static char *
+dup_whole_change (const BallastView *view)
+{
+  const BallastExplanation *explanation = view->explanation;
+  const BallastCause *cause = explanation->causes;
+  g_autofree char *whole = dup_total_change (view);
+  const char *culprit;
+  g_autofree char *name = NULL;
+
+  if (explanation->n_causes == 0)
+    return ballast_view_totals_are_all (view) ? g_strdup (_ ("No one share stands out as changed"))
+                                              : g_steal_pointer (&whole);
+
+  culprit = ballast_tree_spell (view->filtered->base, cause->name);
+  if (ballast_view_totals_are_all (view))
+    return ballast_digest_dup_change (
+        view, culprit,
+        ballast_explanation_judge_row (explanation, view->comparison,
+                                       view->rows->row_of_name[cause->name]));
+
+  name = dup_short_name (culprit);
+  return g_strdup_printf (_ ("%s; %s %s"), whole, name,
+                          ballast_format_delta (view->metric, cause->delta).text);
+}
+
+/* A node's figure is the same in any zoom, and so is its share. */
+static gboolean
+is_of_scope (const BallastTopic *topic, const BallastView *view)
+{
+  return topic->kind != BALLAST_TOPIC_NODE && ballast_view_shares_scope (view);
+}
+
+static char *
+dup_share (const BallastTopic *topic, const BallastView *view, const char *whole_name)
+{
+  gint64 value = get_value (topic, view);
+  g_autofree char *name = dup_short_name (whole_name);
+  g_autofree char *amount =
+      dup_amount (ballast_view_shows_growth (view) ? &view->series->metric : view->metric, value);
+  g_autofree char *share = ballast_view_dup_share (
+      view, value, is_of_scope (topic, view) ? NULL : view->pane.tree, view->pane.top);
+
+  if (ballast_view_shows_growth (view))
+    return g_strdup_printf (_ ("%s gained %s over %s"), name, amount,
+                            ballast_series_format_length (view->series).text);
+
+  return g_strdup_printf (ballast_view_shows_owners (view) && topic->kind != BALLAST_TOPIC_SEARCH
+                              ? _ ("%s retains %s, %s")
+                              : _ ("%s accounts for %s, %s"),
+                          name, amount, share);
+}
+
+static char *
+dup_whole_headline (const BallastView *view)
+{
+  guint32 row = view->row_order->len > 0 ? g_array_index (view->row_order, guint32, 0) : 0;
+  const char *leader = view->row_order->len > 0 && view->rows->self[0][row] > 0
+                           ? ballast_tree_spell (view->filtered->base, view->rows->names[row])
+                           : NULL;
+  g_autofree char *name = NULL;
+
+  if (ballast_view_shows_growth (view) && view->trend != NULL && view->is_whole)
+    return dup_share (&(BallastTopic){ BALLAST_TOPIC_WHOLE }, view, view->trend->name);
+
+  /* That memory comes from malloc is no news, and what gained most need not be what leaks. */
+  if (leader == NULL || ballast_view_shows_growth (view) ||
+      (view->metric->unit == BALLAST_UNIT_BYTES &&
+       ballast_read_allocator_sign (leader, "") == BALLAST_IS_ALLOCATOR))
+    return g_strdup_printf (_ ("%s: %s"), view->metric->label,
+                            ballast_format_value (view->metric, view->total).text);
+
+  name = dup_short_name (leader);
+  return g_strdup_printf (_ ("%s: %s, led by %s with %s"), view->metric->label,
+                          ballast_format_value (view->metric, view->total).text, name,
+                          ballast_format_value (view->metric, view->rows->self[0][row]).text);
+}
+
+static char *
+dup_trend_headline (const BallastView *view, const BallastTrend *trend)
+{
+  const BallastSeries *series = view->series;
+  BallastFigure length = ballast_series_format_length (series);
+  g_autofree char *name = trend != NULL ? dup_short_name (trend->name) : NULL;
+  g_autofree char *amount = trend != NULL ? dup_amount (&series->metric, trend->growth) : NULL;
+
+  if (trend == NULL)
+    return ballast_series_dup_verdict (series);
+  if (trend->own_metric != NULL)
+    return g_strdup_printf (_ ("%s: %s"), name, trend->summary);
+  if (g_ptr_array_find (series->suspects, trend, NULL))
+    return g_strdup_printf (_ ("%s keeps growing: +%s over %s"), name, amount, length.text);
+
+  return g_strdup_printf (
+      _ ("%s went from %s to %s over %s"), name,
+      ballast_format_value (&series->metric, trend->values[0]).text,
+      ballast_format_value (&series->metric, trend->values[series->n_points - 1]).text,
+      length.text);
+}
+
+static BallastFigure
+format_retained (const BallastView *view, BallastObjectId object)
+{
+  return ballast_format_bytes (
+      ballast_graph_get_retained (ballast_capture_get_graph (view->capture))[object]);
+}
+
+static char *
+dup_block_headline (const BallastTopic *topic, const BallastView *view)
+{
+  const BallastNeighbourhood *around = view->neighbourhood;
+  g_autofree char *name = dup_short_name (topic->name);
+  g_autofree char *field = NULL;
+
+  if (topic->why.object == BALLAST_NONE)
+    return g_strdup_printf (_ ("%s at %s takes %s"), name, topic->why.id.text,
+                            ballast_format_bytes (topic->why.size).text);
+  if (around == NULL || around->closing_field == NULL || !around->has_leaked_roots)
+    return g_strdup_printf (_ ("One %s retains %s"), name,
+                            format_retained (view, topic->why.object).text);
+
+  field = dup_short_name (around->closing_field);
+  return g_strdup_printf (_ ("One %s retains %s in a cycle closed by %s"), name,
+                          format_retained (view, topic->why.object).text, field);
+}
+
+static char *
+dup_map_headline (const BallastView *view)
+{
+  const BallastMap *map = view->map;
+  gint64 wasted = 0;
+  guint n = 0;
+
+  for (const BallastMapArea *area = map->areas; area < map->areas + map->n_areas; area++)
+    if (ballast_map_area_is_fragmented (area))
+      {
+        wasted += area->wasted;
+        n++;
+      }
+
+  if (n > 0)
+    return g_strdup_printf (
+        g_dngettext (NULL, "%s fragmented region wastes %s", "%s fragmented regions waste %s", n),
+        ballast_format_count (n).text, ballast_format_bytes (wasted).text);
+
+  return g_strdup_printf (_ ("%s: %s across the address space"), view->metric->label,
+                          ballast_format_value (view->metric, view->metric->total).text);
+}
+
+static char *
+dup_figures_headline (const BallastTopic *topic, const BallastView *view)
+{
+  g_autofree char *name =
+      topic->kind == BALLAST_TOPIC_SEARCH ? g_strdup_printf (_ ("“%s”"), topic->name)
+      : topic->kind == BALLAST_TOPIC_NODE ? ballast_tree_dup_title (view->pane.tree, topic->node)
+                                          : g_strdup (topic->name);
+  g_autofree char *part = ballast_view_dup_scoped_label (view, name);
+
+  if (view->comparison != NULL)
+    return ballast_digest_dup_change (view, topic->kind != BALLAST_TOPIC_NODE ? part : name,
+                                      get_change (topic, view));
+
+  return dup_share (topic, view, name);
+}
+
+BallastTopic
+ballast_view_get_topic (const BallastView *view)
+{
+  return choose_topic (view, view->state->select);
+}
+
+char *
+ballast_digest_dup_headline (const BallastView *view)
+{
+  return ballast_digest_dup_headline_at (view, view->state->select);
+}
+
+char *
+ballast_digest_dup_headline_at (const BallastView *view, const char *pin)
+{
+  BallastTopic topic = choose_topic (view, pin);
+
+  switch (topic.kind)
+    {
+    case BALLAST_TOPIC_TREND:
+      return dup_trend_headline (view, topic.trend);
+    case BALLAST_TOPIC_BLOCK:
+      return dup_block_headline (&topic, view);
+    case BALLAST_TOPIC_MAP:
+      return dup_map_headline (view);
+    case BALLAST_TOPIC_WHOLE:
+      return view->comparison != NULL ? dup_whole_change (view) : dup_whole_headline (view);
+    default:
+      return dup_figures_headline (&topic, view);
+    }
+}
+
+static char *
+dup_trend_sentence (const BallastSeries *series, const BallastTrend *trend)
+{
+  g_autofree char *course = ballast_series_dup_course (series, NULL);
+  g_autofree char *reach = trend == NULL ? ballast_series_dup_reach (series) : NULL;
+
+  if (trend == NULL)
+    return g_strdup_printf (_ ("%s: %s. %s"), series->metric.label, course, reach);
+  if (trend->own_metric != NULL)
+    return g_strdup (trend->reason);
+  if (trend->summary != NULL)
+    return g_strdup_printf (_ ("%s of %s: %s. %s"), series->metric.label, trend->name,
+                            trend->summary, trend->reason);
+
+  return g_strdup_printf (_ ("%s: %s."), series->metric.label, course);
+}
+
+static char *
+dup_change_sentence (const BallastTopic *topic, const BallastView *view, const char *what)
+{
+  BallastChange change = get_change (topic, view);
+  g_autofree char *figures = ballast_change_dup_sentence (change, view->metric);
+  g_autofree char *confidence = ballast_change_dup_confidence (change, view->comparison);
+  g_autofree char *causes = topic->kind == BALLAST_TOPIC_WHOLE
+                                ? ballast_explanation_dup_text (view->explanation, view->comparison,
+                                                                view->filtered->base, FALSE)
+                                : NULL;
+  g_autofree char *basis = ballast_explanation_dup_basis (view->explanation, view->comparison);
+  GString *sentence = g_string_new (NULL);
+
+  if (topic->kind == BALLAST_TOPIC_WHOLE && ballast_view_totals_are_all (view))
+    g_string_printf (sentence, _ ("%s, as shares of each side's total:"), what);
+  else
+    g_string_printf (sentence, _ ("%s: %s."), what, figures);
+  if (confidence != NULL)
+    g_string_append_printf (sentence, " %s", confidence);
+  if (causes != NULL)
+    g_string_append_printf (sentence, " %s", causes);
+  if (basis != NULL)
+    g_string_append_printf (sentence, " %s", basis);
+
+  return g_string_free (sentence, FALSE);
+}
+
+char *
+ballast_topic_dup_sentence (const BallastTopic *topic, const BallastView *view)
+{
+  const BallastMetric *metric = view->metric;
+  g_autofree char *what = NULL;
+  gint64 value, whole;
+
+  if (topic->kind == BALLAST_TOPIC_TREND)
+    return dup_trend_sentence (view->series, topic->trend);
+  if (topic->kind == BALLAST_TOPIC_BLOCK && topic->why.object != BALLAST_NONE)
+    return g_strdup_printf (_ ("%s %s takes %s itself. Freeing it would free %s."), topic->name,
+                            topic->why.id.text, ballast_format_bytes (topic->why.size).text,
+                            format_retained (view, topic->why.object).text);
+  if (topic->kind == BALLAST_TOPIC_BLOCK)
+    return g_strdup_printf (_ ("%s at %s takes %s."), topic->name, topic->why.id.text,
+                            ballast_format_bytes (topic->why.size).text);
+
+  what = topic->name == NULL
+             ? g_strdup (metric->label)
+             : g_strdup_printf (topic->kind == BALLAST_TOPIC_SEARCH
+                                    ? _ ("%s under the names that match “%s”")
+                                : ballast_view_shows_owners (view) ? _ ("%s retained by %s")
+                                                                   : _ ("%s under %s"),
+                                metric->label, topic->name);
+  if (view->comparison != NULL)
+    return dup_change_sentence (topic, view, what);
+
+  value = topic->kind == BALLAST_TOPIC_MAP ? metric->total : get_value (topic, view);
+  if (topic->name == NULL && value == metric->total)
+    return g_strdup_printf (_ ("%s: %s."), what, ballast_format_value (metric, value).text);
+
+  whole = is_of_scope (topic, view) ? ballast_view_get_share_base (view) : metric->total;
+  return g_strdup_printf (_ ("%s: %s of %s (%s)."), what, ballast_format_value (metric, value).text,
+                          ballast_format_value (metric, whole).text,
+                          ballast_format_share (value, whole).text);
+}

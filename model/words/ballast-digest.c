@@ -1,0 +1,576 @@
+#include <glib/gi18n.h>
+
+#include "model/graph/ballast-keys.h"
+#include "model/series/ballast-owner-path.h"
+#include "model/series/ballast-whereabouts.h"
+#include "model/view/ballast-pins.h"
+#include "model/view/ballast-view-veil.h"
+#include "model/words/ballast-details.h"
+#include "model/words/ballast-digest-private.h"
+#include "model/words/ballast-table-columns.h"
+
+/* A longer path loses its middle. */
+#define OUTER_STEPS 3
+#define INNER_STEPS 10
+
+/* Around a suspect's frame. With the rest that is kept, they fit the length above. */
+#define CALLER_STEPS 4
+#define ALLOCATOR_STEPS 2
+
+#define MAX_WARNINGS 3
+
+static GPtrArray *
+begin_row (const char *name)
+{
+  GPtrArray *cells = g_ptr_array_new ();
+
+  g_ptr_array_add (cells, g_strdup (name));
+  return cells;
+}
+
+static void
+add_cell (GPtrArray *cells, const char *text)
+{
+  g_ptr_array_add (cells, g_strdup (text));
+}
+
+static void
+end_row (BallastDigest *self, GPtrArray *cells)
+{
+  g_ptr_array_add (cells, NULL);
+  g_ptr_array_add (self->table, g_ptr_array_free (cells, FALSE));
+}
+
+static void
+add_row (BallastDigest *self, const char *const *cells)
+{
+  g_ptr_array_add (self->table, g_strdupv ((GStrv) cells));
+}
+
+/* The commands do not list the counts of a single capture. */
+static gboolean
+is_listed (const BallastView *view, const BallastTableColumn *column)
+{
+  return view->comparison != NULL || column->metric == view->metric;
+}
+
+static void
+add_rows (BallastDigest *self, const BallastView *view, const guint32 *rows, guint n_rows)
+{
+  BallastTableColumns columns;
+
+  ballast_table_columns_init (&columns, view, FALSE);
+  for (guint i = 0; i <= n_rows && n_rows > 0; i++)
+    {
+      GPtrArray *cells = begin_row (
+          i == 0 ? columns.name_title
+                 : ballast_tree_spell (view->filtered->base, view->rows->names[rows[i - 1]]));
+
+      for (guint column = 0; column < columns.n_columns; column++)
+        if (is_listed (view, &columns.columns[column]))
+          add_cell (cells,
+                    i == 0 ? columns.columns[column].title
+                           : ballast_table_get_cell (&columns, column, rows[i - 1]).figure.text);
+      end_row (self, cells);
+    }
+}
+
+/* The links that lead to @node; for a group, the groups. */
+static void
+add_ancestry (BallastDigest *self, const BallastView *view, const BallastTree *tree, guint32 node)
+{
+  g_autoptr (GArray) steps = NULL;
+
+  if (node == BALLAST_NONE || tree->nodes[node].parent == BALLAST_NODE_ROOT)
+    return;
+
+  steps = ballast_tree_dup_ancestry (tree, node);
+  for (guint i = 0; i < steps->len; i++)
+    {
+      BallastNodeId step = g_array_index (steps, BallastNodeId, i);
+
+      if (ballast_tree_is_link (tree, step) == ballast_tree_is_link (tree, node) &&
+          !(ballast_tree_is_link (tree, step) && step <= tree->pivot && node > tree->pivot))
+        g_ptr_array_add (self->path, ballast_tree_dup_veiled_title (tree, step, &self->veil));
+    }
+
+  if (view->state->inverted && tree == view->pane.tree)
+    self->path_title = _ ("Path, innermost first");
+  else if (ballast_view_shows_owners (view))
+    self->path_title = _ ("Owners, outermost first");
+  else if (ballast_tree_is_link (tree, node))
+    self->path_title = _ ("Stack, outermost first");
+}
+
+static void
+add_node_path (BallastDigest *self, const BallastView *view, BallastNodeId node)
+{
+  const BallastTree *tree = view->pane.tree;
+  BallastNodeId stack = ballast_tree_is_link (tree, node) || view->state->inverted ||
+                                view->comparison != NULL || view->metric->unit != BALLAST_UNIT_BYTES
+                            ? BALLAST_NONE
+                            : ballast_tree_find_heaviest_stack (tree, node);
+
+  add_ancestry (self, view, tree, stack != BALLAST_NONE ? stack : node);
+  if (stack != BALLAST_NONE && tree->self[0][stack] != tree->total[0][node])
+    self->path_title = _ ("Its heaviest stack, outermost first");
+}
+
+/* A name may occur in many places, of which this is one. */
+static void
+add_example (BallastDigest *self, const BallastView *view, guint32 row)
+{
+  const BallastScope *scope = &view->scope;
+
+  add_ancestry (self, view, scope->tree,
+                view->comparison != NULL ? ballast_tree_find_most_changed (scope->tree, scope->top,
+                                                                           view->rows->names[row])
+                                         : view->rows->nodes[row]);
+  self->path_title = view->comparison != NULL ? _ ("Where it changed most, outermost first")
+                                              : _ ("Where it weighs most, outermost first");
+}
+
+BallastView *
+ballast_view_new_like (const BallastView *view,
+                       const BallastViewState *state,
+                       BallastViewParts parts,
+                       const BallastView *previous,
+                       GError **error)
+{
+  if (view->series != NULL && !view->series->is_of_moments)
+    return ballast_view_new_for_series (view->series, view->given, state, parts, previous, NULL,
+                                        error);
+
+  return view->comparison != NULL
+             ? ballast_view_new_for_runs (&view->comparison->given, state, parts, previous, NULL,
+                                          error)
+             : ballast_view_new (view->given, state, parts, previous, NULL, error);
+}
+
+/* The view of which the command prints the table. */
+static BallastView *
+dup_listed_view (const BallastTopic *topic, const BallastView *view)
+{
+  g_autoptr (BallastViewState) state = ballast_topic_dup_state (topic, view);
+  BallastView *listed = NULL;
+
+  if (topic->kind == BALLAST_TOPIC_MAP)
+    {
+      g_clear_pointer (&state, ballast_view_state_unref);
+      state = ballast_view_state_new ();
+      ballast_text_set (&state->metric, view->metric->name);
+    }
+
+  if (ballast_view_state_compare (state, view->state) < BALLAST_STAGE_PICTURE)
+    listed = ballast_view_new_like (view, state, BALLAST_VIEW_ROWS, NULL, NULL);
+
+  return listed != NULL ? listed : ballast_view_ref (view);
+}
+
+/* Callers with nothing of their own only repeat the rows above them. */
+static guint
+count_telling_rows (const BallastView *view, const GArray *rows)
+{
+  guint most = MIN (rows->len, BALLAST_DIGEST_ROWS), n = 0;
+  BallastTableColumns columns;
+
+  ballast_table_columns_init (&columns, view, FALSE);
+  while (n < most && ballast_table_get_size (&columns, columns.usual_order,
+                                             g_array_index (rows, guint32, n)) != 0)
+    n++;
+
+  return n > 0 && view->search == NULL ? n : most;
+}
+
+static void
+describe_tree (BallastDigest *self, const BallastTopic *topic, const BallastView *view)
+{
+  g_autoptr (BallastView) listed = NULL;
+  g_autoptr (GArray) rows = NULL;
+
+  if (topic->kind == BALLAST_TOPIC_ROW)
+    {
+      add_rows (self, view, &topic->row, 1);
+      add_example (self, view, topic->row);
+      return;
+    }
+
+  listed = dup_listed_view (topic, view);
+  rows = ballast_view_list_rows (listed, FALSE);
+  add_rows (self, listed, (gconstpointer) rows->data, count_telling_rows (listed, rows));
+  if (topic->kind == BALLAST_TOPIC_NODE)
+    add_node_path (self, view, topic->node);
+  else if (rows->len > 0 && ballast_levels_nest (&listed->levels) &&
+           topic->kind != BALLAST_TOPIC_MAP)
+    {
+      add_example (self, listed, g_array_index (rows, guint32, 0));
+      self->path_title = _ ("The main path to the first row, outermost first");
+    }
+}
+
+static void
+add_owner (BallastDigest *self, const char *field, const char *block)
+{
+  g_ptr_array_add (self->path, field != NULL && field[0] != '\0'
+                                   ? g_strdup_printf ("%s → %s", field, block)
+                                   : g_strdup (block));
+  self->path_title = _ ("Owners, outermost first");
+}
+
+static void
+describe_block (BallastDigest *self, const BallastWhy *why, BallastCapture *capture)
+{
+  BallastGraph *graph = ballast_capture_get_graph (capture);
+  BallastStrings *strings = ballast_capture_get_strings (capture);
+  g_autoptr (BallastOwners) owners = NULL;
+
+  if (why->object == BALLAST_NONE)
+    {
+      const BallastStacks *stacks = ballast_capture_get_stacks (capture);
+      guint depth = 0;
+
+      for (BallastStackId at = why->stack; at != BALLAST_STACK_ROOT;
+           at = stacks->stacks.items[at].parent)
+        depth++;
+      g_ptr_array_set_size (self->path, (int) depth);
+      for (BallastStackId at = why->stack; depth > 0; at = stacks->stacks.items[at].parent)
+        self->path->pdata[--depth] = g_strdup (ballast_capture_get_string (
+            capture, stacks->frames.items[stacks->stacks.items[at].frame].name));
+      self->path_title = _ ("Allocated at, outermost first");
+      return;
+    }
+
+  owners = ballast_owners_new (capture, why->object);
+  for (guint i = 0; i < owners->path->len; i++)
+    {
+      BallastEdge step = g_array_index (owners->path, BallastEdge, i);
+      g_autofree char *title =
+          ballast_object_dup_veiled_title (graph, strings, step.object, &self->veil);
+
+      add_owner (self,
+                 self->veil.hides_data && ballast_capture_is_key (capture, step.label)
+                     ? BALLAST_KEY
+                     : ballast_capture_get_field (capture, step.label),
+                 title);
+    }
+
+  for (guint i = 0; i < MIN (owners->held->len, BALLAST_DIGEST_ROWS); i++)
+    {
+      BallastObjectId held = g_array_index (owners->held, BallastLink, i).edge.object;
+      g_autofree char *title = ballast_object_dup_veiled_title (graph, strings, held, &self->veil);
+
+      if (i == 0)
+        add_row (self, (const char *[]){ _ ("It holds"), _ ("Retained"), NULL });
+      add_row (
+          self,
+          (const char *[]){
+              title, ballast_format_bytes (ballast_graph_get_retained (graph)[held]).text, NULL });
+    }
+}
+
+static void
+add_trend (BallastDigest *self, const BallastSeries *series, const BallastTrend *trend)
+{
+  const BallastMetric *metric = ballast_trend_get_metric (trend, series);
+
+  if (self->table->len == 0)
+    add_row (self, (const char *[]){ _ ("Name"), _ ("First"), _ ("Last"), _ ("Change"), NULL });
+  add_row (self, (const char *[]){
+                     trend->name, ballast_format_value (metric, trend->values[0]).text,
+                     ballast_format_value (metric, trend->values[series->n_points - 1]).text,
+                     ballast_format_delta (metric, trend->growth).text, NULL });
+}
+
+/* Puts a count in the place of the steps from @start up to @end, unless that saves nothing. */
+static void
+cut_steps (GPtrArray *path, int start, int end)
+{
+  if (end - start < 2)
+    return;
+
+  g_ptr_array_remove_range (path, start, end - start);
+  g_ptr_array_insert (path, start,
+                      g_strdup_printf (_ ("… %s more …"), ballast_format_count (end - start).text));
+}
+
+static void
+shorten_path (GPtrArray *path)
+{
+  cut_steps (path, OUTER_STEPS, (int) path->len - INNER_STEPS);
+}
+
+/* It keeps the named frame with its nearest callers, the call that it makes, and both ends. */
+static void
+add_named_stack (BallastDigest *self, const BallastTrend *trend)
+{
+  int named = (int) trend->named;
+
+  for (int i = 0; trend->stack[i] != NULL; i++)
+    g_ptr_array_add (self->path, g_strconcat (i == named ? "» " : "", trend->stack[i], NULL));
+
+  if (self->path->len > OUTER_STEPS + INNER_STEPS + 1)
+    {
+      cut_steps (self->path, named + 2, (int) self->path->len - ALLOCATOR_STEPS);
+      cut_steps (self->path, OUTER_STEPS, named - CALLER_STEPS);
+    }
+}
+
+static void
+describe_trend (BallastDigest *self, const BallastTrend *trend, const BallastView *view)
+{
+  const BallastSeries *series = view->series;
+  const GPtrArray *others = series->suspects->len > 0 ? series->suspects : series->cleared;
+  const char *known = trend != NULL ? ballast_view_get_known_reason (view, trend->name) : NULL;
+
+  for (guint i = 0; i < MIN (others->len, BALLAST_DIGEST_ROWS) && view->trend == NULL; i++)
+    add_trend (self, series, others->pdata[i]);
+  if (view->trend != NULL)
+    add_trend (self, series, view->trend);
+  if (known != NULL)
+    g_ptr_array_add (self->doubts, g_strdup_printf (_ ("Marked as known: %s"), known));
+  if (trend == NULL)
+    return;
+
+  self->path_title = _ ("Allocated at, outermost first");
+  if (ballast_trend_is_in_stack (trend))
+    {
+      add_named_stack (self, trend);
+      return;
+    }
+
+  for (GStrv frame = trend->stack; frame != NULL && *frame != NULL; frame++)
+    g_ptr_array_add (self->path, g_strdup (*frame));
+  for (guint i = 0; trend->stack == NULL && trend->path != NULL && i < trend->brief_path->len; i++)
+    {
+      const BallastOwnerStep *step = &g_array_index (trend->brief_path, BallastOwnerStep, i);
+      g_autofree char *title = ballast_owner_step_dup_title (step);
+
+      add_owner (self, step->label, title);
+    }
+}
+
+static void
+add_recording (BallastDigest *self, const char *prefix, BallastFigure duration, gint64 interval)
+{
+  g_autofree char *text = interval != BALLAST_UNKNOWN
+                              ? g_strdup_printf (_ ("Recorded for %s, a sample every %s"),
+                                                 duration.text, ballast_format_time (interval).text)
+                              : g_strdup_printf (_ ("Recorded for %s"), duration.text);
+
+  g_ptr_array_add (self->filters, g_strconcat (prefix, text, NULL));
+}
+
+static void
+add_recordings (BallastDigest *self, const BallastView *view)
+{
+  const BallastOrigin *origin = ballast_capture_get_origin (view->capture);
+
+  if (view->comparison == NULL && origin->duration != BALLAST_UNKNOWN)
+    add_recording (self, "", ballast_format_time (origin->duration), origin->interval);
+  for (BallastSide side = 0; side < BALLAST_N_SIDES && view->comparison != NULL; side++)
+    if (view->comparison->basis.durations[side].mean != BALLAST_UNKNOWN)
+      add_recording (self, side == BALLAST_SIDE_A ? "A: " : "B: ",
+                     ballast_times_format (view->comparison->basis.durations[side]),
+                     view->comparison->basis.intervals[side].mean);
+}
+
+static void
+add_filters (BallastDigest *self, const BallastView *view)
+{
+  const BallastViewState *state = view->state;
+  const GArray *filters = view->filtered->filters;
+
+  add_recordings (self, view);
+  if (state->grouping != NULL)
+    g_ptr_array_add (self->filters, g_strdup_printf (_ ("Grouped by %s"), state->grouping));
+  for (guint i = 0; i < filters->len; i++)
+    g_ptr_array_add (self->filters, ballast_filter_dup_label (
+                                        &g_array_index (filters, BallastFilter, i), view->metric));
+  if (view->filtered->hid_interpreter)
+    add_cell (self->filters, _ ("Interpreter hidden"));
+  if (view->filtered->hid_foreign)
+    add_cell (self->filters, _ ("Only my code"));
+  if (state->collapse_recursion)
+    add_cell (self->filters, _ ("Recursion collapsed"));
+  if (state->inverted)
+    add_cell (self->filters, _ ("Inverted"));
+  if (state->shares)
+    add_cell (self->filters, _ ("Shares of each side's total"));
+  if (view->pane.top != BALLAST_NODE_ROOT)
+    g_ptr_array_add (self->filters,
+                     g_strdup_printf (_ ("Zoomed to %s"),
+                                      ballast_tree_get_name (view->pane.tree, view->pane.top)));
+  if (view->search != NULL)
+    g_ptr_array_add (self->filters, g_strdup_printf (_ ("Search for “%s”"), state->search));
+}
+
+static void
+add_warnings (BallastDigest *self, BallastCapture *capture, const char *prefix)
+{
+  guint n_warnings;
+  const char *const *warnings = ballast_capture_get_warnings (capture, &n_warnings);
+
+  for (guint i = 0; i < MIN (n_warnings, MAX_WARNINGS); i++)
+    {
+      g_autofree char *warning = ballast_veil_cover_warning (&self->veil, warnings[i]);
+
+      g_ptr_array_add (self->doubts, g_strconcat (prefix, warning, NULL));
+    }
+}
+
+static void
+add_doubts (BallastDigest *self, const BallastView *view)
+{
+  for (guint i = 0; i < view->notes->len; i++)
+    add_cell (self->doubts, view->notes->pdata[i]);
+  if (view->comparison != NULL)
+    add_warnings (self, ballast_runs_get_first (&view->comparison->given, BALLAST_SIDE_A), "A: ");
+  add_warnings (self, view->given, view->comparison != NULL ? "B: " : "");
+}
+
+static void
+add_captures (BallastDigest *self, const BallastReview *review, const BallastFinding *finding)
+{
+  for (guint i = 0; i < finding->captures->len; i++)
+    {
+      const BallastReviewCapture *capture =
+          review->captures->pdata[g_array_index (finding->captures, guint, i)];
+      const char *side = finding->n_before == 0 ? "" : i < finding->n_before ? "A: " : "B: ";
+
+      g_ptr_array_add (
+          self->captures,
+          g_strconcat (side, capture->label, capture->file == NULL ? _ (" (pasted)") : "", NULL));
+      if (capture->presence != BALLAST_PRESENCE_SAME)
+        g_ptr_array_add (self->doubts,
+                         g_strdup_printf (capture->presence == BALLAST_PRESENCE_MISSING
+                                              ? _ ("%s is missing.")
+                                              : _ ("%s has changed since the review was saved."),
+                                          capture->label));
+    }
+}
+
+static void
+describe (BallastDigest *self, const BallastTopic *topic, const BallastView *view)
+{
+  self->sentence = ballast_topic_dup_sentence (topic, view);
+  if (topic->kind == BALLAST_TOPIC_TREND)
+    describe_trend (self, topic->trend, view);
+  else if (topic->kind == BALLAST_TOPIC_BLOCK)
+    describe_block (self, &topic->why, view->capture);
+  else
+    describe_tree (self, topic, view);
+
+  shorten_path (self->path);
+  if (ballast_view_draws_tree (view))
+    add_filters (self, view);
+  add_doubts (self, view);
+}
+
+static void
+clean_text (char **text, const BallastVeil *veil)
+{
+  g_autofree char *old = *text;
+  g_autofree char *covered = ballast_veil_cover (veil, old);
+
+  *text = ballast_dup_printable (ballast_span (covered));
+}
+
+static char *
+dup_note (const char *note, const BallastVeil *veil)
+{
+  g_autofree char *trimmed = g_strstrip (g_strdup (note != NULL ? note : ""));
+  g_auto (GStrv) lines = g_strsplit (trimmed, "\n", -1);
+
+  for (GStrv line = lines; *line != NULL; line++)
+    {
+      g_strchomp (*line);
+      clean_text (line, veil);
+    }
+
+  return lines[0] != NULL ? g_strjoinv ("\n", lines) : NULL;
+}
+
+static void
+clean (BallastDigest *self)
+{
+  GPtrArray *lists[] = { self->doubts, self->path, self->captures, self->filters };
+
+  clean_text (&self->title, &self->veil);
+  clean_text (&self->sentence, &self->veil);
+  for (guint list = 0; list < G_N_ELEMENTS (lists); list++)
+    for (guint i = 0; i < lists[list]->len; i++)
+      clean_text ((char **) &lists[list]->pdata[i], &self->veil);
+  for (guint i = 0; i < self->table->len; i++)
+    clean_text (self->table->pdata[i], &self->veil);
+}
+
+/* A name is still found with "~" for a home, but not without its data. */
+static char *
+dup_fit_command (const BallastVeil *veil, const BallastTopic *topic, const char *command)
+{
+  g_autofree char *covered =
+      ballast_veil_cover (&(BallastVeil){ .hides_literals = veil->hides_literals }, command);
+
+  if (!g_str_equal (covered, command) ||
+      (veil->search != NULL && topic->kind == BALLAST_TOPIC_SEARCH))
+    return NULL;
+
+  return ballast_veil_cover (veil, command);
+}
+
+BallastDigest *
+ballast_digest_new (const BallastReview *review,
+                    const BallastFinding *finding,
+                    const BallastView *view,
+                    const BallastDigestOptions *options)
+{
+  BallastDigest *self = g_new (BallastDigest, 1);
+
+  *self = (BallastDigest){
+    .veil = ballast_view_get_veil (view, options->keeps_homes, options->keeps_strings),
+    .title = view != NULL && (finding->title == NULL || finding->title[0] == '\0')
+                 ? ballast_digest_dup_headline (view)
+                 : g_strdup (finding->title != NULL ? finding->title : ""),
+    .note = dup_note (finding->note, &(BallastVeil){ .hides_homes = !options->keeps_homes }),
+    .doubts = g_ptr_array_new_with_free_func (g_free),
+    .table = g_ptr_array_new_with_free_func ((GDestroyNotify) g_strfreev),
+    .path_title = _ ("Path, outermost first"),
+    .path = g_ptr_array_new_with_free_func (g_free),
+    .captures = g_ptr_array_new_with_free_func (g_free),
+    .filters = g_ptr_array_new_with_free_func (g_free),
+  };
+
+  add_captures (self, review, finding);
+  if (view == NULL)
+    self->sentence = g_strdup (_ ("There are no figures, as its captures could not be read."));
+  else
+    {
+      BallastTopic topic = ballast_view_get_topic (view);
+      g_autofree char *command =
+          finding->captures->len > 0
+              ? ballast_topic_dup_command (&topic, review, finding, view, options)
+              : NULL;
+
+      describe (self, &topic, view);
+      if (command != NULL)
+        self->command = dup_fit_command (&self->veil, &topic, command);
+    }
+
+  clean (self);
+  return self;
+}
+
+void
+ballast_digest_free (BallastDigest *self)
+{
+  g_free (self->title);
+  g_free (self->sentence);
+  g_free (self->note);
+  g_ptr_array_unref (self->doubts);
+  g_ptr_array_unref (self->table);
+  g_ptr_array_unref (self->path);
+  g_ptr_array_unref (self->captures);
+  g_ptr_array_unref (self->filters);
+  g_free (self->command);
+  g_free (self);
+}

@@ -1,0 +1,15 @@
+model_sources += files(
+  'ballast-details-block.c',
+  'ballast-details-capture.c',
+  'ballast-details-change.c',
+  'ballast-details-node.c',
+  'ballast-details-source.c',
+  'ballast-details-subject.c',
+  'ballast-details.c',
+  'ballast-digest-command.c',
+  'ballast-digest-markdown.c',
+  'ballast-digest-topic.c',
+  'ballast-digest.c',
+  'ballast-property-labels.c',
+  'ballast-table-columns.c',
+)
