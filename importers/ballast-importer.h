@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "importers/ballast-input.h"
+#include "importers/io/ballast-input.h"
 
 G_BEGIN_DECLS
 

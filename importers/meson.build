@@ -1,31 +1,19 @@
-importer_sources = files(
-  'ballast-archive-filter.c',
-  'ballast-decompress.c',
-  'ballast-failed-reading.c',
-  'ballast-folder.c',
-  'ballast-importer.c',
-  'ballast-input.c',
-  'ballast-json.c',
-  'ballast-line-prefix.c',
-  'ballast-margin.c',
-  'ballast-margin-search.c',
-  'ballast-protobuf.c',
-  'ballast-span.c',
-  'ballast-unreadable.c',
-  'ballast-zip.c',
-)
+importer_sources = files('ballast-importer.c')
 
 # Each name N stands for a `const BallastImporter ballast_importer_N`.
+# Of two that are equally sure of a file, the earlier wins.
 importer_names = []
+
+subdir('io')
+subdir('open')
+subdir('recording')
+subdir('symbols')
 
 subdir('apple')
 subdir('android')
-subdir('graph')
-subdir('heap')
-subdir('open')
-subdir('review')
-subdir('stacks')
-subdir('symbols')
+subdir('runtimes')
+subdir('interchange')
+subdir('linux')
 
 importer_list = ''
 foreach name : importer_names

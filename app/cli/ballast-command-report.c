@@ -1,5 +1,5 @@
 #include "app/cli/ballast-command.h"
-#include "importers/review/ballast-review-file.h"
+#include "app/workspace/ballast-review-file.h"
 #include "model/insights/ballast-insights.h"
 #include "model/view/ballast-pins.h"
 #include "model/words/ballast-digest.h"

@@ -2,7 +2,7 @@
 #include <stdio.h>
 
 #include "app/cli/ballast-command.h"
-#include "importers/review/ballast-review-bundle.h"
+#include "app/workspace/ballast-review-bundle.h"
 #include "model/capture/ballast-moments.h"
 
 #ifdef G_OS_WIN32

@@ -3,7 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "app/workspace/ballast-destination.h"
-#include "importers/review/ballast-review-file.h"
+#include "app/workspace/ballast-review-file.h"
 #include "model/base/ballast-error.h"
 #include "model/base/ballast-memory-guard.h"
 #include "model/base/ballast-save.h"

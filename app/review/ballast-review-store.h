@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/review/ballast-findings.h"
-#include "importers/review/ballast-review-file.h"
+#include "app/workspace/ballast-review-file.h"
 
 G_BEGIN_DECLS
 

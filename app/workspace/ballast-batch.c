@@ -4,7 +4,7 @@
 
 #include "app/workspace/ballast-feed.h"
 #include "app/workspace/ballast-gathering.h"
-#include "importers/ballast-folder.h"
+#include "importers/io/ballast-folder.h"
 #include "importers/open/ballast-capture-files.h"
 #include "model/base/ballast-error.h"
 #include "model/capture/ballast-moments.h"

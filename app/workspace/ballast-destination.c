@@ -2,9 +2,9 @@
 
 #include "app/workspace/ballast-destination.h"
 
-#include "importers/ballast-folder.h"
+#include "app/workspace/ballast-review-file.h"
+#include "importers/io/ballast-folder.h"
 #include "importers/open/ballast-import.h"
-#include "importers/review/ballast-review-file.h"
 #include "model/base/ballast-save.h"
 #include "model/base/ballast-signature.h"
 

@@ -1,8 +1,8 @@
 #include "app/workspace/ballast-gathering.h"
 
 #include "app/workspace/ballast-ordering.h"
+#include "app/workspace/ballast-review-file.h"
 #include "importers/open/ballast-import.h"
-#include "importers/review/ballast-review-file.h"
 
 static GPtrArray *
 new_list (void)

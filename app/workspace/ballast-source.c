@@ -1,6 +1,6 @@
 #include "app/workspace/ballast-source.h"
 
-#include "importers/ballast-folder.h"
+#include "importers/io/ballast-folder.h"
 #include "importers/open/ballast-import.h"
 #include "model/base/ballast-memory-guard.h"
 #include "model/capture/ballast-moments.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "importers/ballast-input.h"
+#include "importers/io/ballast-input.h"
 
 G_BEGIN_DECLS
 

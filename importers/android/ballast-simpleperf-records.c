@@ -6,8 +6,8 @@
 
 #include <glib/gi18n.h>
 
-#include "importers/android/ballast-android-names.h"
 #include "importers/android/ballast-simpleperf-levels.h"
+#include "importers/recording/ballast-android-names.h"
 
 #define UNKNOWN_CALLERS "(unknown callers)"
 

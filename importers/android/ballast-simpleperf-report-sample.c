@@ -14,9 +14,9 @@
  * Frames come innermost first. The keys alone tell the structure, so indentation is ignored.
  */
 
-#include "importers/android/ballast-android-names.h"
-#include "importers/android/ballast-text-samples.h"
 #include "importers/ballast-importer.h"
+#include "importers/recording/ballast-android-names.h"
+#include "importers/recording/ballast-text-samples.h"
 
 typedef enum
 {

@@ -16,11 +16,11 @@
  * The command is that of the recording: the report's own options must be inferred.
  */
 
-#include "importers/android/ballast-android-names.h"
-#include "importers/android/ballast-perf-events.h"
 #include "importers/android/ballast-simpleperf-summary.h"
 #include "importers/android/ballast-simpleperf-tree.h"
 #include "importers/ballast-importer.h"
+#include "importers/recording/ballast-android-names.h"
+#include "importers/recording/ballast-perf-events.h"
 
 #define MAX_EVENTS 1024
 

@@ -11,7 +11,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "importers/android/ballast-android-names.h"
+#include "importers/recording/ballast-android-names.h"
 
 /* Rows and stacks that round to nothing keep their place, since samples are spread over them. */
 #define LEAST_WEIGHT 1e-6

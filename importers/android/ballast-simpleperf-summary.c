@@ -4,7 +4,7 @@
 
 #include <glib/gi18n.h>
 
-#include "importers/android/ballast-android-names.h"
+#include "importers/recording/ballast-android-names.h"
 
 /* A share of the events that is too large to pass over in silence. */
 #define NOTABLE 0.01

@@ -4,11 +4,11 @@
  * come after the samples that use them.
  */
 
-#include "importers/android/ballast-android-names.h"
-#include "importers/android/ballast-recording.h"
 #include "importers/ballast-importer.h"
-#include "importers/ballast-little-endian.h"
-#include "importers/ballast-protobuf.h"
+#include "importers/io/ballast-little-endian.h"
+#include "importers/io/ballast-protobuf.h"
+#include "importers/recording/ballast-android-names.h"
+#include "importers/recording/ballast-recording.h"
 
 #define MAGIC "SIMPLEPERF"
 #define HEADER_SIZE 12

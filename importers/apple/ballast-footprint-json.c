@@ -9,7 +9,7 @@
 
 #include "importers/apple/ballast-apple-time.h"
 #include "importers/apple/ballast-footprint-table.h"
-#include "importers/ballast-json.h"
+#include "importers/io/ballast-json.h"
 
 static void
 read_categories (BallastFootprint *self, BallastJson *json, BallastFootprintTable *table)

@@ -13,7 +13,7 @@
 
 #include "importers/apple/ballast-apple-time.h"
 #include "importers/apple/ballast-footprint-table.h"
-#include "importers/ballast-json.h"
+#include "importers/io/ballast-json.h"
 
 #define HEAD_SIZE (4 << 20)
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "importers/ballast-span.h"
+#include "importers/io/ballast-span.h"
 
 G_BEGIN_DECLS
 

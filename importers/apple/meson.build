@@ -42,6 +42,15 @@ importer_sources += files(
   'ballast-xctrace.c',
 )
 
-# Of two that are equally sure, the earlier wins.
-importer_names += ['vmmap', 'heap', 'leaks', 'malloc_history', 'memgraph']
-importer_names += ['footprint', 'sample', 'spindump', 'instruments', 'dyld']
+importer_names += [
+  'vmmap',
+  'heap',
+  'leaks',
+  'malloc_history',
+  'memgraph',
+  'footprint',
+  'sample',
+  'spindump',
+  'instruments',
+  'dyld',
+]

@@ -1,7 +1,7 @@
 #include "importers/open/ballast-capture-files.h"
 
 #include "importers/apple/ballast-memgraph-files.h"
-#include "importers/ballast-folder.h"
+#include "importers/io/ballast-folder.h"
 #include "importers/open/ballast-formats.h"
 #include "importers/open/ballast-unpacking.h"
 #include "importers/symbols/ballast-symbol-files.h"

@@ -2,9 +2,9 @@
 
 #include "importers/apple/ballast-memgraph-files.h"
 #include "importers/apple/ballast-memgraph-tools.h"
-#include "importers/ballast-folder.h"
 #include "importers/ballast-importer-list.h"
-#include "importers/ballast-unreadable.h"
+#include "importers/io/ballast-folder.h"
+#include "importers/io/ballast-unreadable.h"
 
 #define SHORTEST_LOOK 256
 

@@ -1,6 +1,6 @@
 #include "importers/open/ballast-import.h"
 
-#include "importers/ballast-folder.h"
+#include "importers/io/ballast-folder.h"
 #include "importers/open/ballast-event-place.h"
 #include "importers/open/ballast-unpacking.h"
 

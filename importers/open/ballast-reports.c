@@ -4,7 +4,7 @@
 
 #include "importers/open/ballast-reports.h"
 
-#include "importers/ballast-unreadable.h"
+#include "importers/io/ballast-unreadable.h"
 #include "importers/open/ballast-capture-files.h"
 #include "importers/open/ballast-formats.h"
 #include "importers/symbols/ballast-elf.h"

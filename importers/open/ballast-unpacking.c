@@ -5,7 +5,7 @@
 #include <glib/gi18n.h>
 #include <locale.h>
 
-#include "importers/ballast-folder.h"
+#include "importers/io/ballast-folder.h"
 
 #define CHUNK_SIZE (64 << 10)
 #define TAR_MAGIC_OFFSET 257

@@ -4,7 +4,7 @@
 
 #include "importers/symbols/ballast-elf.h"
 
-#include "importers/ballast-span.h"
+#include "importers/io/ballast-span.h"
 #include "model/base/ballast-mapping.h"
 
 enum

@@ -4,7 +4,7 @@
 
 #include <glib/gstdio.h>
 
-#include "importers/ballast-span.h"
+#include "importers/io/ballast-span.h"
 #include "importers/symbols/ballast-lines.h"
 
 /* The addresses go in a file: they may not fit a command line, and a pipe can raise SIGPIPE. */

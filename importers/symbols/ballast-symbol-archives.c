@@ -3,7 +3,7 @@
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
 
-#include "importers/ballast-zip.h"
+#include "importers/io/ballast-zip.h"
 #include "model/base/ballast-error.h"
 
 #define MAX_MEMBERS 200000

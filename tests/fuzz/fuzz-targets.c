@@ -6,11 +6,11 @@
 
 #include <glib/gstdio.h>
 
-#include "importers/ballast-zip.h"
+#include "app/workspace/ballast-review-bundle.h"
+#include "app/workspace/ballast-review-json.h"
+#include "app/workspace/ballast-review-text.h"
+#include "importers/io/ballast-zip.h"
 #include "importers/open/ballast-import.h"
-#include "importers/review/ballast-review-bundle.h"
-#include "importers/review/ballast-review-json.h"
-#include "importers/review/ballast-review-text.h"
 #include "importers/symbols/ballast-elf.h"
 #include "model/series/ballast-known-leaks.h"
 #include "tests/fuzz/fuzz-capture.h"

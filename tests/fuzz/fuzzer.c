@@ -9,7 +9,7 @@
 #include <glib/gstdio.h>
 #include <stdint.h>
 
-#include "importers/ballast-span.h"
+#include "importers/io/ballast-span.h"
 #include "tests/fuzz/fuzz-targets.h"
 
 int LLVMFuzzerInitialize (int *argc, char ***argv);

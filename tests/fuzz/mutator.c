@@ -2,7 +2,7 @@
 
 #include <stdint.h>
 
-#include "importers/ballast-span.h"
+#include "importers/io/ballast-span.h"
 
 size_t LLVMFuzzerMutate (uint8_t *data, size_t size, size_t max_size);
 size_t LLVMFuzzerCustomMutator (uint8_t *data, size_t size, size_t max_size, unsigned seed);

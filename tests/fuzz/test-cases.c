@@ -2,8 +2,8 @@
 
 #include <glib/gstdio.h>
 
-#include "importers/ballast-folder.h"
-#include "importers/ballast-span.h"
+#include "importers/io/ballast-folder.h"
+#include "importers/io/ballast-span.h"
 #include "tests/fuzz/fuzz-targets.h"
 
 static void

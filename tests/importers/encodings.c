@@ -4,7 +4,7 @@
 #include <archive_entry.h>
 #include <zstd.h>
 
-#include "importers/ballast-span.h"
+#include "importers/io/ballast-span.h"
 
 GBytes *
 encode_crlf (GBytes *text)

@@ -1,6 +1,6 @@
 /* Content alone decides the format, and what is no capture is refused. */
 
-#include "importers/ballast-folder.h"
+#include "importers/io/ballast-folder.h"
 #include "tests/importers/scratch.h"
 #include "tests/support/ballast-test.h"
 

@@ -1,4 +1,4 @@
-#include "importers/ballast-json.h"
+#include "importers/io/ballast-json.h"
 #include "tests/support/ballast-test.h"
 
 /* The members of "n" in thousandths, or else the error. */

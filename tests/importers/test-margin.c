@@ -1,6 +1,6 @@
 /* Text as it comes out of logs, consoles and tickets. */
 
-#include "importers/ballast-margin-search.h"
+#include "importers/io/ballast-margin-search.h"
 #include "tests/importers/encodings.h"
 #include "tests/support/ballast-test.h"
 

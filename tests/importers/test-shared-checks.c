@@ -1,6 +1,6 @@
 /* What every importer must do with every capture in tests/fixtures/FORMAT. */
 
-#include "importers/ballast-folder.h"
+#include "importers/io/ballast-folder.h"
 #include "tests/importers/encodings.h"
 #include "tests/importers/scratch.h"
 #include "tests/support/ballast-test.h"

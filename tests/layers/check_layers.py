@@ -109,7 +109,7 @@ def check_circles(sources: Sources) -> Iterator[str]:
 
 def check_rules() -> Iterator[str]:
     for layer, header in [
-        ("model/", '"importers/ballast-span.h"'),
+        ("model/", '"importers/io/ballast-span.h"'),
         ("model/", '"model/../app/ballast-window.h"'),
         ("importers/", "<pango/pangocairo.h>"),
         ("widgets/draw/", "<gtk/gtk.h>"),

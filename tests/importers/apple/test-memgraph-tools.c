@@ -2,7 +2,7 @@
 
 #include <glib/gstdio.h>
 
-#include "importers/ballast-folder.h"
+#include "importers/io/ballast-folder.h"
 #include "tests/importers/scratch.h"
 #include "tests/support/ballast-test.h"
 

@@ -2,7 +2,7 @@
 
 #include <glib/gstdio.h>
 
-#include "importers/ballast-folder.h"
+#include "importers/io/ballast-folder.h"
 
 typedef struct
 {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "importers/review/ballast-review-file.h"
+#include "app/workspace/ballast-review-file.h"
 #include "tests/support/ballast-test.h"
 
 G_BEGIN_DECLS

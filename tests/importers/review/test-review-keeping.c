@@ -1,6 +1,6 @@
 /* What a review keeps when the files under it change. */
 
-#include "importers/review/ballast-review-bundle.h"
+#include "app/workspace/ballast-review-bundle.h"
 #include "tests/importers/review/reviews.h"
 
 #define SAME BALLAST_PRESENCE_SAME

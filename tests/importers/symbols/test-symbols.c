@@ -1,6 +1,6 @@
 #include <stdio.h>
 
-#include "importers/ballast-zip.h"
+#include "importers/io/ballast-zip.h"
 #include "importers/symbols/ballast-demangle.h"
 #include "importers/symbols/ballast-elf.h"
 #include "importers/symbols/ballast-lines.h"

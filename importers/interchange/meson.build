@@ -1,0 +1,16 @@
+importer_sources += files(
+  'ballast-folded.c',
+  'ballast-log-lines.c',
+  'ballast-pprof-file.c',
+  'ballast-pprof-labels.c',
+  'ballast-pprof-metrics.c',
+  'ballast-pprof-stacks.c',
+  'ballast-pprof.c',
+  'ballast-speedscope.c',
+)
+
+importer_names += [
+  'folded',
+  'pprof',
+  'speedscope',
+]

@@ -1,0 +1,75 @@
+#include "importers/io/ballast-protobuf.h"
+
+#define MAX_VARINT_SIZE 10
+#define MAX_FIELD_NUMBER ((1u << 29) - 1)
+
+gboolean
+ballast_protobuf_next_varint (BallastSpan *rest, guint64 *value)
+{
+  *value = 0;
+  for (gsize i = 0; i < MIN (rest->len, MAX_VARINT_SIZE); i++)
+    {
+      guchar byte = rest->data[i];
+
+      if (i == MAX_VARINT_SIZE - 1 && byte > 1)
+        return FALSE;
+
+      *value |= (guint64) (byte & 0x7f) << (7 * i);
+      if (byte < 0x80)
+        {
+          *rest = ballast_span_from (*rest, i + 1);
+          return TRUE;
+        }
+    }
+
+  return FALSE;
+}
+
+gboolean
+ballast_protobuf_next_header (BallastSpan *rest, BallastField *field)
+{
+  BallastSpan after = *rest;
+  guint64 key;
+
+  if (!ballast_protobuf_next_varint (&after, &key) || key >> 3 == 0 || key >> 3 > MAX_FIELD_NUMBER)
+    return FALSE;
+
+  *field = (BallastField){ .number = (guint32) (key >> 3), .type = key & 7, .bytes = after };
+  if (field->type == BALLAST_WIRE_FIXED64 || field->type == BALLAST_WIRE_FIXED32)
+    field->size = field->type == BALLAST_WIRE_FIXED64 ? 8 : 4;
+  else if ((field->type != BALLAST_WIRE_VARINT && field->type != BALLAST_WIRE_BYTES) ||
+           !ballast_protobuf_next_varint (
+               &after, field->type == BALLAST_WIRE_VARINT ? &field->value : &field->size))
+    return FALSE;
+
+  field->bytes.len -= after.len;
+  *rest = after;
+  return TRUE;
+}
+
+gboolean
+ballast_protobuf_next_field (BallastSpan *rest, BallastField *field)
+{
+  BallastSpan after = *rest;
+
+  if (!ballast_protobuf_next_header (&after, field) || field->size > after.len)
+    return FALSE;
+
+  if (field->type != BALLAST_WIRE_VARINT)
+    field->bytes = ballast_span_slice (after, 0, field->size);
+  *rest = ballast_span_from (after, field->size);
+  return TRUE;
+}
+
+gboolean
+ballast_protobuf_read_numbers (BallastSpan message, guint64 *values, guint n)
+{
+  BallastField field;
+
+  memset (values, 0, n * sizeof *values);
+  while (ballast_protobuf_next_field (&message, &field))
+    if (field.number < n && field.type == BALLAST_WIRE_VARINT)
+      values[field.number] = field.value;
+
+  return message.len == 0;
+}

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "importers/io/ballast-span.h"
+#include "model/capture/ballast-builder.h"
+
+G_BEGIN_DECLS
+
+/* Whether @name stands for an address with no symbol, as "libgame.so[+1a2b]" and
+ * "unknown" do. @library, which may be NULL, gets the part that names one, if any.
+ */
+gboolean ballast_android_is_unsymbolised (BallastSpan name, BallastSpan *library);
+
+/* The frame of that kind for @address in the file at @path, which may be empty. */
+BallastFrame
+ballast_android_make_nameless_frame (BallastBuilder *builder, BallastSpan path, guint64 address);
+
+/* @path itself, but one name for the many temporary files of compiled Java. */
+BallastSpan ballast_android_get_shown_path (BallastSpan path);
+
+/* The functions that a complete stack of an Android process reaches: exactly one of them. */
+gboolean ballast_android_is_thread_start (BallastSpan name);
+
+/* The same for the kernel's own threads. */
+gboolean ballast_android_is_kernel_thread_start (BallastSpan name);
+
+/* Whether a count of @event is one of nanoseconds. */
+gboolean ballast_android_is_clock_event (BallastSpan event);
+
+/* Adds the metric "events", as a time or a count according to @event. */
+void ballast_android_add_events_metric (BallastBuilder *builder, const char *event);
+
+/* The same for an off-CPU recording whose weights are running and sleep together. */
+void ballast_android_add_wall_metric (BallastBuilder *builder);
+
+/* Gives the origin its interval if @event is a clock. Either count may be BALLAST_UNKNOWN. */
+void ballast_android_set_interval (BallastBuilder *builder,
+                                   const char *event,
+                                   gint64 n_events,
+                                   gint64 n_samples);
+
+/* Sets the properties and the duration that a "simpleperf record" command line gives. */
+void ballast_android_set_command (BallastBuilder *builder, BallastSpan command);
+
+/* One of simpleperf's own messages, which "2>&1" mixes into its output. */
+gboolean ballast_android_is_log_line (BallastSpan line);
+
+G_END_DECLS

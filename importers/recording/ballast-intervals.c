@@ -1,0 +1,48 @@
+#include "importers/recording/ballast-intervals.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "importers/io/ballast-memory.h"
+
+#define MAX_DURATION 1e18
+
+/* More would take time to sort, and not change the median. */
+#define MAX_INTERVALS 100000
+
+gint64
+ballast_to_duration (double nanoseconds)
+{
+  return nanoseconds >= 1 && nanoseconds < MAX_DURATION ? llround (nanoseconds) : BALLAST_UNKNOWN;
+}
+
+void
+ballast_intervals_add (BallastIntervals *self, BallastBuilder *builder, double nanoseconds)
+{
+  gint64 interval = ballast_to_duration (nanoseconds);
+
+  if (interval != BALLAST_UNKNOWN && self->len < MAX_INTERVALS)
+    ballast_check_memory (builder, ballast_array_append (self, interval));
+}
+
+static int
+compare_intervals (const void *first, const void *second)
+{
+  gint64 a = *(const gint64 *) first, b = *(const gint64 *) second;
+
+  return (a > b) - (a < b);
+}
+
+gint64
+ballast_intervals_take_usual (BallastIntervals *self)
+{
+  g_autofree gint64 *intervals = self->items;
+  guint32 n = self->len;
+
+  *self = (BallastIntervals){ 0 };
+  if (n == 0)
+    return BALLAST_UNKNOWN;
+
+  qsort (intervals, n, sizeof *intervals, compare_intervals);
+  return intervals[(n - 1) / 2];
+}

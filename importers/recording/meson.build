@@ -1,0 +1,8 @@
+importer_sources += files(
+  'ballast-android-names.c',
+  'ballast-intervals.c',
+  'ballast-perf-events.c',
+  'ballast-recording-sleeps.c',
+  'ballast-recording.c',
+  'ballast-text-samples.c',
+)

@@ -1,0 +1,553 @@
+/* The Gecko profile of Firefox, simpleperf and perf. Each thread has tables of its own:
+ *
+ *   {"samples":    {"schema": {"stack": 0, "time": 1}, "data": [[0, 2.5]]},
+ *    "stackTable": {"schema": {"prefix": 0, "frame": 1}, "data": [[null, 0]]},
+ *    "frameTable": {"schema": {"location": 0}, "data": [[0]]},
+ *    "stringTable": ["main (in /bin/game)"]}
+ *
+ * A schema may follow its data, and a row may be shorter than its schema.
+ */
+
+#include <math.h>
+
+#include "importers/ballast-importer.h"
+#include "importers/io/ballast-json.h"
+#include "importers/io/ballast-memory.h"
+#include "importers/recording/ballast-intervals.h"
+
+#define CELL_NULL BALLAST_NONE
+#define CELL_OTHER (BALLAST_NONE - 1)
+#define MILLISECOND 1e6
+
+typedef struct
+{
+  gint64 columns[2];            /* the wanted ones, or -1 */
+  BALLAST_ARRAY (double) cells; /* NAN for null, and infinite for what is no number */
+  BALLAST_ARRAY (guint32) row_ends;
+} Table;
+
+typedef struct
+{
+  Table samples, stacks, frames;
+  BallastStrings *strings; /* apart from the capture's, since most are the markers' */
+  BALLAST_ARRAY (BallastStringId) string_ids;
+  BallastStringId name, process_name, pid;
+} Thread;
+
+typedef struct
+{
+  guint64 start, end, offset;
+  BallastStringId name;
+} Library;
+
+/* Where the reading of a process stands. */
+typedef struct
+{
+  GArray *libraries;
+  guint members;
+  guint children; /* 0 outside them */
+  gboolean has_threads;
+  double first, last; /* its samples' times, which count from its own start */
+} Process;
+
+typedef struct
+{
+  BallastJson *json;
+  BallastBuilder *builder;
+  guint n_threads;
+  BallastStringId first_process;
+  BallastStringId first_pid;
+  gboolean has_several_processes;
+  gboolean has_several_pids;
+  BallastIntervals intervals;
+  double longest; /* from the first to the last sample of a process */
+  gboolean is_processed;
+} Parser;
+
+static BallastMatch
+gecko_sniff (BallastSpan head)
+{
+  static const char *const paths[] = {
+    "meta/stackwalk",     "meta/preprocessedProfileVersion", "threads/samples/schema",
+    "threads/frameTable", "profile/meta/stackwalk",
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (paths); i++)
+    if (ballast_json_has_path (head, paths[i]))
+      return BALLAST_MATCH_CERTAIN;
+
+  return BALLAST_MATCH_NONE;
+}
+
+static BallastStringId
+intern_text (Parser *self)
+{
+  return ballast_builder_intern (self->builder, ballast_json_get_text (self->json));
+}
+
+static void
+read_row (Parser *self, Table *table)
+{
+  BALLAST_JSON_FOR_ITEMS (self->json)
+    {
+      BallastJsonType type = ballast_json_get_type (self->json);
+      double cell = type == BALLAST_JSON_NULL ? NAN : INFINITY;
+      gint64 value;
+
+      if (ballast_span_to_count (ballast_json_get_text (self->json), &value))
+        cell = (double) value;
+      else if (type == BALLAST_JSON_NUMBER)
+        cell = ballast_json_get_double (self->json);
+
+      ballast_check_memory (self->builder, ballast_array_append (&table->cells, cell));
+    }
+
+  ballast_check_memory (self->builder, ballast_array_append (&table->row_ends, table->cells.len));
+}
+
+/* @second may be NULL. The table must have the first @n_needed of the two. */
+static void
+read_table (Parser *self, Table *table, const char *first, const char *second, guint n_needed)
+{
+  BallastJson *json = self->json;
+
+  table->columns[0] = table->columns[1] = -1;
+  BALLAST_JSON_FOR_MEMBERS (json)
+    if (ballast_json_key_is (json, "data"))
+      BALLAST_JSON_FOR_ITEMS (json)
+        read_row (self, table);
+    else if (ballast_json_key_is (json, "schema"))
+      BALLAST_JSON_FOR_MEMBERS (json)
+        {
+          if (ballast_json_key_is (json, first))
+            table->columns[0] = ballast_json_get_count (json);
+          else if (second != NULL && ballast_json_key_is (json, second))
+            table->columns[1] = ballast_json_get_count (json);
+        }
+    else if (ballast_json_key_is (json, "length"))
+      self->is_processed = TRUE;
+
+  if (table->row_ends.len > 0 && (table->columns[0] < 0 || (n_needed > 1 && table->columns[1] < 0)))
+    ballast_json_expect (json, _ ("a table whose “schema” names its columns"));
+}
+
+static double
+get_number (const Table *table, guint32 row, guint wanted)
+{
+  guint32 start = row > 0 ? table->row_ends.items[row - 1] : 0;
+  gint64 column = table->columns[wanted];
+
+  return column >= 0 && column < table->row_ends.items[row] - start
+             ? table->cells.items[start + column]
+             : NAN;
+}
+
+static guint32
+get_cell (const Table *table, guint32 row, guint wanted)
+{
+  double number = get_number (table, row, wanted);
+
+  if (isnan (number))
+    return CELL_NULL;
+
+  return number >= 0 && number < CELL_OTHER && number == floor (number) ? (guint32) number
+                                                                        : CELL_OTHER;
+}
+
+static void
+clear_table (Table *table)
+{
+  g_free (table->cells.items);
+  g_free (table->row_ends.items);
+}
+
+/* Takes ":12" off the end of @place. */
+static gboolean
+take_number (BallastSpan *place, guint32 *number)
+{
+  BallastSpan before, digits;
+  gint64 value;
+
+  if (!ballast_span_cut_last (*place, ":", &before, &digits) ||
+      !ballast_span_to_count (digits, &value) || value > G_MAXUINT32)
+    return FALSE;
+
+  *place = before;
+  *number = (guint32) value;
+  return TRUE;
+}
+
+/* Takes " (FILE:LINE)" or " (FILE:LINE:COLUMN)[SOURCE]" off the end of @name. */
+static void
+take_place (Parser *self, BallastSpan *name, BallastFrame *frame)
+{
+  BallastSpan rest = *name, place;
+
+  if (ballast_span_ends_with (rest, "]") && ballast_span_cut_last (rest, ")[", &place, NULL))
+    rest.len = place.len + 1;
+  if (!ballast_span_ends_with (rest, ")") ||
+      !ballast_span_cut_last (ballast_span_slice (rest, 0, rest.len - 1), " (", &rest, &place) ||
+      !take_number (&place, &frame->line))
+    return;
+
+  take_number (&place, &frame->line);
+  ballast_span_cut_last (place, " -> ", NULL, &place);
+  frame->file = ballast_builder_intern (self->builder, place);
+  *name = rest;
+}
+
+static int
+compare_libraries (gconstpointer first, gconstpointer second)
+{
+  const Library *a = first, *b = second;
+
+  return (a->start > b->start) - (a->start < b->start);
+}
+
+static int
+compare_address (const void *key, const void *item)
+{
+  const Library *library = item;
+  guint64 address = *(const guint64 *) key;
+
+  return address < library->start ? -1 : address >= library->end;
+}
+
+static BallastFrameId
+parse_location (Parser *self, BallastSpan name, const GArray *libraries)
+{
+  g_autofree char *offset_name = NULL;
+  const Library *library = NULL;
+  BallastFrame frame = { 0 };
+  BallastSpan before, module;
+  guint64 address;
+
+  take_place (self, &name, &frame);
+  if (libraries->len > 0 && ballast_span_starts_with (name, "0x") &&
+      ballast_span_to_hex (name, &address))
+    library = bsearch (&address, libraries->data, libraries->len, sizeof *library, compare_address);
+
+  if (library != NULL)
+    {
+      frame.module = library->name;
+      offset_name = g_strdup_printf (
+          "%s[+%" G_GINT64_MODIFIER "x]",
+          ballast_strings_get (ballast_builder_get_strings (self->builder), library->name),
+          address - library->start + library->offset);
+      name = ballast_span (offset_name);
+    }
+  else if (ballast_span_cut_last (name, " (in ", &before, &module) &&
+           ballast_span_cut_last (module, ")", &module, NULL))
+    {
+      frame.module = ballast_builder_intern (self->builder, module);
+      name = before;
+    }
+
+  frame.name =
+      ballast_builder_intern (self->builder, name.len > 0 ? name : ballast_span ("(anonymous)"));
+  return ballast_builder_intern_frame (self->builder, frame);
+}
+
+/* Fills @stacks for each row of the stack table. FALSE if one refers to what is not there. */
+static gboolean
+make_stacks (Parser *self, const Thread *thread, const GArray *libraries, BallastStackId *stacks)
+{
+  g_autofree BallastFrameId *frames = g_try_new0 (BallastFrameId, thread->string_ids.len + 1);
+
+  if (!ballast_check_memory (self->builder, frames != NULL))
+    return FALSE;
+
+  for (guint32 row = 0; row < thread->stacks.row_ends.len; row++)
+    {
+      guint32 prefix = get_cell (&thread->stacks, row, 0);
+      guint32 frame = get_cell (&thread->stacks, row, 1);
+      guint32 string =
+          frame < thread->frames.row_ends.len ? get_cell (&thread->frames, frame, 0) : CELL_NULL;
+      BallastSpan location;
+
+      if ((prefix != CELL_NULL && prefix >= row) || string >= thread->string_ids.len)
+        return FALSE;
+
+      location = ballast_strings_get_span (thread->strings, thread->string_ids.items[string]);
+      stacks[row] = prefix != CELL_NULL ? stacks[prefix] : BALLAST_STACK_ROOT;
+      if (prefix == CELL_NULL && ballast_span_is (location, "(root)"))
+        continue;
+
+      if (frames[string] == 0)
+        frames[string] = parse_location (self, location, libraries);
+      stacks[row] = ballast_builder_push (self->builder, stacks[row], frames[string]);
+    }
+
+  return TRUE;
+}
+
+static gboolean
+add_samples (Parser *self, const Thread *thread, const GArray *libraries)
+{
+  g_autofree BallastStackId *stacks = g_try_new (BallastStackId, thread->stacks.row_ends.len + 1);
+  BallastStringId process = thread->process_name != 0 ? thread->process_name : thread->pid;
+  const BallastStringId texts[] = { thread->name, process };
+  const gint64 one = 1;
+
+  if (!ballast_check_memory (self->builder, stacks != NULL) ||
+      !make_stacks (self, thread, libraries, stacks))
+    return FALSE;
+
+  for (guint32 i = 0; i < thread->samples.row_ends.len; i++)
+    {
+      guint32 row = get_cell (&thread->samples, i, 0);
+      BallastStackId stack = row < thread->stacks.row_ends.len ? stacks[row] : BALLAST_STACK_ROOT;
+
+      if (row != CELL_NULL && row >= thread->stacks.row_ends.len)
+        return FALSE;
+      if (stack == BALLAST_STACK_ROOT)
+        stack = ballast_builder_push_name (self->builder, stack, ballast_span ("unknown"));
+      ballast_builder_add_record (self->builder, stack, texts, &one);
+    }
+
+  if (self->n_threads++ == 0)
+    {
+      self->first_process = process;
+      self->first_pid = thread->pid;
+    }
+  self->has_several_pids |= thread->pid != self->first_pid;
+  self->has_several_processes |= process != self->first_process;
+  return TRUE;
+}
+
+/* The interval in "meta" is no use: converters write 1, whatever the rate was. */
+static void
+add_times (Parser *self, const Table *samples, Process *process)
+{
+  double previous = NAN;
+
+  for (guint32 i = 0; i < samples->row_ends.len; i++)
+    {
+      double time = get_number (samples, i, 1) * MILLISECOND;
+
+      if (!isfinite (time))
+        continue;
+
+      ballast_intervals_add (&self->intervals, self->builder, time - previous);
+      process->first = MIN (process->first, time);
+      process->last = MAX (process->last, time);
+      previous = time;
+    }
+
+  self->longest = MAX (self->longest, process->last - process->first);
+}
+
+static void
+read_strings (Parser *self, Thread *thread)
+{
+  BALLAST_JSON_FOR_ITEMS (self->json)
+    {
+      BallastStringId id =
+          ballast_strings_intern_raw (thread->strings, ballast_json_get_text (self->json));
+
+      ballast_check_memory (self->builder,
+                            id != BALLAST_NONE && ballast_array_append (&thread->string_ids, id));
+    }
+}
+
+static void
+read_thread (Parser *self, Process *process)
+{
+  g_autoptr (BallastStrings) strings = ballast_strings_new ();
+  BallastJson *json = self->json;
+  Thread thread = { .strings = strings };
+
+  BALLAST_JSON_FOR_MEMBERS (json)
+    if (ballast_json_key_is (json, "samples"))
+      read_table (self, &thread.samples, "stack", "time", 1);
+    else if (ballast_json_key_is (json, "stackTable"))
+      read_table (self, &thread.stacks, "prefix", "frame", 2);
+    else if (ballast_json_key_is (json, "frameTable"))
+      read_table (self, &thread.frames, "location", NULL, 1);
+    else if (ballast_json_key_is (json, "stringTable"))
+      read_strings (self, &thread);
+    else if (ballast_json_key_is (json, "name"))
+      thread.name = intern_text (self);
+    else if (ballast_json_key_is (json, "processName"))
+      thread.process_name = intern_text (self);
+    else if (ballast_json_key_is (json, "pid"))
+      thread.pid = intern_text (self);
+
+  add_times (self, &thread.samples, process);
+  if (!add_samples (self, &thread, process->libraries))
+    ballast_json_expect (json, _ ("a thread whose tables have every stack, frame and string that "
+                                  "they refer to, and callers before what they call"));
+
+  clear_table (&thread.samples);
+  clear_table (&thread.stacks);
+  clear_table (&thread.frames);
+  g_free (thread.string_ids.items);
+}
+
+/* Zero for the kernel's addresses, which JSON's numbers do not hold exactly. */
+static guint64
+get_address (BallastJson *json)
+{
+  gint64 address;
+
+  return ballast_span_to_count (ballast_json_get_text (json), &address) ? address : 0;
+}
+
+static void
+read_libraries (Parser *self, GArray *libraries)
+{
+  BallastJson *json = self->json;
+
+  BALLAST_JSON_FOR_ITEMS (json)
+    {
+      Library library = { 0 };
+
+      BALLAST_JSON_FOR_MEMBERS (json)
+        if (ballast_json_key_is (json, "start"))
+          library.start = get_address (json);
+        else if (ballast_json_key_is (json, "end"))
+          library.end = get_address (json);
+        else if (ballast_json_key_is (json, "offset"))
+          library.offset = get_address (json);
+        else if (ballast_json_key_is (json, "name"))
+          library.name = intern_text (self);
+
+      if (library.start < library.end)
+        g_array_append_val (libraries, library);
+    }
+
+  g_array_sort (libraries, compare_libraries);
+}
+
+static void
+read_meta (Parser *self)
+{
+  static const char *const keys[] = { "product", "device", "oscpu", "abi" };
+
+  BALLAST_JSON_FOR_MEMBERS (self->json)
+    {
+      BallastSpan value = ballast_json_get_text (self->json);
+
+      self->is_processed |= ballast_json_key_is (self->json, "preprocessedProfileVersion");
+      for (guint i = 0; i < G_N_ELEMENTS (keys); i++)
+        if (value.len > 0 && ballast_json_key_is (self->json, keys[i]))
+          ballast_builder_set_property (self->builder, keys[i], value);
+    }
+}
+
+static Process
+begin_process (BallastJson *json)
+{
+  return (Process){ g_array_new (FALSE, FALSE, sizeof (Library)),
+                    ballast_json_enter (json, BALLAST_JSON_OBJECT), .first = INFINITY,
+                    .last = -INFINITY };
+}
+
+static void
+read_process_member (Parser *self, Process *process)
+{
+  BallastJson *json = self->json;
+
+  if (ballast_json_key_is (json, "libs") && ballast_json_get_type (json) == BALLAST_JSON_ARRAY)
+    {
+      read_libraries (self, process->libraries);
+      if (process->has_threads && process->libraries->len > 0)
+        ballast_builder_warn (self->builder,
+                              _ ("The profile lists its libraries after its threads, so addresses "
+                                 "are shown without them. Open it as the profiler wrote it."));
+    }
+  else if (ballast_json_key_is (json, "meta"))
+    read_meta (self);
+  else if (ballast_json_key_is (json, "threads"))
+    BALLAST_JSON_FOR_ITEMS (json)
+      {
+        read_thread (self, process);
+        process->has_threads = TRUE;
+      }
+  else if (ballast_json_key_is (json, "processes"))
+    process->children = ballast_json_enter (json, BALLAST_JSON_ARRAY);
+}
+
+/* Child processes nest, and Firefox's old Performance panel saved the whole under "profile". */
+static void
+read_processes (Parser *self)
+{
+  BallastJson *json = self->json;
+  Process path[BALLAST_JSON_MAX_DEPTH + 2] = { begin_process (json) };
+  guint depth = 1;
+
+  while (depth > 0)
+    {
+      Process *process = &path[depth - 1];
+      gboolean is_among_children = process->children != 0;
+      gboolean has_next =
+          !self->is_processed &&
+          ballast_json_next (json, is_among_children ? process->children : process->members);
+
+      if (has_next && (is_among_children || ballast_json_key_is (json, "profile")))
+        path[depth++] = begin_process (json);
+      else if (has_next)
+        read_process_member (self, process);
+      else if (is_among_children)
+        process->children = 0;
+      else
+        g_array_unref (path[--depth].libraries);
+    }
+}
+
+static void
+set_origin (Parser *self)
+{
+  BallastOrigin *origin = ballast_builder_get_origin (self->builder);
+  BallastStrings *strings = ballast_builder_get_strings (self->builder);
+
+  origin->interval = ballast_intervals_take_usual (&self->intervals);
+  if (origin->interval != BALLAST_UNKNOWN)
+    origin->duration = ballast_to_duration (self->longest + (double) origin->interval);
+  if (!self->has_several_pids)
+    ballast_span_to_count (ballast_strings_get_span (strings, self->first_pid), &origin->pid);
+}
+
+static gboolean
+gecko_parse (BallastInput *input, BallastBuilder *builder, GError **error)
+{
+  g_autoptr (BallastJson) json = ballast_json_new (input);
+  Parser parser = { .json = json, .builder = builder };
+  guint samples =
+      ballast_builder_add_metric (builder, "samples", _ ("Samples"), BALLAST_UNIT_COUNT);
+
+  ballast_builder_set_metric_meaning (
+      builder, samples, _ ("How often a stack was seen. Firefox also samples threads that wait."));
+  ballast_builder_add_attribute (builder, "thread", _ ("Thread"), 0);
+  ballast_builder_add_attribute (builder, "process", _ ("Process"), 0);
+  read_processes (&parser);
+  set_origin (&parser);
+
+  if (parser.is_processed)
+    {
+      g_set_error_literal (
+          error, BALLAST_ERROR, BALLAST_ERROR_UNKNOWN_FORMAT,
+          _ ("This is the processed profile that profiler.firefox.com and samply save, which "
+             "Ballast does not read. Open the Gecko profile or the recording that it came from."));
+      return FALSE;
+    }
+
+  if (parser.n_threads == 0)
+    ballast_json_expect (json, _ ("at least one thread in “threads”"));
+
+  ballast_builder_add_stack_groupings (builder);
+  ballast_builder_add_grouping (builder, _ ("Thread"), "thread,stack");
+  if (parser.has_several_processes)
+    ballast_builder_add_grouping (builder, _ ("Process"), "process,thread,stack");
+  ballast_builder_set_default_chart (builder, BALLAST_CHART_FLAME);
+  return ballast_json_finish (json, builder, error);
+}
+
+const BallastImporter ballast_importer_gecko = {
+  .id = "gecko",
+  .title = N_ ("Gecko profile from simpleperf, perf or Firefox"),
+  .platform = "Any",
+  .command = "gecko_profile_generator.py -i perf.data > gecko.json",
+  .sniff = gecko_sniff,
+  .parse = gecko_parse,
+};

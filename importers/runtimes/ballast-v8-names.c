@@ -1,0 +1,252 @@
+#include "importers/runtimes/ballast-v8-names.h"
+
+/* A string's name is its content, which can be a page of source code. */
+#define MAX_DESCRIPTION 100
+#define N_CACHED_INDEXES 4096
+#define NAMES_AHEAD 4
+
+#define UNNAMED "(unnamed)"
+#define DETACHED "Detached "
+
+struct _BallastV8Names
+{
+  const BallastV8Snapshot *snapshot;
+  BallastBuilder *builder;
+  gboolean is_incomplete;
+
+  BallastStringId types[BALLAST_V8_MAX_NAMES];
+  BallastStringId classes[BALLAST_V8_MAX_NAMES]; /* by type; empty where the name is the class */
+  BallastObjectFlags flags[BALLAST_V8_MAX_NAMES];
+  BallastStringId unnamed;
+
+  /* Empty until first used. */
+  BallastStringId *whole;
+  BallastStringId *shortened;
+  BallastStringId indexes[N_CACHED_INDEXES];
+};
+
+static const struct
+{
+  const char *name;
+  const char *sentence;
+} descriptions[] = {
+  { "(system)",
+    N_ ("V8's own bookkeeping. It grows a little as a program warms up; look at what owns it.") },
+  { "(compiled code)", N_ ("Bytecode, machine code and their tables. It grows as functions run and "
+                           "are optimised, which is no leak.") },
+  { "(array)", N_ ("The storage behind arrays, maps, sets and objects with many properties. Look "
+                   "at what owns it.") },
+  { "(object shape)", N_ ("The layouts that objects with the same properties share.") },
+  { "(concatenated string)",
+    N_ ("Strings made with +, kept as their two halves until something needs them flat.") },
+  { "(sliced string)",
+    N_ ("Parts of longer strings. Each keeps the whole of its original alive.") },
+  { "(synthetic)",
+    N_ ("Not objects, but the groups into which V8 sorts its roots, such as stacks and handles.") },
+  { "Function", N_ ("Closures. Each keeps alive the variables that its scope captured.") },
+  { "system / Context", N_ ("The captured variables of a scope, shared by all closures made in it. "
+                            "Each reference is named after its variable.") },
+  { "system / JSArrayBufferData", N_ ("The bytes of array buffers, typed arrays and Node.js "
+                                      "buffers, which lie outside the JavaScript heap.") },
+};
+
+static BallastStringId
+intern_class_of_type (BallastBuilder *builder, const char *type)
+{
+  static const char *const classes[][2] = {
+    { "object", "" },       { "native", "" },         { "closure", "Function" },
+    { "regexp", "RegExp" }, { "hidden", "(system)" }, { "code", "(compiled code)" },
+  };
+  g_autofree char *bracketed = g_strdup_printf ("(%s)", type);
+
+  for (guint i = 0; i < G_N_ELEMENTS (classes); i++)
+    if (g_str_equal (type, classes[i][0]))
+      return ballast_builder_intern (builder, ballast_span (classes[i][1]));
+
+  return ballast_builder_intern (builder, ballast_span (bracketed));
+}
+
+BallastV8Names *
+ballast_v8_names_new (const BallastV8Snapshot *snapshot)
+{
+  /* Not "code", whose names include the URLs of scripts. */
+  static const char *const named_by_code[] = { "closure",      "hidden",    "array",
+                                               "object shape", "synthetic", NULL };
+  g_autoptr (BallastV8Names) self = g_new0 (BallastV8Names, 1);
+  BallastBuilder *builder = snapshot->builder;
+
+  self->snapshot = snapshot;
+  self->builder = builder;
+  self->unnamed = ballast_builder_intern (builder, ballast_span (UNNAMED));
+  self->whole = g_try_new0 (BallastStringId, snapshot->string_ends.len + 1);
+  self->shortened = g_try_new0 (BallastStringId, snapshot->string_ends.len + 1);
+
+  for (guint i = 0; i < snapshot->node_types->len; i++)
+    {
+      self->types[i] =
+          ballast_builder_intern (builder, ballast_span (snapshot->node_types->pdata[i]));
+      self->classes[i] = intern_class_of_type (builder, snapshot->node_types->pdata[i]);
+      if (g_strv_contains (named_by_code, snapshot->node_types->pdata[i]))
+        self->flags[i] = BALLAST_OBJECT_DESCRIBES_CODE;
+    }
+  for (guint i = 0; i < G_N_ELEMENTS (descriptions); i++)
+    ballast_builder_describe (builder,
+                              ballast_builder_intern (builder, ballast_span (descriptions[i].name)),
+                              _ (descriptions[i].sentence));
+
+  return self->whole != NULL && self->shortened != NULL ? g_steal_pointer (&self) : NULL;
+}
+
+void
+ballast_v8_names_free (BallastV8Names *self)
+{
+  g_free (self->whole);
+  g_free (self->shortened);
+  g_free (self);
+}
+
+BallastSpan
+ballast_v8_names_get_raw (const BallastV8Names *self, guint32 string)
+{
+  const BallastV8Snapshot *snapshot = self->snapshot;
+  guint32 start;
+
+  if (string >= snapshot->string_ends.len)
+    return ballast_span (NULL);
+
+  start = string > 0 ? snapshot->string_ends.items[string - 1] : 0;
+  return (BallastSpan){ snapshot->string_bytes.items + start,
+                        snapshot->string_ends.items[string] - start };
+}
+
+static gboolean
+check_string (BallastV8Names *self, guint32 string)
+{
+  if (string < self->snapshot->string_ends.len)
+    return TRUE;
+
+  self->is_incomplete = TRUE;
+  return FALSE;
+}
+
+BallastStringId
+ballast_v8_names_intern (BallastV8Names *self, guint32 string)
+{
+  if (!check_string (self, string))
+    return BALLAST_STRING_EMPTY;
+
+  if (self->whole[string] == BALLAST_STRING_EMPTY)
+    {
+      /* V8 numbers the strings as it first uses them. */
+      ballast_strings_expect (ballast_builder_get_strings (self->builder),
+                              ballast_v8_names_get_raw (self, string + NAMES_AHEAD));
+      self->whole[string] =
+          ballast_builder_intern (self->builder, ballast_v8_names_get_raw (self, string));
+    }
+
+  return self->whole[string];
+}
+
+BallastStringId
+ballast_v8_names_get_used (const BallastV8Names *self, guint32 string)
+{
+  return self->whole[string];
+}
+
+BallastStringId
+ballast_v8_names_intern_index (BallastV8Names *self, guint32 index)
+{
+  char text[16];
+  BallastStringId id;
+
+  if (index < N_CACHED_INDEXES && self->indexes[index] != BALLAST_STRING_EMPTY)
+    return self->indexes[index];
+
+  g_snprintf (text, sizeof text, "[%u]", index);
+  id = ballast_builder_intern (self->builder, ballast_span (text));
+  if (index < N_CACHED_INDEXES)
+    self->indexes[index] = id;
+
+  return id;
+}
+
+static BallastStringId
+intern_with_ending (BallastV8Names *self, BallastSpan start, const char *ending)
+{
+  g_autoptr (GString) text = g_string_new_len (start.data, (gssize) start.len);
+
+  g_string_append (text, ending);
+  return ballast_builder_intern (self->builder, (BallastSpan){ text->str, text->len });
+}
+
+static BallastStringId
+intern_description (BallastV8Names *self, guint32 string)
+{
+  BallastSpan text = ballast_v8_names_get_raw (self, string);
+
+  if (text.len <= MAX_DESCRIPTION)
+    return ballast_v8_names_intern (self, string);
+
+  if (self->shortened[string] == BALLAST_STRING_EMPTY)
+    {
+      /* Not within a character. */
+      for (text.len = MAX_DESCRIPTION; text.len > 0 && (text.data[text.len] & 0xc0) == 0x80;)
+        text.len--;
+      self->shortened[string] = intern_with_ending (self, text, "…");
+    }
+
+  return self->shortened[string];
+}
+
+/* "<div" of "<div id=a>", and likewise after "Detached ". FALSE for any other name. */
+static gboolean
+cut_attributes (BallastSpan name, BallastSpan *tag)
+{
+  BallastSpan rest = name, attributes;
+
+  ballast_span_eat (&rest, DETACHED);
+  if (!ballast_span_starts_with (rest, "<") || !ballast_span_cut (rest, " ", NULL, &attributes))
+    return FALSE;
+
+  *tag = ballast_span_slice (name, 0, name.len - attributes.len - 1);
+  return TRUE;
+}
+
+void
+ballast_v8_names_resolve (BallastV8Names *self, BallastObject *object)
+{
+  guint32 name = object->class_name, type = object->type;
+  BallastSpan tag;
+
+  object->type = self->types[type];
+  object->flags |= self->flags[type];
+  object->class_name = self->classes[type];
+  if (object->class_name != BALLAST_STRING_EMPTY)
+    object->description = intern_description (self, name);
+  else if (cut_attributes (ballast_v8_names_get_raw (self, name), &tag))
+    {
+      object->class_name = intern_with_ending (self, tag, ">");
+      object->description = intern_description (self, name);
+    }
+  else
+    object->class_name = ballast_v8_names_intern (self, name);
+
+  if (object->class_name == BALLAST_STRING_EMPTY)
+    object->class_name = self->unnamed;
+}
+
+void
+ballast_v8_names_detach (BallastV8Names *self, BallastObject *object)
+{
+  const char *name =
+      ballast_strings_get (ballast_builder_get_strings (self->builder), object->class_name);
+
+  if (!g_str_has_prefix (name, DETACHED))
+    object->class_name = intern_with_ending (self, ballast_span (DETACHED), name);
+}
+
+gboolean
+ballast_v8_names_are_incomplete (const BallastV8Names *self)
+{
+  return self->is_incomplete;
+}
