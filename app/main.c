@@ -1,5 +1,5 @@
-#include "app/ballast-application.h"
 #include "app/cli/ballast-cli.h"
+#include "app/window/ballast-application.h"
 
 int
 main (int argc, char *argv[])

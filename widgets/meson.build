@@ -1,31 +1,20 @@
-subdir('draw')
+subdir('charts')
+subdir('export')
 
-widget_sources = files(
-  'ballast-accessible.c',
-  'ballast-breadcrumbs.c',
-  'ballast-canvas-input.c',
-  'ballast-canvas.c',
-  'ballast-children.c',
-  'ballast-controllers.c',
-  'ballast-labels.c',
-  'ballast-legend-bar.c',
-  'ballast-painting.c',
-  'ballast-row-model.c',
-  'ballast-snapshot.c',
-  'ballast-table-row.c',
-  'ballast-table.c',
-  'ballast-theme.c',
-  'ballast-trend-view.c',
-  'ballast-worker.c',
-  'ballast-wrap-box.c',
+draw_dep = declare_dependency(
+  link_with: static_library('ballast-draw', chart_sources, export_sources,
+    dependencies: [model_dep, draw_deps],
+  ),
+  dependencies: [model_dep, draw_deps],
 )
 
-subdir('map')
-subdir('owners')
+widget_sources = []
+
+subdir('chart-view')
+subdir('parts')
+subdir('table')
 
 widgets_dep = declare_dependency(
-  link_with: static_library('ballast-widgets', widget_sources,
-    dependencies: [draw_dep, gtk_dep],
-  ),
+  link_with: static_library('ballast-widgets', widget_sources, dependencies: [draw_dep, gtk_dep]),
   dependencies: [draw_dep, gtk_dep],
 )

@@ -1,5 +1,5 @@
 #include "app/cli/ballast-command.h"
-#include "widgets/draw/export/ballast-export.h"
+#include "widgets/export/ballast-export.h"
 
 static gboolean
 fail_usage (GError **error, const char *message)

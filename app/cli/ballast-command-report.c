@@ -3,7 +3,7 @@
 #include "model/insights/ballast-insights.h"
 #include "model/view/ballast-pins.h"
 #include "model/words/ballast-digest.h"
-#include "widgets/draw/report/ballast-report.h"
+#include "widgets/export/ballast-report.h"
 
 /* A review and a view for each of its findings. */
 typedef struct

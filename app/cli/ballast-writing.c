@@ -3,7 +3,7 @@
 #include "app/cli/ballast-command.h"
 #include "app/workspace/ballast-destination.h"
 #include "model/base/ballast-save.h"
-#include "widgets/draw/export/ballast-export.h"
+#include "widgets/export/ballast-export.h"
 
 static GPtrArray *
 list_inputs (const BallastInvocation *self)

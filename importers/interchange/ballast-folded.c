@@ -10,7 +10,7 @@
 
 #include "importers/ballast-importer.h"
 #include "importers/interchange/ballast-log-lines.h"
-#include "model/view/ballast-folded-writer.h"
+#include "widgets/export/ballast-folded-writer.h"
 
 #define MAX_DECIMALS 6
 

@@ -4,9 +4,9 @@
 
 #include "tests/model/compare/pairs.h"
 #include "tests/support/ballast-test.h"
-#include "widgets/draw/ballast-transcript.h"
-#include "widgets/draw/export/ballast-export.h"
-#include "widgets/draw/export/ballast-picture.h"
+#include "widgets/charts/paint/ballast-transcript.h"
+#include "widgets/export/ballast-export.h"
+#include "widgets/export/ballast-picture.h"
 
 #define N_CASES 600
 #define EPSILON 1e-6

@@ -2,7 +2,7 @@
 
 #include "tests/support/ballast-plain.h"
 #include "tests/support/ballast-test.h"
-#include "widgets/draw/ballast-palette.h"
+#include "widgets/charts/paint/ballast-palette.h"
 
 /* WCAG's formula, on the eight bits that reach the screen. */
 static double

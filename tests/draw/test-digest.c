@@ -1,6 +1,6 @@
 #include "model/words/ballast-digest.h"
 #include "tests/support/ballast-test.h"
-#include "widgets/draw/ballast-lettering.h"
+#include "widgets/charts/paint/ballast-lettering.h"
 
 #define BEFORE "main;level;props 400\nmain;level;fog 300\nmain;audio 1000\n"
 #define AFTER "main;level;props 1280\nmain;menu 200\nmain;audio 1000\n"

@@ -1,10 +1,10 @@
 /* Shapes that overflow a recursive walk or stall a quadratic one, from import to pixels. */
 
 #include "model/capture/ballast-builder.h"
-#include "model/view/ballast-folded-writer.h"
 #include "tests/support/ballast-plain.h"
 #include "tests/support/ballast-test.h"
-#include "widgets/draw/ballast-painter.h"
+#include "widgets/charts/paint/ballast-painter.h"
+#include "widgets/export/ballast-folded-writer.h"
 
 #define N 100000
 #define LIST(name)                                                                                 \

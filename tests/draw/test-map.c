@@ -1,6 +1,6 @@
 #include "tests/model/map/sample-spaces.h"
-#include "widgets/draw/map/ballast-map-painter.h"
-#include "widgets/draw/map/ballast-map-zoom.h"
+#include "widgets/charts/map/ballast-map-painter.h"
+#include "widgets/charts/map/ballast-map-zoom.h"
 
 #define N_SEEDS 12
 #define SLACK 1e-6

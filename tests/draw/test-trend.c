@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#include "widgets/draw/trend/ballast-axis-labels.h"
-#include "widgets/draw/trend/ballast-trend-painter.h"
+#include "widgets/charts/trend/ballast-axis-labels.h"
+#include "widgets/charts/trend/ballast-trend-painter.h"
 
 static double
 read_size (const char *text)

@@ -113,12 +113,12 @@ def check_rules() -> Iterator[str]:
         ("model/", '"model/../app/ballast-window.h"'),
         ("importers/", "<pango/pangocairo.h>"),
         ("widgets/draw/", "<gtk/gtk.h>"),
-        ("widgets/draw/", '"widgets/ballast-canvas.h"'),
+        ("widgets/draw/", '"widgets/chart-view/ballast-canvas.h"'),
         ("widgets/", "<importers/open/ballast-import.h>"),
         ("widgets/", "<adwaita.h>"),
         ("app/workspace/", "<gtk/gtk.h>"),
         ("app/cli/", "<gdk/gdk.h>"),
-        ("app/cli/", '"app/ballast-window.h"'),
+        ("app/cli/", '"app/window/shell/ballast-window.h"'),
     ]:
         if find_fault(layer, f"#include {header}") is None:
             yield f"{header} would be let into {layer}"

@@ -1,9 +1,9 @@
 /* Views of random captures under random states, against brute force over plain lists. */
 
 #include "model/base/ballast-error.h"
-#include "model/view/ballast-folded-writer.h"
 #include "tests/support/ballast-plain.h"
 #include "tests/support/ballast-test.h"
+#include "widgets/export/ballast-folded-writer.h"
 
 #define N_CASES 400
 

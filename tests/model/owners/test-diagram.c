@@ -1,5 +1,5 @@
 #include "tests/model/owners/graphs.h"
-#include "widgets/draw/owners/ballast-diagram-painter.h"
+#include "widgets/charts/owners/ballast-diagram-painter.h"
 
 static gboolean
 overlap (BallastRect a, BallastRect b)

@@ -1,7 +1,7 @@
 #include "model/words/ballast-details.h"
 #include "tests/model/owners/graphs.h"
 #include "tests/support/ballast-test.h"
-#include "widgets/draw/owners/ballast-diagram.h"
+#include "widgets/charts/owners/ballast-diagram.h"
 
 #define MILLION 1000000
 #define FAR 1000

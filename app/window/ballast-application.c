@@ -1,0 +1,199 @@
+#include "app/window/ballast-application.h"
+
+#include <glib/gi18n.h>
+
+#include "app/cli/ballast-command.h"
+#include "app/window/review/ballast-review-dialogs.h"
+#include "app/window/shell/ballast-preferences.h"
+#include "app/window/shell/ballast-window.h"
+#include "model/capture/ballast-releasing.h"
+#include "widgets/parts/ballast-accessible.h"
+
+#define APPLICATION_ID "io.github.ballast.Ballast"
+
+struct _BallastApplication
+{
+  AdwApplication parent_instance;
+};
+
+G_DEFINE_FINAL_TYPE (BallastApplication, ballast_application, ADW_TYPE_APPLICATION)
+
+BallastApplication *
+ballast_application_new (void)
+{
+  g_set_application_name (_ ("Ballast"));
+  return g_object_new (BALLAST_TYPE_APPLICATION, "application-id", APPLICATION_ID, "flags",
+                       G_APPLICATION_HANDLES_OPEN, NULL);
+}
+
+static BallastWindow *
+present_window (GApplication *application, GFile **files, int n_files)
+{
+  GtkWindow *window = gtk_application_get_active_window (GTK_APPLICATION (application));
+  gboolean is_first = window == NULL;
+
+  if (is_first)
+    window = GTK_WINDOW (ballast_window_new (GTK_APPLICATION (application)));
+  if (n_files > 0)
+    ballast_window_open (BALLAST_WINDOW (window), files, n_files);
+
+  gtk_window_present (window);
+  if (is_first)
+    ballast_offer_drafts (window);
+  return BALLAST_WINDOW (window);
+}
+
+static void
+ballast_application_activate (GApplication *application)
+{
+  present_window (application, NULL, 0);
+}
+
+static void
+ballast_application_open (GApplication *application, GFile **files, int n_files, const char *hint)
+{
+  present_window (application, files, n_files);
+}
+
+static int
+ballast_application_handle_local_options (GApplication *application, GVariantDict *options)
+{
+  g_autoptr (GError) error = NULL;
+
+  if (!g_variant_dict_contains (options, "example"))
+    return -1;
+
+  if (!g_application_register (application, NULL, &error))
+    {
+      ballast_complain ("%s", error->message);
+      return BALLAST_EXIT_FAILED;
+    }
+
+  g_action_group_activate_action (G_ACTION_GROUP (application), "examples", NULL);
+  return -1;
+}
+
+static void
+on_examples (GSimpleAction *action, GVariant *parameter, gpointer application)
+{
+  g_action_group_activate_action (G_ACTION_GROUP (present_window (application, NULL, 0)), "example",
+                                  g_variant_new_string (""));
+}
+
+/* A window with unsaved findings stays, and asks. */
+static void
+on_quit (GSimpleAction *action, GVariant *parameter, gpointer application)
+{
+  g_autoptr (GList) windows = g_list_copy (gtk_application_get_windows (application));
+
+  for (GList *window = windows; window != NULL; window = window->next)
+    gtk_window_close (window->data);
+}
+
+static void
+on_about (GSimpleAction *action, GVariant *parameter, gpointer application)
+{
+  adw_show_about_window (gtk_application_get_active_window (application), "application-name",
+                         _ ("Ballast"), "application-icon", APPLICATION_ID, "version",
+                         BALLAST_VERSION, "comments", _ ("Shows where memory and CPU time went."),
+                         "license-type", GTK_LICENSE_MIT_X11, NULL);
+}
+
+static void
+on_style (GSimpleAction *action, GVariant *value, gpointer application)
+{
+  const char *style = g_variant_get_string (value, NULL);
+  AdwColorScheme scheme = ADW_COLOR_SCHEME_DEFAULT;
+
+  if (g_str_equal (style, "dark"))
+    scheme = ADW_COLOR_SCHEME_FORCE_DARK;
+  else if (g_str_equal (style, "light"))
+    scheme = ADW_COLOR_SCHEME_FORCE_LIGHT;
+
+  adw_style_manager_set_color_scheme (adw_style_manager_get_default (), scheme);
+  g_simple_action_set_state (action, value);
+}
+
+static void
+switch_sheet (AdwStyleManager *manager, GParamSpec *property, GtkStyleProvider *sheet)
+{
+  GdkDisplay *display = gdk_display_get_default ();
+  gboolean is_on;
+
+  g_object_get (manager, property->name, &is_on, NULL);
+  gtk_style_context_remove_provider_for_display (display, sheet);
+  if (is_on)
+    gtk_style_context_add_provider_for_display (display, sheet,
+                                                GTK_STYLE_PROVIDER_PRIORITY_APPLICATION + 1);
+}
+
+/* New libadwaitas warn of their own style-dark.css, and GTK 4.8 has no media queries. */
+static void
+use_sheet_while (const char *property)
+{
+  g_autofree char *path = g_strdup_printf ("/io/github/ballast/Ballast/%s.css", property);
+  g_autofree char *signal = g_strconcat ("notify::", property, NULL);
+  AdwStyleManager *manager = adw_style_manager_get_default ();
+  GtkCssProvider *sheet = gtk_css_provider_new ();
+
+  gtk_css_provider_load_from_resource (sheet, path);
+  g_signal_connect (manager, signal, G_CALLBACK (switch_sheet), sheet);
+  switch_sheet (manager, g_object_class_find_property (G_OBJECT_GET_CLASS (manager), property),
+                GTK_STYLE_PROVIDER (sheet));
+}
+
+static void
+ballast_application_startup (GApplication *application)
+{
+  /* A mistyped command is taken for a capture, and ends here on a server. */
+  if (!gtk_init_check ())
+    {
+      ballast_complain ("%s", _ ("There is no display for the window. “ballast --help” lists the "
+                                 "commands that need none."));
+      _Exit (BALLAST_EXIT_FAILED);
+    }
+
+  G_APPLICATION_CLASS (ballast_application_parent_class)->startup (application);
+
+  ballast_limit_spare_memory ();
+  use_sheet_while ("dark");
+  use_sheet_while ("high-contrast");
+  gtk_window_set_default_icon_name (APPLICATION_ID);
+  ballast_keep_application_preferences (G_ACTION_GROUP (application));
+  ballast_accessible_follow_widgets ();
+}
+
+static void
+ballast_application_shutdown (GApplication *application)
+{
+  ballast_review_stores_flush ();
+
+  G_APPLICATION_CLASS (ballast_application_parent_class)->shutdown (application);
+}
+
+static void
+ballast_application_class_init (BallastApplicationClass *klass)
+{
+  GApplicationClass *application_class = G_APPLICATION_CLASS (klass);
+
+  application_class->startup = ballast_application_startup;
+  application_class->shutdown = ballast_application_shutdown;
+  application_class->activate = ballast_application_activate;
+  application_class->open = ballast_application_open;
+  application_class->handle_local_options = ballast_application_handle_local_options;
+}
+
+static void
+ballast_application_init (BallastApplication *self)
+{
+  static const GActionEntry entries[] = {
+    { "examples", on_examples },
+    { "quit", on_quit },
+    { "about", on_about },
+    { "style", NULL, "s", "'system'", on_style },
+  };
+
+  g_action_map_add_action_entries (G_ACTION_MAP (self), entries, G_N_ELEMENTS (entries), self);
+  g_application_add_main_option (G_APPLICATION (self), "example", 0, 0, G_OPTION_ARG_NONE,
+                                 _ ("Open the examples"), NULL);
+}

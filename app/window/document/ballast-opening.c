@@ -1,0 +1,313 @@
+#include "app/window/document/ballast-opening.h"
+
+#include <glib/gi18n.h>
+
+#include "app/window/document/ballast-examples.h"
+#include "app/workspace/ballast-arrival.h"
+
+#define RECENT_APPLICATION "ballast"
+#define MAX_REMEMBERED_AT_ONCE 8
+
+static int
+compare_recency (gconstpointer a, gconstpointer b)
+{
+  return g_date_time_compare (gtk_recent_info_get_modified ((gpointer) b),
+                              gtk_recent_info_get_modified ((gpointer) a));
+}
+
+GStrv
+ballast_dup_recent_uris (guint limit)
+{
+  g_autoptr (GStrvBuilder) uris = g_strv_builder_new ();
+  GList *items = g_list_sort (gtk_recent_manager_get_items (gtk_recent_manager_get_default ()),
+                              compare_recency);
+
+  for (GList *item = items; item != NULL && limit > 0; item = item->next)
+    if (gtk_recent_info_has_application (item->data, RECENT_APPLICATION))
+      {
+        g_strv_builder_add (uris, gtk_recent_info_get_uri (item->data));
+        limit--;
+      }
+
+  g_list_free_full (items, (GDestroyNotify) gtk_recent_info_unref);
+  return g_strv_builder_end (uris);
+}
+
+void
+ballast_remember_recent (GFile *file)
+{
+  g_autofree char *uri = g_file_get_uri (file);
+  GtkRecentData data = { .mime_type = "text/plain",
+                         .app_name = RECENT_APPLICATION,
+                         .app_exec = "ballast %u" };
+
+  gtk_recent_manager_add_full (gtk_recent_manager_get_default (), uri, &data);
+}
+
+static void
+unref_file (gpointer file, GClosure *closure)
+{
+  g_object_unref (file);
+}
+
+static void
+remember_once_loaded (BallastSource *source, GFile *opened)
+{
+  if (ballast_source_get_capture (source) == NULL)
+    return;
+
+  ballast_remember_recent (opened);
+  g_signal_handlers_disconnect_by_func (source, remember_once_loaded, opened);
+}
+
+/* A folder is remembered whole: each entry has GTK write its list again. */
+static void
+remember_opened (GPtrArray *opened, GPtrArray *sources)
+{
+  for (guint i = 0; i < MIN (opened->len, MAX_REMEMBERED_AT_ONCE); i++)
+    for (guint j = 0; j < sources->len; j++)
+      if (g_file_equal (ballast_source_get_file (sources->pdata[j]), opened->pdata[i]) ||
+          g_file_has_prefix (ballast_source_get_file (sources->pdata[j]), opened->pdata[i]))
+        {
+          g_signal_connect_data (sources->pdata[j], "changed", G_CALLBACK (remember_once_loaded),
+                                 g_object_ref (opened->pdata[i]), unref_file, 0);
+          break;
+        }
+}
+
+static void
+gather_in_thread (GTask *task, gpointer source, gpointer files, GCancellable *cancellable)
+{
+  g_task_return_pointer (task, ballast_gather (files, NULL),
+                         (GDestroyNotify) ballast_gathering_free);
+}
+
+static void
+reload_with_symbols (BallastDocument *document)
+{
+  g_autoptr (GPtrArray) shown = ballast_document_list_shown (document);
+
+  for (guint i = 0; i < shown->len; i++)
+    ballast_workspace_add (ballast_document_get_workspace (document), shown->pdata[i]);
+
+  ballast_document_say (document, "%s",
+                        shown->len > 0
+                            ? _ ("Reading again with these symbols")
+                            : _ ("These symbols will name the addresses of what you open next"));
+}
+
+static void
+on_split (BallastDocument *document, BallastSource *whole, BallastSource *member)
+{
+  if (ballast_document_get_source (document) == whole)
+    ballast_document_show (document, member);
+  ballast_document_close (document, whole);
+}
+
+/* Not if the user has gone on to something else meanwhile. */
+static void
+on_arranged (BallastDocument *document,
+             const BallastArrangement *arrangement,
+             BallastArrival *arrival)
+{
+  const BallastPlace *place = ballast_document_get_place (document);
+
+  if (place != NULL && !place->is_series && !ballast_place_is_comparison (place) &&
+      g_ptr_array_find (ballast_arrival_get_sources (arrival),
+                        ballast_place_get_main_source (place), NULL))
+    ballast_document_show_arrangement (document, arrangement);
+}
+
+/* Gives them as they are listed. */
+static GPtrArray *
+receive (BallastDocument *document, GPtrArray *sources, const GArray *counts)
+{
+  BallastArrival *arrival =
+      ballast_workspace_receive (ballast_document_get_workspace (document), sources, counts);
+
+  g_signal_connect_object (arrival, "split", G_CALLBACK (on_split), document, G_CONNECT_SWAPPED);
+  g_signal_connect_object (arrival, "arranged", G_CALLBACK (on_arranged), document,
+                           G_CONNECT_SWAPPED);
+  ballast_document_show (document, ballast_arrival_get_sources (arrival)->pdata[0]);
+  return ballast_arrival_get_sources (arrival);
+}
+
+static void
+on_gathered (GObject *source_object, GAsyncResult *result, gpointer data)
+{
+  BallastDocument *document = BALLAST_DOCUMENT (source_object);
+  g_autoptr (BallastGathering) found = g_task_propagate_pointer (G_TASK (result), NULL);
+
+  if (found == NULL)
+    return;
+
+  for (guint i = 0; i < found->reviews->len; i++)
+    g_signal_emit_by_name (document, "review-found", found->reviews->pdata[i]);
+  for (guint i = 0; i < found->symbols->len; i++)
+    ballast_workspace_add_symbols (ballast_document_get_workspace (document),
+                                   g_file_peek_path (found->symbols->pdata[i]));
+  if (found->symbols->len > 0 && found->sources->len == 0)
+    reload_with_symbols (document);
+
+  if (found->sources->len > 0)
+    remember_opened (g_task_get_task_data (G_TASK (result)),
+                     receive (document, found->sources, found->counts));
+  else
+    g_signal_emit_by_name (document, "changed");
+}
+
+void
+ballast_open_files (BallastDocument *document, GFile *const *files, guint n_files)
+{
+  g_autoptr (GTask) task =
+      g_task_new (document, ballast_document_get_lifetime (document), on_gathered, NULL);
+  GPtrArray *opened = g_ptr_array_new_with_free_func (g_object_unref);
+
+  for (guint i = 0; i < n_files; i++)
+    g_ptr_array_add (opened, g_object_ref (files[i]));
+
+  g_task_set_task_data (task, opened, (GDestroyNotify) g_ptr_array_unref);
+  g_task_run_in_thread (task, gather_in_thread);
+}
+
+static void
+open_text (BallastDocument *document, const char *text)
+{
+  g_autofree char *first_line = g_strstrip (g_strndup (text, strcspn (text, "\n")));
+  const char *rest = text + strcspn (text, "\n");
+  g_autoptr (BallastSource) source = NULL;
+  g_autoptr (GBytes) bytes = NULL;
+  g_autoptr (GPtrArray) listed = g_ptr_array_new ();
+  g_autofree char *label = NULL;
+  guint number;
+
+  /* A copied path names a capture; it is not one. */
+  if (rest[strspn (rest, " \t\r\n")] == '\0' &&
+      (g_path_is_absolute (first_line) || g_str_has_prefix (first_line, "file://")) &&
+      strchr (first_line, ';') == NULL)
+    {
+      g_autoptr (GFile) file = g_file_parse_name (first_line);
+
+      ballast_open_files (document, &file, 1);
+      return;
+    }
+
+  number = GPOINTER_TO_UINT (g_object_get_data (G_OBJECT (document), "ballast-pastes")) + 1;
+  g_object_set_data (G_OBJECT (document), "ballast-pastes", GUINT_TO_POINTER (number));
+  label =
+      number > 1 ? g_strdup_printf (_ ("Pasted text %u"), number) : g_strdup (_ ("Pasted text"));
+  bytes = g_bytes_new (text, strlen (text));
+  source = ballast_source_new_for_text (bytes, label);
+  g_ptr_array_add (listed, source);
+  receive (document, listed, NULL);
+}
+
+static gboolean
+open_value (BallastDocument *document, const GValue *value)
+{
+  g_autoptr (GPtrArray) files = g_ptr_array_new ();
+
+  if (G_VALUE_HOLDS_STRING (value))
+    {
+      open_text (document, g_value_get_string (value) != NULL ? g_value_get_string (value) : "");
+      return TRUE;
+    }
+
+  for (GSList *item = g_value_get_boxed (value); item != NULL; item = item->next)
+    g_ptr_array_add (files, item->data);
+
+  ballast_open_files (document, (GFile **) files->pdata, files->len);
+  return files->len > 0;
+}
+
+static BallastDocument *
+get_document (gpointer window)
+{
+  return g_object_get_data (window, "ballast-document");
+}
+
+static void
+on_pasted (GObject *clipboard, GAsyncResult *result, gpointer data)
+{
+  g_autoptr (BallastDocument) document = data;
+  const GValue *value = gdk_clipboard_read_value_finish (GDK_CLIPBOARD (clipboard), result, NULL);
+
+  if (value == NULL || !open_value (document, value))
+    ballast_document_say (document, "%s", _ ("The clipboard has no text or files"));
+}
+
+static void
+on_paste (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  GdkClipboard *clipboard = gtk_widget_get_clipboard (window);
+  gboolean has_files =
+      gdk_content_formats_contain_gtype (gdk_clipboard_get_formats (clipboard), GDK_TYPE_FILE_LIST);
+
+  gdk_clipboard_read_value_async (clipboard, has_files ? GDK_TYPE_FILE_LIST : G_TYPE_STRING,
+                                  G_PRIORITY_DEFAULT,
+                                  ballast_document_get_lifetime (get_document (window)), on_pasted,
+                                  g_object_ref (get_document (window)));
+}
+
+static void
+on_chosen (GtkFileChooser *chooser, int response, BallastDocument *document)
+{
+  g_autoptr (GListModel) chosen =
+      response == GTK_RESPONSE_ACCEPT ? gtk_file_chooser_get_files (chooser) : NULL;
+  g_autoptr (GPtrArray) files = g_ptr_array_new_with_free_func (g_object_unref);
+
+  for (guint i = 0; chosen != NULL && i < g_list_model_get_n_items (chosen); i++)
+    g_ptr_array_add (files, g_list_model_get_item (chosen, i));
+
+  ballast_open_files (document, (GFile **) files->pdata, files->len);
+  g_object_unref (chooser);
+}
+
+static void
+on_open (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  gboolean wants_folder = g_str_equal (g_action_get_name (G_ACTION (action)), "open-folder");
+  GtkFileChooserNative *chooser = gtk_file_chooser_native_new (
+      wants_folder ? _ ("Open a Folder of Captures") : _ ("Open Captures"), window,
+      wants_folder ? GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER : GTK_FILE_CHOOSER_ACTION_OPEN,
+      _ ("_Open"), _ ("_Cancel"));
+
+  gtk_file_chooser_set_select_multiple (GTK_FILE_CHOOSER (chooser), TRUE);
+  gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (chooser), TRUE);
+  g_signal_connect_object (chooser, "response", G_CALLBACK (on_chosen), get_document (window), 0);
+  gtk_native_dialog_show (GTK_NATIVE_DIALOG (chooser));
+}
+
+static void
+on_open_uri (GSimpleAction *action, GVariant *uri, gpointer window)
+{
+  g_autoptr (GFile) file = g_file_new_for_uri (g_variant_get_string (uri, NULL));
+
+  ballast_open_files (get_document (window), &file, 1);
+}
+
+static void
+on_example (GSimpleAction *action, GVariant *name, gpointer window)
+{
+  ballast_open_example (get_document (window), g_variant_get_string (name, NULL));
+}
+
+void
+ballast_add_opening (GtkApplicationWindow *window, BallastDocument *document)
+{
+  static const GActionEntry entries[] = {
+    { "open", on_open },   { "open-folder", on_open },     { "open-uri", on_open_uri, "s" },
+    { "paste", on_paste }, { "example", on_example, "s" },
+  };
+
+  /* Accepting a move would tell its source to delete the capture. */
+  GtkDropTarget *target = gtk_drop_target_new (G_TYPE_INVALID, GDK_ACTION_COPY);
+
+  gtk_drop_target_set_gtypes (target, (GType[]){ GDK_TYPE_FILE_LIST, G_TYPE_STRING }, 2);
+  gtk_event_controller_set_propagation_phase (GTK_EVENT_CONTROLLER (target), GTK_PHASE_CAPTURE);
+  g_signal_connect_object (target, "drop", G_CALLBACK (open_value), document, G_CONNECT_SWAPPED);
+  gtk_widget_add_controller (GTK_WIDGET (window), GTK_EVENT_CONTROLLER (target));
+
+  g_object_set_data (G_OBJECT (window), "ballast-document", document);
+  g_action_map_add_action_entries (G_ACTION_MAP (window), entries, G_N_ELEMENTS (entries), window);
+}

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <gtk/gtk.h>
+
+#include "app/window/document/ballast-document.h"
+
+G_BEGIN_DECLS
+
+/* Gives @window every way of bringing captures into @document: drops, and the
+ * actions "open", "open-folder", "open-uri", "paste" and "example".
+ */
+void ballast_add_opening (GtkApplicationWindow *window, BallastDocument *document);
+
+/* Files, and folders of them. The first is shown. */
+void ballast_open_files (BallastDocument *document, GFile *const *files, guint n_files);
+
+void ballast_remember_recent (GFile *file);
+
+/* The URIs of recently opened captures, latest first. */
+GStrv ballast_dup_recent_uris (guint limit);
+
+G_END_DECLS

@@ -1,0 +1,11 @@
+window_sources += files(
+  'ballast-document.c',
+  'ballast-examples.c',
+  'ballast-navigation.c',
+  'ballast-opening.c',
+  'ballast-pairs.c',
+  'ballast-request.c',
+  'ballast-trail.c',
+  'ballast-trends.c',
+  'ballast-view-actions.c',
+)

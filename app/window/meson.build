@@ -1,0 +1,6 @@
+window_sources = files('ballast-application.c')
+
+subdir('document')
+subdir('panes')
+subdir('review')
+subdir('shell')

@@ -1,0 +1,286 @@
+#include "app/window/panes/ballast-capture-card.h"
+
+#include <glib/gi18n.h>
+
+#include "app/window/document/ballast-pairs.h"
+#include "app/workspace/ballast-remarks.h"
+#include "widgets/parts/ballast-accessible.h"
+
+struct _BallastCaptureCard
+{
+  AdwBin parent_instance;
+
+  BallastDocument *document;
+  BallastSource *source;
+
+  GtkStack *name_stack;
+  GtkLabel *name;
+  GtkEditable *name_entry;
+  GtkLabel *total;
+  GtkLabel *facts;
+  GtkLabel *time;
+  GtkLabel *omission;
+  GtkImage *badge;
+  GtkProgressBar *bar;
+  GtkWidget *sides;
+  GtkToggleButton *side_a;
+  GtkToggleButton *side_b;
+};
+
+G_DEFINE_FINAL_TYPE (BallastCaptureCard, ballast_capture_card, ADW_TYPE_BIN)
+
+/* Beside a series, its metric, so that the list and the chart agree. */
+static const BallastMetric *
+get_metric (BallastCaptureCard *self, BallastSource *source)
+{
+  BallastCapture *capture = ballast_source_get_capture (source);
+  const BallastView *view = ballast_document_get_view (self->document);
+  guint metric = BALLAST_NONE;
+
+  if (capture == NULL)
+    return NULL;
+  if (view != NULL && view->series != NULL && !view->series->is_of_moments)
+    metric = ballast_capture_find_metric (capture, view->series->metric.name);
+
+  return ballast_capture_get_metric (
+      capture, metric != BALLAST_NONE ? metric : ballast_capture_get_default_metric (capture));
+}
+
+/* Against the largest capture of the same unit. */
+static double
+get_share (BallastCaptureCard *self, const BallastMetric *metric)
+{
+  GListModel *sources = ballast_document_get_sources (self->document);
+  gint64 largest = 1;
+
+  for (guint i = 0; i < g_list_model_get_n_items (sources); i++)
+    {
+      g_autoptr (BallastSource) source = g_list_model_get_item (sources, i);
+      const BallastMetric *other = get_metric (self, source);
+
+      if (other != NULL && other->unit == metric->unit && other->decimals == metric->decimals)
+        largest = MAX (largest, other->total);
+    }
+
+  return CLAMP ((double) metric->total / (double) largest, 0, 1);
+}
+
+static void
+update_total (BallastCaptureCard *self)
+{
+  const BallastMetric *metric = get_metric (self, self->source);
+  gboolean is_loading = ballast_source_is_loading (self->source);
+
+  gtk_label_set_text (self->total,
+                      metric != NULL ? ballast_format_value (metric, metric->total).text : "");
+  gtk_widget_set_visible (GTK_WIDGET (self->bar), is_loading || metric != NULL);
+  gtk_progress_bar_set_fraction (self->bar, is_loading || metric == NULL
+                                                ? ballast_source_get_progress (self->source)
+                                                : get_share (self, metric));
+}
+
+static void
+update_badge (BallastCaptureCard *self, const char *error, guint n_warnings)
+{
+  g_autofree char *warnings =
+      g_strdup_printf (g_dngettext (NULL, "%u warning; the inspector has it",
+                                    "%u warnings; the inspector has them", n_warnings),
+                       n_warnings);
+
+  gtk_widget_set_visible (GTK_WIDGET (self->badge), error != NULL || n_warnings > 0);
+  gtk_widget_set_css_classes (GTK_WIDGET (self->badge),
+                              (const char *[]){ error != NULL ? "error" : "warning", NULL });
+  gtk_image_set_from_icon_name (self->badge, error != NULL ? "dialog-error-symbolic"
+                                                           : "dialog-warning-symbolic");
+  gtk_widget_set_tooltip_text (GTK_WIDGET (self->badge), error != NULL ? error : warnings);
+}
+
+static void
+name_row (BallastCaptureCard *self)
+{
+  if (gtk_widget_get_parent (GTK_WIDGET (self)) != NULL)
+    ballast_accessible_name_by_text (gtk_widget_get_parent (GTK_WIDGET (self)));
+}
+
+static void
+update (BallastCaptureCard *self)
+{
+  BallastCapture *capture = ballast_source_get_capture (self->source);
+  const char *error = ballast_source_get_error (self->source);
+  const char *process = capture != NULL ? ballast_capture_get_property (capture, "process") : NULL;
+  const char *time = capture != NULL ? ballast_capture_get_property (capture, "time") : NULL;
+  GFile *file = ballast_source_get_file (self->source);
+  g_autofree char *path = file != NULL ? g_file_get_parse_name (file) : NULL;
+  g_autofree char *facts =
+      capture != NULL ? g_strjoin (" · ", ballast_capture_get_format (capture), process, NULL)
+                      : NULL;
+  guint n_warnings = 0;
+
+  if (capture != NULL)
+    ballast_capture_get_warnings (capture, &n_warnings);
+
+  gtk_label_set_text (self->name, ballast_source_get_label (self->source));
+  gtk_widget_set_tooltip_text (GTK_WIDGET (self->name), path);
+  gtk_label_set_text (self->facts, ballast_source_is_loading (self->source) ? _ ("Loading…")
+                                   : error != NULL                          ? error
+                                                                            : facts);
+  gtk_label_set_lines (self->facts, error != NULL ? 3 : 1);
+  gtk_label_set_single_line_mode (self->facts, error == NULL);
+  if (error != NULL && strchr (error, '\n') != NULL)
+    {
+      g_autofree char *first_line = g_strndup (error, strcspn (error, "\n"));
+
+      gtk_label_set_text (self->facts, first_line);
+    }
+  gtk_label_set_text (self->time, time);
+  gtk_widget_set_visible (GTK_WIDGET (self->time), time != NULL);
+  update_badge (self, error, n_warnings);
+  update_total (self);
+  name_row (self);
+}
+
+static void
+update_omission (BallastCaptureCard *self)
+{
+  const BallastPlace *place = ballast_document_get_place (self->document);
+  const BallastOmission *omission =
+      place != NULL ? ballast_place_find_omission (place, self->source) : NULL;
+  g_autofree char *reason = omission != NULL ? ballast_omission_dup_reason (omission) : NULL;
+  g_autofree char *text = NULL;
+
+  /* The card of one that failed gives the reason already. */
+  if (omission != NULL)
+    text = ballast_source_get_error (self->source) != NULL
+               ? g_strdup (_ ("Left out"))
+               : g_strdup_printf (_ ("Left out: %s"), reason);
+
+  gtk_label_set_text (self->omission, text);
+  gtk_widget_set_visible (GTK_WIDGET (self->omission), text != NULL);
+  gtk_widget_set_css_classes (GTK_WIDGET (self),
+                              (const char *[]){ text != NULL ? "left-out" : NULL, NULL });
+}
+
+static void
+on_document_changed (BallastCaptureCard *self)
+{
+  update_omission (self);
+  gtk_widget_set_visible (self->sides, ballast_source_get_capture (self->source) != NULL &&
+                                           g_list_model_get_n_items (
+                                               ballast_document_get_sources (self->document)) > 1);
+  gtk_toggle_button_set_active (self->side_a,
+                                ballast_is_on_side (self->document, self->source, BALLAST_SIDE_A));
+  gtk_toggle_button_set_active (self->side_b,
+                                ballast_is_on_side (self->document, self->source, BALLAST_SIDE_B));
+  update_total (self);
+  name_row (self);
+}
+
+static void
+on_side (BallastCaptureCard *self, GtkToggleButton *button)
+{
+  ballast_toggle_side (self->document, self->source,
+                       button == self->side_a ? BALLAST_SIDE_A : BALLAST_SIDE_B);
+  on_document_changed (self);
+}
+
+static void
+on_close (BallastCaptureCard *self)
+{
+  ballast_document_close (self->document, self->source);
+}
+
+void
+ballast_capture_card_rename (BallastCaptureCard *self)
+{
+  gtk_editable_set_text (self->name_entry, ballast_source_get_label (self->source));
+  gtk_stack_set_visible_child (self->name_stack, GTK_WIDGET (self->name_entry));
+  gtk_widget_grab_focus (GTK_WIDGET (self->name_entry));
+}
+
+static void
+on_name_pressed (BallastCaptureCard *self, int n_presses, double x, double y, GtkGesture *gesture)
+{
+  if (n_presses != 2)
+    return;
+
+  gtk_gesture_set_state (gesture, GTK_EVENT_SEQUENCE_CLAIMED);
+  ballast_capture_card_rename (self);
+}
+
+static void
+on_renamed (BallastCaptureCard *self)
+{
+  if (gtk_stack_get_visible_child (self->name_stack) != GTK_WIDGET (self->name_entry))
+    return;
+
+  gtk_stack_set_visible_child (self->name_stack, GTK_WIDGET (self->name));
+  if (gtk_editable_get_text (self->name_entry)[0] != '\0')
+    ballast_source_set_label (self->source, gtk_editable_get_text (self->name_entry));
+}
+
+static gboolean
+on_name_key (BallastCaptureCard *self, guint key)
+{
+  if (key == GDK_KEY_Escape)
+    gtk_stack_set_visible_child (self->name_stack, GTK_WIDGET (self->name));
+
+  return key == GDK_KEY_Escape;
+}
+
+static void
+ballast_capture_card_finalize (GObject *object)
+{
+  g_object_unref (BALLAST_CAPTURE_CARD (object)->source);
+
+  G_OBJECT_CLASS (ballast_capture_card_parent_class)->finalize (object);
+}
+
+static void
+ballast_capture_card_class_init (BallastCaptureCardClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->finalize = ballast_capture_card_finalize;
+  gtk_widget_class_set_template_from_resource (widget_class,
+                                               "/io/github/ballast/Ballast/ui/capture-card.ui");
+  gtk_widget_class_bind_template_child (widget_class, BallastCaptureCard, name_stack);
+  gtk_widget_class_bind_template_child (widget_class, BallastCaptureCard, name);
+  gtk_widget_class_bind_template_child (widget_class, BallastCaptureCard, name_entry);
+  gtk_widget_class_bind_template_child (widget_class, BallastCaptureCard, total);
+  gtk_widget_class_bind_template_child (widget_class, BallastCaptureCard, facts);
+  gtk_widget_class_bind_template_child (widget_class, BallastCaptureCard, time);
+  gtk_widget_class_bind_template_child (widget_class, BallastCaptureCard, omission);
+  gtk_widget_class_bind_template_child (widget_class, BallastCaptureCard, badge);
+  gtk_widget_class_bind_template_child (widget_class, BallastCaptureCard, bar);
+  gtk_widget_class_bind_template_child (widget_class, BallastCaptureCard, sides);
+  gtk_widget_class_bind_template_child (widget_class, BallastCaptureCard, side_a);
+  gtk_widget_class_bind_template_child (widget_class, BallastCaptureCard, side_b);
+  gtk_widget_class_bind_template_callback (widget_class, on_close);
+  gtk_widget_class_bind_template_callback (widget_class, on_side);
+  gtk_widget_class_bind_template_callback (widget_class, on_name_pressed);
+  gtk_widget_class_bind_template_callback (widget_class, on_name_key);
+  gtk_widget_class_bind_template_callback (widget_class, on_renamed);
+}
+
+static void
+ballast_capture_card_init (BallastCaptureCard *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+  g_signal_connect (self, "map", G_CALLBACK (name_row), NULL);
+}
+
+GtkWidget *
+ballast_capture_card_new (BallastDocument *document, BallastSource *source)
+{
+  BallastCaptureCard *self = g_object_new (BALLAST_TYPE_CAPTURE_CARD, NULL);
+
+  self->document = document;
+  self->source = g_object_ref (source);
+  g_signal_connect_object (source, "changed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (source, "progress", G_CALLBACK (update_total), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (document, "changed", G_CALLBACK (on_document_changed), self,
+                           G_CONNECT_SWAPPED);
+  update (self);
+  on_document_changed (self);
+  return GTK_WIDGET (self);
+}

@@ -1,0 +1,149 @@
+#include "app/window/panes/ballast-compare-bar.h"
+
+#include <glib/gi18n.h>
+
+#include "widgets/parts/ballast-accessible.h"
+#include "widgets/parts/ballast-controllers.h"
+#include "widgets/parts/ballast-theme.h"
+
+struct _BallastCompareBar
+{
+  GtkBox parent_instance;
+
+  BallastView *view;
+  GtkLabel *totals;
+  GtkLabel *delta;
+  GtkLabel *relative;
+  GtkWidget *per_second;
+  GtkLabel *basis;
+  GtkLabel *explanation;
+};
+
+G_DEFINE_FINAL_TYPE (BallastCompareBar, ballast_compare_bar, GTK_TYPE_BOX)
+
+static char *
+dup_relative (BallastChange change)
+{
+  BallastFigure relative = ballast_change_format_relative (change);
+
+  if (change.verdict == BALLAST_VERDICT_NOISE)
+    return g_strdup (_ ("within noise"));
+  if (change.verdict == BALLAST_VERDICT_SAME)
+    return g_strdup ("");
+
+  return g_str_has_suffix (relative.text, "%") ? g_strdup_printf (_ ("%s of A"), relative.text)
+                                               : g_strdup (relative.text);
+}
+
+static gboolean
+is_per_second (const BallastView *view)
+{
+  return view->comparison->basis.is_per_second && !view->state->shares;
+}
+
+static void
+show_basis (BallastCompareBar *self, const BallastView *view)
+{
+  const BallastBasis *basis = &view->comparison->basis;
+  g_autofree char *text = ballast_explanation_dup_basis (view->explanation, view->comparison);
+
+  gtk_label_set_text (self->basis, text != NULL ? text : "");
+  gtk_widget_set_visible (GTK_WIDGET (self->basis), text != NULL);
+  gtk_widget_set_visible (self->per_second,
+                          (basis->has_rates || basis->lacks_rates) && !view->state->shares);
+}
+
+static void
+show_totals (BallastCompareBar *self, const BallastView *view)
+{
+  BallastChange change = view->explanation->whole;
+  g_autofree char *relative = dup_relative (change);
+  g_autofree char *totals =
+      g_strdup_printf (is_per_second (view) ? _ ("%s → %s/s") : "%s → %s",
+                       ballast_format_brief (view->metric, change.values[BALLAST_SIDE_A]).text,
+                       ballast_format_brief (view->metric, change.values[BALLAST_SIDE_B]).text);
+  gboolean is_all = ballast_view_totals_are_all (view);
+
+  gtk_label_set_text (self->totals, is_all ? _ ("Shares") : totals);
+  gtk_label_set_text (self->relative, is_all ? _ ("each side's total is 100%") : relative);
+  gtk_label_set_text (self->delta, ballast_format_brief_delta (view->metric, change.delta).text);
+  gtk_widget_set_visible (GTK_WIDGET (self->delta), !is_all);
+  ballast_widget_set_trend (GTK_WIDGET (self->delta), ballast_change_get_trend (change));
+}
+
+void
+ballast_compare_bar_set_view (BallastCompareBar *self, const BallastView *view)
+{
+  g_autofree char *markup = NULL;
+
+  g_clear_pointer (&self->view, ballast_view_unref);
+  gtk_widget_set_visible (GTK_WIDGET (self), view != NULL && view->comparison != NULL);
+  if (view == NULL || view->comparison == NULL)
+    return;
+
+  self->view = ballast_view_ref (view);
+  markup = ballast_explanation_dup_text (view->explanation, view->comparison, view->filtered->base,
+                                         TRUE);
+  show_totals (self, view);
+  show_basis (self, view);
+  gtk_label_set_markup (self->explanation, markup);
+}
+
+static const char *
+get_linked_name (BallastCompareBar *self, const char *id)
+{
+  return ballast_tree_spell (self->view->filtered->base,
+                             (BallastStringId) g_ascii_strtoull (id, NULL, 10));
+}
+
+static gboolean
+on_link (BallastCompareBar *self, const char *id)
+{
+  gtk_widget_activate_action (GTK_WIDGET (self), "win.select-name", "s",
+                              get_linked_name (self, id));
+  return TRUE;
+}
+
+/* GTK does not tell a screen reader which link Tab has come to. */
+static void
+announce_link (BallastCompareBar *self)
+{
+  const char *id = gtk_label_get_current_uri (self->explanation);
+
+  if (id != NULL && self->view != NULL)
+    ballast_accessible_announce (GTK_WIDGET (self->explanation), get_linked_name (self, id),
+                                 _ ("Enter selects it"));
+}
+
+static void
+ballast_compare_bar_dispose (GObject *object)
+{
+  g_clear_pointer (&BALLAST_COMPARE_BAR (object)->view, ballast_view_unref);
+
+  G_OBJECT_CLASS (ballast_compare_bar_parent_class)->dispose (object);
+}
+
+static void
+ballast_compare_bar_class_init (BallastCompareBarClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = ballast_compare_bar_dispose;
+  gtk_widget_class_set_template_from_resource (widget_class,
+                                               "/io/github/ballast/Ballast/ui/compare-bar.ui");
+  gtk_widget_class_bind_template_child (widget_class, BallastCompareBar, totals);
+  gtk_widget_class_bind_template_child (widget_class, BallastCompareBar, delta);
+  gtk_widget_class_bind_template_child (widget_class, BallastCompareBar, relative);
+  gtk_widget_class_bind_template_child (widget_class, BallastCompareBar, explanation);
+  gtk_widget_class_bind_template_child (widget_class, BallastCompareBar, per_second);
+  gtk_widget_class_bind_template_child (widget_class, BallastCompareBar, basis);
+  gtk_widget_class_bind_template_callback (widget_class, on_link);
+}
+
+static void
+ballast_compare_bar_init (BallastCompareBar *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+  ballast_widget_watch (self, gtk_event_controller_key_new (), "key-released",
+                        G_CALLBACK (announce_link));
+}

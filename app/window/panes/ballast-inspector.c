@@ -1,0 +1,359 @@
+#include "app/window/panes/ballast-inspector.h"
+
+#include <glib/gi18n.h>
+
+#include "app/window/document/ballast-navigation.h"
+#include "model/base/ballast-names.h"
+#include "model/insights/ballast-insights.h"
+#include "model/view/ballast-pins.h"
+#include "model/words/ballast-details.h"
+#include "widgets/parts/ballast-accessible.h"
+#include "widgets/parts/ballast-children.h"
+#include "widgets/parts/ballast-labels.h"
+#include "widgets/parts/ballast-theme.h"
+#include "widgets/parts/ballast-worker.h"
+
+#define MAX_TITLE_LENGTH 500
+#define MAX_INLINE_LENGTH 30
+
+/* They are slow to find, and stay the same for a capture and a budget. */
+typedef struct
+{
+  BallastCapture *capture;
+  gint64 budget;
+  GPtrArray *list; /* NULL until wanted */
+} Insights;
+
+struct _BallastInspector
+{
+  GtkBox parent_instance;
+  BallastDocument *document;
+  BallastWorker worker;
+  Insights insights;
+};
+
+G_DEFINE_FINAL_TYPE (BallastInspector, ballast_inspector, GTK_TYPE_BOX)
+
+typedef struct
+{
+  BallastView *view;
+  BallastSelection selection;
+  gboolean has_insights;
+  GPtrArray *insights;
+  BallastDetails *details;
+} Request;
+
+static GtkWidget *
+new_paragraph (const char *text, const char *css_class)
+{
+  g_autofree char *start = ballast_name_dup_start (text, MAX_TITLE_LENGTH);
+  g_autoptr (PangoAttrList) attributes = pango_attr_list_new ();
+  GtkWidget *label;
+
+  /* A hyphen would read as part of a name. */
+  pango_attr_list_insert (attributes, pango_attr_insert_hyphens_new (FALSE));
+  label = g_object_new (GTK_TYPE_LABEL, "label", start, "attributes", attributes, "xalign", 0.0,
+                        "selectable", TRUE, "can-focus", FALSE, NULL);
+  ballast_label_wrap (GTK_LABEL (label), g_str_equal (css_class, "headline") ? 8 : 22);
+  gtk_widget_add_css_class (label, css_class);
+  return label;
+}
+
+static GtkWidget *
+new_pair (const char *label, const char *label_class, const char *value, const char *value_class)
+{
+  GtkWidget *pair = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 10);
+  GtkWidget *left = ballast_label_new (label, label_class);
+
+  g_object_set (left, "hexpand", TRUE, "max-width-chars", 1, NULL);
+  gtk_box_append (GTK_BOX (pair), left);
+  if (value != NULL)
+    gtk_box_append (GTK_BOX (pair),
+                    g_object_new (GTK_TYPE_LABEL, "label", value, "css-classes",
+                                  (const char *[]){ "numeric", value_class, NULL }, NULL));
+
+  return pair;
+}
+
+static GtkWidget *
+new_figure (const BallastDetail *line)
+{
+  GtkWidget *figure;
+
+  if (ballast_count_columns (line->label) + ballast_count_columns (line->value) <=
+      MAX_INLINE_LENGTH)
+    return new_pair (line->label, "dim-label", line->value, NULL);
+
+  figure = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
+  gtk_box_append (GTK_BOX (figure), new_pair (line->label, "dim-label", NULL, NULL));
+  gtk_box_append (GTK_BOX (figure), new_paragraph (line->value, "value"));
+  return figure;
+}
+
+static void
+on_block_clicked (BallastInspector *self, GObject *button)
+{
+  /* The buttons of an older view would mean another capture's blocks. */
+  if (self->worker.job == NULL)
+    ballast_go_to_object (self->document, GPOINTER_TO_UINT (g_object_get_data (button, "object")));
+}
+
+static GtkWidget *
+new_link (BallastInspector *self, const BallastDetail *line)
+{
+  g_autofree char *start = ballast_name_dup_start (line->label, MAX_TITLE_LENGTH);
+  g_autofree char *brief = ballast_name_shorten (
+      line->label, line->kind == BALLAST_DETAIL_NAME ? BALLAST_NAME_BRIEF : BALLAST_NAME_WHOLE);
+  g_autofree char *brief_start = ballast_name_dup_start (brief, MAX_TITLE_LENGTH);
+  GtkWidget *button = g_object_new (
+      GTK_TYPE_BUTTON, "child", new_pair (brief_start, NULL, line->value, "dim-label"), "has-frame",
+      FALSE, "tooltip-text", start, "focus-on-click", FALSE, NULL);
+
+  if (line->kind == BALLAST_DETAIL_NAME)
+    {
+      gtk_actionable_set_action_target (GTK_ACTIONABLE (button), "s", line->label);
+      gtk_actionable_set_action_name (GTK_ACTIONABLE (button), "win.select-name");
+    }
+  else if (line->kind == BALLAST_DETAIL_OWNER)
+    {
+      gtk_actionable_set_action_target (GTK_ACTIONABLE (button), "s", line->value);
+      gtk_actionable_set_action_name (GTK_ACTIONABLE (button), "win.show-owners");
+    }
+  else
+    {
+      g_object_set_data (G_OBJECT (button), "object", GUINT_TO_POINTER (line->object));
+      g_signal_connect_swapped (button, "clicked", G_CALLBACK (on_block_clicked), self);
+    }
+
+  return button;
+}
+
+static GtkWidget *
+new_fold (const BallastDetail *line)
+{
+  g_autofree char *start = ballast_name_dup_start (line->label, MAX_TITLE_LENGTH);
+  GtkWidget *fold = gtk_expander_new (NULL);
+
+  gtk_expander_set_label_widget (GTK_EXPANDER (fold),
+                                 new_pair (start, NULL, line->value, "dim-label"));
+  gtk_expander_set_child (GTK_EXPANDER (fold), gtk_box_new (GTK_ORIENTATION_VERTICAL, 0));
+  gtk_widget_set_tooltip_text (fold, start);
+  ballast_accessible_set_name (fold, start);
+  return fold;
+}
+
+static GtkWidget *
+new_line (BallastInspector *self, const BallastDetail *line)
+{
+  static const char *const css_classes[] = { "section", "figure", "jump", "jump", "note",
+                                             "caution", "figure", "jump", "fold" };
+  GtkWidget *widget;
+
+  if (line->kind == BALLAST_DETAIL_HEADING)
+    widget = new_pair (line->label, NULL, line->value, NULL);
+  else if (line->kind == BALLAST_DETAIL_FOLD)
+    widget = new_fold (line);
+  else if (line->kind == BALLAST_DETAIL_FIGURE)
+    widget = new_figure (line);
+  else if (line->kind == BALLAST_DETAIL_NAME || line->kind == BALLAST_DETAIL_BLOCK ||
+           line->kind == BALLAST_DETAIL_OWNER)
+    widget = new_link (self, line);
+  else
+    widget = new_paragraph (line->label, line->kind == BALLAST_DETAIL_TEXT ? "value" : "sentence");
+
+  gtk_widget_add_css_class (widget, css_classes[line->kind]);
+  if (line->is_marked)
+    gtk_widget_add_css_class (widget, "marked");
+  return widget;
+}
+
+static void
+on_insight_clicked (BallastInspector *self, GObject *button)
+{
+  const BallastInsight *insight = g_object_get_data (button, "insight");
+  BallastViewState *state;
+
+  if (self->worker.job != NULL)
+    return;
+
+  state = ballast_view_state_copy (insight->state);
+  if (insight->target != NULL && state->subject == NULL)
+    state->select = ballast_name_dup_pin (insight->target);
+  if (state->chart == NULL)
+    ballast_text_set (&state->chart, ballast_chart_get_name (ballast_capture_get_default_chart (
+                                         self->insights.capture)));
+  ballast_document_apply (self->document, state);
+}
+
+static GtkWidget *
+new_insight (BallastInspector *self, const BallastInsight *insight)
+{
+  GtkWidget *content = gtk_box_new (GTK_ORIENTATION_VERTICAL, 1);
+  GtkWidget *button = g_object_new (
+      GTK_TYPE_BUTTON, "child", content, "tooltip-text", insight->text, "focus-on-click", FALSE,
+      "css-classes", (const char *[]){ "insight", insight->is_warning ? "caution" : NULL, NULL },
+      NULL);
+  GtkWidget *labels[] = { new_paragraph (insight->title, "lead"),
+                          new_paragraph (insight->text, "detail") };
+
+  g_object_set (labels[1], "lines", 2, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
+  for (guint i = 0; i < G_N_ELEMENTS (labels); i++)
+    {
+      gtk_label_set_selectable (GTK_LABEL (labels[i]), FALSE);
+      gtk_box_append (GTK_BOX (content), labels[i]);
+    }
+
+  g_object_set_data (G_OBJECT (button), "insight", (gpointer) insight);
+  g_signal_connect_swapped (button, "clicked", G_CALLBACK (on_insight_clicked), self);
+  return button;
+}
+
+static void
+show_details (BallastInspector *self, const BallastDetails *details, const GPtrArray *insights)
+{
+  const char *top[][2] = { { details->title, "name" },
+                           { details->subtitle, "library" },
+                           { details->headline, "headline" },
+                           { details->share, "share" } };
+
+  for (guint i = 0; i < G_N_ELEMENTS (top); i++)
+    if (top[i][0] != NULL && top[i][0][0] != '\0')
+      {
+        gtk_box_append (GTK_BOX (self), new_paragraph (top[i][0], top[i][1]));
+        if (top[i][0] == details->headline)
+          ballast_widget_set_trend (gtk_widget_get_last_child (GTK_WIDGET (self)), details->trend);
+      }
+
+  for (guint i = 0; insights != NULL && i < insights->len; i++)
+    gtk_box_append (GTK_BOX (self), new_insight (self, insights->pdata[i]));
+  for (guint i = 0; i < details->lines->len; i++)
+    {
+      const BallastDetail *line = &g_array_index (details->lines, BallastDetail, i);
+      GtkWidget *box = GTK_WIDGET (self);
+
+      if (line->is_folded)
+        box = gtk_expander_get_child (GTK_EXPANDER (gtk_widget_get_last_child (box)));
+      gtk_box_append (GTK_BOX (box), new_line (self, line));
+    }
+}
+
+static void
+free_request (gpointer data)
+{
+  Request *request = data;
+
+  ballast_view_unref (request->view);
+  ballast_selection_clear (&request->selection);
+  g_clear_pointer (&request->insights, g_ptr_array_unref);
+  g_clear_pointer (&request->details, ballast_details_free);
+  g_free (request);
+}
+
+static void
+describe (gpointer data)
+{
+  Request *request = data;
+
+  if (request->has_insights && request->insights == NULL)
+    request->insights = ballast_list_insights (request->view->capture, request->view->budget);
+
+  request->details = ballast_details_new (request->view, request->selection);
+}
+
+static void
+forget_insights (BallastInspector *self)
+{
+  g_clear_object (&self->insights.capture);
+  g_clear_pointer (&self->insights.list, g_ptr_array_unref);
+}
+
+static void
+show_request (gpointer widget, gpointer data)
+{
+  BallastInspector *self = widget;
+  const Request *request = data;
+
+  if (self->document != NULL && request->insights != NULL)
+    {
+      forget_insights (self);
+      self->insights = (Insights){ g_object_ref (request->view->capture), request->view->budget,
+                                   g_ptr_array_ref (request->insights) };
+    }
+
+  if (self->document == NULL || self->worker.is_stale)
+    return;
+
+  ballast_box_clear (GTK_BOX (self));
+  if (self->worker.error != NULL)
+    gtk_box_append (GTK_BOX (self), new_paragraph (self->worker.error->message, "caution"));
+  else
+    show_details (self, request->details, request->insights);
+}
+
+static gpointer
+new_request (gpointer widget)
+{
+  BallastInspector *self = widget;
+  const BallastView *view =
+      self->document != NULL ? ballast_document_get_view (self->document) : NULL;
+  Request *request;
+
+  if (view == NULL)
+    {
+      forget_insights (self);
+      return NULL;
+    }
+
+  request = g_new0 (Request, 1);
+  request->view = ballast_view_ref (view);
+  ballast_selection_set (&request->selection, ballast_document_get_selection (self->document));
+
+  request->has_insights = ballast_details_are_of_capture (view, request->selection);
+  if (request->has_insights && self->insights.capture == view->capture &&
+      self->insights.budget == view->budget)
+    request->insights = g_ptr_array_ref (self->insights.list);
+
+  return request;
+}
+
+static void
+refresh (BallastInspector *self)
+{
+  if (self->document == NULL || ballast_document_get_view (self->document) == NULL)
+    ballast_box_clear (GTK_BOX (self));
+
+  ballast_worker_request (&self->worker);
+}
+
+void
+ballast_inspector_bind (BallastInspector *self, BallastDocument *document)
+{
+  self->document = g_object_ref (document);
+  g_signal_connect_object (document, "selection-changed", G_CALLBACK (refresh), self,
+                           G_CONNECT_SWAPPED);
+}
+
+static void
+ballast_inspector_dispose (GObject *object)
+{
+  g_clear_object (&BALLAST_INSPECTOR (object)->document);
+  forget_insights (BALLAST_INSPECTOR (object));
+
+  G_OBJECT_CLASS (ballast_inspector_parent_class)->dispose (object);
+}
+
+static void
+ballast_inspector_class_init (BallastInspectorClass *klass)
+{
+  G_OBJECT_CLASS (klass)->dispose = ballast_inspector_dispose;
+  gtk_widget_class_set_css_name (GTK_WIDGET_CLASS (klass), "inspector");
+}
+
+static void
+ballast_inspector_init (BallastInspector *self)
+{
+  static const BallastWork work = { new_request, describe, show_request, free_request };
+
+  self->worker = (BallastWorker){ &work, self };
+  gtk_orientable_set_orientation (GTK_ORIENTABLE (self), GTK_ORIENTATION_VERTICAL);
+}

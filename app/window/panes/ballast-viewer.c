@@ -1,0 +1,421 @@
+#include "app/window/panes/ballast-viewer.h"
+
+#include <glib/gi18n.h>
+
+#include "app/window/document/ballast-navigation.h"
+#include "app/window/document/ballast-trends.h"
+#include "app/window/document/ballast-view-actions.h"
+#include "app/window/panes/ballast-charts.h"
+#include "app/window/panes/ballast-choosers.h"
+#include "app/window/panes/ballast-code-chooser.h"
+#include "app/window/panes/ballast-compare-bar.h"
+#include "app/window/panes/ballast-search-bar.h"
+#include "app/window/panes/ballast-side-titles.h"
+#include "app/window/panes/ballast-suspect-list.h"
+#include "app/window/panes/ballast-verdict-card.h"
+#include "widgets/chart-view/ballast-canvas.h"
+#include "widgets/chart-view/ballast-legend-bar.h"
+#include "widgets/chart-view/ballast-map-view.h"
+#include "widgets/parts/ballast-breadcrumbs.h"
+#include "widgets/parts/ballast-children.h"
+#include "widgets/parts/ballast-labels.h"
+#include "widgets/parts/ballast-wrap-box.h"
+#include "widgets/table/ballast-table.h"
+
+#define KEY_MAGNIFICATION 1.6
+#define LEAST_NOTE_LENGTH 40
+
+struct _BallastViewer
+{
+  GtkBox parent_instance;
+
+  BallastDocument *document;
+  gboolean is_presenting;
+  BallastCompareBar *compare_bar;
+  GtkWidget *tree_button;
+  GtkBox *side_titles;
+  GtkButton *unchanged_button;
+  GtkWidget *switcher; /* a button for each chart */
+  GtkButton *callers_button;
+  GtkStack *charts;
+  GtkWidget *footer;
+  GtkWidget *trend_hint;
+  GtkWidget *growth_button;
+  GtkMenuButton *code_button;       /* beside the legend */
+  GtkMenuButton *trend_code_button; /* where there is none */
+  GtkBox *verdict;
+  GtkStack *lists;
+  GtkListBox *suspects;
+  GtkBox *breadcrumbs;
+  GtkWidget *weighing;
+  GtkMenuButton *grouping_button;
+  BallastSearchBar *search_bar;
+  GtkBox *chips;
+  BallastCanvas *canvas;
+  BallastLegendBar *legend;
+  GtkBox *notes;
+  BallastTable *table;
+  GtkPopover *menu;
+};
+
+G_DEFINE_FINAL_TYPE (BallastViewer, ballast_viewer, GTK_TYPE_BOX)
+
+static gboolean
+offers_usage (BallastCapture *capture)
+{
+  guint n_groupings;
+
+  return g_str_equal (ballast_capture_get_groupings (capture, &n_groupings)->levels,
+                      BALLAST_GROUPING_USAGE);
+}
+
+static void
+update_notes (BallastViewer *self, const BallastView *view)
+{
+  ballast_box_clear (self->notes);
+  for (guint i = 0; i < view->notes->len; i++)
+    {
+      GtkBox *line = GTK_BOX (gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 6));
+      GtkWidget *text = g_object_new (GTK_TYPE_LABEL, "label", view->notes->pdata[i], "xalign", 0.0,
+                                      "hexpand", TRUE, NULL);
+
+      ballast_label_wrap (GTK_LABEL (text), LEAST_NOTE_LENGTH);
+      if (view->notes->len > 1)
+        gtk_box_append (line,
+                        g_object_new (GTK_TYPE_LABEL, "label", "•", "valign", GTK_ALIGN_START,
+                                      "accessible-role", GTK_ACCESSIBLE_ROLE_PRESENTATION, NULL));
+      gtk_box_append (line, text);
+      gtk_box_append (self->notes, GTK_WIDGET (line));
+    }
+
+  gtk_widget_set_visible (GTK_WIDGET (self->notes), view->notes->len > 0);
+}
+
+static void
+update_unchanged_button (BallastViewer *self, const BallastView *view)
+{
+  guint n_unchanged =
+      view->explanation != NULL ? view->row_order->len - view->explanation->n_changed : 0;
+  g_autofree char *label =
+      g_strdup_printf (_ ("%s unchanged"), ballast_format_count (n_unchanged).text);
+
+  gtk_button_set_label (self->unchanged_button, label);
+  gtk_widget_set_visible (GTK_WIDGET (self->unchanged_button),
+                          n_unchanged > 0 && !self->is_presenting);
+}
+
+static void
+update_switcher (BallastViewer *self)
+{
+  const BallastView *view = ballast_document_get_view (self->document);
+  GtkWidget *button = gtk_widget_get_first_child (self->switcher);
+
+  for (BallastChart chart = 0; view != NULL && chart < BALLAST_N_CHARTS; chart++)
+    {
+      gtk_widget_set_visible (
+          button, ballast_view_offers_chart (view, chart) ||
+                      (chart == BALLAST_CHART_TREND && ballast_can_show_series (self->document)));
+      button = gtk_widget_get_next_sibling (button);
+    }
+}
+
+static void
+update_code_button (GtkMenuButton *button, const BallastView *view, gboolean is_wanted)
+{
+  gtk_widget_set_visible (GTK_WIDGET (button),
+                          is_wanted && ballast_capture_get_stacks (view->capture)->stacks.len > 1);
+  ballast_code_chooser_set_view (BALLAST_CODE_CHOOSER (gtk_menu_button_get_popover (button)), view);
+}
+
+static void
+on_view_changed (BallastViewer *self)
+{
+  const BallastView *view = ballast_document_get_view (self->document);
+  gboolean draws_tree = view != NULL && ballast_view_draws_tree (view);
+  gboolean is_trend = view != NULL && view->chart == BALLAST_CHART_TREND;
+
+  ballast_canvas_set_view (self->canvas, draws_tree ? view : NULL);
+  ballast_suspect_list_fill (self->suspects, is_trend ? view : NULL);
+  ballast_verdict_card_fill (self->verdict, is_trend && !self->is_presenting ? view : NULL);
+  ballast_table_set_view (self->table, view);
+  ballast_legend_bar_set_view (self->legend, view);
+  ballast_compare_bar_set_view (self->compare_bar, view);
+  ballast_fill_side_titles (self->side_titles, self->document);
+  ballast_fill_grouping_chooser (self->grouping_button, view);
+  update_code_button (self->code_button, view, draws_tree && !self->is_presenting);
+  update_code_button (self->trend_code_button, view, is_trend && !self->is_presenting);
+  if (view == NULL)
+    return;
+
+  gtk_stack_set_visible_child_name (self->lists, is_trend ? "suspects" : "table");
+  gtk_widget_set_visible (self->footer, draws_tree);
+  gtk_widget_set_visible (GTK_WIDGET (self->lists), is_trend || !self->is_presenting);
+  gtk_widget_set_visible (self->trend_hint, is_trend && !self->is_presenting);
+  gtk_widget_set_visible (self->growth_button, is_trend && !self->is_presenting);
+  if (!draws_tree || self->is_presenting)
+    gtk_widget_set_visible (GTK_WIDGET (self->grouping_button), FALSE);
+  gtk_button_set_label (self->callers_button,
+                        ballast_view_shows_owners (view) ? _ ("Holders") : _ ("Callers"));
+  gtk_widget_set_visible (self->weighing, draws_tree && !self->is_presenting &&
+                                              view->comparison == NULL &&
+                                              offers_usage (view->capture));
+  update_unchanged_button (self, view);
+  ballast_breadcrumbs_fill (self->breadcrumbs, view, "win.zoom-to-depth");
+  ballast_fill_chips (self->chips, view);
+  update_notes (self, view);
+}
+
+static void
+on_selection_changed (BallastViewer *self, gboolean scroll_to_it)
+{
+  ballast_canvas_set_selection (self->canvas, ballast_document_get_selection (self->document));
+  ballast_table_set_selection (self->table, ballast_document_get_selection (self->document));
+  if (scroll_to_it)
+    ballast_canvas_reveal_selection (self->canvas);
+}
+
+static void
+on_picked (BallastViewer *self, const BallastSelection *selection, GtkWidget *widget)
+{
+  const BallastView *view = ballast_document_get_view (self->document);
+
+  ballast_document_select (self->document, *selection, widget == GTK_WIDGET (self->table));
+  if (view != NULL && view->chart == BALLAST_CHART_OWNERS)
+    ballast_zoom_to (self->document, *selection);
+}
+
+static void
+on_activated (BallastViewer *self, const BallastSelection *selection)
+{
+  ballast_zoom_to (self->document, *selection);
+}
+
+static void
+on_menu (BallastViewer *self, double x, double y, GtkWidget *widget)
+{
+  gtk_widget_translate_coordinates (widget, GTK_WIDGET (self), x, y, &x, &y);
+  gtk_popover_set_pointing_to (self->menu, &(GdkRectangle){ (int) x, (int) y, 1, 1 });
+  gtk_popover_popup (self->menu);
+}
+
+static void
+on_painted (BallastViewer *self)
+{
+  g_signal_emit_by_name (self, "painted");
+}
+
+/* NULL unless the map is shown. */
+static BallastMapView *
+get_map (BallastViewer *self)
+{
+  GtkWidget *chart = gtk_stack_get_visible_child (self->charts);
+
+  return BALLAST_IS_MAP_VIEW (chart) ? BALLAST_MAP_VIEW (chart) : NULL;
+}
+
+static void
+magnify (BallastViewer *self, double factor)
+{
+  if (get_map (self) != NULL)
+    ballast_map_view_magnify (get_map (self), factor);
+  else
+    ballast_canvas_magnify (self->canvas, factor);
+}
+
+static void
+on_search_hidden (BallastViewer *self)
+{
+  gtk_widget_grab_focus (GTK_WIDGET (self));
+}
+
+static void
+on_search (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  BallastViewer *self = data;
+
+  if (ballast_document_get_view (self->document) != NULL)
+    ballast_search_bar_open (self->search_bar);
+}
+
+static void
+on_escape (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  BallastViewer *self = data;
+  const BallastView *view = ballast_document_get_view (self->document);
+
+  if (view == NULL)
+    gtk_widget_activate_action (GTK_WIDGET (self), "win.cancel", NULL);
+  else if (gtk_widget_get_visible (GTK_WIDGET (self->search_bar)))
+    ballast_search_bar_close (self->search_bar);
+  else if (self->is_presenting)
+    gtk_widget_activate_action (GTK_WIDGET (self), "win.present", NULL);
+  else if (ballast_document_is_busy (self->document))
+    ballast_document_cancel (self->document);
+  else if (get_map (self) != NULL && ballast_map_view_is_zoomed (get_map (self)))
+    magnify (self, 0);
+  else if (!ballast_view_draws_tree (view))
+    ballast_go_to_subject (self->document, view->chart, NULL);
+  else if (ballast_list_is_empty (ballast_document_get_state (self->document)->zoom) &&
+           ballast_canvas_get_scale (self->canvas) == 1)
+    ballast_document_select (self->document, (BallastSelection){ 0 }, FALSE);
+  else
+    gtk_widget_activate_action (GTK_WIDGET (self), "win.reset-zoom", NULL);
+}
+
+static void
+on_reset_zoom (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  BallastViewer *self = data;
+
+  if (get_map (self) != NULL ||
+      ballast_list_is_empty (ballast_document_get_state (self->document)->zoom))
+    magnify (self, 0);
+  else
+    ballast_zoom_to_depth (self->document, 0);
+}
+
+static void
+on_magnify (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  gboolean enlarges = g_str_equal (g_action_get_name (G_ACTION (action)), "zoom-in");
+
+  magnify (data, enlarges ? KEY_MAGNIFICATION : 1 / KEY_MAGNIFICATION);
+}
+
+static void
+on_copy_name (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  BallastViewer *self = data;
+  BallastSelection selection = ballast_document_get_selection (self->document);
+  g_autofree char *name = NULL;
+
+  if (ballast_selection_get_name (selection) == NULL)
+    return;
+
+  name = selection.node != BALLAST_NONE ? ballast_tree_dup_title (selection.tree, selection.node)
+                                        : g_strdup (ballast_selection_get_name (selection));
+  gdk_clipboard_set_text (gtk_widget_get_clipboard (GTK_WIDGET (self)), name);
+  ballast_document_say (self->document, "%s", _ ("Name copied"));
+}
+
+void
+ballast_viewer_bind (BallastViewer *self, BallastDocument *document, GActionMap *actions)
+{
+  static const GActionEntry entries[] = {
+    { "search", on_search },   { "escape", on_escape },    { "reset-zoom", on_reset_zoom },
+    { "zoom-in", on_magnify }, { "zoom-out", on_magnify }, { "copy-name", on_copy_name },
+  };
+  g_autoptr (GPropertyAction) as_tree =
+      g_property_action_new ("table-as-tree", self->table, "as-tree");
+  g_autoptr (GPropertyAction) unchanged =
+      g_property_action_new ("show-unchanged", self->table, "lists-unchanged");
+
+  self->document = g_object_ref (document);
+  g_action_map_add_action (actions, G_ACTION (unchanged));
+  g_action_map_add_action_entries (actions, entries, G_N_ELEMENTS (entries), self);
+  g_action_map_add_action (actions, G_ACTION (as_tree));
+  g_signal_connect_object (document, "view-changed", G_CALLBACK (on_view_changed), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (document, "selection-changed", G_CALLBACK (on_selection_changed), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (document, "changed", G_CALLBACK (update_switcher), self,
+                           G_CONNECT_SWAPPED);
+  ballast_charts_bind (self->charts, document);
+  for (GtkWidget *chart = gtk_widget_get_first_child (GTK_WIDGET (self->charts)); chart != NULL;
+       chart = gtk_widget_get_next_sibling (chart))
+    g_signal_connect_object (chart, "painted", G_CALLBACK (on_painted), self, G_CONNECT_SWAPPED);
+  ballast_search_bar_bind (self->search_bar, document);
+}
+
+void
+ballast_viewer_set_presenting (BallastViewer *self, gboolean is_presenting)
+{
+  self->is_presenting = is_presenting;
+  gtk_widget_set_visible (self->switcher, !is_presenting);
+  gtk_widget_set_visible (self->tree_button, !is_presenting);
+  on_view_changed (self);
+}
+
+gboolean
+ballast_viewer_is_current (BallastViewer *self)
+{
+  return ballast_charts_are_current (self->charts);
+}
+
+double
+ballast_viewer_get_magnification (BallastViewer *self)
+{
+  return ballast_canvas_get_scale (self->canvas);
+}
+
+static gboolean
+ballast_viewer_grab_focus (GtkWidget *widget)
+{
+  return gtk_widget_grab_focus (gtk_stack_get_visible_child (BALLAST_VIEWER (widget)->charts));
+}
+
+static void
+ballast_viewer_dispose (GObject *object)
+{
+  g_clear_object (&BALLAST_VIEWER (object)->document);
+
+  G_OBJECT_CLASS (ballast_viewer_parent_class)->dispose (object);
+}
+
+static void
+ballast_viewer_class_init (BallastViewerClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = ballast_viewer_dispose;
+  widget_class->grab_focus = ballast_viewer_grab_focus;
+  g_signal_new ("painted", BALLAST_TYPE_VIEWER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
+                0);
+
+  g_type_ensure (BALLAST_TYPE_CANVAS);
+  g_type_ensure (BALLAST_TYPE_COMPARE_BAR);
+  g_type_ensure (BALLAST_TYPE_LEGEND_BAR);
+  g_type_ensure (BALLAST_TYPE_SEARCH_BAR);
+  g_type_ensure (BALLAST_TYPE_TABLE);
+  g_type_ensure (BALLAST_TYPE_WRAP_BOX);
+  gtk_widget_class_set_template_from_resource (widget_class,
+                                               "/io/github/ballast/Ballast/ui/viewer.ui");
+  gtk_widget_class_bind_template_child (widget_class, BallastViewer, compare_bar);
+  gtk_widget_class_bind_template_child (widget_class, BallastViewer, tree_button);
+  gtk_widget_class_bind_template_child (widget_class, BallastViewer, side_titles);
+  gtk_widget_class_bind_template_child (widget_class, BallastViewer, unchanged_button);
+  gtk_widget_class_bind_template_child (widget_class, BallastViewer, switcher);
+  gtk_widget_class_bind_template_child (widget_class, BallastViewer, callers_button);
+  gtk_widget_class_bind_template_child (widget_class, BallastViewer, charts);
+  gtk_widget_class_bind_template_child (widget_class, BallastViewer, footer);
+  gtk_widget_class_bind_template_child (widget_class, BallastViewer, trend_hint);
+  gtk_widget_class_bind_template_child (widget_class, BallastViewer, growth_button);
+  gtk_widget_class_bind_template_child (widget_class, BallastViewer, verdict);
+  gtk_widget_class_bind_template_child (widget_class, BallastViewer, lists);
+  gtk_widget_class_bind_template_child (widget_class, BallastViewer, suspects);
+  gtk_widget_class_bind_template_child (widget_class, BallastViewer, breadcrumbs);
+  gtk_widget_class_bind_template_child (widget_class, BallastViewer, weighing);
+  gtk_widget_class_bind_template_child (widget_class, BallastViewer, grouping_button);
+  gtk_widget_class_bind_template_child (widget_class, BallastViewer, search_bar);
+  gtk_widget_class_bind_template_child (widget_class, BallastViewer, chips);
+  gtk_widget_class_bind_template_child (widget_class, BallastViewer, canvas);
+  gtk_widget_class_bind_template_child (widget_class, BallastViewer, legend);
+  g_type_ensure (BALLAST_TYPE_CODE_CHOOSER);
+  gtk_widget_class_bind_template_child (widget_class, BallastViewer, code_button);
+  gtk_widget_class_bind_template_child (widget_class, BallastViewer, trend_code_button);
+  gtk_widget_class_bind_template_child (widget_class, BallastViewer, notes);
+  gtk_widget_class_bind_template_child (widget_class, BallastViewer, table);
+  gtk_widget_class_bind_template_child (widget_class, BallastViewer, menu);
+  gtk_widget_class_bind_template_callback (widget_class, on_picked);
+  gtk_widget_class_bind_template_callback (widget_class, on_activated);
+  gtk_widget_class_bind_template_callback (widget_class, on_menu);
+  gtk_widget_class_bind_template_callback (widget_class, on_search_hidden);
+  gtk_widget_class_bind_template_callback (widget_class, ballast_suspect_list_follow_cursor);
+}
+
+static void
+ballast_viewer_init (BallastViewer *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+  ballast_canvas_add_input (self->canvas);
+}

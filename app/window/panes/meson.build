@@ -1,0 +1,17 @@
+window_sources += files(
+  'ballast-capture-card.c',
+  'ballast-capture-list.c',
+  'ballast-charts.c',
+  'ballast-choosers.c',
+  'ballast-code-chooser.c',
+  'ballast-compare-bar.c',
+  'ballast-inspector.c',
+  'ballast-prompt.c',
+  'ballast-search-bar.c',
+  'ballast-side-titles.c',
+  'ballast-start-page.c',
+  'ballast-suspect-list.c',
+  'ballast-toast.c',
+  'ballast-verdict-card.c',
+  'ballast-viewer.c',
+)

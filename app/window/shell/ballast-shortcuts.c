@@ -1,0 +1,177 @@
+#include "app/window/shell/ballast-shortcuts.h"
+
+#include <adwaita.h>
+#include <glib/gi18n.h>
+
+#define N_COLUMNS 3
+#define MOUSE_BACK 8
+#define MOUSE_FORWARD 9
+
+/* A line without keys is a heading; one without an action is handled by a widget. */
+static const struct
+{
+  const char *keys; /* alternatives apart by "|"; the first is the one listed */
+  const char *action;
+  const char *title;
+} shortcuts[] = {
+  { NULL, NULL, N_ ("Captures") },
+  { "<Control>o", "win.open", N_ ("Open") },
+  { "<Control><Shift>o", "win.open-folder", N_ ("Open a folder") },
+  { "<Control>v", "win.paste", N_ ("Paste a capture's text") },
+  { "F5|<Control>r", "win.reload", N_ ("Reload") },
+  { "F2", "win.rename", N_ ("Rename") },
+  { "<Control>e", "win.export", N_ ("Export") },
+  { "<Control>w", "win.close-capture", N_ ("Close the capture") },
+  { "<Control><Shift>w", "win.close-all", N_ ("Close all captures") },
+  { "<Control>q", "app.quit", N_ ("Quit") },
+  { NULL, NULL, N_ ("Moving") },
+  { "Left Right Up Down", NULL, N_ ("Select a neighbour") },
+  { "<Shift>Right", NULL, N_ ("Pan, with any arrow") },
+  { "Return", NULL, N_ ("Zoom to the selection") },
+  { "BackSpace", "win.up", N_ ("Up a level") },
+  { "plus|equal|KP_Add|<Control>plus|<Control>equal", "win.zoom-in", N_ ("Magnify") },
+  { "minus|KP_Subtract|<Control>minus", "win.zoom-out", N_ ("Shrink") },
+  { "0|KP_0|<Control>0", "win.reset-zoom", N_ ("Reset the zoom") },
+  { "Escape", "win.escape", N_ ("Close search, or reset") },
+  { "<Alt>Left|Back", "win.back", N_ ("Back") },
+  { "<Alt>Right|Forward", "win.forward", N_ ("Forward") },
+  { NULL, NULL, N_ ("Views") },
+  { "1|KP_1", "win.chart::treemap", N_ ("Treemap") },
+  { "2|KP_2", "win.chart::flame", N_ ("Flame graph") },
+  { "3|KP_3", "win.chart::callers", N_ ("Callers and callees") },
+  { "4|KP_4", "win.chart::map", N_ ("Map") },
+  { "5|KP_5", "win.chart::trend", N_ ("Trend") },
+  { "6|KP_6", "win.chart::owners", N_ ("Owners") },
+  { "x", "win.swap", N_ ("Swap A and B") },
+  { "t", "win.table-as-tree", N_ ("Table as a tree") },
+  { "F9", "win.show-captures", N_ ("Capture list") },
+  { "<Shift>F9", "win.show-inspector", N_ ("Inspector") },
+  { "F6", NULL, N_ ("Next part of the window") },
+  { "<Shift>F10", NULL, N_ ("The selection's menu") },
+  { "<Control>question", "win.shortcuts", N_ ("This list") },
+  { NULL, NULL, N_ ("Finding and filtering") },
+  { "<Control>f|slash", "win.search", N_ ("Search") },
+  { "<Control>g|F3", "win.next-match", N_ ("Next match") },
+  { "<Control><Shift>g|<Shift>F3", "win.previous-match", N_ ("Previous match") },
+  { "f", "win.focus", N_ ("Focus on the selection") },
+  { "m", "win.merge", N_ ("Merge it into its caller") },
+  { "d", "win.drop", N_ ("Drop it") },
+  { "r", "win.collapse-recursion", N_ ("Collapse recursion") },
+  { "o", "win.only-mine", N_ ("Show only my code") },
+  { "h", "win.hide-interpreter", N_ ("Hide interpreter frames") },
+  { "i", "win.invert", N_ ("Invert") },
+  { "<Control>c", "win.copy-name", N_ ("Copy the name") },
+  { NULL, NULL, N_ ("Reviewing") },
+  { "b", "win.add-finding", N_ ("Save a finding") },
+  { "p", "win.ask-callout", N_ ("Pin a callout") },
+  { "<Control><Shift>c", "win.copy-finding", N_ ("Copy the finding") },
+  { "<Control>z", "win.undo", N_ ("Undo") },
+  { "<Control><Shift>z|<Control>y", "win.redo", N_ ("Redo") },
+  { "<Control>s", "win.save", N_ ("Save the review") },
+  { "<Control><Shift>s", "win.save-as", N_ ("Save it as") },
+  { "F11", "win.present", N_ ("Present") },
+  { "<Control>Page_Down", "win.next-finding", N_ ("Next finding") },
+  { "<Control>Page_Up", "win.previous-finding", N_ ("Previous finding") },
+};
+
+/* macOS has Command where the others have Control. */
+static char *
+dup_native_keys (const char *keys)
+{
+  GString *native = g_string_new (keys);
+
+#ifdef __APPLE__
+  g_string_replace (native, "<Control>", "<Meta>", 0);
+#endif
+  return g_string_free (native, FALSE);
+}
+
+static void
+on_button (GtkWidget *window, int n_presses, double x, double y, GtkGestureSingle *gesture)
+{
+  gtk_widget_activate_action (
+      window, gtk_gesture_single_get_button (gesture) == MOUSE_BACK ? "win.back" : "win.forward",
+      NULL);
+}
+
+void
+ballast_add_shortcuts (GtkWidget *window)
+{
+  GtkEventController *controller = gtk_shortcut_controller_new ();
+
+  for (guint i = 0; i < G_N_ELEMENTS (shortcuts); i++)
+    {
+      g_autofree char *keys = dup_native_keys (shortcuts[i].keys);
+      g_autofree char *name = NULL;
+      g_autoptr (GVariant) target = NULL;
+      GtkShortcut *shortcut;
+
+      if (shortcuts[i].action == NULL ||
+          !g_action_parse_detailed_name (shortcuts[i].action, &name, &target, NULL))
+        continue;
+
+      shortcut =
+          gtk_shortcut_new (gtk_shortcut_trigger_parse_string (keys), gtk_named_action_new (name));
+      gtk_shortcut_set_arguments (shortcut, target);
+      gtk_shortcut_controller_add_shortcut (GTK_SHORTCUT_CONTROLLER (controller), shortcut);
+    }
+  gtk_widget_add_controller (window, controller);
+
+  for (guint button = MOUSE_BACK; button <= MOUSE_FORWARD; button++)
+    {
+      GtkEventController *click = g_object_new (GTK_TYPE_GESTURE_CLICK, "button", button,
+                                                "propagation-phase", GTK_PHASE_CAPTURE, NULL);
+
+      g_signal_connect_swapped (click, "pressed", G_CALLBACK (on_button), window);
+      gtk_widget_add_controller (window, click);
+    }
+}
+
+static GtkWidget *
+new_list (void)
+{
+  GtkWidget *grid = g_object_new (GTK_TYPE_GRID, "column-spacing", 16, "row-spacing", 2,
+                                  "css-classes", (const char *[]){ "shortcuts", NULL }, NULL);
+  int group = -1, row = 0;
+
+  for (guint i = 0; i < G_N_ELEMENTS (shortcuts); i++, row++)
+    {
+      GtkWidget *title =
+          g_object_new (GTK_TYPE_LABEL, "label", _ (shortcuts[i].title), "xalign", 0.0, NULL);
+      g_autofree char *keys = dup_native_keys (shortcuts[i].keys);
+
+      if (shortcuts[i].keys == NULL)
+        {
+          row = ++group / N_COLUMNS * 20;
+          gtk_widget_add_css_class (title, "heading");
+        }
+      else
+        {
+          keys[strcspn (keys, "|")] = '\0';
+          gtk_grid_attach (GTK_GRID (grid), gtk_shortcut_label_new (keys),
+                           group % N_COLUMNS * 2 + 1, row, 1, 1);
+        }
+      gtk_grid_attach (GTK_GRID (grid), title, group % N_COLUMNS * 2, row, 1, 1);
+    }
+
+  return grid;
+}
+
+void
+ballast_show_shortcuts (GtkWindow *parent)
+{
+  GtkWidget *scroller = g_object_new (
+      GTK_TYPE_SCROLLED_WINDOW, "child", new_list (), "hscrollbar-policy", GTK_POLICY_NEVER,
+      "propagate-natural-height", TRUE, "max-content-height", 660, NULL);
+  GtkWindow *window = g_object_new (
+      GTK_TYPE_WINDOW, "title", _ ("Keyboard Shortcuts"), "transient-for", parent, "modal", TRUE,
+      "destroy-with-parent", TRUE, "child", scroller, "titlebar", gtk_header_bar_new (), NULL);
+  GtkEventController *controller = gtk_shortcut_controller_new ();
+
+  gtk_shortcut_controller_add_shortcut (
+      GTK_SHORTCUT_CONTROLLER (controller),
+      gtk_shortcut_new (gtk_keyval_trigger_new (GDK_KEY_Escape, 0),
+                        gtk_named_action_new ("window.close")));
+  gtk_widget_add_controller (GTK_WIDGET (window), controller);
+  gtk_window_present (window);
+}

@@ -1,0 +1,136 @@
+#include "app/window/shell/ballast-status.h"
+
+#include "app/cli/ballast-output.h"
+
+static void
+add_captures (JsonBuilder *json, GListModel *sources)
+{
+  ballast_json_begin_array (json, "captures");
+  for (guint i = 0; i < g_list_model_get_n_items (sources); i++)
+    {
+      g_autoptr (BallastSource) source = g_list_model_get_item (sources, i);
+
+      json_builder_begin_object (json);
+      ballast_json_add_text (json, "label", ballast_source_get_label (source));
+      json_builder_add_boolean_value (json_builder_set_member_name (json, "loading"),
+                                      ballast_source_is_loading (source));
+      if (ballast_source_get_capture (source) != NULL)
+        ballast_json_add_text (json, "format",
+                               ballast_capture_get_format (ballast_source_get_capture (source)));
+      if (ballast_source_get_error (source) != NULL)
+        ballast_json_add_text (json, "error", ballast_source_get_error (source));
+      json_builder_end_object (json);
+    }
+  json_builder_end_array (json);
+}
+
+static void
+add_series (JsonBuilder *json, const BallastView *view)
+{
+  const BallastTrend *lead = ballast_view_get_lead (view);
+
+  ballast_json_add_count (json, "points", view->series->n_points);
+  ballast_json_add_texts (json, "labels", (const char *const *) view->series->labels,
+                          view->series->n_points);
+  ballast_json_add_texts (json, "notes", (const char *const *) view->notes->pdata,
+                          view->notes->len);
+  ballast_json_begin_array (json, "suspects");
+  for (guint i = 0; i < view->series->suspects->len; i++)
+    json_builder_add_string_value (json, ((BallastTrend *) view->series->suspects->pdata[i])->name);
+  json_builder_end_array (json);
+  if (lead != NULL && lead->stack != NULL)
+    ballast_json_add_texts (json, "stack", (const char *const *) lead->stack,
+                            g_strv_length (lead->stack));
+}
+
+static void
+add_view (JsonBuilder *json, const BallastView *view, BallastSelection selection)
+{
+  json_builder_add_value (json_builder_set_member_name (json, "view"),
+                          ballast_view_state_to_json (view->state));
+  ballast_json_add_value (json, "total", view->metric, view->total);
+  ballast_json_add_value (json, "zoomed_total", view->metric,
+                          ballast_view_get_total (view, view->pane.tree, view->pane.top));
+  if (view->comparison != NULL)
+    {
+      g_autofree char *text = ballast_explanation_dup_text (view->explanation, view->comparison,
+                                                            view->filtered->base, FALSE);
+
+      ballast_json_add_value (json, "before", view->metric,
+                              view->explanation->whole.values[BALLAST_SIDE_A]);
+      ballast_json_add_value (json, "delta", view->metric, view->explanation->whole.delta);
+      ballast_json_add_count (json, "runs", view->comparison->runs.n_captures);
+      ballast_json_add_text (json, "explanation", text);
+    }
+  if (view->series != NULL)
+    add_series (json, view);
+  if (view->spot.why.class_name != NULL)
+    ballast_json_add_text (json, "block", view->spot.why.id.text);
+  if (view->search != NULL)
+    ballast_json_add_count (json, "matches", view->search->steps->len);
+  if (ballast_selection_get_name (selection) != NULL)
+    ballast_json_add_text (json, "selected", ballast_selection_get_name (selection));
+}
+
+static void
+add_review (JsonBuilder *json, BallastFindings *findings, BallastReviewStore *store)
+{
+  ballast_json_begin_array (json, "findings");
+  for (guint i = 0; i < ballast_findings_count (findings); i++)
+    {
+      const BallastFinding *finding = ballast_findings_get (findings, i);
+      g_autofree char *caution = ballast_findings_dup_caution (findings, i);
+
+      json_builder_begin_object (json);
+      ballast_json_add_text (json, "title", finding->title);
+      if (finding->note != NULL)
+        ballast_json_add_text (json, "note", finding->note);
+      if (caution != NULL)
+        ballast_json_add_text (json, "caution", caution);
+      json_builder_end_object (json);
+    }
+  json_builder_end_array (json);
+
+  if (ballast_findings_get_shown (findings) != BALLAST_NONE)
+    ballast_json_add_count (json, "finding", ballast_findings_get_shown (findings));
+  json_builder_add_boolean_value (json_builder_set_member_name (json, "modified"),
+                                  ballast_review_store_is_modified (store));
+  json_builder_add_boolean_value (json_builder_set_member_name (json, "storing"),
+                                  ballast_review_store_is_busy (store));
+}
+
+char *
+ballast_dup_status (BallastFindings *findings,
+                    BallastReviewStore *store,
+                    gboolean is_painted,
+                    double magnification)
+{
+  g_autoptr (JsonBuilder) json = json_builder_begin_object (json_builder_new ());
+  g_autoptr (JsonNode) root = NULL;
+  BallastDocument *document = ballast_findings_get_document (findings);
+  BallastSource *source = ballast_document_get_source (document);
+  const BallastView *view = ballast_document_get_view (document);
+
+  add_captures (json, ballast_document_get_sources (document));
+  add_review (json, findings, store);
+  if (source != NULL)
+    ballast_json_add_text (json, "shown", ballast_source_get_label (source));
+  if (ballast_document_is_comparing (document))
+    ballast_json_add_text (
+        json, "baseline",
+        ballast_source_get_label (ballast_document_get_side (document, BALLAST_SIDE_A)->pdata[0]));
+  if (ballast_document_get_error (document) != NULL)
+    ballast_json_add_text (json, "error", ballast_document_get_error (document));
+  if (view != NULL)
+    add_view (json, view, ballast_document_get_selection (document));
+
+  json_builder_add_double_value (json_builder_set_member_name (json, "magnification"),
+                                 magnification);
+  json_builder_add_boolean_value (json_builder_set_member_name (json, "ready"),
+                                  view != NULL && is_painted &&
+                                      !ballast_document_is_busy (document) &&
+                                      !ballast_document_is_loading (document));
+
+  root = json_builder_get_root (json_builder_end_object (json));
+  return json_to_string (root, FALSE);
+}

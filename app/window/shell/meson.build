@@ -1,0 +1,7 @@
+window_sources += files(
+  'ballast-focus.c',
+  'ballast-preferences.c',
+  'ballast-shortcuts.c',
+  'ballast-status.c',
+  'ballast-window.c',
+)

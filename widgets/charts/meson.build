@@ -1,0 +1,6 @@
+chart_sources = []
+
+subdir('paint')
+subdir('map')
+subdir('owners')
+subdir('trend')

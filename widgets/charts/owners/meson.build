@@ -1,0 +1,6 @@
+chart_sources += files(
+  'ballast-diagram-arrows.c',
+  'ballast-diagram-painter.c',
+  'ballast-diagram-words.c',
+  'ballast-diagram.c',
+)

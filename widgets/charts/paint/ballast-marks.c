@@ -1,0 +1,209 @@
+/* What marks a tile: the outline of the selection, and callouts. */
+
+#include <math.h>
+
+#include "widgets/charts/paint/ballast-lettering.h"
+#include "widgets/charts/paint/ballast-painter.h"
+
+#define MAX_OUTLINES 600
+#define MAX_LINES 6
+#define LINE_LENGTH 17 /* in font sizes */
+
+static BallastRect
+clip_to_picture (const BallastScene *scene, BallastRect rect)
+{
+  double x = MAX (rect.x, 0), y = MAX (rect.y, 0);
+
+  return (BallastRect){ x, y, MIN (rect.x + rect.width, scene->picture_width) - x,
+                        MIN (rect.y + rect.height, scene->viewport.height) - y };
+}
+
+static double
+measure_overlap (BallastRect a, BallastRect b)
+{
+  return MAX (MIN (a.x + a.width, b.x + b.width) - MAX (a.x, b.x), 0) *
+         MAX (MIN (a.y + a.height, b.y + b.height) - MAX (a.y, b.y), 0);
+}
+
+/* Beside the pin, where it hides least of the other bubbles and of the pin itself. */
+static BallastRect
+place_bubble (const BallastScene *scene, const GArray *taken, BallastRect pin, BallastRect bubble)
+{
+  static const double directions[][2] = { { 0, 1 },  { 0, -1 }, { 1, 0 },
+                                          { -1, 0 }, { 0, 3 },  { 0, -3 } };
+  double gap = scene->viewport.line_height * 1.2, least = G_MAXDOUBLE;
+  BallastRect best = bubble;
+
+  for (guint i = 0; i < G_N_ELEMENTS (directions); i++)
+    {
+      double overlap;
+
+      bubble.x =
+          round (MAX (MIN (pin.x + directions[i][0] * (gap + bubble.width / 2) - bubble.width / 2,
+                           scene->picture_width - bubble.width - 3),
+                      3));
+      bubble.y =
+          round (MAX (MIN (pin.y + directions[i][1] * (gap + bubble.height / 2) - bubble.height / 2,
+                           scene->viewport.height - bubble.height - 3),
+                      3));
+      overlap =
+          measure_overlap (bubble, (BallastRect){ pin.x - gap / 2, pin.y - gap / 2, gap, gap }) *
+          100;
+      for (guint j = 0; j < taken->len; j++)
+        overlap += measure_overlap (bubble, g_array_index (taken, BallastRect, j));
+      if (overlap < least)
+        {
+          least = overlap;
+          best = bubble;
+        }
+    }
+
+  return best;
+}
+
+/* Clear of the tile's words, which start at its top left. @rect is what is in sight of it. */
+static BallastRect
+place_pin (const BallastTile *tile, BallastRect rect, double line_height)
+{
+  if (tile->kind == BALLAST_TILE_GROUP)
+    return (BallastRect){ rect.x + MAX (rect.width - line_height * 0.6, rect.width / 2),
+                          rect.y + MIN (rect.height, line_height * 1.3) / 2 };
+
+  return (BallastRect){ rect.x + rect.width * 0.7,
+                        rect.y + MIN (MAX (rect.height * 0.55, line_height * 3), rect.height - 2) };
+}
+
+static void
+paint_callout (BallastLettering *text,
+               const BallastScene *scene,
+               const BallastPaint *page,
+               const BallastCallout *callout,
+               GArray *taken)
+{
+  const BallastTile *tile = ballast_scene_find (scene, callout->tree, callout->node, TRUE);
+  BallastRect pin = tile != NULL ? clip_to_picture (scene, tile->rect) : (BallastRect){ 0 }, bubble;
+  g_autoptr (GPtrArray) lines =
+      ballast_lettering_wrap (text, callout->text, text->size * LINE_LENGTH, MAX_LINES);
+  double padding = round (text->size * 0.55), width = 0;
+
+  if (tile == NULL || pin.width <= 0 || pin.height <= 0)
+    return;
+
+  pin = place_pin (tile, pin, text->line_height);
+  for (guint i = 0; i < lines->len; i++)
+    width = fmax (width, ballast_lettering_set (text, lines->pdata[i]));
+  bubble = place_bubble (
+      scene, taken, pin,
+      (BallastRect){ 0, 0, width + padding * 3, text->line_height * lines->len + padding * 2 });
+  g_array_append_val (taken, bubble);
+
+  ballast_colour_use (text->cr, page->text);
+  cairo_new_path (text->cr);
+  cairo_set_line_width (text->cr, 1.5);
+  cairo_move_to (text->cr, pin.x, pin.y);
+  cairo_line_to (text->cr, CLAMP (pin.x, bubble.x + padding, bubble.x + bubble.width - padding),
+                 CLAMP (pin.y, bubble.y + padding, bubble.y + bubble.height - padding));
+  cairo_stroke (text->cr);
+  cairo_arc (text->cr, pin.x, pin.y, text->size * 0.3, 0, 2 * G_PI);
+  cairo_fill (text->cr);
+  ballast_fill_rounded (text->cr, bubble, MIN (padding, floor (bubble.height / 5)));
+
+  for (guint i = 0; i < lines->len; i++)
+    {
+      ballast_lettering_set (text, lines->pdata[i]);
+      ballast_lettering_show (text, bubble.x + padding * 1.5,
+                              bubble.y + padding + text->line_height * i, page->fill);
+    }
+}
+
+GArray *
+ballast_paint_callouts (cairo_t *cr,
+                        const BallastScene *scene,
+                        const BallastStyle *style,
+                        guint picture)
+{
+  const GArray *callouts = scene->view->callouts;
+  GArray *taken = g_array_new (FALSE, FALSE, sizeof (BallastRect));
+  g_auto (BallastLettering) text = { 0 };
+
+  /* Of two pictures, only B has them. */
+  if (callouts->len == 0 || picture + 1 < ballast_view_count_pictures (scene->view))
+    return taken;
+
+  ballast_lettering_init (&text, cr, style->font_family, style->font_size * 1.08);
+  for (guint i = 0; i < callouts->len; i++)
+    paint_callout (&text, scene, &ballast_style_get_palette (*style)->page,
+                   &g_array_index (callouts, BallastCallout, i), taken);
+
+  return taken;
+}
+
+static void
+add_outline (GArray *outlines, const BallastTile *tile)
+{
+  BallastRect rect = ballast_tile_get_painted_rect (tile);
+
+  if (outlines->len < MAX_OUTLINES)
+    g_array_append_val (outlines, rect);
+}
+
+static gboolean
+tile_has_name (const BallastTile *tile, BallastStringId name)
+{
+  for (BallastNodeId node = MAX (tile->first, 1); node <= tile->last; node++)
+    if (tile->pane->tree->nodes[node].label.name == name)
+      return tile->kind != BALLAST_TILE_SELF && tile->kind != BALLAST_TILE_SMALLER;
+
+  return FALSE;
+}
+
+gboolean
+ballast_scene_outline (const BallastScene *scene, BallastSelection selection, GArray *outlines)
+{
+  const BallastView *view = scene->view;
+  const BallastTile *tile;
+
+  if (selection.tree == NULL || selection.tree->schema.strings != view->pane.tree->schema.strings)
+    return TRUE;
+
+  tile = selection.node != BALLAST_NONE
+             ? ballast_scene_find (scene, selection.tree, selection.node, FALSE)
+             : NULL;
+  if (tile != NULL)
+    add_outline (outlines, tile);
+  else if (selection.node == BALLAST_NONE || view->chart == BALLAST_CHART_CALLERS)
+    for (guint i = 0; i < scene->tiles->len; i++)
+      if (tile_has_name (&g_array_index (scene->tiles, BallastTile, i), selection.name))
+        add_outline (outlines, &g_array_index (scene->tiles, BallastTile, i));
+  if (outlines->len > 0)
+    return TRUE;
+
+  tile = ballast_scene_find (scene, view->pane.tree, ballast_selection_find_node (selection, view),
+                             TRUE);
+  if (tile != NULL)
+    add_outline (outlines, tile);
+  return FALSE;
+}
+
+void
+ballast_paint_outline (cairo_t *cr,
+                       const BallastScene *scene,
+                       const BallastStyle *style,
+                       BallastSelection selection)
+{
+  g_autoptr (GArray) outlines = g_array_new (FALSE, FALSE, sizeof (BallastRect));
+  BallastColour ink = ballast_style_get_palette (*style)->page.text;
+
+  cairo_set_source_rgba (cr, ink.red, ink.green, ink.blue,
+                         ballast_scene_outline (scene, selection, outlines) ? 1 : 0.45);
+  cairo_set_line_width (cr, 2);
+  cairo_new_path (cr);
+  for (guint i = 0; i < outlines->len; i++)
+    {
+      BallastRect rect = g_array_index (outlines, BallastRect, i);
+
+      cairo_rectangle (cr, rect.x + 1, rect.y + 1, MAX (rect.width - 2, 0),
+                       MAX (rect.height - 2, 0));
+    }
+  cairo_stroke (cr);
+}

@@ -1,0 +1,432 @@
+#include "widgets/charts/paint/ballast-painter.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#include "model/base/ballast-names.h"
+#include "widgets/charts/paint/ballast-lettering.h"
+#include "widgets/charts/paint/ballast-transcript.h"
+
+#define PADDING 5.0
+#define FIGURE_GAP 7.0
+
+typedef struct
+{
+  cairo_t *cr;
+  const BallastScene *scene;
+  const BallastView *view;
+  const BallastPalette *palette;
+  BallastSide side;
+  BallastLettering lettering;
+} Painter;
+
+/* What is written on a tile after its title. */
+typedef struct
+{
+  BallastFigure whole;
+  BallastFigure brief;
+  BallastPaint paint;
+} Caption;
+
+static gboolean
+is_dimmed (const Painter *self, const BallastTile *tile)
+{
+  const BallastSearch *search = self->view->search;
+  const BallastTree *tree = tile->pane->tree;
+  BallastNodeId first = tile->kind == BALLAST_TILE_SMALLER ? tile->first_smaller : tile->first;
+  BallastNodeId end = tile->last + 1;
+
+  if (search == NULL)
+    return FALSE;
+
+  /* A tile also answers for what it hides. */
+  if (tile->kind == BALLAST_TILE_SMALLER || tile->kind == BALLAST_TILE_LEAF)
+    end = tree->nodes[tile->first].end;
+  for (BallastNodeId node = first; node < end; node++)
+    if (ballast_search_matches (search, tree, node) && tree->room[node] > 0)
+      return FALSE;
+
+  /* In a treemap, the inside of a match is part of it. */
+  if (self->view->chart == BALLAST_CHART_TREEMAP)
+    for (BallastNodeId node = tile->first, n = 0; node != tile->pane->top && n < 1000;
+         node = tree->nodes[node].parent, n++)
+      if (ballast_search_matches (search, tree, node))
+        return FALSE;
+
+  return TRUE;
+}
+
+static BallastShade
+choose_shade (const Painter *self, const BallastTile *tile)
+{
+  gboolean is_treemap = self->view->chart == BALLAST_CHART_TREEMAP;
+
+  if (is_dimmed (self, tile))
+    return tile->kind == BALLAST_TILE_GROUP || !is_treemap ? BALLAST_SHADE_DIM_GROUP
+                                                           : BALLAST_SHADE_DIM_LEAF;
+  if (tile->kind == BALLAST_TILE_GROUP)
+    return tile->depth == 0       ? BALLAST_SHADE_OUTER
+           : tile->depth % 2 == 1 ? BALLAST_SHADE_MIDDLE
+                                  : BALLAST_SHADE_INNER;
+
+  /* A thread or a region must not look like the caller of the frames below it. */
+  if (tile->kind == BALLAST_TILE_BAR && tile->node != BALLAST_NODE_ROOT &&
+      ballast_levels_nest (&self->view->levels) &&
+      !ballast_tree_is_link (tile->pane->tree, tile->node))
+    return BALLAST_SHADE_OUTER;
+
+  return is_treemap && tile->depth > 0 ? BALLAST_SHADE_LEAF : BALLAST_SHADE_BAR;
+}
+
+static BallastPaint
+choose_paint (const Painter *self, const BallastTile *tile)
+{
+  BallastShade shade = choose_shade (self, tile);
+  BallastChangeFill fill = BALLAST_FILL_EMPTY;
+  const guint8 *tints;
+
+  if (self->view->comparison != NULL)
+    {
+      if (tile->kind == BALLAST_TILE_GROUP)
+        fill = tile->depth % 2 == 0 ? BALLAST_FILL_OUTER_GROUP : BALLAST_FILL_INNER_GROUP;
+
+      return shade >= BALLAST_SHADE_DIM_GROUP
+                 ? self->palette->tiles[BALLAST_TINT_UNKNOWN][shade]
+                 : (BallastPaint){ self->palette->changes[fill], self->palette->change_text,
+                                   self->palette->change_text };
+    }
+
+  if (tile->kind == BALLAST_TILE_SMALLER && self->view->chart != BALLAST_CHART_TREEMAP)
+    return self->palette->tiles[BALLAST_TINT_MIXED][shade];
+
+  tints = g_bytes_get_data (tile->pane->tints, NULL);
+  return self->palette
+      ->tiles[tints[tile->kind == BALLAST_TILE_SMALLER && tile->node == BALLAST_NODE_ROOT
+                        ? tile->first_smaller
+                        : tile->node]][shade];
+}
+
+/* Cairo's coordinates end at 2^23, and a zoomed tile's do not. */
+static BallastRect
+cut_to_viewport (const Painter *self, BallastRect rect, double margin)
+{
+  double left = MAX (rect.x, -margin), top = MAX (rect.y, -margin);
+
+  return (BallastRect){ left, top,
+                        MIN (rect.x + rect.width, self->scene->picture_width + margin) - left,
+                        MIN (rect.y + rect.height, self->scene->viewport.height + margin) - top };
+}
+
+/* Sets both ends of a chain if they fit, or else the one that the tile stands for. */
+static double
+set_title (Painter *self, const BallastTile *tile, double room)
+{
+  const BallastTree *tree = tile->pane->tree;
+  g_autofree char *title =
+      ballast_tile_dup_veiled_title (tile, ballast_transcript_get_veil (self->lettering.cr));
+  g_autofree char *contents = tile->kind == BALLAST_TILE_SELF || tile->kind == BALLAST_TILE_SMALLER
+                                  ? NULL
+                                  : ballast_tree_dup_contents (tree, tile->first);
+
+  /* Above its class and frames, a region must not read as one of them. */
+  if (contents != NULL && tile->kind == BALLAST_TILE_BAR)
+    {
+      g_autofree char *brief = ballast_name_shorten (contents, BALLAST_NAME_BRIEF);
+      g_autofree char *both =
+          g_strjoin (" · ", ballast_tree_get_name (tree, tile->node), brief, NULL);
+
+      return ballast_lettering_fit (&self->lettering, both, room);
+    }
+
+  /* What fills a region, or what a nameless frame calls, says more than its address does. */
+  if (contents != NULL && tile->kind != BALLAST_TILE_GROUP)
+    return ballast_lettering_fit (&self->lettering, contents, room);
+  if (tile->first != tile->last &&
+      g_str_has_prefix (ballast_tree_get_name (tree, tile->first), "0x"))
+    return ballast_lettering_fit (&self->lettering, ballast_tree_get_name (tree, tile->last), room);
+
+  if (tile->first != tile->last)
+    {
+      g_autofree char *first =
+          ballast_name_shorten (ballast_tree_get_name (tree, tile->first), BALLAST_NAME_BRIEF);
+      g_autofree char *last =
+          ballast_name_shorten (ballast_tree_get_name (tree, tile->last), BALLAST_NAME_BRIEF);
+      g_autofree char *chain =
+          g_strconcat (first, tile->last - tile->first > 1 ? " › … › " : " › ", last, NULL);
+
+      if (strlen (chain) < 400 && ballast_lettering_set (&self->lettering, chain) <= room)
+        return ballast_lettering_set (&self->lettering, chain);
+    }
+
+  return ballast_lettering_fit (&self->lettering, title, room);
+}
+
+static double
+set_figure (Painter *self, const Caption *caption, double room)
+{
+  if (caption->whole.text[0] != '\0' &&
+      ballast_lettering_set (&self->lettering, caption->whole.text) <= room)
+    return ballast_lettering_set (&self->lettering, caption->whole.text);
+
+  return caption->brief.text[0] != '\0' &&
+                 ballast_lettering_set (&self->lettering, caption->brief.text) <= room
+             ? ballast_lettering_set (&self->lettering, caption->brief.text)
+             : 0;
+}
+
+/* A title cut to a stump such as "0x1…" says less than the figure would. */
+static gboolean
+is_stump (Painter *self, double room)
+{
+  return pango_layout_is_ellipsized (self->lettering.layout) &&
+         room < self->lettering.size *
+                    (g_str_has_prefix (pango_layout_get_text (self->lettering.layout), "0x") ? 5.5
+                                                                                             : 3);
+}
+
+/* The figure follows the title when the title can spare the room. */
+static void
+label_strip (Painter *self, const BallastTile *tile, BallastRect rect, const Caption *caption)
+{
+  double room = rect.width - 2 * PADDING,
+         y = rect.y + (rect.height - self->lettering.line_height) / 2;
+  double figure_room =
+      room > self->lettering.size * 8 ? set_figure (self, caption, room * 0.45) : 0;
+  double title_room = figure_room > 0 ? room - figure_room - FIGURE_GAP : room, width;
+
+  ballast_lettering_set_bold (&self->lettering, tile->kind == BALLAST_TILE_GROUP);
+  width = set_title (self, tile, title_room);
+  if (figure_room > 0 && pango_layout_is_ellipsized (self->lettering.layout) &&
+      title_room < self->lettering.size * 11)
+    width = set_title (self, tile, room);
+  if (width > 0 && !is_stump (self, room))
+    ballast_lettering_show (&self->lettering, rect.x + PADDING, y, caption->paint.text);
+  ballast_lettering_set_bold (&self->lettering, FALSE);
+
+  if (figure_room > 0 && set_figure (self, caption, room - width - FIGURE_GAP + 1) > 0)
+    ballast_lettering_show (&self->lettering, rect.x + PADDING + width + FIGURE_GAP, y,
+                            caption->paint.quiet_text);
+}
+
+static void
+label_leaf (Painter *self, const BallastTile *tile, BallastRect rect, const Caption *caption)
+{
+  double room = rect.width - 2 * PADDING, line_height = self->lettering.line_height, y = rect.y + 3;
+
+  if (rect.height < 2 * line_height + 4)
+    {
+      rect.height = MIN (rect.height, line_height + 6);
+      label_strip (self, tile, rect, caption);
+      return;
+    }
+
+  if (set_title (self, tile, room) > 0 && !is_stump (self, room))
+    {
+      ballast_lettering_show (&self->lettering, rect.x + PADDING, y, caption->paint.text);
+      y += line_height;
+    }
+  if (set_figure (self, caption, room + 4) > 0)
+    ballast_lettering_show (&self->lettering, rect.x + PADDING, y, caption->paint.quiet_text);
+}
+
+static void
+paint_bands (Painter *self, const BallastTile *tile, BallastChange change, BallastRect rect)
+{
+  gboolean is_treemap = self->view->chart == BALLAST_CHART_TREEMAP;
+  BallastBand bands[BALLAST_MAX_BANDS];
+  guint n_bands = ballast_tile_list_bands (tile, self->view, change, self->side, bands);
+  double length = is_treemap ? rect.height : rect.width, filled = 0, start = 0;
+
+  for (guint i = 0; i < n_bands; i++)
+    {
+      double end = round (length * (filled += bands[i].share));
+      BallastRect band;
+
+      /* A real change is never too thin to see. */
+      if (i > 0 && end == start && ballast_change_is_real (change) && bands[i].share > 0 &&
+          length > 8)
+        {
+          start = MAX (end - 1, 0);
+          end = start + 1;
+        }
+
+      band = cut_to_viewport (
+          self,
+          is_treemap ? (BallastRect){ rect.x, rect.y + length - end, rect.width, end - start }
+                     : (BallastRect){ rect.x + start, rect.y, end - start, rect.height },
+          0);
+      if (band.width > 0 && band.height > 0)
+        ballast_paint_band (self->cr, self->palette, bands[i].fill, band);
+      start = end;
+    }
+}
+
+/* A slot shows its extent even where this side leaves it empty. */
+static void
+paint_slot (Painter *self, const BallastTile *tile, BallastChange change, BallastRect rect)
+{
+  BallastRect near = cut_to_viewport (self, rect, 4);
+
+  if (MIN (rect.width, rect.height) > 3)
+    {
+      ballast_colour_use (self->cr, self->palette->changes[BALLAST_FILL_SAME]);
+      cairo_set_line_width (self->cr, 1);
+      cairo_rectangle (self->cr, near.x + 0.5, near.y + 0.5, near.width - 1, near.height - 1);
+      cairo_stroke (self->cr);
+    }
+
+  paint_bands (self, tile, change, rect);
+}
+
+static void
+paint_tile (Painter *self, const BallastTile *tile)
+{
+  Caption caption = { .paint = choose_paint (self, tile) };
+  BallastRect whole = ballast_tile_get_painted_rect (tile), rect = cut_to_viewport (self, whole, 0);
+  gboolean is_treemap = self->view->chart == BALLAST_CHART_TREEMAP;
+  gboolean is_slot = self->view->comparison != NULL && tile->kind != BALLAST_TILE_GROUP;
+  BallastChange change = { 0 };
+
+  /* A sliver would only paint over its neighbour's gap. */
+  if (is_treemap && MIN (tile->rect.width, tile->rect.height) < 1.5)
+    return;
+
+  ballast_colour_use (self->cr, caption.paint.fill);
+  if (self->palette->has_edges && is_dimmed (self, tile))
+    ballast_fill_rounded (self->cr, rect, 0);
+  else
+    ballast_fill_shape (self->cr, self->palette, cut_to_viewport (self, whole, 30),
+                        is_slot                          ? 0
+                        : is_treemap && tile->depth == 0 ? 5
+                                                         : 2.5);
+  if (self->view->comparison != NULL)
+    change = ballast_tile_get_change (tile, self->view);
+  if (is_slot && !is_dimmed (self, tile))
+    paint_slot (self, tile, change, whole);
+
+  if (rect.width < self->lettering.size * 3 || rect.height < self->lettering.line_height)
+    return;
+
+  if (self->view->comparison != NULL)
+    {
+      caption.whole = ballast_tile_format_change (self->view, change, self->side, FALSE);
+      caption.brief = ballast_tile_format_change (self->view, change, self->side, TRUE);
+    }
+  else if (ballast_tile_has_figure (tile))
+    caption.whole = ballast_format_brief (self->view->metric, ballast_tile_get_value (tile));
+
+  if (is_treemap && tile->kind != BALLAST_TILE_GROUP)
+    label_leaf (self, tile, rect, &caption);
+  else if (whole.y > -self->lettering.line_height)
+    label_strip (self, tile,
+                 (BallastRect){ rect.x, whole.y, rect.width,
+                                ballast_viewport_get_row_height (&self->scene->viewport) -
+                                    (is_treemap ? 0 : 1) },
+                 &caption);
+}
+
+static BallastColour
+choose_minimap_colour (const Painter *self, const BallastTile *tile)
+{
+  BallastChange change;
+
+  if (self->view->comparison == NULL || is_dimmed (self, tile))
+    return choose_paint (self, tile).fill;
+
+  change = ballast_tile_get_change (tile, self->view);
+  if (!ballast_change_is_real (change) ||
+      ABS (change.delta) < tile->pane->tree->total[0][tile->node] / 4)
+    return self->palette->changes[BALLAST_FILL_SAME];
+
+  return self->palette->changes[change.delta > 0 ? BALLAST_FILL_GREW : BALLAST_FILL_SHRANK];
+}
+
+static void
+paint_minimap (Painter *self)
+{
+  const BallastScene *scene = self->scene;
+  BallastRect map = scene->minimap;
+  double scale = map.height / (scene->max_y - scene->min_y + scene->viewport.height);
+  double height = MAX (round (scene->viewport.height * scale), 6);
+  BallastColour ink = self->palette->page.quiet_text;
+
+  ballast_colour_use (self->cr,
+                      self->palette->tiles[BALLAST_TINT_UNKNOWN][BALLAST_SHADE_DIM_LEAF].fill);
+  ballast_fill_rounded (self->cr, map, 3);
+
+  for (guint i = 0; i < scene->minimap_tiles->len; i++)
+    {
+      const BallastTile *tile = &g_array_index (scene->minimap_tiles, BallastTile, i);
+
+      ballast_colour_use (self->cr, choose_minimap_colour (self, tile));
+      cairo_rectangle (self->cr, tile->rect.x, tile->rect.y, MAX (tile->rect.width, 0.6),
+                       tile->rect.height);
+      cairo_fill (self->cr);
+    }
+
+  cairo_rectangle (self->cr, map.x + 0.5,
+                   MIN (round ((scene->viewport.y - scene->min_y) * scale), map.height - height) +
+                       0.5,
+                   map.width - 1, height - 1);
+  cairo_set_source_rgba (self->cr, ink.red, ink.green, ink.blue, 0.08);
+  cairo_fill_preserve (self->cr);
+  ballast_colour_use (self->cr, ink);
+  cairo_set_line_width (self->cr, 1);
+  cairo_stroke (self->cr);
+}
+
+static void
+paint_emptiness (Painter *self)
+{
+  const BallastViewport *viewport = &self->scene->viewport;
+  const char *reason = _ ("Nothing here weighs anything.");
+  double width;
+
+  if (self->view->metric->total_only)
+    reason = _ ("The file gives only a total for this metric.");
+  else if (self->view->comparison != NULL && self->view->comparison->mode == BALLAST_MODE_CHANGES)
+    reason = _ ("Nothing here changed.");
+  else if (self->view->metric->total == 0 && ballast_view_shows_growth (self->view))
+    reason = _ ("Nothing grew.");
+  else if (self->view->metric->total == 0 &&
+           g_str_equal (ballast_capture_get_format (self->view->capture), "leaks"))
+    reason = _ ("No leaks.");
+  else if (self->view->metric->total == 0)
+    reason = _ ("The capture reports a total of zero.");
+  else if (self->view->filtered->filters->len > 0)
+    reason = _ ("The filters leave nothing to show.");
+
+  width = ballast_lettering_set (&self->lettering, reason);
+  ballast_lettering_show (&self->lettering, (viewport->width - width) / 2,
+                          (viewport->height - self->lettering.line_height) / 2,
+                          self->palette->page.quiet_text);
+}
+
+void
+ballast_paint_scene (cairo_t *cr,
+                     const BallastScene *scene,
+                     const BallastStyle *style,
+                     guint picture)
+{
+  Painter self = { cr, scene, scene->view, ballast_style_get_palette (*style),
+                   ballast_view_count_pictures (scene->view) > 1 ? picture : BALLAST_BOTH_SIDES };
+
+  ballast_lettering_init (&self.lettering, cr, style->font_family, style->font_size);
+  ballast_colour_use (cr, self.palette->page.fill);
+  cairo_rectangle (cr, 0, 0, scene->viewport.width, scene->viewport.height);
+  cairo_fill (cr);
+
+  cairo_save (cr);
+  cairo_rectangle (cr, 0, 0, scene->picture_width, scene->viewport.height);
+  cairo_clip (cr);
+  for (guint i = 0; i < scene->tiles->len; i++)
+    paint_tile (&self, &g_array_index (scene->tiles, BallastTile, i));
+  cairo_restore (cr);
+
+  if (scene->minimap.width > 0)
+    paint_minimap (&self);
+  if (scene->tiles->len == 0 && scene->max_y == scene->min_y)
+    paint_emptiness (&self);
+
+  ballast_lettering_clear (&self.lettering);
+}

@@ -1,0 +1,49 @@
+#include <math.h>
+
+#include "widgets/charts/paint/ballast-painter.h"
+
+BallastRect
+ballast_tile_get_painted_rect (const BallastTile *tile)
+{
+  BallastRect rect = tile->rect;
+  double gap = tile->depth == 0 && tile->kind == BALLAST_TILE_GROUP ? 1 : 0;
+  double left = round (rect.x) + gap, top = round (rect.y) + gap;
+
+  return (BallastRect){ left, top, MAX (round (rect.x + rect.width) - 1 - gap - left, 1),
+                        MAX (round (rect.y + rect.height) - 1 - gap - top, 1) };
+}
+
+void
+ballast_fill_rounded (cairo_t *cr, BallastRect rect, double radius)
+{
+  double right = rect.x + rect.width, bottom = rect.y + rect.height;
+
+  if (MIN (rect.width, rect.height) < radius * 5 || radius == 0)
+    cairo_rectangle (cr, rect.x, rect.y, rect.width, rect.height);
+  else
+    {
+      cairo_new_sub_path (cr);
+      cairo_arc (cr, right - radius, rect.y + radius, radius, -G_PI_2, 0);
+      cairo_arc (cr, right - radius, bottom - radius, radius, 0, G_PI_2);
+      cairo_arc (cr, rect.x + radius, bottom - radius, radius, G_PI_2, G_PI);
+      cairo_arc (cr, rect.x + radius, rect.y + radius, radius, G_PI, 3 * G_PI_2);
+      cairo_close_path (cr);
+    }
+
+  cairo_fill (cr);
+}
+
+void
+ballast_fill_shape (cairo_t *cr, const BallastPalette *palette, BallastRect rect, double radius)
+{
+  if (palette->has_edges)
+    {
+      cairo_save (cr);
+      ballast_colour_use (cr, palette->edge);
+      ballast_fill_rounded (
+          cr, (BallastRect){ rect.x - 1, rect.y - 1, rect.width + 2, rect.height + 2 }, 0);
+      cairo_restore (cr);
+    }
+
+  ballast_fill_rounded (cr, rect, palette->has_edges ? 0 : radius);
+}

@@ -1,0 +1,114 @@
+/* What a tile is called, and what its tooltip says. */
+
+#include <glib/gi18n.h>
+
+#include "model/base/ballast-names.h"
+#include "widgets/charts/paint/ballast-painter.h"
+
+gboolean
+ballast_tile_has_figure (const BallastTile *tile)
+{
+  return tile->kind != BALLAST_TILE_SMALLER || !tile->pane->tree->overlaps;
+}
+
+gint64
+ballast_tile_get_value (const BallastTile *tile)
+{
+  const BallastTree *tree = tile->pane->tree;
+  BallastNodeId node = tile->first_smaller;
+  gint64 sum = 0;
+
+  if (tree->room == tree->total[0] || tile->kind == BALLAST_TILE_SELF)
+    return tile->weight;
+  if (tile->kind != BALLAST_TILE_SMALLER)
+    return tree->total[0][tile->node];
+
+  for (guint32 i = 0; i < tile->n_smaller; i++, node = tree->nodes[node].end)
+    sum += tree->total[0][node];
+
+  return sum;
+}
+
+char *
+ballast_tile_dup_title (const BallastTile *tile)
+{
+  return ballast_tile_dup_veiled_title (tile, &(BallastVeil){ 0 });
+}
+
+char *
+ballast_tile_dup_veiled_title (const BallastTile *tile, const BallastVeil *veil)
+{
+  if (tile->kind == BALLAST_TILE_SMALLER)
+    return g_strdup_printf (_ ("%s smaller"), ballast_format_count (tile->n_smaller).text);
+  if (tile->kind == BALLAST_TILE_SELF &&
+      ballast_tree_get_object (tile->pane->tree, tile->node) != BALLAST_NONE)
+    return g_strdup (_ ("(own size)"));
+  if (tile->kind == BALLAST_TILE_SELF)
+    return g_strdup_printf (_ ("%s (self)"), ballast_tree_get_name (tile->pane->tree, tile->node));
+
+  return ballast_tree_dup_veiled_title (tile->pane->tree, tile->node, veil);
+}
+
+static void
+append_change (GString *text, const BallastTile *tile, const BallastView *view)
+{
+  const BallastTree *tree = tile->pane->tree;
+  BallastChange change = ballast_tile_get_change (tile, view);
+  g_autofree char *sentence = ballast_change_dup_sentence (change, view->metric);
+  g_autofree char *confidence = ballast_change_dup_confidence (change, view->comparison);
+  guint count = view->comparison->count_column;
+
+  g_string_append_printf (text, _ ("%s: %s"), view->metric->label, sentence);
+  if (count != BALLAST_NONE && tile->kind != BALLAST_TILE_SELF &&
+      tile->kind != BALLAST_TILE_SMALLER)
+    g_string_append_printf (
+        text, "\n%s: %s → %s", view->count_metric->label,
+        ballast_format_value (view->count_metric, tree->total[count][tile->node]).text,
+        ballast_format_value (view->count_metric, tree->total[count + 1][tile->node]).text);
+  if (confidence != NULL)
+    g_string_append_printf (text, "\n%s", confidence);
+}
+
+char *
+ballast_tile_dup_figures (const BallastTile *tile, const BallastView *view)
+{
+  const BallastTree *tree = tile->pane->tree;
+  gboolean is_node = tile->kind != BALLAST_TILE_SELF && tile->kind != BALLAST_TILE_SMALLER;
+  gboolean is_block = ballast_tree_get_object (tree, tile->node) != BALLAST_NONE;
+  const char *library = ballast_tree_get_library (tree, tile->node);
+  const char *what = tree->overlaps ? _ ("Usage") : is_block ? _ ("Retained") : view->metric->label;
+  GString *text = g_string_new (NULL);
+  g_autofree char *share = NULL;
+
+  if (!is_node)
+    {
+      g_autofree char *group =
+          ballast_name_dup_start (ballast_tree_get_name (tree, tile->node), 120);
+
+      g_string_append_printf (text, _ ("in %s\n"), group);
+    }
+  else if (library[0] != '\0')
+    g_string_append_printf (text, "%s\n", library);
+
+  if (view->comparison != NULL)
+    append_change (text, tile, view);
+  else if (!ballast_tile_has_figure (tile))
+    g_string_append (text, _ ("Double-click to see them."));
+  if (view->comparison != NULL || !ballast_tile_has_figure (tile))
+    return g_string_free (text, FALSE);
+
+  share = ballast_view_dup_share (view, ballast_tile_get_value (tile), is_node ? tree : NULL,
+                                  tile->node);
+  g_string_append_printf (
+      text, _ ("%s: %s, %s"), tile->kind == BALLAST_TILE_SELF ? _ ("Self") : what,
+      ballast_format_value (view->metric, ballast_tile_get_value (tile)).text, share);
+  if (is_node && ballast_tree_is_link (tree, tile->node) && ballast_view_has_selves (view, tree))
+    g_string_append_printf (text, "\n%s: %s", is_block ? _ ("Size") : _ ("Self"),
+                            ballast_format_value (view->metric, tree->self[0][tile->node]).text);
+  if (is_node && view->count_metric != NULL && tree->schema.n_columns > 1)
+    g_string_append_printf (
+        text, "\n%s: %s", view->count_metric->label,
+        ballast_format_value (view->count_metric, tree->total[1][tile->node]).text);
+
+  return g_string_free (text, FALSE);
+}

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "widgets/charts/paint/ballast-painter.h"
+
+G_BEGIN_DECLS
+
+/* Where a series' chart lies within a picture. */
+typedef struct
+{
+  const BallastView *view;
+  BallastRect plot;
+  double width;
+  double step; /* between the lines of the grid, in the metric's values */
+  guint n_steps;
+} BallastTrendLayout;
+
+BallastTrendLayout ballast_trend_lay_out (const BallastView *view,
+                                          const BallastStyle *style,
+                                          double width,
+                                          double height);
+
+double ballast_trend_get_x (const BallastTrendLayout *self, guint point);
+guint ballast_trend_find_point (const BallastTrendLayout *self, double x);
+
+/* The band at a place, also by its label; or NULL. */
+const BallastTrend *
+ballast_trend_pick (const BallastTrendLayout *self, const BallastStyle *style, double x, double y);
+
+/* The band above or below the chosen one. Past either end, and before it, is NULL. */
+const BallastTrend *
+ballast_trend_step (const BallastTrendLayout *self, const BallastStyle *style, gboolean goes_up);
+
+void ballast_paint_trend (cairo_t *cr, const BallastTrendLayout *self, const BallastStyle *style);
+
+/* Whether it is a suspect, and not known. */
+gboolean ballast_trend_is_accused (const BallastView *view, const char *name);
+
+/* Warm for a suspect, cool for what is not, grey for what has no band. */
+BallastTint ballast_trend_get_tint (const BallastView *view, const char *name);
+
+/* From zero, so that a slight drift does not look like a leak. */
+void ballast_paint_sparkline (cairo_t *cr,
+                              const BallastView *view,
+                              const BallastTrend *trend,
+                              const BallastStyle *style,
+                              BallastRect rect);
+
+/* "very likely", "known" or "cleared". */
+const char *ballast_trend_get_verdict (const BallastView *view, const BallastTrend *trend);
+
+/* The chart above the first suspects, for export. */
+BallastTrendLayout ballast_trend_lay_out_page (const BallastView *view,
+                                               const BallastStyle *style,
+                                               double width,
+                                               double height);
+void ballast_paint_trend_page (cairo_t *cr,
+                               const BallastView *view,
+                               const BallastStyle *style,
+                               double width,
+                               double height);
+
+G_END_DECLS

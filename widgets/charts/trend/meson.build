@@ -1,0 +1,5 @@
+chart_sources += files(
+  'ballast-axis-labels.c',
+  'ballast-suspect-painter.c',
+  'ballast-trend-painter.c',
+)

@@ -1,6 +1,0 @@
-draw_sources += files(
-  'ballast-diagram-arrows.c',
-  'ballast-diagram-painter.c',
-  'ballast-diagram-words.c',
-  'ballast-diagram.c',
-)

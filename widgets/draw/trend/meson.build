@@ -1,5 +1,0 @@
-draw_sources += files(
-  'ballast-axis-labels.c',
-  'ballast-suspect-painter.c',
-  'ballast-trend-painter.c',
-)

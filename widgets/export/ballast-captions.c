@@ -1,0 +1,166 @@
+#include "widgets/export/ballast-captions.h"
+
+#include <glib/gi18n.h>
+
+#include "model/series/ballast-whereabouts.h"
+
+static void
+append_comparison (GString *line, const BallastView *view)
+{
+  g_autofree char *sentence = ballast_change_dup_sentence (view->explanation->whole, view->metric);
+
+  g_string_append_printf (line, _ ("%s: %s"), view->metric->label, sentence);
+  if (view->explanation->whole.verdict == BALLAST_VERDICT_NOISE)
+    g_string_append (line, _ (" · within noise"));
+  if (view->comparison->mode == BALLAST_MODE_CHANGES)
+    g_string_append (line, _ (" · area is the size of the change"));
+}
+
+static void
+add_warnings (GPtrArray *lines,
+              const BallastVeil *veil,
+              BallastCapture *capture,
+              const char *prefix)
+{
+  guint n_warnings;
+  const char *const *warnings = ballast_capture_get_warnings (capture, &n_warnings);
+
+  for (guint i = 0; i < MIN (n_warnings, 2); i++)
+    {
+      g_autofree char *warning = ballast_veil_cover_warning (veil, warnings[i]);
+
+      g_ptr_array_add (lines, g_strdup_printf (_ ("%s: %s"), prefix, warning));
+    }
+}
+
+/* For the charts that no filter or zoom applies to. */
+static GString *
+describe_whole (const BallastView *view)
+{
+  const BallastSeries *series = view->series;
+  const BallastWhy *why = &view->spot.why;
+  GString *line = g_string_new (NULL);
+
+  if (view->chart == BALLAST_CHART_TREND)
+    {
+      g_autofree char *course = ballast_series_dup_course (series, NULL);
+
+      g_string_printf (line, _ ("%s: %s"), series->metric.label, course);
+    }
+  else
+    g_string_append (line,
+                     view->chart == BALLAST_CHART_MAP ? _ ("The address space") : _ ("Owners"));
+
+  if (view->chart == BALLAST_CHART_TREND && series->suspects->len == 0)
+    g_string_append (line, _ (" · no steady growth"));
+  if (view->chart != BALLAST_CHART_TREND && why->class_name != NULL)
+    g_string_append_printf (line, " · %s %s, %s", why->class_name, why->id.text,
+                            ballast_format_bytes (why->size).text);
+
+  return line;
+}
+
+static GString *
+describe_tree (const BallastView *view)
+{
+  g_autofree char *scope = ballast_view_dup_scope_name (view);
+  GString *line = g_string_new (NULL);
+
+  if (view->comparison != NULL)
+    append_comparison (line, view);
+  else
+    g_string_append_printf (line, _ ("%s: %s"), view->metric->label,
+                            ballast_format_value (view->metric, view->total).text);
+  if (scope != NULL)
+    g_string_append_printf (line, _ (" · zoomed to %s"), scope);
+  if (scope != NULL && view->comparison == NULL)
+    g_string_append_printf (
+        line, ", %s",
+        ballast_format_value (view->metric, view->pane.tree->total[0][view->pane.top]).text);
+  if (view->chart == BALLAST_CHART_CALLERS)
+    g_string_append (line, view->state->flipped ? _ (" · callees above, callers below")
+                                                : _ (" · callers above, callees below"));
+  for (guint i = 0; i < view->filtered->filters->len; i++)
+    {
+      g_autofree char *filter = ballast_filter_dup_label (
+          &g_array_index (view->filtered->filters, BallastFilter, i), view->metric);
+
+      g_string_append_printf (line, " · %s", filter);
+    }
+  if (view->filtered->hid_interpreter)
+    g_string_append (line, _ (" · interpreter hidden"));
+  if (view->filtered->hid_foreign)
+    g_string_append (line, _ (" · only my code"));
+  if (view->state->collapse_recursion)
+    g_string_append (line, _ (" · recursion collapsed"));
+  if (view->state->inverted)
+    g_string_append (line, _ (" · inverted"));
+  if (view->search != NULL)
+    {
+      g_autofree char *text = ballast_dup_printable (ballast_span (view->state->search));
+      g_autofree char *summary = ballast_view_dup_search_summary (view);
+
+      g_string_append_printf (line, " · “%s”: %s", text, summary);
+    }
+
+  return line;
+}
+
+char *
+ballast_picture_dup_names (const BallastView *view, const char *const *names)
+{
+  const BallastSeries *series = view->series;
+
+  if (series != NULL && !series->is_of_moments)
+    return g_strjoin (" … ", series->labels[0], series->labels[series->n_points - 1], NULL);
+
+  return g_strjoin (" → ", names[names[BALLAST_SIDE_A] != NULL ? 0 : 1],
+                    names[BALLAST_SIDE_A] != NULL ? names[BALLAST_SIDE_B] : NULL, NULL);
+}
+
+char *
+ballast_picture_dup_captions (const BallastView *view, const char *names, gboolean is_figure)
+{
+  GString *line = ballast_view_draws_tree (view) ? describe_tree (view) : describe_whole (view);
+  const BallastTrend *lead = ballast_view_get_lead (view);
+  g_autofree char *whereabouts = lead != NULL ? ballast_trend_dup_whereabouts (lead) : NULL;
+
+  /* Its report has already said what a plain view of the whole comes to. */
+  if (is_figure)
+    return g_string_free (line, strstr (line->str, " · ") == NULL && view->state->select == NULL &&
+                                    view->series == NULL);
+  if (names != NULL && names[0] != '\0')
+    g_string_prepend (g_string_prepend (line, " · "), names);
+
+  if (whereabouts != NULL)
+    g_string_append_printf (line, "\n%s", whereabouts);
+  if (view->comparison != NULL)
+    {
+      g_autofree char *causes = ballast_explanation_dup_text (view->explanation, view->comparison,
+                                                              view->filtered->base, FALSE);
+      g_autofree char *basis = ballast_explanation_dup_basis (view->explanation, view->comparison);
+
+      if (basis != NULL)
+        g_string_append_printf (line, "\n%s", basis);
+      g_string_append_printf (line, "\n%s", causes);
+    }
+
+  return g_string_free (line, FALSE);
+}
+
+char *
+ballast_picture_dup_footnotes (const BallastView *view, const BallastVeil *veil)
+{
+  g_autoptr (GPtrArray) lines = g_ptr_array_new_with_free_func (g_free);
+
+  for (guint i = 0; i < view->notes->len; i++)
+    g_ptr_array_add (lines, g_strdup (view->notes->pdata[i]));
+  if (view->comparison != NULL)
+    add_warnings (lines, veil, ballast_runs_get_first (&view->comparison->given, BALLAST_SIDE_A),
+                  _ ("Warning for A"));
+  add_warnings (lines, veil, view->given,
+                view->comparison != NULL ? _ ("Warning for B") : _ ("Warning"));
+
+  g_ptr_array_add (lines, NULL);
+  return lines->len > 1 ? g_strjoinv ("\n", (GStrv) lines->pdata) : NULL;
+}

@@ -1,0 +1,172 @@
+/* One file without scripts, which mail programs and CI servers would block. */
+
+#include <glib/gi18n.h>
+
+#include "widgets/export/ballast-report-private.h"
+
+#define PICTURE_WIDTH 1080
+
+#define LIGHT                                                                                      \
+  "color-scheme:light;--page:#fff;--text:#1d1f23;--quiet:#5d636d;--line:#dfe2e7;"                  \
+  "--panel:#f5f6f8;--accent:#1c63c4;--care:#8a5200"
+#define DARK                                                                                       \
+  "color-scheme:dark;--page:#1e1e1e;--text:#eceef1;--quiet:#a6acb5;--line:#3b3e44;"                \
+  "--panel:#292b2f;--accent:#7fb2f5;--care:#f0b95e"
+
+static const char style_sheet[] =
+    "body{max-width:1080px;margin:0 auto;padding:48px 24px;background:var(--page);"
+    "color:var(--text);font:16px/1.5 system-ui,sans-serif;overflow-wrap:anywhere}\n"
+    "h1{font-size:30px;line-height:1.2;margin:0 0 4px}\n"
+    "h2{font-size:22px;line-height:1.3;margin:0 0 6px}\n"
+    "h2 span{color:var(--quiet);font-weight:400;margin-right:.5em}\n"
+    "h3,th,dt,header p{color:var(--quiet);font-weight:400}\n"
+    "h3,th{font-size:13px;margin:0;padding-top:0;padding-bottom:6px}\n"
+    "p{margin:0 0 12px}\n"
+    "a{color:var(--accent);text-decoration:none}a:hover{text-decoration:underline}\n"
+    "ol{margin:20px 0 0;padding-left:1.6em}li{margin:3px 0}\n"
+    "section{margin-top:40px;padding-top:32px;border-top:1px solid var(--line)}\n"
+    "blockquote{margin:0 0 12px;padding-left:14px;border-left:3px solid var(--accent);"
+    "white-space:pre-wrap}\n"
+    "figure{margin:16px 0 20px}svg{display:block;width:100%;height:auto}\n"
+    ".tip:hover>rect{stroke:var(--text);stroke-width:1.5}\n"
+    "svg text::selection{fill:transparent;background:#3584e455}\n"
+    ".facts{display:flex;flex-wrap:wrap;gap:20px 40px;align-items:start;margin-bottom:20px}\n"
+    ".facts>*{flex:1 1 auto;max-width:100%}\n"
+    "table{border-collapse:collapse;font-size:14px;font-variant-numeric:tabular-nums}\n"
+    "td{border-top:1px solid var(--line);padding-top:5px;padding-bottom:5px}\n"
+    "td,th{text-align:right;white-space:nowrap;padding-left:24px;vertical-align:top}\n"
+    "tr>:first-child{text-align:left;white-space:normal;padding-left:0}\n"
+    "pre{margin:0;padding:10px 14px;border-radius:6px;background:var(--panel);"
+    "font:13px/1.55 ui-monospace,Menlo,Consolas,monospace;white-space:pre-wrap}\n"
+    "dl{display:grid;grid-template-columns:max-content 1fr;gap:4px 20px;margin:0;"
+    "font-size:14px;align-items:baseline}dt{grid-column:1}dd{grid-column:2;margin:0}\n"
+    ".care{color:var(--care)}.command{padding:6px 10px;user-select:all}\n"
+    "@media print{section{break-inside:avoid}}\n";
+
+/* Every argument is escaped. */
+static void G_GNUC_PRINTF (2, 3) append (GString *html, const char *format, ...)
+{
+  g_autofree char *escaped = NULL;
+  va_list arguments;
+
+  va_start (arguments, format);
+  escaped = g_markup_vprintf_escaped (format, arguments);
+  va_end (arguments);
+  g_string_append (html, escaped);
+}
+
+static gboolean
+append_picture (GString *html, const BallastReport *report, guint index, GError **error)
+{
+  BallastExportOptions options =
+      ballast_report_get_picture_options (report, index, BALLAST_EXPORT_SVG, PICTURE_WIDTH);
+  g_autofree char *prefix = g_strdup_printf ("p%u-", index + 1);
+  g_autoptr (GBytes) bytes = NULL;
+  const char *svg, *start;
+  gsize size;
+
+  options.id_prefix = prefix;
+  bytes = ballast_export (report->views->pdata[index], &options, error);
+  if (bytes == NULL)
+    return FALSE;
+
+  svg = g_bytes_get_data (bytes, &size);
+  start = g_strstr_len (svg, (gssize) size, "<svg");
+  g_string_append_len (g_string_append (html, "<figure>"), start, svg + size - start);
+  g_string_append (html, "</figure>\n");
+  return TRUE;
+}
+
+static void
+append_facts (GString *html, const BallastDigest *digest)
+{
+  g_string_append (html, digest->table->len > 0 ? "<div class=\"facts\"><table>\n"
+                                                : "<div class=\"facts\">");
+  for (guint row = 0; row < digest->table->len; row++)
+    {
+      g_string_append (html, "<tr>");
+      for (GStrv cell = digest->table->pdata[row]; *cell != NULL; cell++)
+        append (html, row == 0 ? "<th>%s</th>" : "<td>%s</td>", *cell);
+      g_string_append (html, row + 1 < digest->table->len ? "</tr>\n" : "</tr></table>\n");
+    }
+
+  if (digest->path->len > 0)
+    append (html, "<div><h3>%s</h3><pre>", digest->path_title);
+  for (guint i = 0; i < digest->path->len; i++)
+    append (html, i + 1 < digest->path->len ? "%s\n" : "%s</pre></div>",
+            (char *) digest->path->pdata[i]);
+  g_string_append (html, "</div>\n");
+}
+
+static void
+append_list (GString *html, const char *label, const GPtrArray *texts)
+{
+  for (guint i = 0; i < texts->len; i++)
+    if (i == 0)
+      append (html, "<dt>%s</dt><dd>%s", label, (char *) texts->pdata[i]);
+    else
+      append (html, " · %s", (char *) texts->pdata[i]);
+
+  g_string_append (html, texts->len > 0 ? "</dd>\n" : "");
+}
+
+static gboolean
+append_finding (GString *html, const BallastReport *report, guint index, GError **error)
+{
+  const BallastDigest *digest = report->digests->pdata[index];
+
+  append (html, "<section id=\"finding-%u\">\n<h2><span>%u</span>%s</h2>\n<p>%s</p>\n", index + 1,
+          index + 1, digest->title, digest->sentence);
+  if (digest->note != NULL)
+    append (html, "<blockquote>%s</blockquote>\n", digest->note);
+  if (report->views->pdata[index] != NULL && !append_picture (html, report, index, error))
+    return FALSE;
+
+  append_facts (html, digest);
+  g_string_append (html, "<dl>\n");
+  append_list (html, _ ("Captures"), digest->captures);
+  append_list (html, _ ("View"), digest->filters);
+  if (digest->doubts->len > 0)
+    append (html, "<dt class=\"care\">%s</dt>", _ ("Caveats"));
+  for (guint i = 0; i < digest->doubts->len; i++)
+    append (html, "<dd>%s</dd>\n", (char *) digest->doubts->pdata[i]);
+  if (digest->command != NULL)
+    append (html, "<dt>%s</dt><dd><pre class=\"command\">%s</pre></dd>\n", _ ("Reproduce"),
+            digest->command);
+
+  g_string_append (html, "</dl>\n</section>\n");
+  return TRUE;
+}
+
+GBytes *
+ballast_report_render_html (const BallastReport *self, GError **error)
+{
+  g_autoptr (GString) html = g_string_new (NULL);
+
+  append (html,
+          "<!DOCTYPE html>\n<html lang=\"%s\">\n<head>\n<meta charset=\"utf-8\"/>\n"
+          "<meta http-equiv=\"Content-Security-Policy\" "
+          "content=\"default-src 'none'; style-src 'unsafe-inline'; img-src data:\"/>\n"
+          "<meta name=\"viewport\" content=\"width=device-width\"/>\n<title>%s</title>\n",
+          /* Translators: your language's tag, such as zh-CN. Browsers choose fonts by it. */
+          C_ ("HTML language", "en"), self->title);
+  g_string_append_printf (html, "<style>\n:root{%s}\n%s</style>\n</head>\n<body>\n",
+                          self->options->style.is_dark ? DARK : LIGHT, style_sheet);
+
+  append (html, "<header><h1>%s</h1><p>%s</p></header>\n", self->title, self->subtitle);
+  if (self->digests->len > 1)
+    {
+      g_string_append (html, "<nav><ol>\n");
+      for (guint i = 0; i < self->digests->len; i++)
+        append (html, "<li><a href=\"#finding-%u\">%s</a></li>\n", i + 1,
+                ((BallastDigest *) self->digests->pdata[i])->title);
+      g_string_append (html, "</ol></nav>\n");
+    }
+
+  for (guint i = 0; i < self->digests->len; i++)
+    if (!append_finding (html, self, i, error))
+      return NULL;
+
+  g_string_append (html, "</body>\n</html>\n");
+  return g_string_free_to_bytes (g_steal_pointer (&html));
+}

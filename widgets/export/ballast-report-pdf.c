@@ -1,0 +1,290 @@
+/* A4 pages, in points. A finding starts on a new page, but for the first, where there is room. */
+
+#include <cairo-pdf.h>
+#include <glib/gi18n.h>
+
+#include "widgets/charts/paint/ballast-lettering.h"
+#include "widgets/charts/paint/ballast-transcript.h"
+#include "widgets/export/ballast-picture.h"
+#include "widgets/export/ballast-report-private.h"
+
+#define PAGE_WIDTH 595.0
+#define PAGE_HEIGHT 842.0
+#define MARGIN 44.0
+#define WIDTH (PAGE_WIDTH - 2 * MARGIN)
+#define BOTTOM (PAGE_HEIGHT - 56)
+#define GAP 9.0
+#define LABEL_WIDTH 58.0
+#define PICTURE_WIDTH 880
+#define MAX_NAME_LINES 3
+#define MONOSPACE "Adwaita Mono,DejaVu Sans Mono,Consolas,Menlo,Monospace"
+
+/* Of a page: a finding that would start lower gets the next. */
+#define LOWEST_START 0.3
+
+typedef struct
+{
+  const BallastReport *report;
+  cairo_t *cr;
+  const BallastPaint *paint;
+  BallastLettering title, heading, body, small, code;
+  double y;
+  int page;
+} Writer;
+
+static void
+begin_page (Writer *self)
+{
+  g_autofree char *number = g_strdup_printf ("%d", ++self->page);
+  g_autoptr (GPtrArray) title =
+      ballast_lettering_wrap (&self->small, self->report->title, WIDTH - 40, 1);
+
+  if (self->page > 1)
+    cairo_show_page (self->cr);
+
+  ballast_colour_use (self->cr, self->paint->fill);
+  cairo_paint (self->cr);
+  ballast_lettering_set (&self->small, title->pdata[0]);
+  ballast_lettering_show (&self->small, MARGIN, BOTTOM + 16, self->paint->quiet_text);
+  ballast_lettering_show (&self->small,
+                          MARGIN + WIDTH - ballast_lettering_set (&self->small, number),
+                          BOTTOM + 16, self->paint->quiet_text);
+  self->y = MARGIN;
+}
+
+static void
+make_room (Writer *self, double height)
+{
+  if (self->y + height > BOTTOM)
+    begin_page (self);
+}
+
+static void
+shade (Writer *self, BallastRect rect, double strength)
+{
+  BallastColour ink = self->paint->text, page = self->paint->fill;
+
+  cairo_set_source_rgb (self->cr, page.red + (ink.red - page.red) * strength,
+                        page.green + (ink.green - page.green) * strength,
+                        page.blue + (ink.blue - page.blue) * strength);
+  cairo_rectangle (self->cr, rect.x, rect.y, rect.width, rect.height);
+  cairo_fill (self->cr);
+}
+
+/* With @has_bar, as a quotation. */
+static void
+write_text (Writer *self,
+            BallastLettering *text,
+            const char *words,
+            double indent,
+            BallastColour colour,
+            gboolean has_bar)
+{
+  g_autoptr (GPtrArray) lines = ballast_lettering_wrap (text, words, WIDTH - indent, G_MAXUINT);
+
+  for (guint i = 0; i < lines->len; i++)
+    {
+      make_room (self, text->line_height);
+      if (has_bar)
+        shade (self, (BallastRect){ MARGIN, self->y, 2, text->line_height + 1.5 }, 0.3);
+      ballast_lettering_set (text, lines->pdata[i]);
+      ballast_lettering_show (text, MARGIN + indent, self->y, colour);
+      self->y += text->line_height + 1;
+    }
+}
+
+static void
+write_picture (Writer *self, guint index)
+{
+  const BallastView *view = self->report->views->pdata[index];
+  BallastExportOptions options =
+      ballast_report_get_picture_options (self->report, index, BALLAST_EXPORT_PDF, PICTURE_WIDTH);
+  g_autoptr (BallastPicture) picture = ballast_picture_new (view, &options);
+  double scale = WIDTH / PICTURE_WIDTH, height = ballast_picture_get_height (picture) * scale;
+
+  make_room (self, height);
+  cairo_save (self->cr);
+  cairo_translate (self->cr, MARGIN, self->y);
+  cairo_scale (self->cr, scale, scale);
+  ballast_picture_paint (picture, self->cr);
+  cairo_restore (self->cr);
+  self->y += height + GAP * 1.5;
+}
+
+static void
+write_row (Writer *self, GStrv cells, const double *rights, BallastColour colour)
+{
+  BallastLettering *text = &self->small;
+  g_autoptr (GPtrArray) name = ballast_lettering_wrap (text, cells[0], rights[0], MAX_NAME_LINES);
+
+  make_room (self, text->line_height * name->len + 5);
+  for (guint i = 0; i < name->len; i++)
+    {
+      ballast_lettering_set (text, name->pdata[i]);
+      ballast_lettering_show (text, MARGIN, self->y + text->line_height * i, colour);
+    }
+  for (guint i = 1; cells[i] != NULL; i++)
+    ballast_lettering_show (text, MARGIN + rights[i] - ballast_lettering_set (text, cells[i]),
+                            self->y, colour);
+
+  self->y += text->line_height * name->len + 5;
+  shade (self, (BallastRect){ MARGIN, self->y - 2.75, WIDTH, 0.5 }, 0.18);
+}
+
+static void
+write_table (Writer *self, const GPtrArray *table)
+{
+  guint n_columns = g_strv_length (table->pdata[0]);
+  g_autofree double *rights = g_new0 (double, n_columns);
+
+  rights[n_columns - 1] = WIDTH;
+  for (guint column = n_columns - 1; column > 0; column--)
+    {
+      double width = 0;
+
+      for (guint row = 0; row < table->len; row++)
+        width =
+            MAX (width, ballast_lettering_set (&self->small, ((GStrv) table->pdata[row])[column]));
+      rights[column - 1] = rights[column] - width - GAP * 1.5;
+    }
+
+  make_room (self, self->small.line_height * 4);
+  for (guint row = 0; row < table->len; row++)
+    write_row (self, table->pdata[row], rights,
+               row == 0 ? self->paint->quiet_text : self->paint->text);
+  self->y += GAP;
+}
+
+static void
+write_label (Writer *self, const char *label)
+{
+  make_room (self, self->small.line_height);
+  ballast_lettering_set (&self->small, label);
+  ballast_lettering_show (&self->small, MARGIN, self->y, self->paint->quiet_text);
+}
+
+static void
+write_list (Writer *self, const char *label, const GPtrArray *texts, const char *separator)
+{
+  g_autoptr (GString) all = g_string_new (NULL);
+
+  if (texts->len == 0)
+    return;
+
+  for (guint i = 0; i < texts->len; i++)
+    g_string_append (g_string_append (all, i > 0 ? separator : ""), texts->pdata[i]);
+  write_label (self, label);
+  write_text (self, &self->small, all->str, LABEL_WIDTH, self->paint->text, FALSE);
+  self->y += 2;
+}
+
+static void
+write_path (Writer *self, const BallastDigest *digest)
+{
+  make_room (self, self->small.line_height * 4);
+  write_text (self, &self->small, digest->path_title, 0, self->paint->quiet_text, FALSE);
+  self->y += 2;
+  for (guint i = 0; i < digest->path->len; i++)
+    {
+      g_autoptr (GPtrArray) step =
+          ballast_lettering_wrap (&self->code, digest->path->pdata[i], WIDTH - GAP, 1);
+
+      write_text (self, &self->code, step->pdata[0], GAP, self->paint->text, TRUE);
+    }
+  self->y += GAP;
+}
+
+static void
+write_finding (Writer *self, guint index)
+{
+  const BallastDigest *digest = self->report->digests->pdata[index];
+  g_autofree char *heading = g_strdup_printf ("%u. %s", index + 1, digest->title);
+  g_autofree char *link = NULL;
+
+  if (index > 0 || self->y > PAGE_HEIGHT * LOWEST_START)
+    begin_page (self);
+  link = g_strdup_printf ("page=%d", self->page);
+  cairo_pdf_surface_add_outline (cairo_get_target (self->cr), CAIRO_PDF_OUTLINE_ROOT, heading, link,
+                                 0);
+
+  write_text (self, &self->heading, heading, 0, self->paint->text, FALSE);
+  self->y += GAP / 2;
+  write_text (self, &self->body, digest->sentence, 0, self->paint->text, FALSE);
+  self->y += GAP;
+  if (digest->note != NULL)
+    {
+      write_text (self, &self->body, digest->note, GAP, self->paint->text, TRUE);
+      self->y += GAP;
+    }
+
+  if (self->report->views->pdata[index] != NULL)
+    write_picture (self, index);
+  if (digest->table->len > 0)
+    write_table (self, digest->table);
+  if (digest->path->len > 0)
+    write_path (self, digest);
+
+  write_list (self, _ ("Captures"), digest->captures, " · ");
+  write_list (self, _ ("View"), digest->filters, " · ");
+  write_list (self, _ ("Caveats"), digest->doubts, "\n");
+  if (digest->command != NULL)
+    {
+      write_label (self, _ ("Reproduce"));
+      write_text (self, &self->code, digest->command, LABEL_WIDTH, self->paint->text, FALSE);
+    }
+}
+
+static void
+write_head (Writer *self)
+{
+  const GPtrArray *digests = self->report->digests;
+
+  begin_page (self);
+  write_text (self, &self->title, self->report->title, 0, self->paint->text, FALSE);
+  write_text (self, &self->body, self->report->subtitle, 0, self->paint->quiet_text, FALSE);
+  self->y += GAP;
+
+  for (guint i = 0; i < digests->len && digests->len > 1; i++)
+    {
+      g_autofree char *number = g_strdup_printf ("%u.", i + 1);
+
+      make_room (self, self->body.line_height);
+      ballast_lettering_set (&self->body, number);
+      ballast_lettering_show (&self->body, MARGIN, self->y, self->paint->quiet_text);
+      write_text (self, &self->body, ((BallastDigest *) digests->pdata[i])->title, GAP * 2,
+                  self->paint->text, FALSE);
+    }
+
+  shade (self, (BallastRect){ MARGIN, self->y + GAP, WIDTH, 0.5 }, 0.18);
+  self->y += GAP * 2.5;
+}
+
+GBytes *
+ballast_report_render_pdf (const BallastReport *report, GError **error)
+{
+  const BallastStyle *style = &report->options->style;
+  GString *bytes = g_string_new (NULL);
+  cairo_surface_t *surface = ballast_export_create_pdf (bytes, PAGE_WIDTH, PAGE_HEIGHT);
+  Writer self = { report, cairo_create (surface), &ballast_palette_get (style->is_dark)->page };
+  BallastLettering *fonts[] = { &self.title, &self.heading, &self.body, &self.small, &self.code };
+  static const double sizes[] = { 20, 14, 10, 8.5, 7.5 };
+  cairo_status_t status;
+
+  cairo_pdf_surface_set_metadata (surface, CAIRO_PDF_METADATA_TITLE, report->title);
+  ballast_transcript_attach (self.cr, FALSE);
+  for (guint i = 0; i < G_N_ELEMENTS (fonts); i++)
+    ballast_lettering_init (fonts[i], self.cr,
+                            fonts[i] == &self.code ? MONOSPACE : style->font_family, sizes[i]);
+  ballast_lettering_set_bold (&self.title, TRUE);
+  ballast_lettering_set_bold (&self.heading, TRUE);
+
+  write_head (&self);
+  for (guint i = 0; i < report->digests->len; i++)
+    write_finding (&self, i);
+
+  for (guint i = 0; i < G_N_ELEMENTS (fonts); i++)
+    ballast_lettering_clear (fonts[i]);
+  status = cairo_status (self.cr);
+  cairo_destroy (self.cr);
+  return ballast_export_finish (surface, status, bytes, error);
+}

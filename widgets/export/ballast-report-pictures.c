@@ -1,0 +1,38 @@
+/* How a report draws and names the picture of a finding. */
+
+#include "widgets/export/ballast-report-private.h"
+
+#define FONT_SIZE 13
+
+const char *
+ballast_report_get_label (const BallastReview *review, guint capture)
+{
+  return ((const BallastReviewCapture *) review->captures->pdata[capture])->label;
+}
+
+BallastExportOptions
+ballast_report_get_picture_options (const BallastReport *self,
+                                    guint index,
+                                    BallastExportType type,
+                                    int width)
+{
+  const BallastFinding *finding = self->review->findings->pdata[index];
+  const guint *captures = (gconstpointer) finding->captures->data;
+  BallastExportOptions options = {
+    .type = type,
+    .width = width,
+    .max_height = width * 2 / 3,
+    .scale = 1,
+    .style = { self->options->style.is_dark, self->options->style.font_family, FONT_SIZE },
+    .is_figure = TRUE,
+    .keeps_homes = self->options->keeps_homes,
+    .keeps_strings = self->options->keeps_strings,
+  };
+
+  options.names[BALLAST_SIDE_B] = ballast_report_get_label (
+      self->review, captures[MIN (finding->n_before, finding->captures->len - 1)]);
+  if (finding->n_before > 0)
+    options.names[BALLAST_SIDE_A] = ballast_report_get_label (self->review, captures[0]);
+
+  return options;
+}

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "model/words/ballast-digest.h"
+#include "widgets/export/ballast-export.h"
+#include "widgets/export/ballast-report.h"
+
+G_BEGIN_DECLS
+
+/* What every type of report sets. */
+typedef struct
+{
+  const BallastReview *review;
+  const BallastReportOptions *options;
+  GPtrArray *views;
+  GPtrArray *digests;
+  char *title;
+  char *subtitle;
+} BallastReport;
+
+const char *ballast_report_get_label (const BallastReview *review, guint capture);
+
+/* For the picture of finding @index, @width wide. */
+BallastExportOptions ballast_report_get_picture_options (const BallastReport *self,
+                                                         guint index,
+                                                         BallastExportType type,
+                                                         int width);
+
+GBytes *ballast_report_render_html (const BallastReport *self, GError **error);
+GBytes *ballast_report_render_pdf (const BallastReport *self, GError **error);
+
+G_END_DECLS

@@ -1,0 +1,275 @@
+#include <glib/gi18n.h>
+
+#include "model/base/ballast-homes.h"
+#include "model/base/ballast-save.h"
+#include "model/base/ballast-signature.h"
+#include "widgets/export/ballast-report-private.h"
+
+/* Code review sites show about 900 pixels, on screens of twice that density. */
+#define MARKDOWN_WIDTH 960
+#define MARKDOWN_SCALE 2
+
+gboolean
+ballast_report_type_parse (const char *text, BallastReportType *type)
+{
+  static const char *const names[][2] = { { "html", "htm" },
+                                          { "md", "markdown" },
+                                          { "pdf", "pdf" } };
+  const char *dot = strrchr (text, '.');
+
+  for (*type = 0; *type < BALLAST_N_REPORT_TYPES; (*type)++)
+    for (guint i = 0; i < 2; i++)
+      if (g_ascii_strcasecmp (dot != NULL ? dot + 1 : text, names[*type][i]) == 0)
+        return TRUE;
+
+  return FALSE;
+}
+
+/* The labels of the captures that its findings are about; a review also keeps the others. */
+static GPtrArray *
+list_labels (const BallastReview *review)
+{
+  g_autofree gboolean *is_used = g_new0 (gboolean, review->captures->len);
+  GPtrArray *labels = g_ptr_array_new ();
+
+  for (guint i = 0; i < review->findings->len; i++)
+    {
+      const GArray *captures = ((BallastFinding *) review->findings->pdata[i])->captures;
+
+      for (guint j = 0; j < captures->len; j++)
+        is_used[g_array_index (captures, guint, j)] = TRUE;
+    }
+
+  for (guint i = 0; i < review->captures->len; i++)
+    if (is_used[i])
+      g_ptr_array_add (labels, (gpointer) ballast_report_get_label (review, i));
+
+  return labels;
+}
+
+static char *
+dup_title (const BallastReview *review,
+           const GPtrArray *labels,
+           const BallastReportOptions *options)
+{
+  guint n = labels->len;
+  gboolean compares =
+      review->findings->len > 0 && ((BallastFinding *) review->findings->pdata[0])->n_before > 0;
+  g_autofree char *title = NULL;
+  g_autofree char *stripped = NULL;
+
+  if (options->title != NULL || n == 0)
+    title = g_strdup (options->title != NULL ? options->title : _ ("Findings"));
+  else if (n == 1)
+    title = g_strdup (labels->pdata[0]);
+  else
+    title = g_strjoin (compares ? " → "
+                       : n == 2 ? ", "
+                                : " … ",
+                       labels->pdata[0], labels->pdata[n - 1], NULL);
+
+  stripped = options->keeps_homes ? NULL : ballast_dup_without_homes (title);
+  return ballast_dup_printable (ballast_span (stripped != NULL ? stripped : title));
+}
+
+static BallastDigest *
+dup_digest (const BallastReview *review,
+            guint index,
+            const BallastView *view,
+            const BallastReportOptions *options)
+{
+  BallastDigest *digest =
+      ballast_digest_new (review, review->findings->pdata[index], view,
+                          &(BallastDigestOptions){ .folder = options->folder,
+                                                   .keeps_homes = options->keeps_homes,
+                                                   .keeps_strings = options->keeps_strings });
+  g_autoptr (GRegex) before_unit =
+      g_regex_new ("(?<=[0-9]) (?=([KMGT]i)?B\\b|[nµm]?s\\b)", 0, 0, NULL);
+  g_autofree char *sentence = digest->sentence;
+  g_autofree char *note = options->notes_lead ? g_steal_pointer (&digest->note) : NULL;
+  g_autofree char *lead = note != NULL ? ballast_veil_cover (&digest->veil, note) : NULL;
+
+  /* A line must not break inside a figure. Markdown is also read as it is. */
+  digest->sentence =
+      g_regex_replace_literal (before_unit, lead != NULL ? lead : sentence, -1, 0,
+                               options->type == BALLAST_REPORT_MARKDOWN ? " " : "\u00a0", 0, NULL);
+  return digest;
+}
+
+static BallastReport
+gather (const BallastReview *review, GPtrArray *views, const BallastReportOptions *options)
+{
+  g_autoptr (GPtrArray) labels = list_labels (review);
+  guint n_findings = review->findings->len, n_captures = labels->len;
+  g_autofree char *findings =
+      g_strdup_printf (g_dngettext (NULL, "%u finding", "%u findings", n_findings), n_findings);
+  BallastReport self = {
+    review,
+    options,
+    views,
+    g_ptr_array_new_with_free_func ((GDestroyNotify) ballast_digest_free),
+    dup_title (review, labels, options),
+    g_strdup_printf (g_dngettext (NULL, "%s in %u capture · Ballast %s",
+                                  "%s in %u captures · Ballast %s", n_captures),
+                     findings, n_captures, BALLAST_VERSION),
+  };
+
+  for (guint i = 0; i < n_findings; i++)
+    g_ptr_array_add (self.digests, dup_digest (review, i, views->pdata[i], options));
+
+  return self;
+}
+
+static void
+clear_report (BallastReport *self)
+{
+  g_ptr_array_unref (self->digests);
+  g_free (self->title);
+  g_free (self->subtitle);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (BallastReport, clear_report)
+
+/* "a-1.png" beside "a.md". */
+static GFile *
+get_picture_file (GFile *file, guint index)
+{
+  g_autoptr (GFile) folder = g_file_get_parent (file);
+  g_autofree char *stem = g_file_get_basename (file);
+  g_autofree char *name = NULL;
+  char *dot = strrchr (stem, '.');
+
+  if (dot != NULL && dot > stem)
+    *dot = '\0';
+
+  name = g_strdup_printf ("%s-%u.png", stem, index + 1);
+  return g_file_get_child (folder != NULL ? folder : file, name);
+}
+
+static gboolean
+check_target (const BallastReview *review, GFile *file, GError **error)
+{
+  for (guint i = 0; i < review->captures->len; i++)
+    {
+      const BallastReviewCapture *capture = review->captures->pdata[i];
+      gboolean is_capture =
+          capture->file != NULL && ballast_save_would_replace (file, capture->file);
+
+      for (guint j = 0; capture->parts != NULL && j < capture->parts->len; j++)
+        is_capture |= ballast_save_would_replace (file, capture->parts->pdata[j]);
+      if (is_capture)
+        {
+          g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_EXISTS,
+                               _ ("That would overwrite the capture. Choose another file."));
+          return FALSE;
+        }
+    }
+
+  return TRUE;
+}
+
+/* The user never named these, so only Ballast's own make way. */
+static gboolean
+check_pictures (GPtrArray *views, GFile *file, GError **error)
+{
+  for (guint i = 0; i < views->len; i++)
+    {
+      g_autoptr (GFile) picture = get_picture_file (file, i);
+      g_autofree char *name = g_file_get_parse_name (picture);
+      GFileType type = g_file_query_file_type (picture, G_FILE_QUERY_INFO_NONE, NULL);
+
+      if (views->pdata[i] != NULL && type != G_FILE_TYPE_UNKNOWN &&
+          (type != G_FILE_TYPE_REGULAR || !ballast_file_is_signed (picture)))
+        {
+          g_set_error (error, G_IO_ERROR, G_IO_ERROR_EXISTS,
+                       _ ("The report's pictures would overwrite %s, which Ballast did not make. "
+                          "Choose another name, or delete that file first."),
+                       name);
+          return FALSE;
+        }
+    }
+
+  return TRUE;
+}
+
+static gboolean
+write_picture (const BallastReport *self, guint index, GFile *file, GError **error)
+{
+  BallastExportOptions options =
+      ballast_report_get_picture_options (self, index, BALLAST_EXPORT_PNG, MARKDOWN_WIDTH);
+  g_autoptr (GBytes) bytes = NULL;
+
+  options.scale = MARKDOWN_SCALE;
+  bytes = ballast_export (self->views->pdata[index], &options, error);
+  return bytes != NULL && ballast_save (file, bytes, error);
+}
+
+/* Writes the pictures beside @file, unless that is NULL. */
+static GBytes *
+render_markdown (const BallastReport *self, GFile *file, GError **error)
+{
+  g_autoptr (GString) markdown = g_string_new ("## ");
+
+  ballast_markdown_append_text (markdown, self->title);
+  g_string_append_printf (markdown, "\n\n%s\n", self->subtitle);
+  for (guint i = 0; i < self->digests->len; i++)
+    {
+      g_autoptr (GFile) picture =
+          file != NULL && self->views->pdata[i] != NULL ? get_picture_file (file, i) : NULL;
+      g_autofree char *name = picture != NULL ? g_file_get_basename (picture) : NULL;
+
+      if (picture != NULL && !write_picture (self, i, picture, error))
+        return NULL;
+
+      ballast_digest_append_markdown (self->digests->pdata[i], name,
+                                      g_string_append_c (markdown, '\n'));
+    }
+
+  return g_string_free_to_bytes (g_steal_pointer (&markdown));
+}
+
+static GBytes *
+render (const BallastReview *review,
+        GPtrArray *views,
+        const BallastReportOptions *options,
+        GFile *file,
+        GError **error)
+{
+  g_auto (BallastReport) self = gather (review, views, options);
+
+  if (options->type == BALLAST_REPORT_MARKDOWN)
+    return render_markdown (&self, file, error);
+
+  return options->type == BALLAST_REPORT_HTML ? ballast_report_render_html (&self, error)
+                                              : ballast_report_render_pdf (&self, error);
+}
+
+GBytes *
+ballast_report_render (const BallastReview *review,
+                       GPtrArray *views,
+                       const BallastReportOptions *options,
+                       GError **error)
+{
+  g_return_val_if_fail (views->len == review->findings->len, NULL);
+
+  return render (review, views, options, NULL, error);
+}
+
+gboolean
+ballast_report_write (const BallastReview *review,
+                      GPtrArray *views,
+                      const BallastReportOptions *options,
+                      GFile *file,
+                      GError **error)
+{
+  g_autoptr (GBytes) bytes = NULL;
+
+  g_return_val_if_fail (views->len == review->findings->len, FALSE);
+
+  if (!check_target (review, file, error) ||
+      (options->type == BALLAST_REPORT_MARKDOWN && !check_pictures (views, file, error)))
+    return FALSE;
+
+  bytes = render (review, views, options, file, error);
+  return bytes != NULL && ballast_save (file, bytes, error);
+}

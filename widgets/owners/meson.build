@@ -1,1 +1,0 @@
-widget_sources += files('ballast-graph-view.c')

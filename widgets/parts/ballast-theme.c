@@ -1,0 +1,52 @@
+#include "widgets/parts/ballast-theme.h"
+
+#include <math.h>
+
+#define LABEL_SCALE 0.88
+
+GdkRGBA
+ballast_widget_get_text_colour (GtkWidget *widget, float alpha)
+{
+  GdkRGBA colour;
+
+  gtk_style_context_get_color (gtk_widget_get_style_context (widget), &colour);
+  colour.alpha *= alpha;
+  return colour;
+}
+
+BallastStyle
+ballast_widget_get_style (GtkWidget *widget)
+{
+  const PangoFontDescription *font =
+      pango_context_get_font_description (gtk_widget_get_pango_context (widget));
+  double size = (double) pango_font_description_get_size (font) / PANGO_SCALE;
+  GdkRGBA colour;
+  gboolean is_high_contrast = gtk_style_context_lookup_color (gtk_widget_get_style_context (widget),
+                                                              "high_contrast_color", &colour);
+
+  if (!pango_font_description_get_size_is_absolute (font))
+    size *= 96.0 / 72;
+
+  return (BallastStyle){ ballast_widget_get_text_colour (widget, 1).green > 0.5,
+                         g_intern_string (pango_font_description_get_family (font)),
+                         MAX (round (size * LABEL_SCALE), 12), is_high_contrast };
+}
+
+gboolean
+ballast_widget_may_animate (GtkWidget *widget)
+{
+  gboolean is_enabled;
+
+  g_object_get (gtk_widget_get_settings (widget), "gtk-enable-animations", &is_enabled, NULL);
+  g_debug ("%s %s", G_OBJECT_TYPE_NAME (widget), is_enabled ? "glides" : "jumps");
+  return is_enabled;
+}
+
+void
+ballast_widget_set_trend (GtkWidget *widget, int trend)
+{
+  gtk_widget_remove_css_class (widget, "grew");
+  gtk_widget_remove_css_class (widget, "shrank");
+  if (trend != 0)
+    gtk_widget_add_css_class (widget, trend > 0 ? "grew" : "shrank");
+}
