@@ -6,12 +6,20 @@ test_env = environment({
   'LANGUAGE': 'C',
 })
 
+tested_deps = [workspace_dep, draw_dep, archive_dep, zstd_dep]
+
 support_dep = declare_dependency(
   link_with: static_library('ballast-test-support',
-    files('support/ballast-plain.c', 'support/ballast-test.c'),
-    dependencies: importers_dep,
+    files(
+      'support/ballast-plain.c',
+      'support/ballast-test.c',
+      'support/encodings.c',
+      'support/perf-writer.c',
+      'support/scratch.c',
+    ),
+    dependencies: tested_deps,
   ),
-  dependencies: importers_dep,
+  dependencies: tested_deps,
 )
 
 # Name to sources: GLib test programs that need no display.
@@ -19,19 +27,19 @@ unit_tests = {}
 
 subdir('model')
 subdir('importers')
-subdir('draw')
-subdir('workspace')
-subdir('cli')
+subdir('widgets')
+subdir('app')
+
 subdir('collector')
 subdir('bench')
 subdir('corpus')
 subdir('fuzz')
-subdir('gui')
 subdir('languages')
 subdir('layers')
 
 foreach name, sources : unit_tests
   test(name, executable('test-' + name, sources, dependencies: support_dep),
+    depends: name.startswith('cli-') ? ballast_cli_exe : [],
     env: test_env,
     protocol: 'tap',
     suite: 'unit',

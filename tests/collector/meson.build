@@ -20,7 +20,7 @@ if add_languages('cpp', required: false, native: false)
   }
 endif
 
-test_collector = executable('test-collector', 'test-collector.c', '../importers/scratch.c',
+test_collector = executable('test-collector', 'test-collector.c',
   dependencies: support_dep,
 )
 

@@ -1,8 +1,8 @@
 /* Runs the build of collector.c that it is given, and reads its log back. */
 
 #include "model/graph/ballast-graph.h"
-#include "tests/importers/scratch.h"
 #include "tests/support/ballast-test.h"
+#include "tests/support/scratch.h"
 
 #define TEXTURE G_GINT64_CONSTANT (5000000000)
 

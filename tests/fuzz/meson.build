@@ -3,11 +3,11 @@ fuzz_sources = files('fuzz-capture.c', 'fuzz-targets.c')
 unit_tests += {'fuzz-cases': files('test-cases.c') + fuzz_sources}
 
 # Compiled in every build, so that the compiler and clang-tidy check it.
-fuzzer_lib = static_library('fuzzer-hooks', 'fuzzer.c', 'mutator.c', dependencies: importers_dep)
+fuzzer_lib = static_library('fuzzer-hooks', 'fuzzer.c', 'mutator.c', dependencies: workspace_dep)
 
 if get_option('fuzzer')
   executable('fuzzer', fuzz_sources,
-    dependencies: importers_dep,
+    dependencies: workspace_dep,
     link_whole: fuzzer_lib,
     link_args: '-fsanitize=fuzzer',
   )

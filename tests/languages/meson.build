@@ -5,7 +5,7 @@ endif
 language_env = {
   'BALLAST_LOCALE_DIR': meson.project_build_root() / 'data/po',
   'G_DEBUG': 'fatal-criticals',
-  'PYTHONPATH': meson.project_source_root() / 'tests/gui',
+  'PYTHONPATH': meson.project_source_root() / 'tests/app/window',
 }
 
 test('catalogue', find_program('msgfmt'),

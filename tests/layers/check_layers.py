@@ -7,29 +7,53 @@ Prints TAP.
 import re
 import sys
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 from posixpath import dirname
 
 ROOT = Path(__file__).resolve().parents[2]
 
-# The first prefix that fits a path is its layer.
+BASE = {"model/base/"}
+FACTS = BASE | {"model/capture/", "model/state/", "model/code/"}
+DERIVED = FACTS | {"model/tree/", "model/graph/", "model/map/"}
+VERDICTS = DERIVED | {"model/compare/", "model/series/"}
+MODEL = VERDICTS | {"model/view/", "model/insights/", "model/review/", "model/words/"}
+READING = FACTS | {"model/graph/", "importers/io/"}
+IMPORTERS = {"importers/", "importers/io/", "importers/symbols/", "importers/open/"}
+DRAWING = MODEL | {"widgets/charts/", "widgets/export/", "cairo"}
+WORKSPACE = MODEL | IMPORTERS | {"app/workspace/"}
+
+# What each room may include. The first prefix that fits a path is its room.
 LAYERS: dict[str, set[str]] = {
-    "model/": set(),
-    "importers/": {"model/"},
-    "widgets/draw/": {"model/", "cairo"},
-    "widgets/": {"model/", "widgets/draw/", "cairo", "GTK"},
-    "app/workspace/": {"model/", "importers/"},
-    "app/cli/": {"model/", "importers/", "widgets/draw/", "app/workspace/", "cairo"},
-    "app/": {
-        "model/", "importers/", "widgets/draw/", "widgets/", "app/workspace/", "app/cli/",
-        "cairo", "GTK", "libadwaita",
-    },
-}  # fmt: skip
+    "model/base/": set(),
+    "model/capture/": BASE,
+    "model/state/": BASE,
+    "model/code/": FACTS,
+    "model/graph/": FACTS,
+    "model/tree/": DERIVED,
+    "model/map/": DERIVED,
+    "model/compare/": DERIVED,
+    "model/series/": VERDICTS,
+    "model/view/": VERDICTS,
+    "model/insights/": VERDICTS | {"model/view/"},
+    "model/review/": FACTS,
+    "model/words/": MODEL,
+    "importers/io/": FACTS,
+    "importers/symbols/": READING,
+    "importers/open/": READING | IMPORTERS,
+    "importers/": READING | {"importers/symbols/"},
+    "widgets/charts/": MODEL | {"cairo"},
+    "widgets/export/": DRAWING,
+    "widgets/": DRAWING | {"GTK"},
+    "app/workspace/": WORKSPACE,
+    "app/cli/": WORKSPACE | DRAWING,
+    "app/": WORKSPACE | DRAWING | {"widgets/", "app/cli/", "GTK", "libadwaita"},
+}
 LIBRARIES = {"cairo": "cairo|pango", "GTK": "gtk|gdk|gsk|graphene", "libadwaita": "adw|libadw"}
 INCLUDE = re.compile(r'\s*#\s*include\s*([<"])([^>"]+)')
 DEFINITION = re.compile(r"^(?:const \w+ )?(ballast_\w+) [(=]", re.MULTILINE)
+SUFFIX = re.compile(r"(-private)?\.[ch]$")
 
 Sources = Mapping[str, str]
 Uses = Mapping[str, set[str]]
@@ -87,12 +111,21 @@ def list_calls(sources: Sources) -> Uses:
     }
 
 
-def list_folder_uses(sources: Sources) -> Uses:
-    folders: dict[str, set[str]] = defaultdict(set)
+def group_uses(sources: Sources, group_of: Callable[[str], str]) -> Uses:
+    groups: dict[str, set[str]] = defaultdict(set)
     for uses in list_includes(sources), list_calls(sources):
         for path, used in uses.items():
-            folders[dirname(path)] |= {dirname(other) for other in used} - {dirname(path)}
-    return folders
+            groups[group_of(path)] |= {group_of(other) for other in used} - {group_of(path)}
+    return groups
+
+
+def list_folder_uses(sources: Sources) -> Uses:
+    return group_uses(sources, dirname)
+
+
+def list_module_uses(sources: Sources) -> Uses:
+    """A module is a source file with its headers."""
+    return group_uses(sources, lambda path: SUFFIX.sub("", path))
 
 
 def check_circles(sources: Sources) -> Iterator[str]:
@@ -109,11 +142,13 @@ def check_circles(sources: Sources) -> Iterator[str]:
 
 def check_rules() -> Iterator[str]:
     for layer, header in [
-        ("model/", '"importers/io/ballast-span.h"'),
-        ("model/", '"model/../app/ballast-window.h"'),
+        ("model/words/", '"importers/io/ballast-span.h"'),
+        ("model/view/", '"model/view/../../app/window/ballast-application.h"'),
+        ("model/view/", '"model/words/ballast-details.h"'),
+        ("model/base/", '"model/capture/ballast-capture.h"'),
         ("importers/", "<pango/pangocairo.h>"),
-        ("widgets/draw/", "<gtk/gtk.h>"),
-        ("widgets/draw/", '"widgets/chart-view/ballast-canvas.h"'),
+        ("widgets/charts/", "<gtk/gtk.h>"),
+        ("widgets/export/", '"widgets/chart-view/ballast-canvas.h"'),
         ("widgets/", "<importers/open/ballast-import.h>"),
         ("widgets/", "<adwaita.h>"),
         ("app/workspace/", "<gtk/gtk.h>"),

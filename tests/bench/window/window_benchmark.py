@@ -15,7 +15,7 @@ from functools import partial
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
-sys.path += [str(HERE.parent), str(HERE.parents[1] / "gui")]
+sys.path += [str(HERE.parent), str(HERE.parents[1] / "app" / "window")]
 
 from application import Application
 from benchmark import run_section

@@ -1,7 +1,7 @@
 /* tests/fixtures/simpleperf-trace holds what new_kart() writes. */
 
-#include "tests/importers/android/perf-writer.h"
 #include "tests/support/ballast-test.h"
+#include "tests/support/perf-writer.h"
 
 #define NO_SYMBOL G_MAXUINT64
 

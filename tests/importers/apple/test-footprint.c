@@ -1,7 +1,7 @@
 /* The fixtures were written to a description of footprint's output. */
 
-#include "tests/importers/scratch.h"
 #include "tests/support/ballast-test.h"
+#include "tests/support/scratch.h"
 
 #define TITLE(size) "Orchard [410]: 64-bit    Footprint: " size " (4096 bytes per page)\n"
 #define HEADING "Dirty Clean Reclaimable Regions Category\n"

@@ -3,8 +3,8 @@
 #include <glib/gstdio.h>
 
 #include "importers/io/ballast-folder.h"
-#include "tests/importers/scratch.h"
 #include "tests/support/ballast-test.h"
+#include "tests/support/scratch.h"
 
 typedef struct
 {

@@ -1,8 +1,8 @@
 /* fixtures/memgraph/orchard is written to the descriptions of the four reports. */
 
 #include "model/view/ballast-why.h"
-#include "tests/importers/scratch.h"
 #include "tests/support/ballast-test.h"
+#include "tests/support/scratch.h"
 
 #define LOG_HEADER "Index\tParent\tType\tSize\n"
 

@@ -25,7 +25,7 @@ if host_machine.system() == 'linux' and objcopy.found()
 endif
 
 test('symbols',
-  executable('test-symbols', 'test-symbols.c', '../scratch.c',
+  executable('test-symbols', 'test-symbols.c',
     c_args: '-DHAS_SUBJECTS=@0@'.format((subjects.length() > 0).to_int()),
     dependencies: support_dep,
   ),

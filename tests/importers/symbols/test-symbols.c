@@ -8,8 +8,8 @@
 #include "importers/symbols/ballast-symbol-files.h"
 #include "importers/symbols/ballast-symbols.h"
 #include "model/capture/ballast-builder-rewrite.h"
-#include "tests/importers/scratch.h"
 #include "tests/support/ballast-test.h"
+#include "tests/support/scratch.h"
 
 #define NAMED "fire 80\nglaze::mix() 10\ngrind 20\n"
 

@@ -1,5 +1,7 @@
 random_pairs = files('pairs.c')
 
-foreach name : ['identity', 'noise', 'properties']
-  unit_tests += {'compare-' + name: files('test-@0@.c'.format(name)) + random_pairs}
-endforeach
+unit_tests += {
+  'compare-identity': files('test-identity.c') + random_pairs,
+  'compare-noise': files('test-noise.c') + random_pairs,
+  'compare-properties': files('test-properties.c') + random_pairs,
+}

@@ -1,1 +1,6 @@
-unit_tests += {'graph': files('test-graph.c')}
+random_graphs = files('graphs.c')
+
+unit_tests += {
+  'graph': files('test-graph.c'),
+  'owners': files('test-owners.c') + random_graphs,
+}

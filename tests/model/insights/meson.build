@@ -1,1 +1,3 @@
-unit_tests += {'insights': files('test-insights.c')}
+unit_tests += {
+  'insights': files('test-insights.c'),
+}

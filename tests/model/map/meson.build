@@ -1,3 +1,5 @@
 sample_spaces = files('sample-spaces.c')
 
-unit_tests += {'map': files('test-map.c', '../../importers/scratch.c') + sample_spaces}
+unit_tests += {
+  'map': files('test-map.c') + sample_spaces,
+}

@@ -1,7 +1,7 @@
 #include "model/capture/ballast-builder.h"
-#include "tests/importers/scratch.h"
 #include "tests/model/map/sample-spaces.h"
 #include "tests/support/ballast-test.h"
+#include "tests/support/scratch.h"
 
 #define N_SEEDS 24
 

@@ -1,8 +1,8 @@
 unit_tests += {
   'graph-leaks': files('test-graph-leaks.c'),
-  'known-leaks': files('test-known-leaks.c', '../../importers/scratch.c'),
-  'leak-rates': files('invented-series.c', 'test-leak-rates.c'),
-  'leak-shapes': files('invented-series.c', 'test-leak-shapes.c'),
+  'known-leaks': files('test-known-leaks.c'),
+  'leak-rates': files('test-leak-rates.c', 'invented-series.c'),
+  'leak-shapes': files('test-leak-shapes.c', 'invented-series.c'),
+  'naming': files('test-naming.c'),
   'series': files('test-series.c'),
 }
-unit_tests += {'naming': files('test-naming.c')}

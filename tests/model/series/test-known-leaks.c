@@ -1,6 +1,6 @@
 #include "model/base/ballast-error.h"
 #include "model/series/ballast-known-leaks.h"
-#include "tests/importers/scratch.h"
+#include "tests/support/scratch.h"
 
 static gboolean
 read_text (BallastKnownLeaks *known, const char *text, GError **error)

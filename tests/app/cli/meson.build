@@ -1,0 +1,18 @@
+unit_tests += {
+  'cli-commands': files('test-commands.c', 'cli-run.c'),
+  'cli-diff': files('test-diff.c', 'cli-run.c'),
+  'cli-export-data': files('test-export-data.c', 'cli-run.c'),
+  'cli-export': files('test-export.c', 'cli-run.c'),
+  'cli-leak-hunt': files('test-leak-hunt.c', 'cli-run.c'),
+  'cli-limits': files('test-limits.c', 'cli-run.c'),
+  'cli-phones': files('test-phones.c', 'cli-run.c'),
+  'cli-pitfalls': files('test-pitfalls.c', 'cli-run.c'),
+  'cli-privacy': files('test-privacy.c', 'cli-run.c'),
+  'cli-report': files('test-report.c', 'cli-run.c'),
+}
+
+test('formats-table', find_program('../../../build-aux/formats-table.py'),
+  args: ['--check', ballast_cli_exe],
+  env: test_env,
+  suite: 'unit',
+)

@@ -1,0 +1,3 @@
+subdir('cli')
+subdir('window')
+subdir('workspace')

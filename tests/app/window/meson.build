@@ -1,0 +1,16 @@
+drag_source = executable('drag-source', 'drag-source.c',
+  dependencies: dependency('gtk4', include_type: 'system'),
+)
+
+foreach name : ['startup', 'preferences', 'opening', 'viewing', 'comparing', 'moments', 'leak_hunt',
+                'both_fronts',
+                'reviewing', 'review_safety', 'abuse', 'accessibility', 'desktop_settings']
+  test('window-' + name, find_program('test_@0@.py'.format(name)),
+    args: ballast_exe,
+    depends: [drag_source, subjects],
+    env: {'DRAG_SOURCE': drag_source.full_path(), 'G_TEST_BUILDDIR': meson.current_build_dir()},
+    protocol: 'tap',
+    suite: 'gui',
+    timeout: 1200,
+  )
+endforeach

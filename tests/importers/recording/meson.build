@@ -1,0 +1,3 @@
+unit_tests += {
+  'recording-times': files('test-recording-times.c'),
+}

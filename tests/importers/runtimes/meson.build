@@ -1,0 +1,7 @@
+unit_tests += {
+  'br': files('test-br.c'),
+  'cpuprofile': files('test-cpuprofile.c'),
+  'gecko': files('test-gecko.c'),
+  'gs-mem-report': files('test-gs-mem-report.c'),
+  'v8-heapsnapshot': files('test-v8-heapsnapshot.c'),
+}

@@ -1,0 +1,5 @@
+unit_tests += {
+  'figures': files('test-figures.c'),
+  'names': files('test-names.c'),
+  'strings': files('test-strings.c'),
+}

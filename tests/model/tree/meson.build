@@ -1,0 +1,3 @@
+unit_tests += {
+  'object-trees': files('test-object-trees.c'),
+}

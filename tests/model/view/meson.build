@@ -1,0 +1,3 @@
+unit_tests += {
+  'view': files('test-view.c'),
+}

@@ -1,0 +1,3 @@
+unit_tests += {
+  'details': files('test-details.c'),
+}

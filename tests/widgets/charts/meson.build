@@ -1,0 +1,10 @@
+unit_tests += {
+  'changes': files('test-changes.c') + random_pairs,
+  'colours': files('test-colours.c'),
+  'diagram': files('test-diagram.c') + random_graphs,
+  'extremes': files('test-extremes.c'),
+  'layout': files('test-layout.c'),
+  'draw-map': files('test-map.c') + sample_spaces,
+  'suspect-views': files('test-suspect-views.c'),
+  'trend': files('test-trend.c'),
+}

@@ -1,0 +1,3 @@
+unit_tests += {
+  'digest': files('test-digest.c'),
+}

@@ -1,0 +1,2 @@
+subdir('charts')
+subdir('export')
