@@ -10,7 +10,7 @@
 
 #include "importers/ballast-importer.h"
 #include "importers/interchange/ballast-log-lines.h"
-#include "widgets/export/ballast-folded-writer.h"
+#include "model/base/ballast-signature.h"
 
 #define MAX_DECIMALS 6
 

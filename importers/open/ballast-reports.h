@@ -1,7 +1,6 @@
 #pragma once
 
 #include "importers/ballast-importer.h"
-#include "model/review/ballast-review.h"
 
 G_BEGIN_DECLS
 

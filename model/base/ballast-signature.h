@@ -4,6 +4,9 @@
 
 G_BEGIN_DECLS
 
+/* A first line for stacks of which some could be taken for lines of a log. */
+#define BALLAST_FOLDED_MARK "# folded stacks"
+
 /* How Ballast knows its own pictures and reports, which it may write over. */
 
 /* A PDF's Creator. Its version must be one that does not compress it. */

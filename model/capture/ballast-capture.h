@@ -6,6 +6,11 @@
 
 G_BEGIN_DECLS
 
+/* The choice that names one capture of a file with several: the number of a report in a log, a
+ * path in an archive, or both as "logs/leaks.txt#3".
+ */
+#define BALLAST_MEMBER_OPTION "member"
+
 typedef struct _BallastGraph BallastGraph;
 
 #define BALLAST_MAX_METRICS 12

@@ -11,11 +11,6 @@ G_BEGIN_DECLS
 /* The sha256 of a capture whose file changed before it could be hashed. Nothing matches it. */
 #define BALLAST_UNKNOWN_HASH "0000000000000000000000000000000000000000000000000000000000000000"
 
-/* The choice that names one capture of a file with several: the number of a report in a log, a
- * path in an archive, or both as "logs/leaks.txt#3".
- */
-#define BALLAST_MEMBER_OPTION "member"
-
 typedef enum
 {
   BALLAST_PRESENCE_SAME,

@@ -1,11 +1,7 @@
 model_sources += files(
-  'ballast-br-writer.c',
-  'ballast-csv-writer.c',
   'ballast-filtered.c',
-  'ballast-folded-writer.c',
   'ballast-lineup.c',
   'ballast-pins.c',
-  'ballast-pprof-writer.c',
   'ballast-search.c',
   'ballast-selection.c',
   'ballast-view-callers.c',

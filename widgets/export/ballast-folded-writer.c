@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "model/base/ballast-error.h"
+#include "model/base/ballast-signature.h"
 
 #define MAX_FRAMES 100000000
 

@@ -4,9 +4,6 @@
 
 G_BEGIN_DECLS
 
-/* A first line for stacks of which some could be taken for lines of a log. */
-#define BALLAST_FOLDED_MARK "# folded stacks"
-
 #define BALLAST_ROUNDING "(rounding)"
 
 /* What a file's stated total has over the sum of its rounded figures, which may be negative.
