@@ -4,16 +4,7 @@
 
 #include "model/base/ballast-error.h"
 
-typedef struct
-{
-  const char *key;
-  glong offset;
-  GOptionArg type;
-  BallastStage stage;
-  const char *option;
-  const char *argument;
-  const char *help;
-} Field;
+typedef BallastField Field;
 
 #define FIELD(name, type, stage)                                                                   \
 #name, G_STRUCT_OFFSET(BallastViewState, name), type, BALLAST_STAGE_##stage
@@ -27,29 +18,38 @@ static const Field fields[] = {
     N_ ("What to weigh by; the info command lists them") },
   { FIELD (grouping, TEXT, TREE), "group", "LEVELS",
     N_ ("Levels, outermost first, such as thread,stack") },
-  { FIELD (drop, LIST, TREE), "drop", "NAME", N_ ("Leave out NAME and all under it") },
-  { FIELD (focus, LIST, TREE), "focus", "NAME", N_ ("Keep only what is under NAME") },
-  { FIELD (merge, LIST, TREE), "merge", "NAME", N_ ("Charge NAME to its callers") },
+  { FIELD (drop, LIST, TREE), "drop", "NAME", N_ ("Leave out NAME and all under it"),
+    .has_action = TRUE },
+  { FIELD (focus, LIST, TREE), "focus", "NAME", N_ ("Keep only what is under NAME"),
+    .has_action = TRUE },
+  { FIELD (merge, LIST, TREE), "merge", "NAME", N_ ("Charge NAME to its callers"),
+    .has_action = TRUE },
   { FIELD (hide, LIST, TREE), "hide", "REGEX", N_ ("Merge every name that matches") },
   { FIELD (hide_interpreter, SWITCH, TREE), "hide-interpreter", NULL,
-    N_ ("Merge the frames of Android's Java interpreter") },
+    N_ ("Merge the frames of Android's Java interpreter"), .has_action = TRUE, .reframes = TRUE,
+    .chip = N_ ("Interpreter frames hidden") },
   { FIELD (only_mine, SWITCH, TREE), "only-mine", NULL,
-    N_ ("Charge all but your own code to its callers") },
+    N_ ("Charge all but your own code to its callers"), .has_action = TRUE, .reframes = TRUE,
+    .chip = N_ ("Only my code") },
   { FIELD (mine, LIST, TREE), "mine", "LIBRARY", N_ ("Count this library as your own code") },
   { FIELD (not_mine, LIST, TREE), "not-mine", "LIBRARY",
     N_ ("Count this library as not your code") },
   { FIELD (collapse_recursion, SWITCH, TREE), "collapse-recursion", NULL,
-    N_ ("Cut loops out of stacks") },
-  { FIELD (inverted, SWITCH, TREE), "invert", NULL, N_ ("Put the innermost frames first") },
+    N_ ("Cut loops out of stacks"), .has_action = TRUE, .reframes = TRUE,
+    .chip = N_ ("Recursion collapsed") },
+  { FIELD (inverted, SWITCH, TREE), "invert", NULL, N_ ("Put the innermost frames first"),
+    .has_action = TRUE, .chip = N_ ("Inverted") },
   { FIELD (zoom, LIST, ZOOM), "zoom", "NAME", N_ ("Zoom in by one level; repeat to go deeper") },
   { FIELD (search, TEXT, SEARCH), "search", "TEXT",
     N_ ("List or highlight the names that contain TEXT") },
-  { FIELD (regex, SWITCH, SEARCH), "regex", NULL, N_ ("Take the search as a regular expression") },
+  { FIELD (regex, SWITCH, SEARCH), "regex", NULL, N_ ("Take the search as a regular expression"),
+    .has_action = TRUE },
   { FIELD (chart, TEXT, PICTURE), "chart", "CHART",
     N_ ("treemap, flame, callers, map, owners or trend") },
   { FIELD (subject, TEXT, PICTURE), "subject", "NAME",
     N_ ("The function, block or suspect that the chart is about") },
-  { FIELD (flipped, SWITCH, PICTURE), "flip", NULL, N_ ("Put a flame graph's root at the bottom") },
+  { FIELD (flipped, SWITCH, PICTURE), "flip", NULL, N_ ("Put a flame graph's root at the bottom"),
+    .has_action = TRUE },
   { FIELD (select, TEXT, PICTURE), "select", "PIN",
     N_ ("Outline a name, or a path as ;main;load") },
   { FIELD (callouts, LIST, PICTURE), "callout", "PIN=TEXT", N_ ("Pin a remark to a name or path") },
@@ -60,9 +60,11 @@ static const Field fields[] = {
     N_ ("In a series: only what grew from the first capture to the last") },
   { FIELD (growth_of, TEXT, TREE), "growth-of", "NAME",
     N_ ("In a series: only what the suspect NAME gained") },
-  { FIELD (mode, TEXT, TREE), "mode", "MODE", N_ ("Comparing: side-by-side, merged or changes") },
+  { FIELD (mode, TEXT, TREE), "mode", "MODE", N_ ("Comparing: side-by-side, merged or changes"),
+    .has_action = TRUE },
   { FIELD (shares, SWITCH, TREE), "shares", NULL,
-    N_ ("Comparing: shares of each side's total, not amounts") },
+    N_ ("Comparing: shares of each side's total, not amounts"), .has_action = TRUE,
+    .chip = N_ ("Shares of each side's total") },
   { FIELD (basis, TEXT, TREE), "basis", "BASIS",
     N_ ("Comparing recordings: total, or second for figures per second") },
 };
@@ -72,6 +74,13 @@ static const Field fields[] = {
 #define SWITCH_OF(state, field) G_STRUCT_MEMBER (gboolean, state, (field)->offset)
 #define FOR_EACH_FIELD(field)                                                                      \
   for (const Field *(field) = fields; (field) < fields + G_N_ELEMENTS (fields); (field)++)
+
+const BallastField *
+ballast_view_state_get_fields (guint *n_fields)
+{
+  *n_fields = G_N_ELEMENTS (fields);
+  return fields;
+}
 
 BallastViewState *
 ballast_view_state_new (void)

@@ -53,6 +53,27 @@ typedef enum
   BALLAST_STAGE_NONE,
 } BallastStage;
 
+/* A member of the state, from which its option, its JSON and its control are made. */
+typedef struct
+{
+  const char *key; /* in JSON */
+  glong offset;
+  GOptionArg type; /* NONE for a switch, FILENAME for a text, FILENAME_ARRAY for a list */
+  BallastStage stage;
+  const char *option;
+  const char *argument;
+  const char *help;
+
+  /* The window has the action "win.OPTION", which turns a switch, sets a text, or adds the
+   * selected name to a list.
+   */
+  gboolean has_action;
+  gboolean reframes; /* it changes the frames, so a zoom holds only as far as it names groups */
+  const char *chip;  /* what the window shows while a switch is on, or before each item of a list */
+} BallastField;
+
+const BallastField *ballast_view_state_get_fields (guint *n_fields);
+
 BallastViewState *ballast_view_state_new (void);
 BallastViewState *ballast_view_state_copy (const BallastViewState *self);
 BallastViewState *ballast_view_state_ref (const BallastViewState *self);
