@@ -3,6 +3,7 @@
 #include "model/insights/ballast-insights.h"
 #include "model/view/ballast-pins.h"
 #include "model/words/ballast-digest.h"
+#include "widgets/charts/ballast-charts.h"
 #include "widgets/export/ballast-report.h"
 
 /* A review and a view for each of its findings. */
@@ -88,9 +89,9 @@ add_causes (Content *self, const BallastView *first, GError **error)
 
       ballast_text_set (&state->select, pin);
       if (state->chart == NULL && ballast_level_is_frame (first->rows->level) &&
-          ballast_view_offers_chart (first, BALLAST_CHART_CALLERS))
+          ballast_view_offers_chart (first, ballast_chart_kinds_find (first->charts, "callers")))
         {
-          ballast_text_set (&state->chart, ballast_chart_get_name (BALLAST_CHART_CALLERS));
+          ballast_text_set (&state->chart, "callers");
           ballast_text_set (&state->subject, name);
         }
       if (add_finding (self, first, title, state, error) == NULL)
@@ -105,7 +106,7 @@ static gboolean
 add_suspects (Content *self, const BallastView *first, int limit, GError **error)
 {
   const GPtrArray *suspects = first->series->suspects;
-  gboolean is_first_told = first->chart == BALLAST_CHART_TREND && first->trend == NULL;
+  gboolean is_first_told = ballast_view_draws (first, BALLAST_DRAWS_SERIES) && first->trend == NULL;
 
   for (guint i = 0; i < suspects->len; i++)
     {
@@ -128,9 +129,8 @@ add_suspects (Content *self, const BallastView *first, int limit, GError **error
 
       state = ballast_view_state_copy (first->state);
       ballast_text_set (&state->chart,
-                        first->series->is_of_moments || ballast_view_shows_growth (first)
-                            ? ballast_chart_get_name (BALLAST_CHART_TREND)
-                            : NULL);
+                        first->series->is_of_moments || ballast_view_shows_growth (first) ? "trend"
+                                                                                          : NULL);
       ballast_text_set (&state->subject, suspect->name);
       if (add_finding (self, first, NULL, state, error) == NULL)
         return FALSE;
@@ -205,9 +205,10 @@ resolve_finding (const BallastReview *review,
   g_autoptr (BallastViewState) state = ballast_review_dup_state (review, finding);
   g_autoptr (BallastLineup) lineup =
       ballast_review_import_lineup (review, finding, cache, NULL, &error);
-  BallastView *view = lineup != NULL ? ballast_view_new_for_lineup (lineup, state, BALLAST_VIEW_ALL,
-                                                                    previous, NULL, &error)
-                                     : NULL;
+  BallastView *view = lineup != NULL
+                          ? ballast_view_new_for_lineup (lineup, state, ballast_charts,
+                                                         BALLAST_VIEW_ALL, previous, NULL, &error)
+                          : NULL;
 
   if (view == NULL)
     ballast_complain (_ ("warning: “%s” has no figures: %s"), finding->title, error->message);

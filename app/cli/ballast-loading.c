@@ -2,6 +2,7 @@
 
 #include "app/cli/ballast-command.h"
 #include "app/workspace/ballast-remarks.h"
+#include "widgets/charts/ballast-charts.h"
 
 #ifdef G_OS_WIN32
 #include <gio/gwin32inputstream.h>
@@ -107,7 +108,8 @@ warn_of_gaps (const BallastView *view)
 static BallastView *
 resolve (BallastInvocation *self, BallastViewParts parts, GError **error)
 {
-  g_autoptr (BallastView) view = ballast_batch_dup_view (self->batch, self->state, parts, error);
+  g_autoptr (BallastView) view =
+      ballast_batch_dup_view (self->batch, self->state, ballast_charts, parts, error);
 
   if (view == NULL)
     return NULL;

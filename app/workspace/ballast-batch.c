@@ -8,6 +8,7 @@
 #include "importers/open/ballast-capture-files.h"
 #include "model/base/ballast-error.h"
 #include "model/capture/ballast-moments.h"
+#include "model/view/ballast-resolve.h"
 
 typedef struct
 {
@@ -400,6 +401,7 @@ ballast_batch_suppress (BallastBatch *self, const BallastSeries *series)
 static BallastView *
 resolve (BallastBatch *self,
          const BallastViewState *given,
+         BallastChartKinds charts,
          BallastViewParts parts,
          const BallastView *previous,
          GError **error)
@@ -408,18 +410,19 @@ resolve (BallastBatch *self,
   g_autoptr (BallastLineup) lineup =
       ballast_place_dup_lineup (&self->arrangement->place, self->series);
 
-  return ballast_view_new_for_lineup (lineup, state, parts, previous, NULL, error);
+  return ballast_view_new_for_lineup (lineup, state, charts, parts, previous, NULL, error);
 }
 
 BallastView *
 ballast_batch_dup_view (BallastBatch *self,
                         const BallastViewState *state,
+                        BallastChartKinds charts,
                         BallastViewParts parts,
                         GError **error)
 {
-  g_autoptr (BallastView) view = resolve (self, state, parts, NULL, error);
+  g_autoptr (BallastView) view = resolve (self, state, charts, parts, NULL, error);
 
   return view != NULL && ballast_batch_suppress (self, view->series)
-             ? resolve (self, state, parts, view, error)
+             ? resolve (self, state, charts, parts, view, error)
              : g_steal_pointer (&view);
 }

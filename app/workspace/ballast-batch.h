@@ -42,6 +42,7 @@ void ballast_batch_free (BallastBatch *self);
 /* With the workspace's budget, known leaks and suppressions. */
 BallastView *ballast_batch_dup_view (BallastBatch *self,
                                      const BallastViewState *state,
+                                     BallastChartKinds charts,
                                      BallastViewParts parts,
                                      GError **error);
 

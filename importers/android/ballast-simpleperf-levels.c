@@ -240,6 +240,6 @@ ballast_simpleperf_levels_add_groupings (BallastSimpleperfLevels *self)
   else
     add_groupings_of_keys (self);
 
-  ballast_builder_set_default_chart (
-      self->block->builder, self->block->has_trees ? BALLAST_CHART_FLAME : BALLAST_CHART_TREEMAP);
+  ballast_builder_set_default_chart (self->block->builder,
+                                     self->block->has_trees ? "flame" : "treemap");
 }

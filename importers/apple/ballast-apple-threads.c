@@ -37,7 +37,7 @@ ballast_apple_add_thread_groupings (BallastBuilder *builder)
   if (varies (builder, BALLAST_APPLE_STATE))
     ballast_builder_add_grouping (builder, _ ("State"), "state,thread,stack");
 
-  ballast_builder_set_default_chart (builder, BALLAST_CHART_FLAME);
+  ballast_builder_set_default_chart (builder, "flame");
 }
 
 gboolean

@@ -410,7 +410,7 @@ heap_parse (BallastInput *input, BallastBuilder *builder, GError **error)
       add_columns (builder, table != &parser.sizes);
       add_records (&parser, table);
       declare_totals (&parser, table);
-      ballast_builder_set_default_chart (builder, BALLAST_CHART_TREEMAP);
+      ballast_builder_set_default_chart (builder, "treemap");
     }
 
   g_free (parser.all_zones.rows.items);

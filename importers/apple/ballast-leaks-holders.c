@@ -219,5 +219,5 @@ ballast_leaks_read_trace (BallastAppleReport *report, const BallastLeaksObject *
                                       _ ("Paths from the traced block to the roots that hold it. "
                                          "This is not an amount of memory."));
   ballast_builder_add_grouping (builder, _ ("Holders"), "stack");
-  ballast_builder_set_default_chart (builder, BALLAST_CHART_FLAME);
+  ballast_builder_set_default_chart (builder, "flame");
 }

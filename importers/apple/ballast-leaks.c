@@ -415,8 +415,7 @@ finish (Parser *self)
       ballast_apple_report_set_count (self->report, "root_cycles", self->n_root_cycles);
     }
 
-  ballast_builder_set_default_chart (builder, self->has_stacks ? BALLAST_CHART_FLAME
-                                                               : BALLAST_CHART_TREEMAP);
+  ballast_builder_set_default_chart (builder, self->has_stacks ? "flame" : "treemap");
 }
 
 static gboolean

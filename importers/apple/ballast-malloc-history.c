@@ -357,7 +357,7 @@ malloc_history_parse (BallastInput *input, BallastBuilder *builder, GError **err
   ballast_builder_add_stack_groupings (builder);
   if (parser.has_threads)
     ballast_builder_add_grouping (builder, _ ("Thread"), "thread,stack");
-  ballast_builder_set_default_chart (builder, BALLAST_CHART_FLAME);
+  ballast_builder_set_default_chart (builder, "flame");
   return TRUE;
 }
 

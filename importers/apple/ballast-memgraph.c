@@ -312,7 +312,7 @@ join (GPtrArray *parts, BallastBuilder *builder)
       *ballast_capture_get_origin (((BallastMemgraphPart *) parts->pdata[0])->capture);
   copy_zones (parts, builder);
   copy_graph (parts);
-  ballast_builder_set_default_chart (builder, BALLAST_CHART_TREEMAP);
+  ballast_builder_set_default_chart (builder, "treemap");
 }
 
 /* No text is a memgraph by itself. */

@@ -425,7 +425,7 @@ folded_parse (BallastInput *input, BallastBuilder *builder, GError **error)
                                       _ ("The weights as the file gives them. Folded stacks do not "
                                          "say whether those are samples, events or bytes."));
   ballast_builder_add_stack_groupings (builder);
-  ballast_builder_set_default_chart (builder, BALLAST_CHART_FLAME);
+  ballast_builder_set_default_chart (builder, "flame");
   return TRUE;
 }
 

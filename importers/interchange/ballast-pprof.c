@@ -198,7 +198,7 @@ pprof_parse (BallastInput *input, BallastBuilder *builder, GError **error)
 
   ballast_builder_add_stack_groupings (builder);
   ballast_pprof_labels_add_groupings (&labels, builder);
-  ballast_builder_set_default_chart (builder, BALLAST_CHART_FLAME);
+  ballast_builder_set_default_chart (builder, "flame");
   return TRUE;
 }
 

@@ -392,7 +392,7 @@ speedscope_parse (BallastInput *input, BallastBuilder *builder, GError **error)
   ballast_builder_add_stack_groupings (builder);
   if (parser.n_profiles > 1)
     ballast_builder_add_grouping (builder, _ ("Thread"), "thread,stack");
-  ballast_builder_set_default_chart (builder, BALLAST_CHART_FLAME);
+  ballast_builder_set_default_chart (builder, "flame");
 
   ballast_stacks_clear (&parser.numbered);
   g_free (parser.frames.items);

@@ -186,5 +186,5 @@ ballast_heap_profile_finish (BallastHeapProfile *self)
     ballast_heap_addresses_resolve (self->addresses);
   add_records (self);
   ballast_builder_add_stack_groupings (self->builder);
-  ballast_builder_set_default_chart (self->builder, BALLAST_CHART_FLAME);
+  ballast_builder_set_default_chart (self->builder, "flame");
 }

@@ -410,7 +410,7 @@ heaptrack_parse (BallastInput *input, BallastBuilder *builder, GError **error)
     ballast_builder_set_property (builder, "peak_resident_with_heaptrack",
                                   ballast_span (ballast_format_bytes (resident).text));
   ballast_builder_add_stack_groupings (builder);
-  ballast_builder_set_default_chart (builder, BALLAST_CHART_FLAME);
+  ballast_builder_set_default_chart (builder, "flame");
   return TRUE;
 }
 

@@ -589,7 +589,7 @@ massif_parse (BallastInput *input, BallastBuilder *builder, GError **error)
     return FALSE;
 
   ballast_builder_add_stack_groupings (builder);
-  ballast_builder_set_default_chart (builder, BALLAST_CHART_FLAME);
+  ballast_builder_set_default_chart (builder, "flame");
   return TRUE;
 }
 

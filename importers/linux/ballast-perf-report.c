@@ -445,8 +445,7 @@ add_groupings (Parser *self, gboolean has_trees)
   if (!has_trees && has (self, COLUMN_SYMBOL))
     ballast_builder_add_grouping (self->builder, _ ("Function"), "function");
 
-  ballast_builder_set_default_chart (self->builder,
-                                     has_trees ? BALLAST_CHART_FLAME : BALLAST_CHART_TREEMAP);
+  ballast_builder_set_default_chart (self->builder, has_trees ? "flame" : "treemap");
 }
 
 static void

@@ -356,8 +356,7 @@ add_groupings (BallastRecording *self, gboolean has_processes)
                                   is_deep ? "process,stack" : "process,library,function");
   ballast_builder_add_grouping (builder, _ ("Thread id"),
                                 is_deep ? "tid,stack" : "tid,library,function");
-  ballast_builder_set_default_chart (builder,
-                                     is_deep ? BALLAST_CHART_FLAME : BALLAST_CHART_TREEMAP);
+  ballast_builder_set_default_chart (builder, is_deep ? "flame" : "treemap");
 }
 
 /* What a stack of places became. */

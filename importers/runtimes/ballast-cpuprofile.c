@@ -419,7 +419,7 @@ cpuprofile_parse (BallastInput *input, BallastBuilder *builder, GError **error)
             make_stacks (&parser, error) && add_records (&parser, error);
 
   ballast_builder_add_stack_groupings (builder);
-  ballast_builder_set_default_chart (builder, BALLAST_CHART_FLAME);
+  ballast_builder_set_default_chart (builder, "flame");
 
   g_free (parser.nodes.items);
   g_free (parser.links.items);

@@ -539,7 +539,7 @@ gecko_parse (BallastInput *input, BallastBuilder *builder, GError **error)
   ballast_builder_add_grouping (builder, _ ("Thread"), "thread,stack");
   if (parser.has_several_processes)
     ballast_builder_add_grouping (builder, _ ("Process"), "process,thread,stack");
-  ballast_builder_set_default_chart (builder, BALLAST_CHART_FLAME);
+  ballast_builder_set_default_chart (builder, "flame");
   return ballast_json_finish (json, builder, error);
 }
 

@@ -195,7 +195,7 @@ ballast_builder_set_lists_leaks (BallastBuilder *self, gboolean lists_leaks)
 }
 
 void
-ballast_builder_set_default_chart (BallastBuilder *self, BallastChart chart)
+ballast_builder_set_default_chart (BallastBuilder *self, const char *chart)
 {
   self->capture->default_chart = chart;
 }

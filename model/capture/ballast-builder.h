@@ -45,7 +45,7 @@ void ballast_builder_add_grouping (BallastBuilder *self, const char *label, cons
 
 /* Adds those of stack, function, library and file that the frames so far allow. */
 void ballast_builder_add_stack_groupings (BallastBuilder *self);
-void ballast_builder_set_default_chart (BallastBuilder *self, BallastChart chart);
+void ballast_builder_set_default_chart (BallastBuilder *self, const char *chart); /* a static id */
 void ballast_builder_set_lists_leaks (BallastBuilder *self, gboolean lists_leaks);
 
 BallastStringId ballast_builder_intern (BallastBuilder *self, BallastSpan text);

@@ -25,7 +25,7 @@ struct _BallastCapture
   GStringChunk *texts; /* owns every plain char pointer below */
   const char *format;
   BallastOrigin origin;
-  BallastChart default_chart;
+  const char *default_chart;
   gboolean lists_leaks;
   gboolean states_total;
   gboolean has_interpreter_frames;

@@ -75,10 +75,10 @@ ballast_capture_get_origin (BallastCapture *self)
   return &self->origin;
 }
 
-BallastChart
+const char *
 ballast_capture_get_default_chart (BallastCapture *self)
 {
-  return self->default_chart;
+  return self->default_chart != NULL ? self->default_chart : "treemap";
 }
 
 BallastStrings *

@@ -45,18 +45,6 @@ typedef struct _BallastGraph BallastGraph;
 
 typedef enum
 {
-  BALLAST_CHART_TREEMAP,
-  BALLAST_CHART_FLAME,
-  BALLAST_CHART_CALLERS,
-  BALLAST_N_TREE_CHARTS,
-  BALLAST_CHART_MAP = BALLAST_N_TREE_CHARTS,
-  BALLAST_CHART_OWNERS,
-  BALLAST_CHART_TREND,
-  BALLAST_N_CHARTS,
-} BallastChart;
-
-typedef enum
-{
   BALLAST_ATTRIBUTE_ROWS = 1 << 0, /* its values are rows of the flat table: classes, not threads */
   BALLAST_ATTRIBUTE_COLOUR = 1 << 1, /* colour follows it, in place of the frames' modules */
 } BallastAttributeFlags;
@@ -169,7 +157,7 @@ G_DECLARE_FINAL_TYPE (BallastCapture, ballast_capture, BALLAST, CAPTURE, GObject
 
 const char *ballast_capture_get_format (BallastCapture *self);
 const BallastOrigin *ballast_capture_get_origin (BallastCapture *self);
-BallastChart ballast_capture_get_default_chart (BallastCapture *self);
+const char *ballast_capture_get_default_chart (BallastCapture *self);
 BallastStrings *ballast_capture_get_strings (BallastCapture *self);
 const char *ballast_capture_get_string (BallastCapture *self, BallastStringId id);
 const BallastStacks *ballast_capture_get_stacks (BallastCapture *self);

@@ -4,6 +4,7 @@
 
 #include "model/insights/ballast-insights-private.h"
 #include "model/map/ballast-map-parts.h"
+#include "model/view/ballast-resolve.h"
 
 #define MIN_ZONE_WASTE ((gint64) 1024 * 1024)
 #define MIN_WASTE_PERCENT 2
@@ -35,7 +36,7 @@ show_zone (const BallastSurvey *self, BallastInsight *insight, BallastStringId z
 
         ballast_text_set (&insight->state->grouping, groupings[i].levels);
         ballast_list_add (&insight->state->zoom, name);
-        view = ballast_view_new (self->capture, insight->state, 0, NULL, NULL, NULL);
+        view = ballast_view_new (self->capture, insight->state, NULL, 0, NULL, NULL, NULL);
         if (view == NULL || view->zoom_is_lost)
           ballast_list_take (&insight->state->zoom, NULL);
         return;

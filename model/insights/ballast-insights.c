@@ -5,6 +5,7 @@
 #include "model/capture/ballast-metric-choice.h"
 #include "model/compare/ballast-budget.h"
 #include "model/insights/ballast-insights-private.h"
+#include "model/view/ballast-resolve.h"
 
 #define NEAR_BUDGET 0.9
 
@@ -132,7 +133,7 @@ new_view (BallastCapture *capture)
                                 ballast_level_is_from_graph (levels.levels[0])))
     ballast_text_set (&state->grouping, "class");
 
-  return ballast_view_new (capture, state, BALLAST_VIEW_ROWS, NULL, NULL, NULL);
+  return ballast_view_new (capture, state, NULL, BALLAST_VIEW_ROWS, NULL, NULL, NULL);
 }
 
 GPtrArray *

@@ -43,8 +43,7 @@ ballast_survey_add (BallastSurvey *self, BallastInsightKind kind, char *title, c
 
   /* A run opens on its trend, but insights are of its peak. */
   if (ballast_capture_is_series (self->capture))
-    ballast_text_set (&insight->state->chart,
-                      ballast_chart_get_name (ballast_capture_get_default_chart (self->capture)));
+    ballast_text_set (&insight->state->chart, ballast_capture_get_default_chart (self->capture));
 
   g_ptr_array_add (self->found[kind], insight);
   return insight;

@@ -192,7 +192,7 @@ ballast_series_dup_growth (const BallastSeries *self,
   gint64 net = get_net_growth (self, trend), listed;
 
   ballast_builder_raise_decimals (builder, metric, self->metric.decimals);
-  ballast_builder_set_default_chart (builder, BALLAST_CHART_FLAME);
+  ballast_builder_set_default_chart (builder, "flame");
   add_records (self->growth, gains, builder);
 
   /* A total that a file states stands, though its rows are rounded. */

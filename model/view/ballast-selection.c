@@ -111,9 +111,9 @@ ballast_selection_find_node (BallastSelection self, const BallastView *view)
 BallastSelection
 ballast_selection_as_drawn (BallastSelection self, const BallastView *view)
 {
-  if (view->chart != BALLAST_CHART_CALLERS || ballast_selection_get_name (self) == NULL ||
-      self.node == BALLAST_NONE || self.tree == view->callers.tree ||
-      self.tree == view->callees.tree ||
+  if (!ballast_view_draws (view, BALLAST_DRAWS_CALLERS) ||
+      ballast_selection_get_name (self) == NULL || self.node == BALLAST_NONE ||
+      self.tree == view->callers.tree || self.tree == view->callees.tree ||
       ballast_tree_get_object (self.tree, self.node) != BALLAST_NONE)
     return self;
 

@@ -4,7 +4,7 @@
 
 #include "model/base/ballast-names.h"
 #include "model/tree/ballast-transform.h"
-#include "model/view/ballast-view.h"
+#include "model/view/ballast-view-steps.h"
 
 static BallastStringId
 choose_subject (const BallastView *self)

@@ -1,6 +1,6 @@
 /* Which kind of view a lineup makes. */
 
-#include "model/view/ballast-view.h"
+#include "model/view/ballast-resolve.h"
 
 static BallastSeries *
 dup_series (const BallastLineup *self,
@@ -31,6 +31,7 @@ dup_series (const BallastLineup *self,
 BallastView *
 ballast_view_new_for_lineup (const BallastLineup *lineup,
                              const BallastViewState *state,
+                             BallastChartKinds charts,
                              BallastViewParts parts,
                              const BallastView *previous,
                              GCancellable *cancellable,
@@ -49,10 +50,10 @@ ballast_view_new_for_lineup (const BallastLineup *lineup,
     }
 
   if (!lineup->is_series)
-    view = ballast_view_new_for_runs (&runs, state, parts, previous, cancellable, error);
+    view = ballast_view_new_for_runs (&runs, state, charts, parts, previous, cancellable, error);
   else if ((series = dup_series (lineup, state, previous, cancellable, error)) != NULL)
     view = ballast_view_new_for_series (series, lineup->captures->pdata[lineup->captures->len - 1],
-                                        state, parts, previous, cancellable, error);
+                                        state, charts, parts, previous, cancellable, error);
 
   if (view == NULL)
     return NULL;

@@ -69,7 +69,7 @@ ballast_view_shows_owners (const BallastView *self)
          ballast_levels_has (&self->levels, BALLAST_LEVEL_OWNER) ||
          (ballast_levels_has (&self->levels, BALLAST_LEVEL_STACK) &&
           ballast_capture_get_graph (self->capture) != NULL &&
-          ballast_capture_get_default_chart (self->capture) == BALLAST_CHART_TREEMAP &&
+          g_str_equal (ballast_capture_get_default_chart (self->capture), "treemap") &&
           g_str_equal (ballast_capture_get_groupings (self->capture, &n_groupings)->levels,
                        "stack"));
 }
@@ -82,7 +82,8 @@ ballast_view_list_rows (const BallastView *self, gboolean with_unchanged)
   GArray *rows;
 
   /* On the map an address is a place, and no name. */
-  if (self->search == NULL || (self->spot.is_searched && self->chart == BALLAST_CHART_MAP))
+  if (self->search == NULL ||
+      (self->spot.is_searched && ballast_view_draws (self, BALLAST_DRAWS_MAP)))
     return g_array_set_size (g_array_copy (self->row_order),
                              self->explanation != NULL && !with_unchanged
                                  ? self->explanation->n_changed

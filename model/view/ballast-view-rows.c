@@ -1,7 +1,7 @@
 /* The flat table of what a view shows. */
 
 #include "model/base/ballast-sort.h"
-#include "model/view/ballast-view.h"
+#include "model/view/ballast-view-steps.h"
 
 /* Where the file states a function's figures, they are exact and the stacks may not be. */
 static void

@@ -1,4 +1,4 @@
-/* A view's chart, and what that is about: a block, an address, a suspect, its callouts. */
+/* What a view's chart is about: a block, an address, a suspect, its callouts. */
 
 #include <glib/gi18n.h>
 
@@ -7,92 +7,10 @@
 #include "model/map/ballast-map.h"
 #include "model/series/ballast-growth.h"
 #include "model/view/ballast-pins.h"
+#include "model/view/ballast-view-steps.h"
 
 /* Shorter numbers are offsets in frames' names, or an address half typed. */
 #define LEAST_ADDRESS_DIGITS 6
-
-const char *
-ballast_chart_get_name (BallastChart chart)
-{
-  static const char *const names[] = { "treemap", "flame", "callers", "map", "owners", "trend" };
-
-  return names[chart];
-}
-
-/* NULL if there is nothing against it. */
-static const char *
-get_objection (const BallastView *self, BallastChart chart)
-{
-  if (chart >= BALLAST_N_TREE_CHARTS && self->comparison != NULL)
-    return _ ("A comparison is drawn as a treemap, a flame graph or callers.");
-  if (chart == BALLAST_CHART_MAP && !ballast_capture_has_addresses (self->capture))
-    return _ ("A map needs addresses, and this capture has none.");
-  if (chart == BALLAST_CHART_OWNERS && ballast_capture_get_graph (self->capture) == NULL)
-    return _ ("This capture does not say who holds what.");
-  if (chart == BALLAST_CHART_TREND && self->series == NULL &&
-      !ballast_capture_is_series (self->capture))
-    return _ ("A trend needs three or more captures.");
-
-  return NULL;
-}
-
-gboolean
-ballast_view_offers_chart (const BallastView *self, BallastChart chart)
-{
-  return chart == BALLAST_CHART_CALLERS ? ballast_levels_nest (&self->levels)
-                                        : get_objection (self, chart) == NULL;
-}
-
-/* The trend is always of the whole. */
-gboolean
-ballast_view_wants_growth (const BallastView *self)
-{
-  return ballast_view_state_has_growth (self->state) &&
-         (self->state->chart == NULL ||
-          g_ascii_strcasecmp (self->state->chart, ballast_chart_get_name (BALLAST_CHART_TREND)) !=
-              0);
-}
-
-/* A capture's moments are drawn unless the state asks for what only a tree can show. */
-static gboolean
-opens_on_moments (const BallastView *self)
-{
-  const BallastViewState *state = self->state;
-
-  return self->comparison == NULL && ballast_capture_is_series (self->capture) &&
-         state->metric == NULL && state->grouping == NULL && state->search == NULL &&
-         !state->inverted && ballast_list_is_empty (state->zoom) &&
-         !ballast_view_state_has_filters (state);
-}
-
-gboolean
-ballast_view_choose_chart (BallastView *self, BallastViewParts parts, GError **error)
-{
-  self->chart = (self->series != NULL && !ballast_view_shows_growth (self)) ||
-                        ((parts & BALLAST_VIEW_PICTURE) && opens_on_moments (self))
-                    ? BALLAST_CHART_TREND
-                    : ballast_capture_get_default_chart (self->capture);
-  if (self->state->chart == NULL)
-    return TRUE;
-
-  self->chart = 0;
-  while (self->chart < BALLAST_N_CHARTS &&
-         g_ascii_strcasecmp (self->state->chart, ballast_chart_get_name (self->chart)) != 0)
-    self->chart++;
-
-  if (self->chart == BALLAST_N_CHARTS)
-    g_set_error (
-        error, BALLAST_ERROR, BALLAST_ERROR_OPTION,
-        _ ("There is no chart “%s”. Choose treemap, flame, callers, map, owners or trend."),
-        self->state->chart);
-  else if (get_objection (self, self->chart) != NULL)
-    g_set_error_literal (error, BALLAST_ERROR, BALLAST_ERROR_OPTION,
-                         get_objection (self, self->chart));
-  else
-    return TRUE;
-
-  return FALSE;
-}
 
 static const BallastTrend *
 find_trend (const BallastView *self, const char *name)
@@ -118,7 +36,7 @@ find_trend (const BallastView *self, const char *name)
 const BallastTrend *
 ballast_view_get_lead (const BallastView *self)
 {
-  if (self->trend != NULL || self->chart != BALLAST_CHART_TREND)
+  if (self->trend != NULL || !ballast_view_draws (self, BALLAST_DRAWS_SERIES))
     return self->trend;
 
   for (guint i = 0; i < self->series->suspects->len; i++)
@@ -278,8 +196,6 @@ gboolean
 ballast_view_resolve_subject (BallastView *self, const BallastView *previous, GError **error)
 {
   g_autofree char *searched = dup_searched_address (self);
-  gboolean is_about_a_block =
-      self->chart == BALLAST_CHART_MAP || self->chart == BALLAST_CHART_OWNERS;
 
   self->spot.why.object = BALLAST_NONE;
   self->callouts = g_array_new (FALSE, FALSE, sizeof (BallastCallout));
@@ -290,24 +206,25 @@ ballast_view_resolve_subject (BallastView *self, const BallastView *previous, GE
     resolve_spot (self, searched);
   self->spot.is_searched = self->spot.why.class_name != NULL;
   self->spot.has_address &= self->spot.is_searched;
-  if (!self->spot.is_searched && is_about_a_block && self->state->subject != NULL)
+  if (!self->spot.is_searched && ballast_view_draws (self, BALLAST_DRAWS_SPOT) &&
+      self->state->subject != NULL)
     resolve_spot (self, self->state->subject);
 
   /* Only some blocks have known owners. */
-  if (self->chart == BALLAST_CHART_OWNERS && self->spot.is_searched && self->spot.has_address &&
-      self->spot.why.object == BALLAST_NONE)
-    self->chart = BALLAST_CHART_MAP;
+  if (ballast_view_draws (self, BALLAST_DRAWS_NEIGHBOURHOOD) && self->spot.is_searched &&
+      self->spot.has_address && self->spot.why.object == BALLAST_NONE)
+    ballast_view_switch_chart (self, BALLAST_DRAWS_MAP);
 
   /* This may choose the spot, which the map then follows. */
-  if (self->chart == BALLAST_CHART_OWNERS)
+  if (ballast_view_draws (self, BALLAST_DRAWS_NEIGHBOURHOOD))
     resolve_neighbourhood (self, previous);
 
   if (previous != NULL && previous->map != NULL)
     self->map = ballast_map_ref (previous->map);
-  else if (self->chart == BALLAST_CHART_MAP || self->spot.has_address)
+  else if (ballast_view_draws (self, BALLAST_DRAWS_MAP) || self->spot.has_address)
     self->map = ballast_map_new (self->capture);
 
-  if (self->chart == BALLAST_CHART_TREND)
+  if (ballast_view_draws (self, BALLAST_DRAWS_SERIES))
     {
       self->trend = find_trend (self, self->state->subject);
       for (guint i = 0; i < self->series->notes->len; i++)
@@ -319,12 +236,4 @@ ballast_view_resolve_subject (BallastView *self, const BallastView *previous, GE
   if (!ballast_view_draws_tree (self) && ballast_view_state_has_filters (self->state))
     g_ptr_array_add (self->notes, g_strdup (_ ("Filters do not apply to this chart.")));
   return TRUE;
-}
-
-void
-ballast_view_clear_subject (BallastView *self)
-{
-  g_clear_pointer (&self->map, ballast_map_unref);
-  g_clear_pointer (&self->neighbourhood, ballast_neighbourhood_unref);
-  g_clear_pointer (&self->callouts, g_array_unref);
 }

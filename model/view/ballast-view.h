@@ -56,10 +56,37 @@ typedef struct
   const char *text;
 } BallastCallout;
 
+typedef struct _BallastView BallastView;
+
+/* The parts of a view that a chart draws, which are resolved for it. */
+typedef enum
+{
+  BALLAST_DRAWS_TREE = 1 << 0,          /* the pane: zoom, filters, selection and callouts apply */
+  BALLAST_DRAWS_CALLERS = 1 << 1,       /* with the tree: its subject is a name */
+  BALLAST_DRAWS_MAP = 1 << 2,           /* its subject is an address */
+  BALLAST_DRAWS_NEIGHBOURHOOD = 1 << 3, /* its subject is a block */
+  BALLAST_DRAWS_SERIES = 1 << 4,        /* its subject is a suspect */
+  BALLAST_DRAWS_SPOT = BALLAST_DRAWS_MAP | BALLAST_DRAWS_NEIGHBOURHOOD,
+} BallastDrawn;
+
+/* All that the model knows of a chart. Whoever asks for a view says which charts there are. */
+typedef struct
+{
+  const char *id;
+  BallastDrawn draws;
+
+  /* Optional: why it does not suit a view that has what it draws, or NULL. The view has its
+   * captures, metric and levels so far.
+   */
+  const char *(*get_objection) (const BallastView *view);
+} BallastChartKind;
+
+typedef const BallastChartKind *const *BallastChartKinds; /* ends with NULL */
+
 /* A state resolved against a capture: all that the window, the command line
  * and export show. It never changes, and any thread may read it.
  */
-typedef struct
+struct _BallastView
 {
   BallastCapture
       *capture;          /* in a comparison, the first of B; in a series, the last, or its growth */
@@ -77,7 +104,8 @@ typedef struct
   const BallastMetric *metric;       /* column 0 */
   const BallastMetric *count_metric; /* column 1, or NULL */
   BallastLevels levels;
-  BallastChart chart;
+  BallastChartKinds charts; /* that it was offered, or NULL */
+  const BallastChartKind *chart;
   BallastFiltered *filtered;
   gint64 total;      /* after the filters */
   gboolean is_whole; /* no filter leaves anything out */
@@ -85,7 +113,7 @@ typedef struct
   BallastPane pane;
   BallastScope scope;
   gboolean zoom_is_lost; /* the pane shows the nearest ancestor that exists */
-  BallastPane callers;   /* these two only for BALLAST_CHART_CALLERS */
+  BallastPane callers;   /* these two only for BALLAST_DRAWS_CALLERS */
   BallastPane callees;
 
   BallastRows *rows;  /* of the scope */
@@ -107,40 +135,8 @@ typedef struct
   gint64 budget;             /* in bytes; 0 for none */
 
   GPtrArray *notes; /* sentences that the picture needs in order not to mislead */
-} BallastView;
+};
 
-/* Slow. What @previous, which has the same parts, already worked out is shared with it. */
-BallastView *ballast_view_new (BallastCapture *capture,
-                               const BallastViewState *state,
-                               BallastViewParts parts,
-                               const BallastView *previous,
-                               GCancellable *cancellable,
-                               GError **error);
-
-/* The same for a comparison; with no runs on side A, the view of B's first. */
-BallastView *ballast_view_new_for_runs (const BallastRuns *runs,
-                                        const BallastViewState *state,
-                                        BallastViewParts parts,
-                                        const BallastView *previous,
-                                        GCancellable *cancellable,
-                                        GError **error);
-
-/* The same for a series, whose other charts show its @last capture. */
-BallastView *ballast_view_new_for_series (const BallastSeries *series,
-                                          BallastCapture *last,
-                                          const BallastViewState *state,
-                                          BallastViewParts parts,
-                                          const BallastView *previous,
-                                          GCancellable *cancellable,
-                                          GError **error);
-
-/* Whichever of these @lineup calls for. */
-BallastView *ballast_view_new_for_lineup (const BallastLineup *lineup,
-                                          const BallastViewState *state,
-                                          BallastViewParts parts,
-                                          const BallastView *previous,
-                                          GCancellable *cancellable,
-                                          GError **error);
 BallastView *ballast_view_ref (const BallastView *self);
 void ballast_view_unref (BallastView *self);
 
@@ -174,13 +170,25 @@ ballast_view_get_change (const BallastView *self, const BallastTree *tree, Balla
 /* How many functions' figures the files state. */
 guint ballast_view_count_stated_rows (const BallastView *self);
 
-gboolean ballast_view_offers_chart (const BallastView *self, BallastChart chart);
+/* NULL if there is none. Case does not matter. */
+const BallastChartKind *ballast_chart_kinds_find (BallastChartKinds charts, const char *id);
 
-/* Whether its chart is made of tiles: a treemap, a flame graph or callers. */
+/* "treemap, flame or callers". */
+char *ballast_chart_kinds_dup_choice (BallastChartKinds charts);
+
+gboolean ballast_view_offers_chart (const BallastView *self, const BallastChartKind *chart);
+
+/* Whether its chart draws any of @parts. */
+static inline gboolean
+ballast_view_draws (const BallastView *self, BallastDrawn parts)
+{
+  return (self->chart->draws & parts) != 0;
+}
+
 static inline gboolean
 ballast_view_draws_tree (const BallastView *self)
 {
-  return self->chart < BALLAST_N_TREE_CHARTS;
+  return ballast_view_draws (self, BALLAST_DRAWS_TREE);
 }
 
 /* Whether its capture is made of what grew over its series. */
@@ -236,20 +244,6 @@ const char *ballast_view_get_total_label (const BallastView *self);
 
 /* "5 matches, 24.0 MiB, 41.0% of all". */
 char *ballast_view_dup_search_summary (const BallastView *self);
-
-const char *ballast_chart_get_name (BallastChart chart);
-
-/* Steps of ballast_view_new(). */
-gboolean ballast_view_wants_growth (const BallastView *self);
-gboolean
-ballast_view_resolve_growth (BallastView *self, const BallastView *previous, GError **error);
-gboolean ballast_view_choose_chart (BallastView *self, BallastViewParts parts, GError **error);
-void ballast_view_resolve_scope (BallastView *self);
-void ballast_view_resolve_rows (BallastView *self);
-void ballast_view_resolve_callers (BallastView *self);
-gboolean
-ballast_view_resolve_subject (BallastView *self, const BallastView *previous, GError **error);
-void ballast_view_clear_subject (BallastView *self);
 
 /* Comparing shares of the whole, where "100% → 100%" would say that nothing changed. */
 static inline gboolean

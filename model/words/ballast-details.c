@@ -276,7 +276,7 @@ describe_selection (BallastDetails *self, const BallastView *view, BallastSelect
 gboolean
 ballast_details_are_of_capture (const BallastView *view, BallastSelection selection)
 {
-  return view->comparison == NULL && view->chart != BALLAST_CHART_TREND &&
+  return view->comparison == NULL && !ballast_view_draws (view, BALLAST_DRAWS_SERIES) &&
          !ballast_view_shows_growth (view) && ballast_selection_get_name (selection) == NULL &&
          view->spot.why.class_name == NULL && !view->spot.has_address &&
          view->pane.top == BALLAST_NODE_ROOT;
@@ -300,7 +300,7 @@ ballast_details_new (const BallastView *view, BallastSelection selection)
     }
   else if (view->comparison != NULL)
     ballast_details_describe_change (self, view, selection);
-  else if (view->chart == BALLAST_CHART_TREND ||
+  else if (ballast_view_draws (view, BALLAST_DRAWS_SERIES) ||
            (ballast_view_shows_growth (view) && view->pane.top == BALLAST_NODE_ROOT &&
             ballast_selection_get_name (selection) == NULL))
     ballast_details_describe_series (self, view);

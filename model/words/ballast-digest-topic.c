@@ -52,7 +52,7 @@ choose_topic (const BallastView *view, const char *pin)
   const BallastWhy *why = &view->spot.why;
   BallastSelection selection = { 0 };
 
-  if (view->chart == BALLAST_CHART_TREND)
+  if (ballast_view_draws (view, BALLAST_DRAWS_SERIES))
     return choose_trend (view);
   if (ballast_view_draws_tree (view))
     selection = ballast_view_find_pin (view, pin);
@@ -64,7 +64,7 @@ choose_topic (const BallastView *view, const char *pin)
     return (BallastTopic){ BALLAST_TOPIC_BLOCK,
                            why->class_name[0] != '\0' ? why->class_name : _ ("A block"),
                            .why = *why };
-  if (view->chart == BALLAST_CHART_MAP)
+  if (ballast_view_draws (view, BALLAST_DRAWS_MAP))
     return (BallastTopic){ BALLAST_TOPIC_MAP };
   if (callees != NULL && callees->n_nodes > 1)
     return choose_name (view, callees->nodes[1].label.name);

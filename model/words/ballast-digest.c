@@ -4,6 +4,7 @@
 #include "model/series/ballast-owner-path.h"
 #include "model/series/ballast-whereabouts.h"
 #include "model/view/ballast-pins.h"
+#include "model/view/ballast-resolve.h"
 #include "model/view/ballast-view-veil.h"
 #include "model/words/ballast-details.h"
 #include "model/words/ballast-digest-private.h"
@@ -138,13 +139,13 @@ ballast_view_new_like (const BallastView *view,
                        GError **error)
 {
   if (view->series != NULL && !view->series->is_of_moments)
-    return ballast_view_new_for_series (view->series, view->given, state, parts, previous, NULL,
-                                        error);
+    return ballast_view_new_for_series (view->series, view->given, state, view->charts, parts,
+                                        previous, NULL, error);
 
   return view->comparison != NULL
-             ? ballast_view_new_for_runs (&view->comparison->given, state, parts, previous, NULL,
-                                          error)
-             : ballast_view_new (view->given, state, parts, previous, NULL, error);
+             ? ballast_view_new_for_runs (&view->comparison->given, state, view->charts, parts,
+                                          previous, NULL, error)
+             : ballast_view_new (view->given, state, view->charts, parts, previous, NULL, error);
 }
 
 /* The view of which the command prints the table. */

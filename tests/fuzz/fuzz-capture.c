@@ -2,6 +2,7 @@
 
 #include "model/insights/ballast-insights.h"
 #include "model/view/ballast-view.h"
+#include "widgets/charts/ballast-charts.h"
 
 void
 fuzz_check_text (const char *text)
@@ -46,13 +47,14 @@ choose_state (BallastCapture *capture, gsize seed)
   guint n_groupings;
   const BallastGrouping *groupings = ballast_capture_get_groupings (capture, &n_groupings);
   guint metric = draw (&seed, ballast_capture_get_n_metrics (capture));
-  guint chart = draw (&seed, BALLAST_N_CHARTS + 1);
+  const BallastChartKind *chart =
+      ballast_charts[draw (&seed, g_strv_length ((GStrv) ballast_charts) + 1)];
 
-  if (chart == BALLAST_N_CHARTS)
+  if (chart == NULL)
     return state;
 
   state->metric = g_strdup (ballast_capture_get_metric (capture, metric)->name);
-  state->chart = g_strdup (ballast_chart_get_name (chart));
+  state->chart = g_strdup (chart->id);
   state->inverted = draw (&seed, 2) == 1;
   if (n_groupings > 0)
     state->grouping = g_strdup (groupings[draw (&seed, n_groupings)].levels);
@@ -78,6 +80,7 @@ fuzz_use_capture (BallastCapture *capture, gsize seed)
 
   for (guint i = 0; i <= lineup->n_before; i++)
     ballast_lineup_add (lineup, capture, "run");
-  view = ballast_view_new_for_lineup (lineup, state, BALLAST_VIEW_ALL, NULL, NULL, NULL);
+  view = ballast_view_new_for_lineup (lineup, state, ballast_charts, BALLAST_VIEW_ALL, NULL, NULL,
+                                      NULL);
   g_clear_pointer (&view, ballast_view_unref);
 }

@@ -7,7 +7,7 @@ fuzzer_lib = static_library('fuzzer-hooks', 'fuzzer.c', 'mutator.c', dependencie
 
 if get_option('fuzzer')
   executable('fuzzer', fuzz_sources,
-    dependencies: workspace_dep,
+    dependencies: [workspace_dep, draw_dep],
     link_whole: fuzzer_lib,
     link_args: '-fsanitize=fuzzer',
   )

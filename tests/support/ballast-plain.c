@@ -2,6 +2,7 @@
 
 #include "model/capture/ballast-builder.h"
 #include "tests/support/ballast-test.h"
+#include "widgets/charts/ballast-charts.h"
 
 #define PICK(rand, array) ((array)[g_rand_int_range (rand, 0, G_N_ELEMENTS (array))])
 #define NO_NAME "(none)"
@@ -433,7 +434,8 @@ BallastView *
 new_view (BallastCapture *capture, const BallastViewState *state)
 {
   g_autoptr (GError) error = NULL;
-  BallastView *view = ballast_view_new (capture, state, BALLAST_VIEW_ALL, NULL, NULL, &error);
+  BallastView *view =
+      ballast_view_new (capture, state, ballast_charts, BALLAST_VIEW_ALL, NULL, NULL, &error);
 
   g_assert_no_error (error);
   return view;

@@ -34,7 +34,7 @@ static void
 magnify_tile (BallastCanvas *self, const BallastTile *tile)
 {
   BallastViewport viewport = self->viewport;
-  gboolean is_treemap = self->scene->view->chart == BALLAST_CHART_TREEMAP;
+  gboolean is_treemap = g_str_equal (self->scene->view->chart->id, "treemap");
   double factor = self->scene->picture_width / tile->rect.width;
 
   if (is_treemap)
@@ -166,10 +166,10 @@ move_selection (BallastCanvas *self, guint key)
   const BallastView *view = self->view;
   const BallastPane *pane = &view->pane;
   BallastNodeId node = self->selection.node;
-  gboolean grows_up = view->chart != BALLAST_CHART_TREEMAP && view->state->flipped;
+  gboolean grows_up = !g_str_equal (view->chart->id, "treemap") && view->state->flipped;
   BallastSelection next;
 
-  if (view->chart == BALLAST_CHART_CALLERS)
+  if (ballast_view_draws (view, BALLAST_DRAWS_CALLERS))
     {
       /* The middle row belongs to both halves. */
       gboolean is_middle = self->selection.tree != NULL && node != BALLAST_NONE &&

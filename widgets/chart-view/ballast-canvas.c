@@ -125,9 +125,10 @@ get_whole_rect (const BallastScene *scene)
 {
   BallastViewport viewport = scene->viewport;
 
-  return (BallastRect){ -viewport.x, -viewport.y, scene->picture_width * viewport.scale,
-                        viewport.height *
-                            (scene->view->chart == BALLAST_CHART_TREEMAP ? viewport.scale : 1) };
+  return (BallastRect){
+    -viewport.x, -viewport.y, scene->picture_width * viewport.scale,
+    viewport.height * (g_str_equal (scene->view->chart->id, "treemap") ? viewport.scale : 1)
+  };
 }
 
 /* Where the top of @inner lies in the picture of @outer, and in its own. */
@@ -245,7 +246,7 @@ ballast_canvas_move (BallastCanvas *self, BallastViewport viewport, gboolean ani
     return;
 
   viewport.x = CLAMP (viewport.x, 0, self->scene->picture_width * (viewport.scale - 1));
-  if (self->scene->view->chart == BALLAST_CHART_TREEMAP)
+  if (g_str_equal (self->scene->view->chart->id, "treemap"))
     viewport.y = CLAMP (viewport.y, 0, viewport.height * (viewport.scale - 1));
   else if (viewport.scale == self->scene->viewport.scale)
     viewport.y = CLAMP (viewport.y, self->scene->min_y, self->scene->max_y);
@@ -295,7 +296,7 @@ ballast_canvas_magnify (BallastCanvas *self, double factor)
   viewport.scale = CLAMP (viewport.scale * factor, 1, MAX_SCALE);
   change = viewport.scale / self->viewport.scale;
   viewport.x = (viewport.x + x) * change - x;
-  if (self->view->chart == BALLAST_CHART_TREEMAP)
+  if (g_str_equal (self->view->chart->id, "treemap"))
     viewport.y = (viewport.y + y) * change - y;
   else if (factor == 0)
     viewport.y = 0;
@@ -346,9 +347,10 @@ ballast_canvas_set_view (BallastCanvas *self, const BallastView *view)
 
   if (view != NULL)
     ballast_accessible_set_name (GTK_WIDGET (self),
-                                 view->chart == BALLAST_CHART_TREEMAP   ? _ ("Treemap")
-                                 : view->chart == BALLAST_CHART_CALLERS ? _ ("Callers and callees")
-                                                                        : _ ("Flame graph"));
+                                 g_str_equal (view->chart->id, "treemap") ? _ ("Treemap")
+                                 : ballast_view_draws (view, BALLAST_DRAWS_CALLERS)
+                                     ? _ ("Callers and callees")
+                                     : _ ("Flame graph"));
   request_paint (self);
 }
 

@@ -1,4 +1,4 @@
-chart_sources = []
+chart_sources = files('ballast-charts.c')
 
 subdir('paint')
 subdir('map')

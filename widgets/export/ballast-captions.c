@@ -41,19 +41,19 @@ describe_whole (const BallastView *view)
   const BallastWhy *why = &view->spot.why;
   GString *line = g_string_new (NULL);
 
-  if (view->chart == BALLAST_CHART_TREND)
+  if (ballast_view_draws (view, BALLAST_DRAWS_SERIES))
     {
       g_autofree char *course = ballast_series_dup_course (series, NULL);
 
       g_string_printf (line, _ ("%s: %s"), series->metric.label, course);
     }
   else
-    g_string_append (line,
-                     view->chart == BALLAST_CHART_MAP ? _ ("The address space") : _ ("Owners"));
+    g_string_append (line, ballast_view_draws (view, BALLAST_DRAWS_MAP) ? _ ("The address space")
+                                                                        : _ ("Owners"));
 
-  if (view->chart == BALLAST_CHART_TREND && series->suspects->len == 0)
+  if (ballast_view_draws (view, BALLAST_DRAWS_SERIES) && series->suspects->len == 0)
     g_string_append (line, _ (" · no steady growth"));
-  if (view->chart != BALLAST_CHART_TREND && why->class_name != NULL)
+  if (!ballast_view_draws (view, BALLAST_DRAWS_SERIES) && why->class_name != NULL)
     g_string_append_printf (line, " · %s %s, %s", why->class_name, why->id.text,
                             ballast_format_bytes (why->size).text);
 
@@ -77,7 +77,7 @@ describe_tree (const BallastView *view)
     g_string_append_printf (
         line, ", %s",
         ballast_format_value (view->metric, view->pane.tree->total[0][view->pane.top]).text);
-  if (view->chart == BALLAST_CHART_CALLERS)
+  if (ballast_view_draws (view, BALLAST_DRAWS_CALLERS))
     g_string_append (line, view->state->flipped ? _ (" · callees above, callers below")
                                                 : _ (" · callers above, callees below"));
   for (guint i = 0; i < view->filtered->filters->len; i++)

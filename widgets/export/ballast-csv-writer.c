@@ -114,7 +114,7 @@ ballast_view_write_csv (const BallastView *view, const BallastVeil *veil)
 {
   GString *csv = g_string_new ("name");
 
-  if (view->chart == BALLAST_CHART_TREND && view->series != NULL)
+  if (ballast_view_draws (view, BALLAST_DRAWS_SERIES) && view->series != NULL)
     append_bands (csv, view->series, veil);
   else
     append_table (csv, view, veil);

@@ -117,7 +117,7 @@ stretch_rows (BallastPicture *self)
       bottom = MAX (bottom, rect.y + rect.height);
     }
 
-  stretch = self->view->chart == BALLAST_CHART_CALLERS
+  stretch = ballast_view_draws (self->view, BALLAST_DRAWS_CALLERS)
                 ? middle / MAX (middle - top, bottom - middle)
                 : viewport.height / (bottom - top);
   if (bottom <= top || stretch * viewport.line_height < viewport.line_height + 2)
@@ -149,7 +149,7 @@ show_marks (BallastPicture *self)
 
   if (mark.node == BALLAST_NONE && view->callouts->len > 0)
     mark = g_array_index (view->callouts, BallastCallout, 0);
-  if (view->chart != BALLAST_CHART_FLAME || mark.node == BALLAST_NONE)
+  if (!g_str_equal (view->chart->id, "flame") || mark.node == BALLAST_NONE)
     return;
 
   viewport.y = ballast_scene_get_y_showing (self->scene, mark.tree, mark.node);
@@ -195,7 +195,7 @@ lay_out_chart (BallastPicture *self)
   if (!ballast_view_draws_tree (view))
     return;
 
-  if (options->height == 0 && view->chart != BALLAST_CHART_TREEMAP)
+  if (options->height == 0 && !g_str_equal (view->chart->id, "treemap"))
     {
       g_autoptr (BallastScene) trial = NULL;
 
@@ -204,16 +204,16 @@ lay_out_chart (BallastPicture *self)
                                                           .line_height = line_height });
       self->height = MIN (margins + viewport.height +
                               MAX (trial->max_y, -trial->min_y) *
-                                  (view->chart == BALLAST_CHART_CALLERS ? 2 : 1),
+                                  (ballast_view_draws (view, BALLAST_DRAWS_CALLERS) ? 2 : 1),
                           options->max_height > 0 ? options->max_height : MAX_FITTED_HEIGHT);
     }
 
   self->shown = viewport.height = MAX (self->height - margins, 1);
   self->scene = ballast_scene_new (view, viewport);
-  if (options->height > 0 && view->chart != BALLAST_CHART_TREEMAP)
+  if (options->height > 0 && !g_str_equal (view->chart->id, "treemap"))
     stretch_rows (self);
   show_marks (self);
-  if (options->is_figure && view->chart != BALLAST_CHART_TREEMAP)
+  if (options->is_figure && !g_str_equal (view->chart->id, "treemap"))
     cut_empty_rows (self, margins);
 }
 
@@ -327,14 +327,14 @@ paint_whole (const BallastPicture *self, cairo_t *cr)
 
   cairo_save (cr);
   cairo_translate (cr, self->margin, self->top);
-  if (view->chart == BALLAST_CHART_TREND)
+  if (ballast_view_draws (view, BALLAST_DRAWS_SERIES))
     ballast_paint_trend_page (cr, view, style, self->width, height);
-  else if (view->chart == BALLAST_CHART_MAP)
+  else if (ballast_view_draws (view, BALLAST_DRAWS_MAP))
     ballast_paint_map (cr, view->map, style, self->width, height);
   else if (self->neighbourhood != NULL)
     ballast_paint_neighbourhood (cr, self->neighbourhood, style, self->width, height);
 
-  if (view->chart == BALLAST_CHART_MAP && view->spot.has_address)
+  if (ballast_view_draws (view, BALLAST_DRAWS_MAP) && view->spot.has_address)
     outline_spot (cr, view, style, self->width, height);
   ballast_add_chart_tips (cr, view, self->neighbourhood, style, self->width, height);
   cairo_restore (cr);

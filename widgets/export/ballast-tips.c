@@ -106,9 +106,9 @@ ballast_add_chart_tips (cairo_t *cr,
   if (!takes_tips (cr))
     return;
 
-  if (view->chart == BALLAST_CHART_MAP)
+  if (ballast_view_draws (view, BALLAST_DRAWS_MAP))
     add_map_tips (cr, view->map, ballast_map_viewport_fit (style, width, height));
-  else if (view->chart == BALLAST_CHART_TREND)
+  else if (ballast_view_draws (view, BALLAST_DRAWS_SERIES))
     {
       BallastTrendLayout layout = ballast_trend_lay_out_page (view, style, width, height);
 

@@ -297,7 +297,7 @@ only_picks (BallastDocument *self, const BallastViewState *state)
   ballast_text_set (&old->subject, state->subject);
   ballast_text_set (&old->select, state->select);
   return self->view != NULL &&
-         (self->view->chart == BALLAST_CHART_MAP || self->view->chart == BALLAST_CHART_TREND) &&
+         ballast_view_draws (self->view, BALLAST_DRAWS_MAP | BALLAST_DRAWS_SERIES) &&
          ballast_view_state_compare (old, state) == BALLAST_STAGE_NONE;
 }
 

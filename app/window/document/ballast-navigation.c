@@ -16,15 +16,16 @@ zoom_to_node (BallastDocument *document, const BallastTree *tree, BallastNodeId 
 }
 
 void
-ballast_go_to_subject (BallastDocument *document, BallastChart chart, const char *subject)
+ballast_go_to_subject (BallastDocument *document, const char *chart, const char *subject)
 {
+  const BallastView *view = ballast_document_get_view (document);
   BallastViewState *state = ballast_view_state_copy (ballast_document_get_state (document));
 
-  if (chart != ballast_document_get_view (document)->chart)
-    ballast_text_set (&state->chart, ballast_chart_get_name (chart));
-  if (ballast_document_get_view (document)->spot.is_searched)
+  if (!g_str_equal (chart, view->chart->id))
+    ballast_text_set (&state->chart, chart);
+  if (view->spot.is_searched)
     ballast_text_set (&state->search, NULL);
-  if (chart >= BALLAST_N_TREE_CHARTS)
+  if (!(ballast_chart_kinds_find (view->charts, chart)->draws & BALLAST_DRAWS_TREE))
     {
       state->growth = FALSE;
       ballast_text_set (&state->growth_of, NULL);
@@ -63,25 +64,28 @@ get_trend_row (const BallastTrend *trend)
 }
 
 void
-ballast_go_to_chart (BallastDocument *document, BallastChart chart)
+ballast_go_to_chart (BallastDocument *document, const char *id)
 {
   const BallastView *view = ballast_document_get_view (document);
   BallastSelection selection = ballast_document_get_selection (document);
+  const BallastChartKind *chart = ballast_chart_kinds_find (view->charts, id);
   const BallastTrend *lead =
-      view->chart == BALLAST_CHART_TREND ? ballast_view_get_lead (view) : NULL;
+      ballast_view_draws (view, BALLAST_DRAWS_SERIES) ? ballast_view_get_lead (view) : NULL;
   const char *name = lead != NULL ? get_trend_row (lead) : ballast_selection_get_name (selection);
   g_autofree char *subject = dup_subject (view, selection);
   BallastViewState *state;
 
-  if (chart == BALLAST_CHART_TREND && !ballast_view_offers_chart (view, chart))
+  if (chart == NULL)
+    return;
+
+  if ((chart->draws & BALLAST_DRAWS_SERIES) && !ballast_view_offers_chart (view, chart))
     ballast_show_series (document);
-  else if (chart == BALLAST_CHART_TREND && ballast_view_shows_growth (view))
+  else if ((chart->draws & BALLAST_DRAWS_SERIES) && ballast_view_shows_growth (view))
     ballast_leave_growth (document);
   else if (chart == view->chart && !ballast_view_draws_tree (view))
     return;
-  else if ((chart == BALLAST_CHART_MAP || chart == BALLAST_CHART_OWNERS) &&
-           ballast_view_offers_chart (view, chart))
-    ballast_go_to_subject (document, chart, subject);
+  else if ((chart->draws & BALLAST_DRAWS_SPOT) && ballast_view_offers_chart (view, chart))
+    ballast_go_to_subject (document, id, subject);
   else if (ballast_view_offers_chart (view, chart))
     {
       state = ballast_view_state_copy (ballast_document_get_state (document));
@@ -89,8 +93,8 @@ ballast_go_to_chart (BallastDocument *document, BallastChart chart)
         name = view->spot.why.class_name;
       if (selection.tree == NULL && name != NULL)
         state->select = ballast_name_dup_pin (name);
-      ballast_text_set (&state->chart, ballast_chart_get_name (chart));
-      ballast_text_set (&state->subject, chart >= BALLAST_CHART_CALLERS ? name : NULL);
+      ballast_text_set (&state->chart, id);
+      ballast_text_set (&state->subject, chart->draws != BALLAST_DRAWS_TREE ? name : NULL);
       ballast_document_apply (document, state);
     }
 }
@@ -109,10 +113,10 @@ ballast_zoom_to (BallastDocument *document, BallastSelection selection)
     {
       g_autofree char *subject = dup_subject (view, selection);
 
-      ballast_go_to_subject (document, view->chart, subject);
+      ballast_go_to_subject (document, view->chart->id, subject);
       return;
     }
-  if (view->chart == BALLAST_CHART_CALLERS)
+  if (ballast_view_draws (view, BALLAST_DRAWS_CALLERS))
     {
       state = ballast_view_state_copy (ballast_document_get_state (document));
       ballast_text_set (&state->subject, ballast_selection_get_name (selection));
@@ -154,7 +158,7 @@ ballast_zoom_out (BallastDocument *document)
   /* A treemap draws a chain of only children as one tile, so stopping inside it would change
    * nothing. */
   node = tree->nodes[view->pane.top].parent;
-  while (view->chart == BALLAST_CHART_TREEMAP && node != BALLAST_NODE_ROOT &&
+  while (g_str_equal (view->chart->id, "treemap") && node != BALLAST_NODE_ROOT &&
          tree->nodes[node].label.level != BALLAST_LEVEL_BLOCK &&
          tree->total[0][node] == tree->total[0][view->pane.top])
     node = tree->nodes[node].parent;
@@ -207,16 +211,16 @@ ballast_go_to_name (BallastDocument *document, const char *name)
 
   selection = ballast_select_name (view->filtered->base, id);
   select_or_zoom_out (document, selection,
-                      view->pane.top == BALLAST_NODE_ROOT || view->chart == BALLAST_CHART_CALLERS ||
+                      view->pane.top == BALLAST_NODE_ROOT ||
+                          ballast_view_draws (view, BALLAST_DRAWS_CALLERS) ||
                           ballast_selection_carry (selection, view).tree != NULL);
-  if (view->chart == BALLAST_CHART_CALLERS)
+  if (ballast_view_draws (view, BALLAST_DRAWS_CALLERS))
     ballast_zoom_to (document, selection);
   else if (!ballast_view_draws_tree (view))
     {
       BallastViewState *state = ballast_view_state_copy (ballast_document_get_state (document));
 
-      ballast_text_set (&state->chart,
-                        ballast_chart_get_name (ballast_capture_get_default_chart (view->capture)));
+      ballast_text_set (&state->chart, ballast_capture_get_default_chart (view->capture));
       ballast_document_apply (document, state);
     }
 }
@@ -234,11 +238,11 @@ ballast_go_to_object (BallastDocument *document, BallastObjectId object)
   if (!ballast_view_draws_tree (view))
     {
       ballast_go_to_subject (
-          document, BALLAST_CHART_OWNERS,
+          document, "owners",
           ballast_graph_format_id (ballast_capture_get_graph (view->capture), object).text);
       return;
     }
-  if (node != BALLAST_NONE && view->chart != BALLAST_CHART_CALLERS &&
+  if (node != BALLAST_NONE && !ballast_view_draws (view, BALLAST_DRAWS_CALLERS) &&
       (view->pane.tree->nodes[node].parent == view->pane.top ||
        (double) view->pane.tree->total[0][node] >=
            (double) view->pane.tree->total[0][view->pane.top] * LEAST_VISIBLE_SHARE))
@@ -254,7 +258,7 @@ ballast_go_to_object (BallastDocument *document, BallastObjectId object)
       ballast_text_set (&state->grouping, BALLAST_GROUPING_RETAINED);
       ballast_list_take (&state->zoom, NULL);
     }
-  if (view->chart == BALLAST_CHART_CALLERS)
+  if (ballast_view_draws (view, BALLAST_DRAWS_CALLERS))
     ballast_text_set (&state->chart, NULL);
 
   ballast_document_apply_at_object (document, state, object, TRUE);

@@ -7,8 +7,8 @@ G_BEGIN_DECLS
 /* Moves through a document's view. Each does nothing without one. */
 
 /* Both need a view. The first keeps the selection, in the way that @chart has one. */
-void ballast_go_to_chart (BallastDocument *document, BallastChart chart);
-void ballast_go_to_subject (BallastDocument *document, BallastChart chart, const char *subject);
+void ballast_go_to_chart (BallastDocument *document, const char *id);
+void ballast_go_to_subject (BallastDocument *document, const char *chart, const char *subject);
 
 /* In a chart that has a subject, makes it that instead. */
 void ballast_zoom_to (BallastDocument *document, BallastSelection selection);

@@ -1,6 +1,7 @@
 #include "app/window/document/ballast-request.h"
 
 #include "model/view/ballast-pins.h"
+#include "widgets/charts/ballast-charts.h"
 
 void
 ballast_request_free (BallastRequest *self)
@@ -34,8 +35,9 @@ ballast_request_resolve_in_thread (GTask *task,
 {
   BallastRequest *self = data;
   GError *error = NULL;
-  BallastView *view = ballast_view_new_for_lineup (self->lineup, self->state, BALLAST_VIEW_ALL,
-                                                   self->previous, cancellable, &error);
+  BallastView *view =
+      ballast_view_new_for_lineup (self->lineup, self->state, ballast_charts, BALLAST_VIEW_ALL,
+                                   self->previous, cancellable, &error);
 
   if (view != NULL && self->object == BALLAST_NONE)
     {
@@ -49,8 +51,8 @@ ballast_request_resolve_in_thread (GTask *task,
 
       ballast_list_take (&state->zoom, ballast_view_dup_path_to_object (first, self->object,
                                                                         self->selects_object));
-      view = ballast_view_new_for_lineup (self->lineup, state, BALLAST_VIEW_ALL, first, cancellable,
-                                          &error);
+      view = ballast_view_new_for_lineup (self->lineup, state, ballast_charts, BALLAST_VIEW_ALL,
+                                          first, cancellable, &error);
     }
 
   if (view != NULL)

@@ -32,11 +32,11 @@ ballast_show_series (BallastDocument *document)
 
 /* Groupings, zooms and filters that fit a capture need not fit its growth. */
 static BallastViewState *
-new_series_state (const BallastView *view, BallastChart chart)
+new_series_state (const BallastView *view, const char *chart)
 {
   BallastViewState *state = ballast_view_state_new ();
 
-  ballast_text_set (&state->chart, ballast_chart_get_name (chart));
+  ballast_text_set (&state->chart, chart);
   if (!view->series->is_of_moments)
     ballast_text_set (&state->metric, view->state->metric);
   return state;
@@ -52,7 +52,7 @@ ballast_show_growth (BallastDocument *document, const char *name)
   if (view->series == NULL)
     return;
 
-  state = new_series_state (view, BALLAST_CHART_FLAME);
+  state = new_series_state (view, "flame");
   ballast_text_set (&state->growth_of, name);
   state->growth = state->growth_of == NULL;
   if (lead != NULL && g_str_equal (lead->name, name))
@@ -65,7 +65,7 @@ void
 ballast_leave_growth (BallastDocument *document)
 {
   const BallastView *view = ballast_document_get_view (document);
-  BallastViewState *state = new_series_state (view, BALLAST_CHART_TREND);
+  BallastViewState *state = new_series_state (view, "trend");
 
   ballast_text_set (&state->subject, view->state->growth_of);
   ballast_document_select (document, (BallastSelection){ 0 }, FALSE);

@@ -24,9 +24,8 @@ on_metric (GSimpleAction *action, GVariant *name, gpointer document)
   BallastViewState *state = copy_state (document);
 
   /* Moments have only live bytes, so a metric is shown in a tree. */
-  if (view->chart == BALLAST_CHART_TREND && view->series->is_of_moments)
-    ballast_text_set (&state->chart,
-                      ballast_chart_get_name (ballast_capture_get_default_chart (view->capture)));
+  if (ballast_view_draws (view, BALLAST_DRAWS_SERIES) && view->series->is_of_moments)
+    ballast_text_set (&state->chart, ballast_capture_get_default_chart (view->capture));
 
   ballast_text_set (&state->metric, g_variant_get_string (name, NULL));
   ballast_document_apply (document, state);
@@ -51,9 +50,8 @@ on_grouping (GSimpleAction *action, GVariant *value, gpointer document)
     }
   if (by_usage || g_str_equal (levels, BALLAST_GROUPING_RETAINED))
     top = ballast_tree_get_object (view->pane.tree, view->pane.top);
-  if (view->chart >= BALLAST_CHART_CALLERS)
-    ballast_text_set (&state->chart,
-                      ballast_chart_get_name (ballast_capture_get_default_chart (view->capture)));
+  if (view->chart->draws != BALLAST_DRAWS_TREE)
+    ballast_text_set (&state->chart, ballast_capture_get_default_chart (view->capture));
 
   ballast_text_set (&state->grouping, levels);
   ballast_list_take (&state->zoom, NULL);
@@ -63,9 +61,7 @@ on_grouping (GSimpleAction *action, GVariant *value, gpointer document)
 static void
 on_chart (GSimpleAction *action, GVariant *name, gpointer document)
 {
-  for (BallastChart chart = 0; chart < BALLAST_N_CHARTS; chart++)
-    if (g_str_equal (g_variant_get_string (name, NULL), ballast_chart_get_name (chart)))
-      ballast_go_to_chart (document, chart);
+  ballast_go_to_chart (document, g_variant_get_string (name, NULL));
 }
 
 static void
@@ -73,8 +69,8 @@ on_subject (GSimpleAction *action, GVariant *name, gpointer document)
 {
   ballast_go_to_subject (document,
                          ballast_action_is (action, "show-owners")
-                             ? BALLAST_CHART_OWNERS
-                             : ballast_document_get_view (document)->chart,
+                             ? "owners"
+                             : ballast_document_get_view (document)->chart->id,
                          g_variant_get_string (name, NULL));
 }
 
@@ -384,8 +380,7 @@ update_states (GActionMap *actions, const BallastView *view, const BallastViewSt
   ballast_action_set_state (actions, "metric", g_variant_new_string (view->metric->name));
   ballast_action_set_state (actions, "grouping",
                             g_variant_new_string (ballast_view_get_grouping (view)));
-  ballast_action_set_state (actions, "chart",
-                            g_variant_new_string (ballast_chart_get_name (view->chart)));
+  ballast_action_set_state (actions, "chart", g_variant_new_string (view->chart->id));
   ballast_action_set_state (actions, "invert", g_variant_new_boolean (state->inverted));
   ballast_action_set_state (actions, "collapse-recursion",
                             g_variant_new_boolean (state->collapse_recursion));
@@ -436,8 +431,9 @@ update (GActionMap *actions, BallastDocument *document)
   ballast_action_set_enabled (actions, "hide-interpreter",
                               ballast_capture_has_interpreter_frames (view->capture) ||
                                   state->hide_interpreter);
-  ballast_action_set_enabled (
-      actions, "flip", view->chart == BALLAST_CHART_FLAME || view->chart == BALLAST_CHART_CALLERS);
+  ballast_action_set_enabled (actions, "flip",
+                              g_str_equal (view->chart->id, "flame") ||
+                                  ballast_view_draws (view, BALLAST_DRAWS_CALLERS));
   ballast_action_set_enabled (actions, "up", view->pane.top != BALLAST_NODE_ROOT);
   update_states (actions, view, state);
 }

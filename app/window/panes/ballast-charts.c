@@ -8,9 +8,9 @@
 #include "widgets/chart-view/ballast-trend-view.h"
 
 static gpointer
-get_chart (GtkStack *charts, BallastChart chart)
+get_chart (GtkStack *charts, const char *chart)
 {
-  return gtk_stack_get_child_by_name (charts, ballast_chart_get_name (chart));
+  return gtk_stack_get_child_by_name (charts, chart);
 }
 
 /* The map already shows what was picked on it, and must not move under the pointer. */
@@ -31,23 +31,22 @@ static void
 on_view_changed (GtkStack *charts, BallastDocument *document)
 {
   const BallastView *view = ballast_document_get_view (document);
-  BallastChart chart = view != NULL ? view->chart : BALLAST_CHART_TREEMAP;
+  const char *chart = view != NULL && !ballast_view_draws_tree (view) ? view->chart->id : "tree";
   gboolean had_focus = gtk_widget_get_focus_child (GTK_WIDGET (charts)) != NULL;
 
-  gtk_stack_set_visible_child_name (
-      charts, chart < BALLAST_N_TREE_CHARTS ? "tree" : ballast_chart_get_name (chart));
+  gtk_stack_set_visible_child_name (charts, chart);
   if (had_focus)
     gtk_widget_grab_focus (gtk_stack_get_visible_child (charts));
 
-  ballast_map_view_set_map (get_chart (charts, BALLAST_CHART_MAP), view != NULL ? view->map : NULL);
-  ballast_graph_view_set_neighbourhood (get_chart (charts, BALLAST_CHART_OWNERS),
+  ballast_map_view_set_map (get_chart (charts, "map"), view != NULL ? view->map : NULL);
+  ballast_graph_view_set_neighbourhood (get_chart (charts, "owners"),
                                         view != NULL ? view->neighbourhood : NULL);
-  ballast_trend_view_set_view (get_chart (charts, BALLAST_CHART_TREND),
-                               chart == BALLAST_CHART_TREND ? view : NULL);
-  if (chart == BALLAST_CHART_MAP)
+  ballast_trend_view_set_view (get_chart (charts, "trend"),
+                               g_str_equal (chart, "trend") ? view : NULL);
+  if (g_str_equal (chart, "map"))
     show_spot (get_chart (charts, chart), view);
   else
-    g_object_set_data (get_chart (charts, BALLAST_CHART_MAP), "address", NULL);
+    g_object_set_data (get_chart (charts, "map"), "address", NULL);
 }
 
 static void
@@ -56,30 +55,30 @@ on_address_picked (BallastDocument *document, guint64 address, GObject *map)
   char *text = g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", address);
 
   g_object_set_data_full (map, "address", text, g_free);
-  ballast_go_to_subject (document, BALLAST_CHART_MAP, text);
+  ballast_go_to_subject (document, "map", text);
 }
 
 static void
 on_band_picked (BallastDocument *document, const char *name)
 {
-  ballast_go_to_subject (document, BALLAST_CHART_TREND, name);
+  ballast_go_to_subject (document, "trend", name);
 }
 
 static GtkWidget *
-add_chart (GtkStack *charts, BallastChart chart, GType type)
+add_chart (GtkStack *charts, const char *chart, GType type)
 {
   GtkWidget *widget = g_object_new (type, NULL);
 
-  gtk_stack_add_named (charts, widget, ballast_chart_get_name (chart));
+  gtk_stack_add_named (charts, widget, chart);
   return widget;
 }
 
 void
 ballast_charts_bind (GtkStack *charts, BallastDocument *document)
 {
-  GtkWidget *map = add_chart (charts, BALLAST_CHART_MAP, BALLAST_TYPE_MAP_VIEW);
-  GtkWidget *owners = add_chart (charts, BALLAST_CHART_OWNERS, BALLAST_TYPE_GRAPH_VIEW);
-  GtkWidget *trend = add_chart (charts, BALLAST_CHART_TREND, BALLAST_TYPE_TREND_VIEW);
+  GtkWidget *map = add_chart (charts, "map", BALLAST_TYPE_MAP_VIEW);
+  GtkWidget *owners = add_chart (charts, "owners", BALLAST_TYPE_GRAPH_VIEW);
+  GtkWidget *trend = add_chart (charts, "trend", BALLAST_TYPE_TREND_VIEW);
 
   ballast_map_view_add_input (BALLAST_MAP_VIEW (map));
   g_signal_connect_object (map, "picked", G_CALLBACK (on_address_picked), document,

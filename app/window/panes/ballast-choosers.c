@@ -77,7 +77,7 @@ ballast_fill_metric_chooser (GtkMenuButton *button, const BallastView *view)
 
   gtk_widget_set_visible (GTK_WIDGET (button), view != NULL);
   if (view != NULL)
-    gtk_menu_button_set_label (button, view->chart == BALLAST_CHART_TREND
+    gtk_menu_button_set_label (button, ballast_view_draws (view, BALLAST_DRAWS_SERIES)
                                            ? view->series->metric.label
                                            : view->metric->label);
   if (view == NULL || menu == NULL)
@@ -154,8 +154,7 @@ ballast_fill_chips (GtkBox *box, const BallastView *view)
                                    ? g_strdup_printf (_ ("Only what %s gained"), view->trend->name)
                                    : g_strdup (_ ("Only what grew"));
 
-      add_chip (box, label, "win.chart",
-                g_variant_new_string (ballast_chart_get_name (BALLAST_CHART_TREND)));
+      add_chip (box, label, "win.chart", g_variant_new_string ("trend"));
     }
 
   for (guint i = 0; i < view->filtered->filters->len; i++)

@@ -180,8 +180,7 @@ on_insight_clicked (BallastInspector *self, GObject *button)
   if (insight->target != NULL && state->subject == NULL)
     state->select = ballast_name_dup_pin (insight->target);
   if (state->chart == NULL)
-    ballast_text_set (&state->chart, ballast_chart_get_name (ballast_capture_get_default_chart (
-                                         self->insights.capture)));
+    ballast_text_set (&state->chart, ballast_capture_get_default_chart (self->insights.capture));
   ballast_document_apply (self->document, state);
 }
 

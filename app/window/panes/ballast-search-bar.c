@@ -86,9 +86,7 @@ on_view_changed (BallastSearchBar *self)
     return;
 
   state = ballast_view_state_copy (ballast_document_get_state (self->document));
-  ballast_text_set (&state->chart, ballast_chart_get_name (view->spot.why.object != BALLAST_NONE
-                                                               ? BALLAST_CHART_OWNERS
-                                                               : BALLAST_CHART_MAP));
+  ballast_text_set (&state->chart, view->spot.why.object != BALLAST_NONE ? "owners" : "map");
   ballast_document_select (self->document, (BallastSelection){ 0 }, FALSE);
   ballast_document_apply (self->document, state);
 }
@@ -120,7 +118,7 @@ ballast_search_bar_close (BallastSearchBar *self)
   const BallastView *view = ballast_document_get_view (self->document);
 
   if (view != NULL && view->spot.is_searched && !ballast_view_draws_tree (view))
-    ballast_go_to_subject (self->document, view->chart, view->spot.why.id.text);
+    ballast_go_to_subject (self->document, view->chart->id, view->spot.why.id.text);
 
   gtk_editable_set_text (self->entry, "");
   gtk_widget_set_visible (GTK_WIDGET (self), FALSE);

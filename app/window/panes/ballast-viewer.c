@@ -16,6 +16,7 @@
 #include "widgets/chart-view/ballast-canvas.h"
 #include "widgets/chart-view/ballast-legend-bar.h"
 #include "widgets/chart-view/ballast-map-view.h"
+#include "widgets/charts/ballast-charts.h"
 #include "widgets/parts/ballast-breadcrumbs.h"
 #include "widgets/parts/ballast-children.h"
 #include "widgets/parts/ballast-labels.h"
@@ -110,11 +111,11 @@ update_switcher (BallastViewer *self)
   const BallastView *view = ballast_document_get_view (self->document);
   GtkWidget *button = gtk_widget_get_first_child (self->switcher);
 
-  for (BallastChart chart = 0; view != NULL && chart < BALLAST_N_CHARTS; chart++)
+  for (BallastChartKinds chart = ballast_charts; view != NULL && *chart != NULL; chart++)
     {
-      gtk_widget_set_visible (
-          button, ballast_view_offers_chart (view, chart) ||
-                      (chart == BALLAST_CHART_TREND && ballast_can_show_series (self->document)));
+      gtk_widget_set_visible (button, ballast_view_offers_chart (view, *chart) ||
+                                          (((*chart)->draws & BALLAST_DRAWS_SERIES) &&
+                                           ballast_can_show_series (self->document)));
       button = gtk_widget_get_next_sibling (button);
     }
 }
@@ -132,7 +133,7 @@ on_view_changed (BallastViewer *self)
 {
   const BallastView *view = ballast_document_get_view (self->document);
   gboolean draws_tree = view != NULL && ballast_view_draws_tree (view);
-  gboolean is_trend = view != NULL && view->chart == BALLAST_CHART_TREND;
+  gboolean is_trend = view != NULL && ballast_view_draws (view, BALLAST_DRAWS_SERIES);
 
   ballast_canvas_set_view (self->canvas, draws_tree ? view : NULL);
   ballast_suspect_list_fill (self->suspects, is_trend ? view : NULL);
@@ -180,7 +181,7 @@ on_picked (BallastViewer *self, const BallastSelection *selection, GtkWidget *wi
   const BallastView *view = ballast_document_get_view (self->document);
 
   ballast_document_select (self->document, *selection, widget == GTK_WIDGET (self->table));
-  if (view != NULL && view->chart == BALLAST_CHART_OWNERS)
+  if (view != NULL && ballast_view_draws (view, BALLAST_DRAWS_NEIGHBOURHOOD))
     ballast_zoom_to (self->document, *selection);
 }
 
@@ -254,7 +255,7 @@ on_escape (GSimpleAction *action, GVariant *parameter, gpointer data)
   else if (get_map (self) != NULL && ballast_map_view_is_zoomed (get_map (self)))
     magnify (self, 0);
   else if (!ballast_view_draws_tree (view))
-    ballast_go_to_subject (self->document, view->chart, NULL);
+    ballast_go_to_subject (self->document, view->chart->id, NULL);
   else if (ballast_list_is_empty (ballast_document_get_state (self->document)->zoom) &&
            ballast_canvas_get_scale (self->canvas) == 1)
     ballast_document_select (self->document, (BallastSelection){ 0 }, FALSE);

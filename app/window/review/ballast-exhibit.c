@@ -1,5 +1,6 @@
 #include "app/window/review/ballast-exhibit.h"
 
+#include "widgets/charts/ballast-charts.h"
 #include "widgets/parts/ballast-theme.h"
 
 #define DEFAULT_WIDTH 1600
@@ -73,6 +74,6 @@ ballast_exhibit_dup_view (const BallastExhibit *self, GError **error)
 {
   g_autoptr (BallastViewState) state = ballast_review_dup_state (self->review, self->finding);
 
-  return ballast_view_new_for_lineup (self->view->lineup, state, BALLAST_VIEW_ALL, self->view, NULL,
-                                      error);
+  return ballast_view_new_for_lineup (self->view->lineup, state, ballast_charts, BALLAST_VIEW_ALL,
+                                      self->view, NULL, error);
 }

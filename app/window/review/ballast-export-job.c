@@ -7,6 +7,7 @@
 #include "model/base/ballast-error.h"
 #include "model/base/ballast-memory-guard.h"
 #include "model/base/ballast-save.h"
+#include "widgets/charts/ballast-charts.h"
 #include "widgets/export/ballast-report.h"
 
 typedef struct
@@ -92,9 +93,9 @@ resolve (const Job *job, const BallastFinding *finding, GError **error)
       ballast_finding_find_capture (finding, review, BALLAST_PRESENCE_CHANGED) != NULL)
     g_clear_error (error);
 
-  return lineup != NULL
-             ? ballast_view_new_for_lineup (lineup, state, BALLAST_VIEW_ALL, NULL, NULL, error)
-             : NULL;
+  return lineup != NULL ? ballast_view_new_for_lineup (lineup, state, ballast_charts,
+                                                       BALLAST_VIEW_ALL, NULL, NULL, error)
+                        : NULL;
 }
 
 static gboolean

@@ -2,6 +2,7 @@
 
 #include "model/view/ballast-view.h"
 #include "tests/app/workspace/reviews.h"
+#include "widgets/charts/ballast-charts.h"
 
 #ifdef G_OS_UNIX
 #include <sys/resource.h>
@@ -102,8 +103,8 @@ test_lineup (gconstpointer unused)
   g_assert_true (pair->captures->pdata[1] == series->captures->pdata[1]);
   g_assert_null (cache->pdata[2]);
 
-  view = ballast_view_new_for_lineup (series, FINDING (review, 1)->state, BALLAST_VIEW_ALL, NULL,
-                                      NULL, NULL);
+  view = ballast_view_new_for_lineup (series, FINDING (review, 1)->state, ballast_charts,
+                                      BALLAST_VIEW_ALL, NULL, NULL, NULL);
   g_assert_cmpint (view->series->totals[2], ==, 310);
   g_assert_cmpstr (view->series->labels[2], ==, "Pasted");
 

@@ -108,7 +108,7 @@ test_tables_agree (void)
       g_assert_cmpint (get_total (capture, "samples"), ==, 20);
       g_assert_cmpint (ballast_capture_get_metric (capture, 0)->unit, ==, BALLAST_UNIT_NANOSECONDS);
       g_assert_cmpint (ballast_capture_get_metric (capture, 1)->total_only, ==, i != 1);
-      g_assert_cmpint (ballast_capture_get_default_chart (capture), ==, BALLAST_CHART_TREEMAP);
+      g_assert_cmpstr (ballast_capture_get_default_chart (capture), ==, "treemap");
       assert_no_warnings (capture);
       if (i > 0)
         {
@@ -130,7 +130,7 @@ test_trees_agree (void)
 
       assert_true_stacks (capture);
       g_assert_cmpstr (get_default_grouping (capture), ==, "thread,stack");
-      g_assert_cmpint (ballast_capture_get_default_chart (capture), ==, BALLAST_CHART_FLAME);
+      g_assert_cmpstr (ballast_capture_get_default_chart (capture), ==, "flame");
     }
 }
 

@@ -5,6 +5,7 @@
 #include "model/insights/ballast-insights.h"
 #include "model/view/ballast-view.h"
 #include "tests/support/ballast-test.h"
+#include "widgets/charts/ballast-charts.h"
 
 #define MS G_GINT64_CONSTANT (1000000)
 
@@ -145,8 +146,10 @@ compare_with_ten (int loading)
   g_autoptr (BallastCapture) after = import_launches (10, loading);
   g_autoptr (BallastViewState) state = ballast_view_state_new ();
   const BallastRuns runs = { { before, after }, 2, 1 };
-  g_autoptr (BallastView) view = ballast_view_new_for_runs (&runs, state, 0, NULL, NULL, NULL);
-  g_autoptr (BallastView) next = ballast_view_new_for_runs (&runs, state, 0, view, NULL, NULL);
+  g_autoptr (BallastView) view =
+      ballast_view_new_for_runs (&runs, state, ballast_charts, 0, NULL, NULL, NULL);
+  g_autoptr (BallastView) next =
+      ballast_view_new_for_runs (&runs, state, ballast_charts, 0, view, NULL, NULL);
 
   g_assert_cmpuint (ballast_runs_count (&view->comparison->runs, BALLAST_SIDE_A), ==, 10);
   g_assert_true (next->comparison == view->comparison);
@@ -178,7 +181,7 @@ test_newly_listed_image_is_no_growth (void)
   g_string_append (log, "Press : 8.00 milliseconds (4.0%)\n");
   after = import_text (log->str);
   view = ballast_view_new_for_runs (&(BallastRuns){ { before, after }, 2, 1 }, state,
-                                    BALLAST_VIEW_ROWS, NULL, NULL, NULL);
+                                    ballast_charts, BALLAST_VIEW_ROWS, NULL, NULL, NULL);
 
   g_assert_cmpint (view->explanation->grew, ==, 0);
   g_assert_cmpint (view->explanation->shrank, ==, -300 * MS);
@@ -191,8 +194,8 @@ test_too_many_runs_are_refused (void)
   g_autoptr (BallastViewState) state = ballast_view_state_new ();
   g_autoptr (GError) error = NULL;
 
-  g_assert_null (ballast_view_new_for_runs (&(BallastRuns){ { capture, capture }, 2, 1 }, state, 0,
-                                            NULL, NULL, &error));
+  g_assert_null (ballast_view_new_for_runs (&(BallastRuns){ { capture, capture }, 2, 1 }, state,
+                                            ballast_charts, 0, NULL, NULL, &error));
   g_assert_error (error, BALLAST_ERROR, BALLAST_ERROR_LIMIT);
 }
 

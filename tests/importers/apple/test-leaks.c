@@ -66,7 +66,7 @@ test_stacks_come_before_owners (void)
   assert_records (capture, "stack", "bytes",
                   "main;Row::operator+(Row const&);_malloc_zone_malloc;malloc in plant 64\n"
                   "main;calloc;Grove 48\nmain;calloc;Grove;Sapling 64\n");
-  g_assert_cmpint (ballast_capture_get_default_chart (capture), ==, BALLAST_CHART_FLAME);
+  g_assert_cmpstr (ballast_capture_get_default_chart (capture), ==, "flame");
 
   /* The report does not say where the held block was allocated. */
   g_assert_cmpuint (blocks[2].stack, !=, BALLAST_STACK_ROOT);

@@ -20,7 +20,7 @@ test_exact (void)
   g_assert_cmpint (get_total (capture, "alloc_space"), ==, 1800);
   g_assert_cmpuint (ballast_capture_get_default_metric (capture), ==,
                     ballast_capture_find_metric (capture, "inuse_space"));
-  g_assert_cmpint (ballast_capture_get_default_chart (capture), ==, BALLAST_CHART_FLAME);
+  g_assert_cmpstr (ballast_capture_get_default_chart (capture), ==, "flame");
   g_assert_cmpstr (ballast_capture_get_property (capture, "process"), ==, "kiln");
   g_assert_null (ballast_capture_get_property (capture, "sample_period"));
   assert_warns (capture, "No binary was found for kiln, libglaze.so");

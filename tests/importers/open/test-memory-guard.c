@@ -7,6 +7,7 @@
 #include "model/words/ballast-details.h"
 #include "tests/support/ballast-sanitizers.h"
 #include "tests/support/ballast-test.h"
+#include "widgets/charts/ballast-charts.h"
 
 #define N_ROWS 2100
 #define LARGE 2048
@@ -90,7 +91,8 @@ load_and_show (gpointer data)
   for (guint i = 0; capture != NULL && i < n_captures; i++)
     ballast_lineup_add (lineup, capture, "run");
   if (capture != NULL)
-    view = ballast_view_new_for_lineup (lineup, state, BALLAST_VIEW_ALL, NULL, NULL, NULL);
+    view = ballast_view_new_for_lineup (lineup, state, ballast_charts, BALLAST_VIEW_ALL, NULL, NULL,
+                                        NULL);
   if (view == NULL)
     return;
 

@@ -1,5 +1,7 @@
 #include "tests/model/compare/pairs.h"
 
+#include "widgets/charts/ballast-charts.h"
+
 static void
 fill_with_stacks (Pair *self, GRand *rand, guint n_lines, gboolean with_negatives)
 {
@@ -58,8 +60,8 @@ compare_runs (const BallastRuns *runs, const BallastViewState *state)
 {
   g_autoptr (BallastViewState) defaults = ballast_view_state_new ();
   g_autoptr (GError) error = NULL;
-  BallastView *view = ballast_view_new_for_runs (runs, state != NULL ? state : defaults,
-                                                 BALLAST_VIEW_ALL, NULL, NULL, &error);
+  BallastView *view = ballast_view_new_for_runs (
+      runs, state != NULL ? state : defaults, ballast_charts, BALLAST_VIEW_ALL, NULL, NULL, &error);
 
   g_assert_no_error (error);
   return view;

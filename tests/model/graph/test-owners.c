@@ -1,6 +1,7 @@
 #include "model/words/ballast-details.h"
 #include "tests/model/graph/graphs.h"
 #include "tests/support/ballast-test.h"
+#include "widgets/charts/ballast-charts.h"
 #include "widgets/charts/owners/ballast-diagram.h"
 
 #define MILLION 1000000
@@ -246,7 +247,7 @@ test_details_of_a_class (void)
   g_autoptr (BallastCapture) capture = import_text (leaks_report);
   g_autoptr (BallastViewState) state = ballast_view_state_new ();
   g_autoptr (BallastView) view =
-      ballast_view_new (capture, state, BALLAST_VIEW_ROWS, NULL, NULL, NULL);
+      ballast_view_new (capture, state, ballast_charts, BALLAST_VIEW_ROWS, NULL, NULL, NULL);
   g_autoptr (BallastDetails) details = g_new0 (BallastDetails, 1);
   g_autoptr (GString) text = g_string_new (NULL);
 

@@ -3,6 +3,7 @@
 #include "model/view/ballast-view.h"
 #include "model/view/ballast-why.h"
 #include "tests/support/ballast-test.h"
+#include "widgets/charts/ballast-charts.h"
 
 #define MIB ((gint64) 1024 * 1024)
 #define BR_HEADER "# format: blockref 1\nIndex\tParent\tType\tSize\tDescrib\tLabel\n"
@@ -30,7 +31,8 @@ assert_leads_somewhere (BallastCapture *capture, const BallastInsight *insight)
       return;
     }
 
-  view = ballast_view_new (capture, insight->state, BALLAST_VIEW_ALL, NULL, NULL, &error);
+  view = ballast_view_new (capture, insight->state, ballast_charts, BALLAST_VIEW_ALL, NULL, NULL,
+                           &error);
   g_assert_no_error (error);
   g_assert_false (view->zoom_is_lost);
   if (insight->target == NULL)

@@ -1,5 +1,6 @@
 #include "model/capture/ballast-builder.h"
 #include "model/view/ballast-pins.h"
+#include "widgets/charts/ballast-charts.h"
 
 #define N_POINTS 8
 
@@ -66,7 +67,8 @@ make_view (const Site *sites, const BallastViewState *state, guint n_captures)
     }
 
   copy = ballast_view_state_copy (state);
-  return ballast_view_new_for_lineup (lineup, copy, BALLAST_VIEW_ROWS, NULL, NULL, NULL);
+  return ballast_view_new_for_lineup (lineup, copy, ballast_charts, BALLAST_VIEW_ROWS, NULL, NULL,
+                                      NULL);
 }
 
 static void

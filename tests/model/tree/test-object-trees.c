@@ -2,6 +2,7 @@
 
 #include "model/tree/ballast-usage-tree.h"
 #include "tests/support/ballast-plain.h"
+#include "widgets/charts/ballast-charts.h"
 
 #define N_CASES 150
 
@@ -150,8 +151,9 @@ test_rows_are_classes_and_what_they_retain (void)
       g_autoptr (BallastViewState) state = ballast_view_state_copy (
           &(BallastViewState){ .grouping = groupings[seed % 3], .inverted = seed % 4 == 0 });
       g_autoptr (BallastView) view = new_view (capture, state);
-      g_autoptr (BallastView) figures = ballast_view_new (
-          capture, state, BALLAST_VIEW_ROWS | BALLAST_VIEW_FIGURES_ONLY, NULL, NULL, NULL);
+      g_autoptr (BallastView) figures =
+          ballast_view_new (capture, state, ballast_charts,
+                            BALLAST_VIEW_ROWS | BALLAST_VIEW_FIGURES_ONLY, NULL, NULL, NULL);
       gint64 sum = 0;
 
       g_assert_cmpuint (figures->rows->n_rows, ==, view->rows->n_rows);

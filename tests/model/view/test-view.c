@@ -3,6 +3,7 @@
 #include "model/base/ballast-error.h"
 #include "tests/support/ballast-plain.h"
 #include "tests/support/ballast-test.h"
+#include "widgets/charts/ballast-charts.h"
 #include "widgets/export/ballast-folded-writer.h"
 
 #define N_CASES 400
@@ -344,7 +345,8 @@ inverting_keeps_the_zoom (const Case *self)
   /* Any node of the inverted part can be zoomed to in turn. */
   node = pick_node_within (self->rand, inverted);
   next = new_zoomed_state (inverted, node);
-  deeper = ballast_view_new (self->capture, next, BALLAST_VIEW_ALL, inverted, NULL, NULL);
+  deeper = ballast_view_new (self->capture, next, ballast_charts, BALLAST_VIEW_ALL, inverted, NULL,
+                             NULL);
   ballast_view_state_unref (next);
   g_assert_cmpuint (deeper->pane.top, ==, node);
   g_assert_cmpuint (deeper->filtered->pivot, ==, upright->pane.top);
@@ -474,7 +476,7 @@ dump_view (const BallastView *view)
   g_autofree char *search = view->search != NULL ? ballast_view_dup_search_summary (view) : NULL;
   GString *text = g_string_new (search);
 
-  g_string_append_printf (text, "\n%s%d %d %" G_GINT64_FORMAT " %u", rows, view->chart,
+  g_string_append_printf (text, "\n%s%s %d %" G_GINT64_FORMAT " %u", rows, view->chart->id,
                           view->zoom_is_lost, view->total, view->row_order->len);
   for (guint i = 0; i < view->notes->len; i++)
     g_string_append (text, view->notes->pdata[i]);
@@ -497,7 +499,7 @@ new_next_state (GRand *rand, const BallastView *view)
   if (action == 3)
     ballast_text_set (&state->search, g_rand_boolean (rand) ? "a.|map" : "ar");
   if (action == 4)
-    ballast_text_set (&state->chart, ballast_chart_get_name (g_rand_int_range (rand, 0, 3)));
+    ballast_text_set (&state->chart, ballast_charts[g_rand_int_range (rand, 0, 3)]->id);
   if (action == 5)
     ballast_text_set (&state->metric, g_rand_boolean (rand) ? "count" : NULL);
   if (action == 6)
@@ -516,8 +518,8 @@ assert_sharing_changes_nothing (GRand *rand, const BallastView *first)
     {
       g_autoptr (BallastViewState) state = new_next_state (rand, previous);
       g_autoptr (BallastView) fresh = new_view (first->capture, state);
-      BallastView *shared =
-          ballast_view_new (first->capture, state, BALLAST_VIEW_ALL, previous, NULL, NULL);
+      BallastView *shared = ballast_view_new (first->capture, state, ballast_charts,
+                                              BALLAST_VIEW_ALL, previous, NULL, NULL);
       g_autofree char *expected = dump_view (fresh);
       g_autofree char *found = NULL;
 
@@ -604,7 +606,8 @@ test_senseless_states_are_refused (void)
       g_autoptr (BallastViewState) state = ballast_view_state_copy (states[i]);
       g_autoptr (GError) error = NULL;
 
-      g_assert_null (ballast_view_new (capture, state, BALLAST_VIEW_ALL, NULL, NULL, &error));
+      g_assert_null (
+          ballast_view_new (capture, state, ballast_charts, BALLAST_VIEW_ALL, NULL, NULL, &error));
       g_assert_error (error, BALLAST_ERROR, BALLAST_ERROR_OPTION);
     }
 }
@@ -630,7 +633,7 @@ test_spot_in_a_log_with_addresses (void)
     {
       g_autoptr (BallastViewState) state = ballast_view_state_copy (&cases[i].state);
       g_autoptr (BallastView) view =
-          ballast_view_new (capture, state, BALLAST_VIEW_ALL, NULL, NULL, NULL);
+          ballast_view_new (capture, state, ballast_charts, BALLAST_VIEW_ALL, NULL, NULL, NULL);
 
       g_assert_cmpstr (view->spot.why.id.text, ==, "0x4");
       g_assert_true (view->spot.has_address);

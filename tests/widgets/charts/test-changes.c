@@ -103,14 +103,14 @@ test_growth_under_a_net_loss_is_drawn (void)
 {
   g_autoptr (BallastCapture) capture = import_text ("mix 100\nload;fog -900\nload;bloom 200\n");
 
-  for (BallastChart chart = 0; chart <= BALLAST_CHART_FLAME; chart++)
+  for (guint i = 0; i < 2; i++)
     {
       g_autoptr (BallastViewState) state = ballast_view_state_new ();
       g_autoptr (BallastView) view = NULL;
       g_autoptr (BallastScene) scene = NULL;
       const BallastTile *load, *bloom;
 
-      ballast_text_set (&state->chart, ballast_chart_get_name (chart));
+      ballast_text_set (&state->chart, i == 0 ? "treemap" : "flame");
       view = new_view (capture, state);
       scene = ballast_scene_new (view, (BallastViewport){ 600, 400, .line_height = 17 });
       load = ballast_scene_find (scene, view->pane.tree, 1, FALSE);

@@ -2,6 +2,7 @@
 
 #include "tests/support/ballast-plain.h"
 #include "tests/support/ballast-test.h"
+#include "widgets/charts/ballast-charts.h"
 #include "widgets/charts/paint/ballast-palette.h"
 
 /* WCAG's formula, on the eight bits that reach the screen. */
@@ -123,7 +124,7 @@ test_function_has_one_colour_in_every_view (void)
           g_autoptr (BallastViewState) state = plain_new_random_state (rand);
           g_autoptr (BallastView) view = NULL;
 
-          ballast_text_set (&state->chart, ballast_chart_get_name (i % BALLAST_N_TREE_CHARTS));
+          ballast_text_set (&state->chart, ballast_charts[i % 3]->id);
           ballast_text_set (&state->metric, i % 2 == 0 ? "bytes" : "count");
           view = new_view (capture, state);
           assert_tints_agree (seen, &view->pane, BALLAST_LEVEL_STACK);

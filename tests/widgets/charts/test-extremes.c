@@ -3,6 +3,7 @@
 #include "model/capture/ballast-builder.h"
 #include "tests/support/ballast-plain.h"
 #include "tests/support/ballast-test.h"
+#include "widgets/charts/ballast-charts.h"
 #include "widgets/charts/paint/ballast-painter.h"
 #include "widgets/export/ballast-folded-writer.h"
 
@@ -39,13 +40,14 @@ assert_view (BallastCapture *capture, Expectation expected)
 {
   g_autoptr (BallastView) previous = NULL;
 
-  for (BallastChart chart = 0; chart < BALLAST_N_TREE_CHARTS; chart++)
+  for (BallastChartKinds chart = ballast_charts; (*chart)->draws & BALLAST_DRAWS_TREE; chart++)
     {
       g_autoptr (BallastViewState) state = ballast_view_state_copy (&expected.state);
       BallastView *view;
 
-      ballast_text_set (&state->chart, ballast_chart_get_name (chart));
-      view = ballast_view_new (capture, state, BALLAST_VIEW_ALL, previous, NULL, NULL);
+      ballast_text_set (&state->chart, (*chart)->id);
+      view =
+          ballast_view_new (capture, state, ballast_charts, BALLAST_VIEW_ALL, previous, NULL, NULL);
       g_clear_pointer (&previous, ballast_view_unref);
       previous = view;
 

@@ -17,13 +17,13 @@
 typedef struct
 {
   const char *path;
-  BallastChart chart;
+  const char *chart;
   void (*run) (const BallastScene *scene, GRand *rand);
 } Property;
 
 /* One in five is a graph drawn by Usage, and one in three is zoomed into a node. */
 static BallastView *
-new_random_view (GRand *rand, guint seed, BallastChart chart)
+new_random_view (GRand *rand, guint seed, const char *chart)
 {
   gboolean is_graph = seed % 5 == 0;
   g_autoptr (GArray) lines = plain_new_random (rand, 1 + seed, seed % 4 == 0);
@@ -34,7 +34,7 @@ new_random_view (GRand *rand, guint seed, BallastChart chart)
   g_autoptr (BallastViewState) zoomed = NULL;
   g_autoptr (BallastView) view = NULL;
 
-  ballast_text_set (&state->chart, ballast_chart_get_name (chart));
+  ballast_text_set (&state->chart, chart);
   state->flipped = g_rand_boolean (rand);
   view = new_view (capture, state);
   if (seed % 3 > 0)
@@ -262,7 +262,7 @@ panning_only_moves_tiles (const BallastScene *scene, GRand *rand)
     BallastRect rect = tile->rect;
 
     rect.x += scene->viewport.x - panned->viewport.x;
-    rect.y += scene->view->chart == BALLAST_CHART_TREEMAP
+    rect.y += g_str_equal (scene->view->chart->id, "treemap")
                   ? scene->viewport.y - panned->viewport.y
                   : round (scene->viewport.y) - round (panned->viewport.y);
     if (tile->kind == BALLAST_TILE_SELF || tile->kind == BALLAST_TILE_SMALLER ||
@@ -291,7 +291,7 @@ picking_finds_the_innermost (const BallastScene *scene, GRand *rand)
         expected = tile;
 
       g_assert_true (ballast_scene_pick (scene, x, y) == expected);
-      if (scene->view->chart == BALLAST_CHART_TREEMAP && scene->tiles->len > 0)
+      if (g_str_equal (scene->view->chart->id, "treemap") && scene->tiles->len > 0)
         g_assert_nonnull (expected);
     }
 
@@ -386,22 +386,22 @@ int
 main (int argc, char *argv[])
 {
   static const Property properties[] = {
-    { "/treemap/area", BALLAST_CHART_TREEMAP, area_follows_weight },
-    { "/treemap/nesting", BALLAST_CHART_TREEMAP, tiles_nest_without_overlap },
-    { "/treemap/nothing-lost", BALLAST_CHART_TREEMAP, treemap_loses_nothing },
-    { "/treemap/panning", BALLAST_CHART_TREEMAP, panning_only_moves_tiles },
-    { "/treemap/picking", BALLAST_CHART_TREEMAP, picking_finds_the_innermost },
-    { "/flame/area", BALLAST_CHART_FLAME, area_follows_weight },
-    { "/flame/stacking", BALLAST_CHART_FLAME, bars_stack_without_overlap },
-    { "/flame/nothing-lost", BALLAST_CHART_FLAME, flame_loses_less_than_a_pixel },
-    { "/flame/panning", BALLAST_CHART_FLAME, panning_only_moves_tiles },
-    { "/flame/picking", BALLAST_CHART_FLAME, picking_finds_the_innermost },
-    { "/flame/scrolling", BALLAST_CHART_FLAME, any_bar_can_be_scrolled_to },
-    { "/callers/area", BALLAST_CHART_CALLERS, area_follows_weight },
-    { "/callers/stacking", BALLAST_CHART_CALLERS, bars_stack_without_overlap },
-    { "/callers/nothing-lost", BALLAST_CHART_CALLERS, flame_loses_less_than_a_pixel },
-    { "/callers/panning", BALLAST_CHART_CALLERS, panning_only_moves_tiles },
-    { "/callers/scrolling", BALLAST_CHART_CALLERS, any_bar_can_be_scrolled_to },
+    { "/treemap/area", "treemap", area_follows_weight },
+    { "/treemap/nesting", "treemap", tiles_nest_without_overlap },
+    { "/treemap/nothing-lost", "treemap", treemap_loses_nothing },
+    { "/treemap/panning", "treemap", panning_only_moves_tiles },
+    { "/treemap/picking", "treemap", picking_finds_the_innermost },
+    { "/flame/area", "flame", area_follows_weight },
+    { "/flame/stacking", "flame", bars_stack_without_overlap },
+    { "/flame/nothing-lost", "flame", flame_loses_less_than_a_pixel },
+    { "/flame/panning", "flame", panning_only_moves_tiles },
+    { "/flame/picking", "flame", picking_finds_the_innermost },
+    { "/flame/scrolling", "flame", any_bar_can_be_scrolled_to },
+    { "/callers/area", "callers", area_follows_weight },
+    { "/callers/stacking", "callers", bars_stack_without_overlap },
+    { "/callers/nothing-lost", "callers", flame_loses_less_than_a_pixel },
+    { "/callers/panning", "callers", panning_only_moves_tiles },
+    { "/callers/scrolling", "callers", any_bar_can_be_scrolled_to },
   };
 
   g_test_init (&argc, &argv, NULL);

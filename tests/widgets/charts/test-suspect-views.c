@@ -4,6 +4,7 @@
 #include "model/words/ballast-details.h"
 #include "model/words/ballast-digest.h"
 #include "tests/support/ballast-test.h"
+#include "widgets/charts/ballast-charts.h"
 
 #define N_POINTS 6
 
@@ -39,7 +40,8 @@ new_view (const BallastLineup *lineup,
   g_autoptr (BallastViewState) state =
       ballast_view_state_new_from_json (json_node_get_object (node), NULL);
 
-  return ballast_view_new_for_lineup (lineup, state, BALLAST_VIEW_ALL, previous, NULL, error);
+  return ballast_view_new_for_lineup (lineup, state, ballast_charts, BALLAST_VIEW_ALL, previous,
+                                      NULL, error);
 }
 
 static BallastDigest *
@@ -81,7 +83,7 @@ test_growth_adds_up_to_the_trend (void)
   g_autoptr (BallastView) last = new_view (lineup, "{'chart': 'flame'}", one, NULL);
   g_autoptr (BallastDigest) digest = new_digest (one);
 
-  g_assert_cmpint (all->chart, ==, BALLAST_CHART_FLAME);
+  g_assert_cmpstr (all->chart->id, ==, "flame");
   assert_records (all->capture, "stack", "samples",
                   "main;drip;malloc 25000\nmain;warm;malloc 30000\n");
   g_assert_cmpint (trend->series->totals[N_POINTS - 1] - trend->series->totals[0], ==, 49000);

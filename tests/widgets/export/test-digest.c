@@ -1,5 +1,6 @@
 #include "model/words/ballast-digest.h"
 #include "tests/support/ballast-test.h"
+#include "widgets/charts/ballast-charts.h"
 #include "widgets/charts/paint/ballast-lettering.h"
 
 #define BEFORE "main;level;props 400\nmain;level;fog 300\nmain;audio 1000\n"
@@ -22,7 +23,8 @@ make_view (const char *const *texts, const char *json)
       ballast_lineup_add (lineup, capture, "capture");
     }
 
-  return ballast_view_new_for_lineup (lineup, state, BALLAST_VIEW_ALL, NULL, NULL, NULL);
+  return ballast_view_new_for_lineup (lineup, state, ballast_charts, BALLAST_VIEW_ALL, NULL, NULL,
+                                      NULL);
 }
 
 static void

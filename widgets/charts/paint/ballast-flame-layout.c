@@ -20,7 +20,7 @@ list_halves (const BallastView *view, Half halves[2])
 {
   int direction = view->state->flipped ? -1 : 1;
 
-  if (view->chart != BALLAST_CHART_CALLERS)
+  if (!ballast_view_draws (view, BALLAST_DRAWS_CALLERS))
     {
       halves[0] = (Half){ &view->pane, direction, FALSE };
       return 1;
@@ -37,7 +37,7 @@ get_first_row_y (const BallastScene *scene)
 {
   double lowest = scene->viewport.height - ballast_viewport_get_row_height (&scene->viewport);
 
-  if (scene->view->chart == BALLAST_CHART_CALLERS)
+  if (ballast_view_draws (scene->view, BALLAST_DRAWS_CALLERS))
     return round (lowest / 2);
 
   return scene->view->state->flipped ? lowest : 0;
@@ -198,7 +198,7 @@ ballast_scene_get_y_showing (const BallastScene *self, const BallastTree *tree, 
   double row_height = ballast_viewport_get_row_height (&self->viewport);
   Half halves[2];
   guint n_halves =
-      self->view->chart != BALLAST_CHART_TREEMAP ? list_halves (self->view, halves) : 0;
+      !g_str_equal (self->view->chart->id, "treemap") ? list_halves (self->view, halves) : 0;
 
   for (const Half *half = halves; half < halves + n_halves; half++)
     if (half->pane->tree == tree && ballast_tree_contains (tree, half->pane->top, node))

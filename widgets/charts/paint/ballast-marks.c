@@ -171,7 +171,7 @@ ballast_scene_outline (const BallastScene *scene, BallastSelection selection, GA
              : NULL;
   if (tile != NULL)
     add_outline (outlines, tile);
-  else if (selection.node == BALLAST_NONE || view->chart == BALLAST_CHART_CALLERS)
+  else if (selection.node == BALLAST_NONE || ballast_view_draws (view, BALLAST_DRAWS_CALLERS))
     for (guint i = 0; i < scene->tiles->len; i++)
       if (tile_has_name (&g_array_index (scene->tiles, BallastTile, i), selection.name))
         add_outline (outlines, &g_array_index (scene->tiles, BallastTile, i));

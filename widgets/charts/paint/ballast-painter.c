@@ -47,7 +47,7 @@ is_dimmed (const Painter *self, const BallastTile *tile)
       return FALSE;
 
   /* In a treemap, the inside of a match is part of it. */
-  if (self->view->chart == BALLAST_CHART_TREEMAP)
+  if (g_str_equal (self->view->chart->id, "treemap"))
     for (BallastNodeId node = tile->first, n = 0; node != tile->pane->top && n < 1000;
          node = tree->nodes[node].parent, n++)
       if (ballast_search_matches (search, tree, node))
@@ -59,7 +59,7 @@ is_dimmed (const Painter *self, const BallastTile *tile)
 static BallastShade
 choose_shade (const Painter *self, const BallastTile *tile)
 {
-  gboolean is_treemap = self->view->chart == BALLAST_CHART_TREEMAP;
+  gboolean is_treemap = g_str_equal (self->view->chart->id, "treemap");
 
   if (is_dimmed (self, tile))
     return tile->kind == BALLAST_TILE_GROUP || !is_treemap ? BALLAST_SHADE_DIM_GROUP
@@ -96,7 +96,7 @@ choose_paint (const Painter *self, const BallastTile *tile)
                                    self->palette->change_text };
     }
 
-  if (tile->kind == BALLAST_TILE_SMALLER && self->view->chart != BALLAST_CHART_TREEMAP)
+  if (tile->kind == BALLAST_TILE_SMALLER && !g_str_equal (self->view->chart->id, "treemap"))
     return self->palette->tiles[BALLAST_TINT_MIXED][shade];
 
   tints = g_bytes_get_data (tile->pane->tints, NULL);
@@ -232,7 +232,7 @@ label_leaf (Painter *self, const BallastTile *tile, BallastRect rect, const Capt
 static void
 paint_bands (Painter *self, const BallastTile *tile, BallastChange change, BallastRect rect)
 {
-  gboolean is_treemap = self->view->chart == BALLAST_CHART_TREEMAP;
+  gboolean is_treemap = g_str_equal (self->view->chart->id, "treemap");
   BallastBand bands[BALLAST_MAX_BANDS];
   guint n_bands = ballast_tile_list_bands (tile, self->view, change, self->side, bands);
   double length = is_treemap ? rect.height : rect.width, filled = 0, start = 0;
@@ -283,7 +283,7 @@ paint_tile (Painter *self, const BallastTile *tile)
 {
   Caption caption = { .paint = choose_paint (self, tile) };
   BallastRect whole = ballast_tile_get_painted_rect (tile), rect = cut_to_viewport (self, whole, 0);
-  gboolean is_treemap = self->view->chart == BALLAST_CHART_TREEMAP;
+  gboolean is_treemap = g_str_equal (self->view->chart->id, "treemap");
   gboolean is_slot = self->view->comparison != NULL && tile->kind != BALLAST_TILE_GROUP;
   BallastChange change = { 0 };
 

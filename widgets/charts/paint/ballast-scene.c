@@ -12,7 +12,7 @@ ballast_scene_new (const BallastView *view, BallastViewport viewport)
   self->tiles = g_array_new (FALSE, FALSE, sizeof (BallastTile));
   self->minimap_tiles = g_array_new (FALSE, FALSE, sizeof (BallastTile));
 
-  if (view->chart == BALLAST_CHART_TREEMAP)
+  if (g_str_equal (view->chart->id, "treemap"))
     ballast_layout_treemap (self);
   else
     ballast_layout_flame (self);

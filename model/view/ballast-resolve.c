@@ -1,0 +1,416 @@
+#include "model/view/ballast-resolve.h"
+
+#include <glib/gi18n.h>
+
+#include "model/base/ballast-error.h"
+#include "model/tree/ballast-usage-tree.h"
+#include "model/view/ballast-view-steps.h"
+
+static gboolean
+may_name_blocks (const BallastViewState *state)
+{
+  return state->zoom != NULL || state->search != NULL || state->select != NULL ||
+         state->callouts != NULL;
+}
+
+static gboolean
+resolve_capture (BallastView *self,
+                 BallastViewParts parts,
+                 const BallastView *previous,
+                 GError **error)
+{
+  const char *metric = self->series != NULL ? self->series->metric.name : self->state->metric;
+  guint metrics[2] = { ballast_choose_metric (self->capture, metric, error), BALLAST_NONE };
+  BallastNodeId *record_nodes;
+  BallastTree *tree;
+
+  if (metrics[0] == BALLAST_NONE ||
+      !ballast_levels_parse (&self->levels, self->capture, self->state->grouping, error))
+    return FALSE;
+  if (ballast_level_is_from_graph (self->levels.levels[0]) &&
+      !ballast_graph_prepare (ballast_capture_get_graph (self->capture), BALLAST_GRAPH_DOMINATORS,
+                              error))
+    return FALSE;
+
+  if ((parts & BALLAST_VIEW_FIGURES_ONLY) && self->levels.levels[0] == BALLAST_LEVEL_BLOCK &&
+      !may_name_blocks (self->state))
+    self->levels = (BallastLevels){ { BALLAST_LEVEL_OWNER }, 1 };
+
+  self->metric = ballast_capture_get_metric (self->capture, metrics[0]);
+  if (parts & BALLAST_VIEW_COUNTS)
+    metrics[1] = ballast_choose_count_metric (self->capture, metrics[0]);
+  if (metrics[1] != BALLAST_NONE)
+    self->count_metric = ballast_capture_get_metric (self->capture, metrics[1]);
+
+  if (previous != NULL)
+    self->filtered = ballast_filtered_ref (previous->filtered);
+  else
+    {
+      tree = ballast_group (self->capture, &self->levels, metrics,
+                            self->count_metric != NULL ? 2 : 1, &record_nodes);
+      self->filtered = ballast_filtered_new (tree, record_nodes, self->capture, self->state, error);
+    }
+
+  return self->filtered != NULL;
+}
+
+static gboolean
+resolve_comparison (BallastView *self,
+                    const BallastRuns *runs,
+                    const BallastView *previous,
+                    GError **error)
+{
+  BallastTree *tree = NULL;
+
+  self->comparison = previous != NULL ? ballast_comparison_ref (previous->comparison)
+                                      : ballast_comparison_new (runs, self->state, &tree, error);
+  if (self->comparison == NULL)
+    return FALSE;
+
+  self->levels = self->comparison->levels;
+  self->metric = &self->comparison->metric;
+  self->count_metric =
+      self->comparison->count_column != BALLAST_NONE ? &self->comparison->count_metric : NULL;
+  self->filtered = previous != NULL
+                       ? ballast_filtered_ref (previous->filtered)
+                       : ballast_filtered_new (tree, NULL, self->capture, self->state, error);
+  return self->filtered != NULL;
+}
+
+static gboolean
+resolve_tree (BallastView *self,
+              const BallastRuns *runs,
+              BallastViewParts parts,
+              const BallastView *previous,
+              GError **error)
+{
+  if (runs->n_before > 0 ? !resolve_comparison (self, runs, previous, error)
+                         : !resolve_capture (self, parts, previous, error))
+    return FALSE;
+
+  /* Usage is a property of the whole graph, in bytes: no filter can be applied to it. */
+  if (self->filtered->filters->len > 0 || self->filtered->shaped_nodes != NULL ||
+      self->metric->unit != BALLAST_UNIT_BYTES)
+    self->levels.by_usage = FALSE;
+
+  self->is_whole =
+      ballast_list_is_empty (self->state->drop) && ballast_list_is_empty (self->state->focus);
+  self->total =
+      self->is_whole
+          ? self->metric->total
+          : self->filtered->base
+                ->total[self->comparison != NULL ? BALLAST_COLUMN_B : 0][BALLAST_NODE_ROOT];
+  return TRUE;
+}
+
+/* The nearest node at or above the top that has the subject of the callers chart in it. */
+static BallastNodeId
+widen_to_subject (const BallastView *self)
+{
+  const BallastTree *tree = self->pane.tree;
+  BallastStringId name = ballast_tree_lookup_name (tree, self->state->subject);
+  BallastNodeId start = self->state->inverted ? tree->pivot : self->pane.top, inner = BALLAST_NONE;
+
+  for (BallastNodeId top = start; inner != BALLAST_NODE_ROOT;
+       inner = top, top = tree->nodes[top].parent)
+    for (BallastNodeId node = top; node < tree->nodes[top].end; node++)
+      if (node == inner)
+        node = tree->nodes[node].end - 1;
+      else if (tree->nodes[node].label.name == name && node != BALLAST_NODE_ROOT)
+        return top == start ? self->pane.top : top;
+
+  return self->pane.top;
+}
+
+static gboolean
+resolve_pane (BallastView *self,
+              BallastViewParts parts,
+              const BallastView *previous,
+              BallastStage stage,
+              GCancellable *cancellable,
+              GError **error)
+{
+  /* The other charts are of the whole capture, and so must the table under them be. */
+  const char *const *zoom = ballast_view_draws_tree (self) || !(parts & BALLAST_VIEW_PICTURE)
+                                ? (const char *const *) self->state->zoom
+                                : NULL;
+  gboolean by_usage = self->levels.by_usage && ((parts & BALLAST_VIEW_PICTURE) || zoom != NULL);
+  gboolean is_whole;
+
+  if (by_usage && !ballast_graph_prepare (ballast_capture_get_graph (self->capture),
+                                          BALLAST_GRAPH_USAGE, error))
+    return FALSE;
+
+  if (stage > (by_usage ? BALLAST_STAGE_ZOOM : BALLAST_STAGE_TREE))
+    self->pane.tree = ballast_tree_ref (previous->pane.tree);
+  else
+    self->pane.tree = by_usage ? ballast_usage_tree_new (self->capture, zoom, cancellable)
+                               : ballast_tree_ref (self->filtered->shaped);
+
+  if (g_cancellable_set_error_if_cancelled (cancellable, error))
+    return FALSE;
+
+  self->pane.top = ballast_tree_follow_path (self->pane.tree, zoom, &is_whole);
+  self->zoom_is_lost = !is_whole;
+  if (ballast_view_draws (self, BALLAST_DRAWS_CALLERS) && self->state->subject != NULL && !by_usage)
+    self->pane.top = widen_to_subject (self);
+
+  if (previous != NULL && previous->pane.tree == self->pane.tree && previous->pane.tints != NULL)
+    self->pane.tints = g_bytes_ref (previous->pane.tints);
+  else if ((parts & BALLAST_VIEW_PICTURE) && self->comparison == NULL)
+    self->pane.tints = ballast_legend_dup_tints (
+        &self->colours, self->pane.tree, self->filtered->item_nodes, self->filtered->shaped_nodes);
+
+  if (self->pane.tints != NULL && (previous != NULL || self->pane.tree == self->filtered->base))
+    self->base_tints = g_bytes_ref (previous != NULL ? previous->base_tints : self->pane.tints);
+  else if (self->pane.tints != NULL)
+    self->base_tints = ballast_legend_dup_tints (&self->colours, self->filtered->base,
+                                                 self->filtered->item_nodes, NULL);
+
+  return TRUE;
+}
+
+static void
+measure_tints (const BallastPane *pane, double *areas)
+{
+  const guint8 *tints = pane->tints != NULL ? g_bytes_get_data (pane->tints, NULL) : NULL;
+
+  for (BallastNodeId node = pane->top; tints != NULL && node < pane->tree->nodes[pane->top].end;
+       node++)
+    areas[tints[node]] += (double) pane->tree->room[node];
+}
+
+static void
+resolve_legend (BallastView *self)
+{
+  const guint8 *row_tints =
+      self->row_tints != NULL ? g_bytes_get_data (self->row_tints, NULL) : NULL;
+  double areas[BALLAST_N_TINTS] = { 0 };
+
+  measure_tints (&self->pane, areas);
+  measure_tints (&self->callers, areas);
+  for (guint i = 0; row_tints != NULL && i < self->row_order->len; i++)
+    areas[row_tints[g_array_index (self->row_order, guint32, i)]] += G_MINDOUBLE;
+
+  self->legend = self->colours;
+  ballast_legend_narrow (&self->legend, areas, self->pane.top != BALLAST_NODE_ROOT);
+}
+
+static void
+resolve_search (BallastView *self, const BallastView *previous)
+{
+  g_autoptr (GError) error = NULL;
+
+  if (previous != NULL && previous->search != NULL &&
+      g_str_equal (self->state->search, previous->state->search) &&
+      self->state->regex == previous->state->regex)
+    self->search = ballast_search_ref (previous->search);
+  else
+    self->search = ballast_search_new (self->scope.tree, self->scope.top, self->filtered->shaped,
+                                       ballast_view_get_additive_top (self), self->state->search,
+                                       self->state->regex, &error);
+
+  if (error != NULL)
+    self->search_error = g_strdup (error->message);
+}
+
+static void
+add_notes (BallastView *self)
+{
+  for (guint i = 0; self->comparison != NULL && i < self->comparison->notes->len; i++)
+    g_ptr_array_add (self->notes, g_strdup (self->comparison->notes->pdata[i]));
+  if (self->explanation != NULL && self->explanation->charges_callers)
+    g_ptr_array_add (
+        self->notes,
+        g_strdup (_ ("Changes by name charge allocators and shared wrappers to their callers.")));
+
+  if (self->series != NULL && !self->series->is_of_moments && !ballast_view_shows_growth (self))
+    g_ptr_array_add (self->notes,
+                     g_strdup_printf (_ ("This is the last capture of the series, %s."),
+                                      self->series->labels[self->series->n_points - 1]));
+  if (self->zoom_is_lost)
+    g_ptr_array_add (
+        self->notes,
+        g_strdup_printf (
+            _ ("What was zoomed into is not in this view; this is “%s”, the nearest that is."),
+            ballast_tree_get_name (self->pane.tree, self->pane.top)));
+  if (self->pane.tree->overlaps && !ballast_view_draws (self, BALLAST_DRAWS_CALLERS))
+    g_ptr_array_add (self->notes, g_strdup (_ ("Usage is all that a block reaches. Siblings "
+                                               "overlap, so areas do not add up; Retained does.")));
+  if (self->filtered->depth_limit > 0)
+    g_ptr_array_add (self->notes,
+                     g_strdup_printf (_ ("Callers more than %u levels up are left out."),
+                                      self->filtered->depth_limit));
+  if (self->metric->total_only)
+    g_ptr_array_add (self->notes, g_strdup_printf (_ ("The file gives only a total for “%s”."),
+                                                   self->metric->label));
+  else if (ballast_view_count_stated_rows (self) > 0 &&
+           ballast_levels_has (&self->levels, BALLAST_LEVEL_STACK))
+    g_ptr_array_add (self->notes,
+                     g_strdup (self->rows_are_stated
+                                   ? _ ("The picture shows stacks rebuilt from the report; figures "
+                                        "by name are the report's own.")
+                                   : _ ("Figures come from stacks rebuilt from the report.")));
+}
+
+static gboolean
+is_view_of (const BallastView *view, const BallastRuns *runs)
+{
+  if (view->comparison != NULL)
+    return ballast_runs_equal (&view->comparison->given, runs);
+
+  return runs->n_before == 0 && view->given == runs->captures[0];
+}
+
+static void
+share_rows (BallastView *self, const BallastView *previous)
+{
+  self->rows = ballast_rows_ref (previous->rows);
+  self->row_order = g_array_ref (previous->row_order);
+  self->rows_are_stated = previous->rows_are_stated;
+  if (previous->row_tints != NULL)
+    self->row_tints = g_bytes_ref (previous->row_tints);
+  if (previous->explanation != NULL)
+    self->explanation = ballast_explanation_ref (previous->explanation);
+}
+
+/* The series of several captures that @view was made from, or NULL. */
+static const BallastSeries *
+get_given_series (const BallastView *view)
+{
+  return view->series != NULL && !view->series->is_of_moments ? view->series : NULL;
+}
+
+/* A capture's own series is worked out when it is first drawn, and then kept. */
+static gboolean
+resolve_moments (BallastView *self,
+                 gboolean is_needed,
+                 const BallastView *previous,
+                 GCancellable *cancellable,
+                 GError **error)
+{
+  if (self->series == NULL && previous != NULL && previous->series != NULL &&
+      ballast_view_states_agree_on_code (self->state, previous->state))
+    self->series = ballast_series_ref (previous->series);
+  if (self->series != NULL || !is_needed)
+    return TRUE;
+
+  self->series = ballast_series_new_for_moments (self->capture, self->state, cancellable, error);
+  return self->series != NULL;
+}
+
+static BallastView *
+resolve (const BallastRuns *runs,
+         const BallastSeries *series,
+         const BallastViewState *state,
+         BallastChartKinds charts,
+         BallastViewParts parts,
+         const BallastView *previous,
+         GCancellable *cancellable,
+         GError **error)
+{
+  g_autoptr (BallastView) self = g_atomic_rc_box_new0 (BallastView);
+  gboolean is_related =
+      previous != NULL && get_given_series (previous) == series && is_view_of (previous, runs);
+  const BallastView *related = is_related ? previous : NULL;
+  BallastStage stage =
+      is_related ? ballast_view_state_compare (state, previous->state) : BALLAST_STAGE_TREE;
+
+  self->capture = g_object_ref (ballast_runs_get_first (runs, BALLAST_SIDE_B));
+  self->given = g_object_ref (self->capture);
+  self->state = ballast_view_state_ref (state);
+  self->series = series != NULL ? ballast_series_ref (series) : NULL;
+  self->charts = charts;
+  self->notes = g_ptr_array_new_with_free_func (g_free);
+
+  if (ballast_view_wants_growth (self) &&
+      (!resolve_moments (self, runs->n_before == 0 && ballast_capture_is_series (self->given),
+                         related, cancellable, error) ||
+       !ballast_view_resolve_growth (self, related, error)))
+    return NULL;
+
+  /* A capture and its growth share only their series. */
+  is_related = is_related && previous->capture == self->capture;
+  if (!is_related)
+    stage = BALLAST_STAGE_TREE;
+  if (is_related)
+    self->colours = previous->colours;
+  else if ((parts & BALLAST_VIEW_PICTURE) && runs->n_before == 0)
+    ballast_legend_init (&self->colours, self->capture);
+  if (stage == BALLAST_STAGE_ZOOM && !ballast_filtered_fits_zoom (previous->filtered, state))
+    stage = BALLAST_STAGE_TREE;
+  if (stage == BALLAST_STAGE_TREE)
+    previous = NULL;
+
+  if (!resolve_tree (self, runs, parts, previous, error) ||
+      !ballast_view_choose_chart (self, parts, error) ||
+      !resolve_moments (self, ballast_view_draws (self, BALLAST_DRAWS_SERIES), related, cancellable,
+                        error))
+    return NULL;
+
+  if (stage > BALLAST_STAGE_ZOOM && self->levels.by_usage && state->zoom != NULL &&
+      ballast_view_draws_tree (self) != ballast_view_draws_tree (previous))
+    stage = BALLAST_STAGE_ZOOM;
+  if (!resolve_pane (self, parts, previous, stage, cancellable, error))
+    return NULL;
+
+  if (stage > BALLAST_STAGE_ZOOM && self->pane.top != previous->pane.top)
+    stage = BALLAST_STAGE_ZOOM;
+  ballast_view_resolve_scope (self);
+  if ((parts & BALLAST_VIEW_ROWS) && stage > BALLAST_STAGE_ZOOM)
+    share_rows (self, previous);
+  else if (parts & BALLAST_VIEW_ROWS)
+    ballast_view_resolve_rows (self);
+
+  if (state->search != NULL)
+    resolve_search (self, stage > BALLAST_STAGE_ZOOM ? previous : NULL);
+  if (ballast_view_draws (self, BALLAST_DRAWS_CALLERS) && (parts & BALLAST_VIEW_PICTURE))
+    ballast_view_resolve_callers (self);
+  resolve_legend (self);
+
+  if (ballast_view_draws_tree (self))
+    add_notes (self);
+
+  return ballast_view_resolve_subject (self, is_related ? related : NULL, error)
+             ? g_steal_pointer (&self)
+             : NULL;
+}
+
+BallastView *
+ballast_view_new_for_runs (const BallastRuns *runs,
+                           const BallastViewState *state,
+                           BallastChartKinds charts,
+                           BallastViewParts parts,
+                           const BallastView *previous,
+                           GCancellable *cancellable,
+                           GError **error)
+{
+  return resolve (runs, NULL, state, charts, parts, previous, cancellable, error);
+}
+
+BallastView *
+ballast_view_new_for_series (const BallastSeries *series,
+                             BallastCapture *last,
+                             const BallastViewState *state,
+                             BallastChartKinds charts,
+                             BallastViewParts parts,
+                             const BallastView *previous,
+                             GCancellable *cancellable,
+                             GError **error)
+{
+  return resolve (&(BallastRuns){ { last }, 1 }, series, state, charts, parts, previous,
+                  cancellable, error);
+}
+
+BallastView *
+ballast_view_new (BallastCapture *capture,
+                  const BallastViewState *state,
+                  BallastChartKinds charts,
+                  BallastViewParts parts,
+                  const BallastView *previous,
+                  GCancellable *cancellable,
+                  GError **error)
+{
+  return ballast_view_new_for_runs (&(BallastRuns){ { capture }, 1 }, state, charts, parts,
+                                    previous, cancellable, error);
+}

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "model/view/ballast-view.h"
+
+G_BEGIN_DECLS
+
+/* Slow. The state chooses among @charts; without any, the view is of a tree and has no picture.
+ * What @previous, which has the same parts, already worked out is shared with it.
+ */
+BallastView *ballast_view_new (BallastCapture *capture,
+                               const BallastViewState *state,
+                               BallastChartKinds charts,
+                               BallastViewParts parts,
+                               const BallastView *previous,
+                               GCancellable *cancellable,
+                               GError **error);
+
+/* The same for a comparison; with no runs on side A, the view of B's first. */
+BallastView *ballast_view_new_for_runs (const BallastRuns *runs,
+                                        const BallastViewState *state,
+                                        BallastChartKinds charts,
+                                        BallastViewParts parts,
+                                        const BallastView *previous,
+                                        GCancellable *cancellable,
+                                        GError **error);
+
+/* The same for a series, whose other charts show its @last capture. */
+BallastView *ballast_view_new_for_series (const BallastSeries *series,
+                                          BallastCapture *last,
+                                          const BallastViewState *state,
+                                          BallastChartKinds charts,
+                                          BallastViewParts parts,
+                                          const BallastView *previous,
+                                          GCancellable *cancellable,
+                                          GError **error);
+
+/* Whichever of these @lineup calls for. */
+BallastView *ballast_view_new_for_lineup (const BallastLineup *lineup,
+                                          const BallastViewState *state,
+                                          BallastChartKinds charts,
+                                          BallastViewParts parts,
+                                          const BallastView *previous,
+                                          GCancellable *cancellable,
+                                          GError **error);
+
+G_END_DECLS

@@ -1,0 +1,127 @@
+/* Which chart a view has, going by what each chart draws. */
+
+#include <glib/gi18n.h>
+
+#include "model/base/ballast-error.h"
+#include "model/map/ballast-map.h"
+#include "model/view/ballast-view-steps.h"
+
+const BallastChartKind *
+ballast_chart_kinds_find (BallastChartKinds charts, const char *id)
+{
+  for (; charts != NULL && id != NULL && *charts != NULL; charts++)
+    if (g_ascii_strcasecmp ((*charts)->id, id) == 0)
+      return *charts;
+
+  return NULL;
+}
+
+char *
+ballast_chart_kinds_dup_choice (BallastChartKinds charts)
+{
+  g_autoptr (GString) first = g_string_new (NULL);
+
+  for (; charts[1] != NULL; charts++)
+    g_string_append_printf (first, "%s%s", first->len > 0 ? C_ ("between choices", ", ") : "",
+                            (*charts)->id);
+
+  return g_strdup_printf (C_ ("choices", "%s or %s"), first->str, (*charts)->id);
+}
+
+static const BallastChartKind *
+find_drawing (BallastChartKinds charts, BallastDrawn part)
+{
+  while (*charts != NULL && !((*charts)->draws & part))
+    charts++;
+
+  return *charts;
+}
+
+/* NULL if there is nothing against it. */
+static const char *
+get_objection (const BallastView *self, const BallastChartKind *chart)
+{
+  if ((chart->draws & (BALLAST_DRAWS_SPOT | BALLAST_DRAWS_SERIES)) && self->comparison != NULL)
+    return _ ("A comparison is drawn as a treemap, a flame graph or callers.");
+  if ((chart->draws & BALLAST_DRAWS_MAP) && !ballast_capture_has_addresses (self->capture))
+    return _ ("A map needs addresses, and this capture has none.");
+  if ((chart->draws & BALLAST_DRAWS_NEIGHBOURHOOD) &&
+      ballast_capture_get_graph (self->capture) == NULL)
+    return _ ("This capture does not say who holds what.");
+  if ((chart->draws & BALLAST_DRAWS_SERIES) && self->series == NULL &&
+      !ballast_capture_is_series (self->capture))
+    return _ ("A trend needs three or more captures.");
+
+  return chart->get_objection != NULL ? chart->get_objection (self) : NULL;
+}
+
+gboolean
+ballast_view_offers_chart (const BallastView *self, const BallastChartKind *chart)
+{
+  return get_objection (self, chart) == NULL &&
+         (!(chart->draws & BALLAST_DRAWS_CALLERS) || ballast_levels_nest (&self->levels));
+}
+
+/* A series is always drawn whole. */
+gboolean
+ballast_view_wants_growth (const BallastView *self)
+{
+  const BallastChartKind *named = ballast_chart_kinds_find (self->charts, self->state->chart);
+
+  return ballast_view_state_has_growth (self->state) &&
+         (named == NULL || !(named->draws & BALLAST_DRAWS_SERIES));
+}
+
+/* A capture's moments are drawn unless the state asks for what only a tree can show. */
+static gboolean
+opens_on_moments (const BallastView *self)
+{
+  const BallastViewState *state = self->state;
+
+  return self->comparison == NULL && ballast_capture_is_series (self->capture) &&
+         state->metric == NULL && state->grouping == NULL && state->search == NULL &&
+         !state->inverted && ballast_list_is_empty (state->zoom) &&
+         !ballast_view_state_has_filters (state);
+}
+
+static const BallastChartKind *
+choose_default (const BallastView *self, BallastViewParts parts)
+{
+  if ((self->series != NULL && !ballast_view_shows_growth (self)) ||
+      ((parts & BALLAST_VIEW_PICTURE) && opens_on_moments (self)))
+    return find_drawing (self->charts, BALLAST_DRAWS_SERIES);
+
+  return ballast_chart_kinds_find (self->charts, ballast_capture_get_default_chart (self->capture));
+}
+
+gboolean
+ballast_view_choose_chart (BallastView *self, BallastViewParts parts, GError **error)
+{
+  static const BallastChartKind no_chart = { "", BALLAST_DRAWS_TREE };
+  const char *id = self->state->chart;
+  g_autofree char *choice = NULL;
+
+  self->chart = self->charts == NULL ? &no_chart
+                : id == NULL         ? choose_default (self, parts)
+                                     : ballast_chart_kinds_find (self->charts, id);
+  if (self->chart == NULL)
+    {
+      choice = ballast_chart_kinds_dup_choice (self->charts);
+      g_set_error (error, BALLAST_ERROR, BALLAST_ERROR_OPTION,
+                   _ ("There is no chart “%s”. Choose %s."), id, choice);
+    }
+  else if (get_objection (self, self->chart) != NULL)
+    g_set_error_literal (error, BALLAST_ERROR, BALLAST_ERROR_OPTION,
+                         get_objection (self, self->chart));
+  else
+    return TRUE;
+
+  return FALSE;
+}
+
+void
+ballast_view_switch_chart (BallastView *self, BallastDrawn part)
+{
+  if (find_drawing (self->charts, part) != NULL)
+    self->chart = find_drawing (self->charts, part);
+}

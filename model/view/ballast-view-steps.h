@@ -1,0 +1,19 @@
+#pragma once
+
+#include "model/view/ballast-view.h"
+
+G_BEGIN_DECLS
+
+/* The steps of ballast_view_new(), each in the file of its subject. */
+gboolean ballast_view_wants_growth (const BallastView *self);
+gboolean ballast_view_choose_chart (BallastView *self, BallastViewParts parts, GError **error);
+void ballast_view_switch_chart (BallastView *self, BallastDrawn part);
+gboolean
+ballast_view_resolve_growth (BallastView *self, const BallastView *previous, GError **error);
+void ballast_view_resolve_scope (BallastView *self);
+void ballast_view_resolve_rows (BallastView *self);
+void ballast_view_resolve_callers (BallastView *self);
+gboolean
+ballast_view_resolve_subject (BallastView *self, const BallastView *previous, GError **error);
+
+G_END_DECLS
