@@ -113,6 +113,15 @@ ballast_format_count (gint64 count)
 }
 
 BallastFigure
+ballast_format_address (guint64 address)
+{
+  BallastFigure figure;
+
+  g_snprintf (figure.text, sizeof figure.text, "0x%" G_GINT64_MODIFIER "x", address);
+  return figure;
+}
+
+BallastFigure
 ballast_format_exact (const BallastMetric *metric, gint64 value)
 {
   return format_fixed (value, metric->decimals, FALSE);

@@ -39,6 +39,7 @@ BallastFigure ballast_format_value (const BallastMetric *metric, gint64 value);
 BallastFigure ballast_format_bytes (gint64 bytes);
 BallastFigure ballast_format_count (gint64 count);
 BallastFigure ballast_format_time (gint64 nanoseconds);
+BallastFigure ballast_format_address (guint64 address);
 
 /* The same, but large counts as "40.9M", for where room is short. */
 BallastFigure ballast_format_brief (const BallastMetric *metric, gint64 value);

@@ -1,6 +1,5 @@
 model_sources += files(
   'ballast-array.c',
-  'ballast-detail-lines.c',
   'ballast-error.c',
   'ballast-homes.c',
   'ballast-index.c',

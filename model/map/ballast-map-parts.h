@@ -114,8 +114,6 @@ ballast_map_is_pinned (const BallastMap *self, guint64 bytes_in_page)
 
 gboolean ballast_map_area_is_fragmented (const BallastMapArea *area);
 
-BallastFigure ballast_format_address (guint64 address);
-
 /* Parts of ballast_map_new(). */
 void ballast_map_gather_blocks (BallastMap *self);
 void ballast_map_measure_area (BallastMap *self, BallastMapArea *area);

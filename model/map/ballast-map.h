@@ -1,6 +1,5 @@
 #pragma once
 
-#include "model/base/ballast-detail-lines.h"
 #include "model/capture/ballast-capture.h"
 
 G_BEGIN_DECLS
@@ -23,9 +22,6 @@ gboolean ballast_capture_has_addresses (BallastCapture *capture);
 BallastMap *ballast_map_new (BallastCapture *capture);
 BallastMap *ballast_map_ref (const BallastMap *self);
 void ballast_map_unref (BallastMap *self);
-
-/* Adds lines on the page, region and zone at @address. */
-void ballast_map_describe (const BallastMap *self, guint64 address, BallastDetails *details);
 
 /* Of BallastFragmentedRegion, worst first; only those worth a mention. */
 GArray *ballast_map_list_fragmented (const BallastMap *self);

@@ -1,7 +1,6 @@
 model_sources += files(
   'ballast-indices.c',
   'ballast-map-blocks.c',
-  'ballast-map-details.c',
   'ballast-map-pages.c',
   'ballast-map.c',
 )

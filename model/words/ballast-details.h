@@ -1,7 +1,7 @@
 #pragma once
 
-#include "model/base/ballast-detail-lines.h"
 #include "model/view/ballast-selection.h"
+#include "model/words/ballast-detail-lines.h"
 
 G_BEGIN_DECLS
 
@@ -58,5 +58,9 @@ void ballast_details_describe_block (BallastDetails *self,
 void ballast_details_list_instances (BallastDetails *self,
                                      const BallastView *view,
                                      BallastStringId class_name);
+
+/* Adds lines on the page, region and zone at @address. */
+void
+ballast_map_describe (const struct _BallastMap *self, guint64 address, BallastDetails *details);
 
 G_END_DECLS

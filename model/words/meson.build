@@ -1,7 +1,9 @@
 model_sources += files(
+  'ballast-detail-lines.c',
   'ballast-details-block.c',
   'ballast-details-capture.c',
   'ballast-details-change.c',
+  'ballast-details-map.c',
   'ballast-details-node.c',
   'ballast-details-source.c',
   'ballast-details-subject.c',

@@ -3,15 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "model/map/ballast-map-parts.h"
-
-BallastFigure
-ballast_format_address (guint64 address)
-{
-  BallastFigure figure;
-
-  g_snprintf (figure.text, sizeof figure.text, "0x%" G_GINT64_MODIFIER "x", address);
-  return figure;
-}
+#include "model/words/ballast-details.h"
 
 static void
 add_bytes (BallastDetails *details, const char *label, gint64 bytes)

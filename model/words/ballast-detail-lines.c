@@ -1,4 +1,4 @@
-#include "model/base/ballast-detail-lines.h"
+#include "model/words/ballast-detail-lines.h"
 
 static void
 clear_line (gpointer data)
