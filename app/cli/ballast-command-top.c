@@ -1,4 +1,5 @@
 #include "app/cli/ballast-command.h"
+#include "model/words/ballast-view-words.h"
 
 static void
 add_json (JsonBuilder *json, const BallastView *view, const GArray *rows)

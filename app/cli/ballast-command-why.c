@@ -2,6 +2,7 @@
 #include "model/graph/ballast-owners.h"
 #include "model/tree/ballast-tree.h"
 #include "model/view/ballast-why.h"
+#include "model/words/ballast-labels.h"
 
 /* Outermost first. */
 static GPtrArray *

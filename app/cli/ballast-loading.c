@@ -2,6 +2,7 @@
 
 #include "app/cli/ballast-command.h"
 #include "app/workspace/ballast-remarks.h"
+#include "model/words/ballast-labels.h"
 #include "widgets/charts/ballast-charts.h"
 
 #ifdef G_OS_WIN32
@@ -99,7 +100,7 @@ warn_of_gaps (const BallastView *view)
     ballast_complain (_ ("warning: nothing is named “%s”."), view->state->subject);
   if (view->zoom_is_lost)
     ballast_complain (_ ("warning: the zoom stops at “%s”, which has no such part."),
-                      ballast_tree_get_name (view->pane.tree, view->pane.top));
+                      ballast_tree_get_label (view->pane.tree, view->pane.top));
   if (view->filtered->depth_limit > 0)
     ballast_complain (_ ("warning: callers more than %u levels up are left out."),
                       view->filtered->depth_limit);

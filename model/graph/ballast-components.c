@@ -11,7 +11,7 @@ typedef struct
 
 typedef struct
 {
-  const BallastGraph *graph;
+  const BallastReferences *graph;
   BallastComponents *components;
   BALLAST_ARRAY (Visit) visits;
 
@@ -127,7 +127,7 @@ fold_trees (BallastComponents *self, const guint8 *n_holders)
 }
 
 gboolean
-ballast_components_find (BallastComponents *self, const BallastGraph *graph)
+ballast_components_find (BallastComponents *self, const BallastReferences *graph)
 {
   g_autofree guint32 *places = g_try_new0 (guint32, graph->n_objects);
   g_autofree guint32 *last_holder = g_try_new0 (guint32, graph->n_objects);

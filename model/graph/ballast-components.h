@@ -1,6 +1,7 @@
 #pragma once
 
-#include "model/graph/ballast-graph-private.h"
+#include "model/base/ballast-array.h"
+#include "model/graph/ballast-references.h"
 
 G_BEGIN_DECLS
 
@@ -20,7 +21,7 @@ typedef struct
 } BallastComponents;
 
 /* Start it zeroed, and clear it either way. FALSE when out of memory. */
-gboolean ballast_components_find (BallastComponents *self, const BallastGraph *graph);
+gboolean ballast_components_find (BallastComponents *self, const BallastReferences *graph);
 void ballast_components_clear (BallastComponents *self);
 
 G_END_DECLS

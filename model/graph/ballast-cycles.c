@@ -2,6 +2,7 @@
 
 #include "model/code/ballast-code-signs.h"
 #include "model/graph/ballast-components.h"
+#include "model/graph/ballast-graph.h"
 
 /* In V8 every object leads back to itself: through its shape, prototype or code to the global
  * object. That says nothing about the program, so cycles keep out of the engine's own references.
@@ -159,7 +160,7 @@ ballast_cycle_find_largest (BallastCapture *capture)
   BallastComponents components = { 0 };
   BallastObjectId largest = BALLAST_NONE;
 
-  if (ballast_components_find (&components, graph))
+  if (ballast_components_find (&components, ballast_graph_get_references (graph)))
     for (BallastObjectId object = 1; object < ballast_graph_get_n_objects (graph); object++)
       {
         guint32 n_edges;

@@ -4,11 +4,11 @@
  * A vertex is an object's number in depth-first order; the root is 0.
  */
 
-#include "model/graph/ballast-graph-private.h"
+#include "model/graph/ballast-dominators.h"
 
 typedef struct
 {
-  const BallastGraph *graph;
+  const BallastReferences *graph;
   guint32 *vertex_of; /* by object; every other array is by vertex */
   BallastObjectId *object_of;
   guint32 *ancestor; /* the parent in the search, until compression raises it */
@@ -41,7 +41,7 @@ search_clear (Search *self)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Search, search_clear)
 
-/* As ballast_graph_keeps_alive(), without a look at the objects. */
+/* A reference from what no root reaches keeps nothing alive that a root does reach. */
 static inline gboolean
 keeps_alive (const Search *self, guint32 holder, guint32 held)
 {
@@ -91,7 +91,7 @@ number_vertices (Search *self)
 static gboolean
 list_late_holders (Search *self)
 {
-  const BallastGraph *graph = self->graph;
+  const BallastReferences *graph = self->graph;
 
   ballast_counts_to_ends (self->late_starts, graph->n_objects);
   self->late_holders = g_try_new (guint32, MAX (self->late_starts[graph->n_objects], 1));
@@ -179,46 +179,52 @@ find_dominators (Search *self)
 }
 
 static gboolean
-store_results (Search *self, BallastGraph *graph)
+store_results (Search *self, BallastObjectId **out_dominators, gint64 **out_retained)
 {
+  const BallastReferences *graph = self->graph;
+  BallastObjectId *dominators;
+  gint64 *retained;
+
   g_clear_pointer (&self->late_holders, g_free);
   g_clear_pointer (&self->late_starts, g_free);
   g_clear_pointer (&self->best, g_free);
   g_clear_pointer (&self->semi, g_free);
   g_clear_pointer (&self->ancestor, g_free);
 
-  graph->retained = g_try_new0 (gint64, graph->n_objects);
-  if (graph->retained == NULL)
+  retained = *out_retained = g_try_new0 (gint64, graph->n_objects);
+  if (retained == NULL)
     return FALSE;
 
   /* A dominator has a lower number than all that it dominates. */
-  graph->dominators = g_steal_pointer (&self->vertex_of);
-  graph->dominators[BALLAST_OBJECT_ROOT] = BALLAST_OBJECT_ROOT;
+  dominators = *out_dominators = g_steal_pointer (&self->vertex_of);
+  dominators[BALLAST_OBJECT_ROOT] = BALLAST_OBJECT_ROOT;
   for (guint32 vertex = graph->n_objects - 1; vertex > 0; vertex--)
     {
       BallastObjectId object = self->object_of[vertex];
 
-      graph->dominators[object] = self->object_of[self->dominator[vertex]];
-      graph->retained[object] += graph->objects[object].size;
-      graph->retained[graph->dominators[object]] += graph->retained[object];
+      dominators[object] = self->object_of[self->dominator[vertex]];
+      retained[object] += graph->objects[object].size;
+      retained[dominators[object]] += retained[object];
     }
 
   return TRUE;
 }
 
 gboolean
-ballast_graph_find_dominators (BallastGraph *self)
+ballast_find_dominators (const BallastReferences *graph,
+                         BallastObjectId **dominators,
+                         gint64 **retained)
 {
   g_auto (Search) search = {
-    .graph = self,
+    .graph = graph,
     .first_unrooted = BALLAST_NONE,
-    .vertex_of = g_try_new0 (guint32, self->n_objects),
-    .object_of = g_try_new0 (BallastObjectId, self->n_objects),
-    .ancestor = g_try_new0 (guint32, self->n_objects),
-    .semi = g_try_new0 (guint32, self->n_objects),
-    .dominator = g_try_new0 (guint32, self->n_objects),
-    .late_starts = g_try_new0 (guint32, (gsize) self->n_objects + 1),
-    .best = g_try_new0 (guint32, self->n_objects),
+    .vertex_of = g_try_new0 (guint32, graph->n_objects),
+    .object_of = g_try_new0 (BallastObjectId, graph->n_objects),
+    .ancestor = g_try_new0 (guint32, graph->n_objects),
+    .semi = g_try_new0 (guint32, graph->n_objects),
+    .dominator = g_try_new0 (guint32, graph->n_objects),
+    .late_starts = g_try_new0 (guint32, (gsize) graph->n_objects + 1),
+    .best = g_try_new0 (guint32, graph->n_objects),
   };
 
   if (search.vertex_of == NULL || search.object_of == NULL || search.ancestor == NULL ||
@@ -231,5 +237,5 @@ ballast_graph_find_dominators (BallastGraph *self)
     return FALSE;
 
   find_dominators (&search);
-  return store_results (&search, self);
+  return store_results (&search, dominators, retained);
 }

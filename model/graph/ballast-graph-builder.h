@@ -5,12 +5,6 @@
 
 G_BEGIN_DECLS
 
-typedef enum
-{
-  BALLAST_ID_DECIMAL,
-  BALLAST_ID_HEX,
-} BallastIdStyle;
-
 /* Makes the graph of a capture. It adds no records: totals are the importer's
  * job. Adding never fails on the spot: it fails the capture's builder, and
  * gives BALLAST_OBJECT_ROOT.

@@ -1,5 +1,7 @@
 #include <glib/gi18n.h>
 
+#include "model/base/ballast-error.h"
+#include "model/graph/ballast-dominators.h"
 #include "model/graph/ballast-graph-private.h"
 
 G_DEFINE_FINAL_TYPE (BallastGraph, ballast_graph, G_TYPE_OBJECT)
@@ -12,10 +14,10 @@ ballast_graph_finalize (GObject *object)
   for (guint i = 0; i < BALLAST_GRAPH_N_PARTS; i++)
     g_mutex_clear (&self->locks[i]);
 
-  g_free (self->objects);
+  g_free (self->references.objects);
   g_free (self->code_names.names);
-  g_free (self->held.starts);
-  g_free (self->held.edges);
+  g_free (self->references.held.starts);
+  g_free (self->references.held.edges);
   g_free (self->holders.starts);
   g_free (self->holders.edges);
   g_free (self->nearest_holders);
@@ -42,9 +44,9 @@ ballast_graph_init (BallastGraph *self)
 static gboolean
 find_holders (BallastGraph *self)
 {
-  const BallastAdjacency *held = &self->held;
-  guint32 n_edges = held->starts[self->n_objects];
-  g_autofree guint32 *starts = g_try_new0 (guint32, (gsize) self->n_objects + 1);
+  const BallastAdjacency *held = &self->references.held;
+  guint32 n_edges = held->starts[self->references.n_objects];
+  g_autofree guint32 *starts = g_try_new0 (guint32, (gsize) self->references.n_objects + 1);
   g_autofree BallastEdge *edges = g_try_new (BallastEdge, MAX (n_edges, 1));
 
   if (starts == NULL || edges == NULL)
@@ -52,15 +54,23 @@ find_holders (BallastGraph *self)
 
   for (guint32 i = 0; i < n_edges; i++)
     starts[held->edges[i].object]++;
-  ballast_counts_to_ends (starts, self->n_objects);
+  ballast_counts_to_ends (starts, self->references.n_objects);
 
-  for (BallastObjectId holder = self->n_objects; holder-- > 0;)
+  for (BallastObjectId holder = self->references.n_objects; holder-- > 0;)
     for (guint32 i = held->starts[holder + 1]; i-- > held->starts[holder];)
       edges[--starts[held->edges[i].object]] = (BallastEdge){ holder, held->edges[i].label };
 
   self->holders.starts = g_steal_pointer (&starts);
   self->holders.edges = g_steal_pointer (&edges);
   return TRUE;
+}
+
+/* A reference from what no root reaches keeps nothing alive that a root does reach. */
+static gboolean
+keeps_alive (const BallastGraph *self, BallastObjectId holder, BallastObjectId held)
+{
+  return (self->references.objects[holder].flags & BALLAST_OBJECT_UNROOTED) == 0 ||
+         (self->references.objects[held].flags & BALLAST_OBJECT_UNROOTED) != 0;
 }
 
 /* Breadth first from the roots that have none of the flags @left_out, to all not yet reached. */
@@ -77,12 +87,14 @@ search_from_roots (BallastGraph *self,
     {
       BallastObjectId holder = queue[next];
 
-      for (guint32 i = self->held.starts[holder]; i < self->held.starts[holder + 1]; i++)
+      for (guint32 i = self->references.held.starts[holder];
+           i < self->references.held.starts[holder + 1]; i++)
         {
-          BallastObjectId held = self->held.edges[i].object;
+          BallastObjectId held = self->references.held.edges[i].object;
 
-          if (nearest[held] == BALLAST_NONE && (self->objects[held].flags & left_out) == 0 &&
-              ballast_graph_keeps_alive (self, holder, held))
+          if (nearest[held] == BALLAST_NONE &&
+              (self->references.objects[held].flags & left_out) == 0 &&
+              keeps_alive (self, holder, held))
             {
               nearest[held] = holder;
               queue[n_queued++] = held;
@@ -94,13 +106,13 @@ search_from_roots (BallastGraph *self,
 static gboolean
 find_nearest_holders (BallastGraph *self)
 {
-  g_autofree BallastObjectId *nearest = g_try_new (BallastObjectId, self->n_objects);
-  g_autofree BallastObjectId *queue = g_try_new (BallastObjectId, self->n_objects);
+  g_autofree BallastObjectId *nearest = g_try_new (BallastObjectId, self->references.n_objects);
+  g_autofree BallastObjectId *queue = g_try_new (BallastObjectId, self->references.n_objects);
 
   if (nearest == NULL || queue == NULL)
     return FALSE;
 
-  for (BallastObjectId object = 0; object < self->n_objects; object++)
+  for (BallastObjectId object = 0; object < self->references.n_objects; object++)
     nearest[object] = BALLAST_NONE;
 
   search_from_roots (self, nearest, queue, BALLAST_OBJECT_LAST_RESORT);
@@ -110,9 +122,15 @@ find_nearest_holders (BallastGraph *self)
 }
 
 static gboolean
+find_dominators (BallastGraph *self)
+{
+  return ballast_find_dominators (&self->references, &self->dominators, &self->retained);
+}
+
+static gboolean
 plan_usage (BallastGraph *self)
 {
-  self->usage = ballast_usage_new (self);
+  self->usage = ballast_usage_new (&self->references);
   return self->usage != NULL;
 }
 
@@ -122,7 +140,7 @@ ballast_graph_prepare (BallastGraph *self, BallastGraphPart part, GError **error
   static gboolean (*const work_out[]) (BallastGraph *) = {
     [BALLAST_GRAPH_HOLDERS] = find_holders,
     [BALLAST_GRAPH_PATHS] = find_nearest_holders,
-    [BALLAST_GRAPH_DOMINATORS] = ballast_graph_find_dominators,
+    [BALLAST_GRAPH_DOMINATORS] = find_dominators,
     [BALLAST_GRAPH_USAGE] = plan_usage,
   };
   gboolean is_prepared;
@@ -146,19 +164,25 @@ static void
 require (BallastGraph *self, BallastGraphPart part)
 {
   if (!ballast_graph_prepare (self, part, NULL))
-    g_error ("No memory to follow the references of %u objects", self->n_objects);
+    g_error ("No memory to follow the references of %u objects", self->references.n_objects);
+}
+
+const BallastReferences *
+ballast_graph_get_references (BallastGraph *self)
+{
+  return &self->references;
 }
 
 guint32
 ballast_graph_get_n_objects (BallastGraph *self)
 {
-  return self->n_objects;
+  return self->references.n_objects;
 }
 
 const BallastObject *
 ballast_graph_get_objects (BallastGraph *self)
 {
-  return self->objects;
+  return self->references.objects;
 }
 
 const BallastCodeNames *
@@ -172,11 +196,11 @@ ballast_graph_format_id (BallastGraph *self, BallastObjectId object)
 {
   BallastObjectName name = { "" };
 
-  if ((self->objects[object].flags & BALLAST_OBJECT_SYNTHETIC) == 0)
+  if ((self->references.objects[object].flags & BALLAST_OBJECT_SYNTHETIC) == 0)
     g_snprintf (name.text, sizeof name.text,
                 self->id_style == BALLAST_ID_HEX ? "0x%" G_GINT64_MODIFIER "x"
                                                  : "%" G_GUINT64_FORMAT,
-                self->objects[object].id);
+                self->references.objects[object].id);
 
   return name;
 }
@@ -184,9 +208,9 @@ ballast_graph_format_id (BallastGraph *self, BallastObjectId object)
 BallastObjectId
 ballast_graph_find (BallastGraph *self, guint64 id)
 {
-  for (BallastObjectId object = 0; object < self->n_objects; object++)
-    if (self->objects[object].id == id &&
-        (self->objects[object].flags & BALLAST_OBJECT_SYNTHETIC) == 0)
+  for (BallastObjectId object = 0; object < self->references.n_objects; object++)
+    if (self->references.objects[object].id == id &&
+        (self->references.objects[object].flags & BALLAST_OBJECT_SYNTHETIC) == 0)
       return object;
 
   return BALLAST_NONE;
@@ -202,7 +226,7 @@ get_edges (const BallastAdjacency *adjacency, BallastObjectId object, guint32 *n
 const BallastEdge *
 ballast_graph_get_held (BallastGraph *self, BallastObjectId object, guint32 *n_edges)
 {
-  return get_edges (&self->held, object, n_edges);
+  return get_edges (&self->references.held, object, n_edges);
 }
 
 const BallastEdge *
@@ -225,7 +249,8 @@ ballast_graph_dup_path (BallastGraph *self, BallastObjectId object)
   g_array_set_size (path, length);
   for (; length > 0; object = self->nearest_holders[object])
     {
-      const BallastEdge *edge = &self->held.edges[self->held.starts[self->nearest_holders[object]]];
+      const BallastEdge *edge =
+          &self->references.held.edges[self->references.held.starts[self->nearest_holders[object]]];
 
       while (edge->object != object)
         edge++;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/base/ballast-types.h"
+#include "model/graph/ballast-references.h"
 
 G_BEGIN_DECLS
 
@@ -11,39 +11,6 @@ G_BEGIN_DECLS
  */
 G_DECLARE_FINAL_TYPE (BallastGraph, ballast_graph, BALLAST, GRAPH, GObject)
 
-/* Not a block: it weighs nothing and holds the roots. It reaches every object. */
-#define BALLAST_OBJECT_ROOT 0
-
-/* The class of the object that holds the blocks that no root reaches, if there are any. */
-#define BALLAST_UNROOTED "(unrooted)"
-
-typedef enum
-{
-  BALLAST_OBJECT_UNCOUNTED = 1 << 0,      /* named, but never given a size */
-  BALLAST_OBJECT_SYNTHETIC = 1 << 1,      /* the root or "(unrooted)": no id, no count */
-  BALLAST_OBJECT_UNROOTED = 1 << 2,       /* "(unrooted)", or reached only through it */
-  BALLAST_OBJECT_LAST_RESORT = 1 << 3,    /* a root that starts a path only where no other does */
-  BALLAST_OBJECT_DESCRIBES_CODE = 1 << 4, /* its description has none of its contents */
-} BallastObjectFlags;
-
-typedef struct
-{
-  guint64 id; /* a block index or an address */
-  gint64 size;
-  BallastStringId class_name;
-  BallastStringId type;
-  BallastStringId description;
-  BallastObjectFlags flags;
-} BallastObject;
-
-/* Whether its description may be the user's data. */
-static inline gboolean
-ballast_object_tells_contents (const BallastObject *self)
-{
-  return self->description != BALLAST_STRING_EMPTY &&
-         !(self->flags & BALLAST_OBJECT_DESCRIBES_CODE);
-}
-
 /* Labels that the file shows to be spelled by the program's code. */
 typedef struct
 {
@@ -52,11 +19,11 @@ typedef struct
   gboolean are_all; /* the file has the code, so that a label that is missing here is data */
 } BallastCodeNames;
 
-typedef struct
+typedef enum
 {
-  BallastObjectId object; /* the other end */
-  BallastStringId label;  /* the field or key that holds the reference */
-} BallastEdge;
+  BALLAST_ID_DECIMAL,
+  BALLAST_ID_HEX,
+} BallastIdStyle;
 
 /* The id as its file writes it. */
 typedef struct
@@ -76,6 +43,7 @@ typedef enum
 /* Optional, but without it a lack of memory for @part ends the program. */
 gboolean ballast_graph_prepare (BallastGraph *self, BallastGraphPart part, GError **error);
 
+const BallastReferences *ballast_graph_get_references (BallastGraph *self);
 guint32 ballast_graph_get_n_objects (BallastGraph *self);
 const BallastObject *ballast_graph_get_objects (BallastGraph *self);
 const BallastCodeNames *ballast_graph_get_code_names (BallastGraph *self);

@@ -15,6 +15,7 @@
  * question that it has not yet answered gets a plain walk, and moves it on by as much work.
  */
 
+#include "model/graph/ballast-usage.h"
 #include "model/base/ballast-index.h"
 #include "model/graph/ballast-components.h"
 
@@ -300,7 +301,7 @@ sweep_one (BallastUsage *self)
 }
 
 BallastUsage *
-ballast_usage_new (const BallastGraph *graph)
+ballast_usage_new (const BallastReferences *graph)
 {
   BallastUsage *self = g_new0 (BallastUsage, 1);
 

@@ -74,7 +74,7 @@ survey_cycles (BallastSurvey *self, BallastGraph *graph, gboolean all_leak)
   g_autofree guint32 *n_members = NULL;
   guint32 n = 0, n_cycles = 0;
 
-  if (ballast_components_find (&components, graph))
+  if (ballast_components_find (&components, ballast_graph_get_references (graph)))
     n = ballast_graph_get_n_objects (graph);
 
   n_members = g_new0 (guint32, components.sizes.len + 1);

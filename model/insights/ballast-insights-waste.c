@@ -3,7 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "model/insights/ballast-insights-private.h"
-#include "model/map/ballast-map-parts.h"
+#include "model/map/ballast-map.h"
 #include "model/view/ballast-resolve.h"
 
 #define MIN_ZONE_WASTE ((gint64) 1024 * 1024)
@@ -109,15 +109,13 @@ static void
 survey_regions (BallastSurvey *self)
 {
   g_autoptr (BallastMap) map = ballast_map_new (self->capture);
-  g_autoptr (GArray) regions = ballast_map_list_fragmented (map);
-  const BallastFragmentedRegion *worst = (gpointer) regions->data;
-  const BallastMapArea *area;
+  BallastMapWaste waste = ballast_map_sum_waste (map);
+  const BallastMapArea *area = waste.worst;
   GString *text;
 
-  if (regions->len == 0)
+  if (waste.n_areas == 0)
     return;
 
-  area = ballast_map_find_area (map, worst->start);
   text = g_string_new (NULL);
   g_string_printf (text, _ ("At %s, %s in blocks keeps %s in memory."),
                    ballast_format_address (area->start).text,
@@ -126,9 +124,9 @@ survey_regions (BallastSurvey *self)
   if (area->n_pinned_pages > 1)
     g_string_append_printf (text, _ (" %s pages are pinned by a few bytes each."),
                             ballast_format_count (area->n_pinned_pages).text);
-  if (regions->len > 1)
+  if (waste.n_areas > 1)
     g_string_append_printf (text, _ (" This is the worst of %s."),
-                            ballast_format_count (regions->len).text);
+                            ballast_format_count (waste.n_areas).text);
 
   ballast_insight_show_block (
       ballast_survey_add (self, BALLAST_INSIGHT_FRAGMENTED_REGION,

@@ -1,11 +1,8 @@
 /* The blocks of a map, by address. */
 
+#include "model/map/ballast-map-blocks.h"
 #include "model/base/ballast-sort.h"
-#include "model/code/ballast-code-signs.h"
 #include "model/map/ballast-indices.h"
-#include "model/map/ballast-map-parts.h"
-
-#define MAX_ALLOCATOR_FRAMES 32
 
 /* In order of address. Of two blocks at one address the smaller stays: it lies in the other. */
 static void
@@ -82,72 +79,4 @@ ballast_map_gather_blocks (BallastMap *self)
   self->blocks = g_new0 (BallastMapBlock, n + 1);
   for (guint i = 0; i < n; i++)
     append_block (self, blocks[i].address, blocks[i].size, blocks[i].class_name, blocks[i].stack);
-}
-
-guint32
-ballast_map_seek_block (const BallastMap *self, guint64 address)
-{
-  guint32 low = 0, high = self->n_blocks;
-
-  while (low < high)
-    {
-      guint32 middle = low + (high - low) / 2;
-
-      if (self->blocks[middle].end <= address)
-        low = middle + 1;
-      else
-        high = middle;
-    }
-
-  return low;
-}
-
-const BallastMapBlock *
-ballast_map_find_block (const BallastMap *self, guint64 address)
-{
-  guint32 i = ballast_map_seek_block (self, address);
-
-  return i < self->n_blocks && self->blocks[i].start <= address ? &self->blocks[i] : NULL;
-}
-
-const char *
-ballast_map_get_block_name (const BallastMap *self, const BallastMapBlock *block)
-{
-  BallastCapture *capture = self->capture;
-  const BallastStacks *stacks = ballast_capture_get_stacks (capture);
-  const char *class_name = ballast_capture_get_string (capture, block->name);
-  BallastStackId stack = block->stack;
-
-  if (class_name[0] != '\0' && !g_str_equal (class_name, "non-object") &&
-      !g_str_equal (class_name, BALLAST_NO_CLASS))
-    return class_name;
-
-  for (guint i = 0; i < MAX_ALLOCATOR_FRAMES && stack != BALLAST_STACK_ROOT; i++)
-    {
-      const BallastFrame *frame = &stacks->frames.items[stacks->stacks.items[stack].frame];
-      const char *name = ballast_capture_get_string (capture, frame->name);
-      BallastStringId library = ballast_capture_get_library (capture, frame->module);
-
-      if (ballast_read_allocator_sign (name, ballast_capture_get_string (capture, library)) ==
-          BALLAST_IS_NO_ALLOCATOR)
-        return name;
-      stack = stacks->stacks.items[stack].parent;
-    }
-
-  return class_name;
-}
-
-static guint64
-count_bytes_below (const BallastMap *self, guint64 address)
-{
-  const BallastMapBlock *block =
-      &self->blocks[MIN (ballast_map_seek_block (self, address), self->n_blocks - 1)];
-
-  return block->bytes_before + (CLAMP (address, block->start, block->end) - block->start);
-}
-
-guint64
-ballast_map_count_bytes (const BallastMap *self, guint64 start, guint64 end)
-{
-  return self->n_blocks > 0 ? count_bytes_below (self, end) - count_bytes_below (self, start) : 0;
 }

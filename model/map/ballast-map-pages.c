@@ -1,14 +1,12 @@
 /* How the blocks of an area fill its pages. */
 
-#include "model/map/ballast-map-parts.h"
+#include "model/map/ballast-map-pages.h"
 
 /* An area that is this many times larger than what it uses is mostly a
  * reservation, and its longer stretches of empty pages are folded away.
  */
 #define SPARSE_FACTOR 4
 #define MAX_UNFOLDED_PAGES 8
-
-#define MIN_WASTE ((gint64) 256 * 1024)
 
 static void
 count_page (const BallastMap *self, BallastMapArea *area, guint64 bytes)
@@ -144,53 +142,4 @@ ballast_map_measure_area (BallastMap *self, BallastMapArea *area)
   if (area->has_holes)
     count_holes (self, area);
   assign_slots (self, area);
-}
-
-gboolean
-ballast_map_area_is_fragmented (const BallastMapArea *area)
-{
-  return area->has_holes && area->wasted >= MIN_WASTE && area->wasted >= area->cost / 2;
-}
-
-/* The last run of @area that starts at or before @key, which is a slot or an address. */
-static const BallastMapRun *
-find_run (const BallastMap *self, const BallastMapArea *area, guint64 key, gboolean is_slot)
-{
-  const BallastMapRun *runs = &g_array_index (self->runs, BallastMapRun, area->first_run);
-  guint32 low = 0, high = area->n_runs;
-
-  while (high - low > 1)
-    {
-      guint32 middle = low + (high - low) / 2;
-
-      if ((is_slot ? runs[middle].first_slot : runs[middle].start) <= key)
-        low = middle;
-      else
-        high = middle;
-    }
-
-  return &runs[low];
-}
-
-gboolean
-ballast_map_get_slot (const BallastMap *self,
-                      const BallastMapArea *area,
-                      guint64 slot,
-                      guint64 *start,
-                      guint64 *end)
-{
-  const BallastMapRun *run = find_run (self, area, slot, TRUE);
-  gboolean is_page = slot - run->first_slot < run->n_pages;
-
-  *start = run->start + (slot - run->first_slot) * self->page_size;
-  *end = is_page ? *start + self->page_size : run[1].start;
-  return is_page;
-}
-
-guint64
-ballast_map_find_slot (const BallastMap *self, const BallastMapArea *area, guint64 address)
-{
-  const BallastMapRun *run = find_run (self, area, address, FALSE);
-
-  return run->first_slot + MIN ((address - run->start) / self->page_size, run->n_pages);
 }

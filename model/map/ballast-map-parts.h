@@ -1,8 +1,7 @@
-/* What a map is made of, for those that draw it. */
+/* What a map is made of, and what lies at an address in it. */
 
 #pragma once
 
-#include "model/map/ballast-map.h"
 #include "model/tree/ballast-legend.h"
 
 G_BEGIN_DECLS
@@ -32,7 +31,7 @@ typedef struct
 {
   guint64 start, end;
   gboolean is_region;
-  const char *type, *detail;
+  const char *type, *detail; /* "" outside a region */
   BallastStringId zone;
   BallastTint tint;
   gint64 resident, dirty_swapped; /* may be BALLAST_UNKNOWN */
@@ -64,7 +63,8 @@ typedef enum
   BALLAST_MAP_LISTS_ALL,
 } BallastMapListing;
 
-struct _BallastMap
+/* A capture's address space. It never changes, so any thread may read it. */
+typedef struct _BallastMap
 {
   BallastCapture *capture;
   BallastLegend legend;
@@ -77,11 +77,22 @@ struct _BallastMap
   BallastMapArea *areas;
   guint32 n_areas;
   GArray *runs;
-};
+} BallastMap;
+
+/* Of the areas that are fragmented enough for a mention. */
+typedef struct
+{
+  guint32 n_areas;
+  gint64 bytes;
+  const BallastMapArea *worst; /* NULL if there are none */
+} BallastMapWaste;
 
 /* Later addresses are left out, so that no size or rounding overflows. */
 #define BALLAST_MAP_END (G_MAXUINT64 << 30)
 #define BALLAST_MAP_MAX_SIZE (G_GUINT64_CONSTANT (1) << 62)
+
+BallastMap *ballast_map_ref (const BallastMap *self);
+void ballast_map_unref (BallastMap *self);
 
 /* The first that ends after @address, or their number. */
 guint32 ballast_map_seek_block (const BallastMap *self, guint64 address);
@@ -113,9 +124,8 @@ ballast_map_is_pinned (const BallastMap *self, guint64 bytes_in_page)
 }
 
 gboolean ballast_map_area_is_fragmented (const BallastMapArea *area);
+BallastMapWaste ballast_map_sum_waste (const BallastMap *self);
 
-/* Parts of ballast_map_new(). */
-void ballast_map_gather_blocks (BallastMap *self);
-void ballast_map_measure_area (BallastMap *self, BallastMapArea *area);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (BallastMap, ballast_map_unref)
 
 G_END_DECLS

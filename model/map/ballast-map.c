@@ -1,9 +1,10 @@
 /* Divides the address space into areas: the regions, and clusters of the blocks outside them. */
 
-#include <glib/gi18n.h>
+#include "model/map/ballast-map.h"
 
 #include "model/map/ballast-indices.h"
-#include "model/map/ballast-map-parts.h"
+#include "model/map/ballast-map-blocks.h"
+#include "model/map/ballast-map-pages.h"
 
 #define MAX_GAP_IN_CLUSTER ((guint64) 512 * 1024)
 #define MIN_WEIGHT 1024
@@ -165,7 +166,7 @@ add_clusters (const BallastMap *self, GArray *areas, guint64 start, guint64 end)
       BallastMapArea area = {
         .start = MAX (self->blocks[i].start / page * page, start),
         .end = MIN ((self->blocks[i].end + page - 1) / page * page, end),
-        .type = self->listing == BALLAST_MAP_LISTS_LEAKED ? _ ("Leaked blocks") : _ ("Blocks"),
+        .type = "",
         .detail = "",
         .tint = BALLAST_TINT_BLUE,
         .resident = BALLAST_UNKNOWN,
@@ -245,81 +246,4 @@ ballast_map_new (BallastCapture *capture)
   ballast_map_gather_blocks (self);
   gather_areas (self);
   return self;
-}
-
-BallastMap *
-ballast_map_ref (const BallastMap *self)
-{
-  return g_atomic_rc_box_acquire ((BallastMap *) self);
-}
-
-static void
-clear_map (gpointer data)
-{
-  BallastMap *self = data;
-
-  g_object_unref (self->capture);
-  g_array_unref (self->runs);
-  g_free (self->blocks);
-  g_free (self->areas);
-}
-
-void
-ballast_map_unref (BallastMap *self)
-{
-  g_atomic_rc_box_release_full (self, clear_map);
-}
-
-guint32
-ballast_map_seek_area (const BallastMap *self, guint64 address)
-{
-  guint32 low = 0, high = self->n_areas;
-
-  while (low < high)
-    {
-      guint32 middle = low + (high - low) / 2;
-
-      if (self->areas[middle].end <= address)
-        low = middle + 1;
-      else
-        high = middle;
-    }
-
-  return low;
-}
-
-const BallastMapArea *
-ballast_map_find_area (const BallastMap *self, guint64 address)
-{
-  guint32 i = ballast_map_seek_area (self, address);
-
-  return i < self->n_areas && self->areas[i].start <= address ? &self->areas[i] : NULL;
-}
-
-static int
-compare_waste (gconstpointer a, gconstpointer b)
-{
-  const BallastFragmentedRegion *first = a, *second = b;
-
-  return (first->wasted < second->wasted) - (first->wasted > second->wasted);
-}
-
-GArray *
-ballast_map_list_fragmented (const BallastMap *self)
-{
-  GArray *list = g_array_new (FALSE, FALSE, sizeof (BallastFragmentedRegion));
-
-  for (guint32 i = 0; i < self->n_areas; i++)
-    {
-      const BallastMapArea *area = &self->areas[i];
-      BallastFragmentedRegion region = { area->start, area->type,
-                                         (gint64) (area->end - area->start), area->in_blocks,
-                                         area->wasted };
-
-      if (ballast_map_area_is_fragmented (area))
-        g_array_append_val (list, region);
-    }
-
-  g_array_sort (list, compare_waste);
-  return list;
 }

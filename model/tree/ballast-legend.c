@@ -1,7 +1,5 @@
 #include "model/tree/ballast-legend.h"
 
-#include <glib/gi18n.h>
-
 #define NO_TINT 0xff
 
 static const struct
@@ -141,7 +139,8 @@ rank_entries (BallastLegend *self)
   g_autofree double *weights = dup_weights (self);
   BallastStringId top[BALLAST_N_HUES + 1];
   guint n_top = 0, taken = 0;
-  const char *unknown = NULL;
+  BallastLegendEntry unknown = { BALLAST_NONE, BALLAST_TINT_UNKNOWN };
+  gboolean has_unknown = FALSE;
 
   for (BallastStringId id = 0; id < n_strings; id++)
     {
@@ -152,8 +151,9 @@ rank_entries (BallastLegend *self)
         continue;
       if (find_fixed_tint (name) == BALLAST_TINT_UNKNOWN)
         {
-          if (unknown == NULL || g_str_equal (name, BALLAST_KIND_OTHER))
-            unknown = g_str_equal (name, BALLAST_KIND_OTHER) ? name : _ ("Unknown");
+          has_unknown = TRUE;
+          if (g_str_equal (name, BALLAST_KIND_OTHER))
+            unknown.key = id;
           continue;
         }
 
@@ -165,18 +165,13 @@ rank_entries (BallastLegend *self)
     }
 
   for (guint i = 0; i < MIN (n_top, BALLAST_N_HUES); i++)
-    {
-      const char *name = ballast_capture_get_string (self->capture, top[i]);
-
-      self->entries[self->n_entries++] =
-          (BallastLegendEntry){ name, top[i], claim_hue (name, &taken) };
-    }
+    self->entries[self->n_entries++] =
+        (BallastLegendEntry){ top[i], claim_hue (ballast_capture_get_string (self->capture, top[i]),
+                                                 &taken) };
   if (n_top > BALLAST_N_HUES)
-    self->entries[self->n_entries++] =
-        (BallastLegendEntry){ _ ("Others"), BALLAST_NONE, BALLAST_TINT_OTHER };
-  if (unknown != NULL)
-    self->entries[self->n_entries++] =
-        (BallastLegendEntry){ unknown, BALLAST_NONE, BALLAST_TINT_UNKNOWN };
+    self->entries[self->n_entries++] = (BallastLegendEntry){ BALLAST_NONE, BALLAST_TINT_OTHER };
+  if (has_unknown)
+    self->entries[self->n_entries++] = unknown;
 }
 
 void

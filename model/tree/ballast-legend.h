@@ -26,8 +26,7 @@ typedef enum
 
 typedef struct
 {
-  const char *label;
-  BallastStringId key;
+  BallastStringId key; /* BALLAST_NONE where it stands for all others, or all that is unknown */
   BallastTint tint;
 } BallastLegendEntry;
 

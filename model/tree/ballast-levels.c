@@ -1,6 +1,6 @@
 /* The names of groupings and metrics, resolved for one capture. */
 
-#include "model/tree/ballast-grouping.h"
+#include "model/tree/ballast-levels.h"
 
 #include <glib/gi18n.h>
 
@@ -110,21 +110,6 @@ ballast_levels_nest (const BallastLevels *self)
 {
   return ballast_levels_has (self, BALLAST_LEVEL_STACK) ||
          ballast_level_is_from_graph (self->levels[0]);
-}
-
-const char *
-ballast_level_get_label (BallastCapture *capture, guint level)
-{
-  if (level < ballast_capture_get_n_attributes (capture))
-    return ballast_capture_get_attribute (capture, level)->label;
-  if (ballast_level_is_frame (level))
-    return _ ("Function");
-  if (level == BALLAST_LEVEL_LIBRARY)
-    return _ ("Library");
-  if (level == BALLAST_LEVEL_FILE)
-    return _ ("Source file");
-
-  return ballast_level_is_from_graph (level) ? _ ("Class") : _ ("Name");
 }
 
 guint

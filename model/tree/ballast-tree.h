@@ -125,18 +125,12 @@ ballast_tree_is_link (const BallastTree *self, BallastNodeId node)
   return ballast_level_is_link (self->nodes[node].label.level);
 }
 
-/* The root is "All", and an empty name "(none)". */
+/* An empty name, such as the root's, is "(none)". */
 const char *ballast_tree_get_name (const BallastTree *self, BallastNodeId node);
 const char *ballast_tree_spell (const BallastTree *self, BallastStringId name);
 
 /* The reverse of ballast_tree_spell(); BALLAST_NONE when absent. */
 BallastStringId ballast_tree_lookup_name (const BallastTree *self, const char *name);
-
-/* The name; for a block with its id and description, and for a region with what fills it. */
-char *ballast_tree_dup_title (const BallastTree *self, BallastNodeId node);
-
-/* "Mesh" or "Mostly Mesh" for a region that has only its address for a name; else NULL. */
-char *ballast_tree_dup_contents (const BallastTree *self, BallastNodeId node);
 
 /* "" unless @node is a frame with a known library. */
 const char *ballast_tree_get_library (const BallastTree *self, BallastNodeId node);
@@ -185,17 +179,6 @@ gboolean ballast_object_is_step (BallastGraph *graph,
                                  BallastStrings *strings,
                                  BallastObjectId object,
                                  const char *step);
-char *
-ballast_object_dup_title (BallastGraph *graph, BallastStrings *strings, BallastObjectId object);
-
-/* The titles without a description that @veil hides. */
-char *ballast_tree_dup_veiled_title (const BallastTree *self,
-                                     BallastNodeId node,
-                                     const BallastVeil *veil);
-char *ballast_object_dup_veiled_title (BallastGraph *graph,
-                                       BallastStrings *strings,
-                                       BallastObjectId object,
-                                       const BallastVeil *veil);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (BallastTree, ballast_tree_unref)
 

@@ -233,7 +233,9 @@ add_notes (BallastView *self)
         self->notes,
         g_strdup_printf (
             _ ("What was zoomed into is not in this view; this is “%s”, the nearest that is."),
-            ballast_tree_get_name (self->pane.tree, self->pane.top)));
+            self->pane.top == BALLAST_NODE_ROOT
+                ? _ ("All")
+                : ballast_tree_get_name (self->pane.tree, self->pane.top)));
   if (self->pane.tree->overlaps && !ballast_view_draws (self, BALLAST_DRAWS_CALLERS))
     g_ptr_array_add (self->notes, g_strdup (_ ("Usage is all that a block reaches. Siblings "
                                                "overlap, so areas do not add up; Retained does.")));

@@ -41,16 +41,6 @@ ballast_view_dup_search_summary (const BallastView *self)
 }
 
 const char *
-ballast_view_get_row_label (const BallastView *self)
-{
-  if (ballast_view_shows_owners (self))
-    return _ ("Class");
-
-  return self->rows->is_mixed ? _ ("Name")
-                              : ballast_level_get_label (self->capture, self->rows->level);
-}
-
-const char *
 ballast_view_get_total_label (const BallastView *self)
 {
   return ballast_levels_has (&self->levels, BALLAST_LEVEL_BLOCK) ||

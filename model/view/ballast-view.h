@@ -229,9 +229,6 @@ GStrv ballast_view_dup_turned_zoom (const BallastView *self, gboolean inverted);
 /* The zoom as far as it names groups, which are there whatever is done to the frames. */
 GStrv ballast_view_dup_group_zoom (const BallastView *self);
 
-/* What the rows are: "Function", "Class". */
-const char *ballast_view_get_row_label (const BallastView *self);
-
 /* Whether a node's self in @tree is worth showing: in an inverted one it is only where paths end.
  */
 gboolean ballast_view_has_selves (const BallastView *self, const BallastTree *tree);

@@ -4,6 +4,7 @@
 #include "model/base/ballast-sort.h"
 #include "model/graph/ballast-owners.h"
 #include "model/words/ballast-details.h"
+#include "model/words/ballast-labels.h"
 
 #define MAX_LISTED 10
 #define MAX_FIELD_LENGTH 18

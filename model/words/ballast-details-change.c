@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "model/words/ballast-details.h"
+#include "model/words/ballast-labels.h"
 
 #define MAX_ORIGINALS 6
 
@@ -184,7 +185,7 @@ describe_whole (BallastDetails *self, const BallastView *view)
 
   self->title = g_strdup (view->pane.top == BALLAST_NODE_ROOT
                               ? view->metric->label
-                              : ballast_tree_get_name (view->pane.tree, view->pane.top));
+                              : ballast_tree_get_label (view->pane.tree, view->pane.top));
   if (ballast_view_totals_are_all (view))
     {
       self->headline = g_strdup (_ ("Shares"));

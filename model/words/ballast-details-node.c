@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "model/words/ballast-details.h"
+#include "model/words/ballast-labels.h"
 
 #define MAX_ANCESTORS 40
 #define MAX_LIBRARIES 4
@@ -95,7 +96,8 @@ add_links (BallastDetails *self,
         if (n == 0)
           ballast_details_add (self, BALLAST_DETAIL_HEADING, heading, figure);
         if (n++ < MAX_ANCESTORS)
-          ballast_details_add (self, BALLAST_DETAIL_NAME, ballast_tree_get_name (tree, node), NULL);
+          ballast_details_add (self, BALLAST_DETAIL_NAME, ballast_tree_get_label (tree, node),
+                               NULL);
         else
           ballast_details_add (self, BALLAST_DETAIL_FIGURE, "…", "");
       }
@@ -160,7 +162,7 @@ ballast_details_add_ancestors (BallastDetails *self,
 
       if (n++ == 0)
         ballast_details_add (self, BALLAST_DETAIL_HEADING, _ ("Grouped under"), NULL);
-      ballast_details_add (self, BALLAST_DETAIL_NAME, ballast_tree_get_name (tree, node),
+      ballast_details_add (self, BALLAST_DETAIL_NAME, ballast_tree_get_label (tree, node),
                            ballast_level_get_label (view->capture, level));
     }
 }

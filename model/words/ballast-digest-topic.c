@@ -7,6 +7,7 @@
 #include "model/map/ballast-map-parts.h"
 #include "model/view/ballast-pins.h"
 #include "model/words/ballast-digest-private.h"
+#include "model/words/ballast-labels.h"
 
 #define MAX_NAME_LENGTH 60
 
@@ -33,7 +34,7 @@ static BallastTopic
 choose_node (const BallastView *view, const BallastTree *tree, BallastNodeId node)
 {
   BallastObjectId object = ballast_tree_get_object (tree, node);
-  BallastTopic topic = { BALLAST_TOPIC_NODE, ballast_tree_get_name (tree, node), node };
+  BallastTopic topic = { BALLAST_TOPIC_NODE, ballast_tree_get_label (tree, node), node };
 
   if (object == BALLAST_NONE || view->comparison != NULL)
     return tree == view->pane.tree ? topic : choose_name (view, tree->nodes[node].label.name);
@@ -325,21 +326,13 @@ dup_block_headline (const BallastTopic *topic, const BallastView *view)
 static char *
 dup_map_headline (const BallastView *view)
 {
-  const BallastMap *map = view->map;
-  gint64 wasted = 0;
-  guint n = 0;
-
-  for (const BallastMapArea *area = map->areas; area < map->areas + map->n_areas; area++)
-    if (ballast_map_area_is_fragmented (area))
-      {
-        wasted += area->wasted;
-        n++;
-      }
+  BallastMapWaste waste = ballast_map_sum_waste (view->map);
+  guint n = waste.n_areas;
 
   if (n > 0)
     return g_strdup_printf (
         g_dngettext (NULL, "%s fragmented region wastes %s", "%s fragmented regions waste %s", n),
-        ballast_format_count (n).text, ballast_format_bytes (wasted).text);
+        ballast_format_count (n).text, ballast_format_bytes (waste.bytes).text);
 
   return g_strdup_printf (_ ("%s: %s across the address space"), view->metric->label,
                           ballast_format_value (view->metric, view->metric->total).text);

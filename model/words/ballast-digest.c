@@ -8,6 +8,7 @@
 #include "model/view/ballast-view-veil.h"
 #include "model/words/ballast-details.h"
 #include "model/words/ballast-digest-private.h"
+#include "model/words/ballast-labels.h"
 #include "model/words/ballast-table-columns.h"
 
 /* A longer path loses its middle. */
@@ -400,7 +401,7 @@ add_filters (BallastDigest *self, const BallastView *view)
   if (view->pane.top != BALLAST_NODE_ROOT)
     g_ptr_array_add (self->filters,
                      g_strdup_printf (_ ("Zoomed to %s"),
-                                      ballast_tree_get_name (view->pane.tree, view->pane.top)));
+                                      ballast_tree_get_label (view->pane.tree, view->pane.top)));
   if (view->search != NULL)
     g_ptr_array_add (self->filters, g_strdup_printf (_ ("Search for “%s”"), state->search));
 }

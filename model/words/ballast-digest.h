@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/base/ballast-veil.h"
 #include "model/review/ballast-review.h"
 #include "model/view/ballast-view.h"
 

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "model/base/ballast-names.h"
+#include "model/words/ballast-view-words.h"
 
 #define VALUE_WIDTH 6.8
 #define BAR_WIDTH 13.0

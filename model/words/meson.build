@@ -12,6 +12,8 @@ model_sources += files(
   'ballast-digest-markdown.c',
   'ballast-digest-topic.c',
   'ballast-digest.c',
+  'ballast-labels.c',
   'ballast-property-labels.c',
   'ballast-table-columns.c',
+  'ballast-view-words.c',
 )

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "model/words/ballast-labels.h"
 #include "widgets/parts/ballast-accessible.h"
 #include "widgets/parts/ballast-theme.h"
 
@@ -31,7 +32,8 @@ ballast_legend_bar_set_view (BallastLegendBar *self, const BallastView *view)
 
   self->view = view != NULL ? ballast_view_ref (view) : NULL;
   for (guint i = 0; view != NULL && i < view->legend.n_entries; i++)
-    g_string_append_printf (names, "%s%s", i > 0 ? ", " : "", view->legend.entries[i].label);
+    g_string_append_printf (names, "%s%s", i > 0 ? ", " : "",
+                            ballast_legend_get_label (&view->legend, i));
 
   gtk_widget_set_tooltip_text (GTK_WIDGET (self), names->len > 0 ? names->str : NULL);
   gtk_drawing_area_set_content_height (

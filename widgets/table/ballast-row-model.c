@@ -2,6 +2,7 @@
 
 #include "model/base/ballast-sort.h"
 #include "model/capture/ballast-releasing.h"
+#include "model/words/ballast-labels.h"
 
 #define MAX_OPENED_AT_FIRST 12
 

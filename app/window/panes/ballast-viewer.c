@@ -13,6 +13,7 @@
 #include "app/window/panes/ballast-side-titles.h"
 #include "app/window/panes/ballast-suspect-list.h"
 #include "app/window/panes/ballast-verdict-card.h"
+#include "model/words/ballast-labels.h"
 #include "widgets/chart-view/ballast-canvas.h"
 #include "widgets/chart-view/ballast-legend-bar.h"
 #include "widgets/chart-view/ballast-map-view.h"

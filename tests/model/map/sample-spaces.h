@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "model/map/ballast-map-parts.h"
+#include "model/map/ballast-map.h"
 
 G_BEGIN_DECLS
 

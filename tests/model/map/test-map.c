@@ -117,12 +117,12 @@ test_fragmented_region (void)
   g_autoptr (BallastCapture) dense = new_even_space (1, 256, 40960);
   g_autoptr (BallastMap) sparse_map = ballast_map_new (sparse);
   g_autoptr (BallastMap) dense_map = ballast_map_new (dense);
-  g_autoptr (GArray) found = ballast_map_list_fragmented (sparse_map);
-  g_autoptr (GArray) none = ballast_map_list_fragmented (dense_map);
+  BallastMapWaste found = ballast_map_sum_waste (sparse_map);
+  BallastMapWaste none = ballast_map_sum_waste (dense_map);
 
-  g_assert_cmpuint (none->len, ==, 0);
-  g_assert_cmpuint (found->len, ==, 1);
-  g_assert_cmpint (g_array_index (found, BallastFragmentedRegion, 0).wasted, ==, 1048576 - 2048);
+  g_assert_cmpuint (none.n_areas, ==, 0);
+  g_assert_cmpuint (found.n_areas, ==, 1);
+  g_assert_cmpint (found.worst->wasted, ==, 1048576 - 2048);
   g_assert_cmpint (sparse_map->areas[0].n_pinned_pages, ==, 128);
 }
 

@@ -2,6 +2,7 @@
 
 #include "model/view/ballast-pins.h"
 #include "model/words/ballast-details.h"
+#include "model/words/ballast-labels.h"
 #include "model/words/ballast-table-columns.h"
 #include "tests/support/ballast-plain.h"
 #include "tests/support/ballast-test.h"
@@ -82,7 +83,7 @@ test_all_is_of_the_zoom (void)
   g_assert_cmpstr (columns.columns[1].title, ==, "Self, of zoom");
   g_assert_cmpstr (ballast_table_get_cell (&columns, 1, 0).figure.text, ==, "50.0%");
   g_assert_cmpuint (view->legend.n_entries, ==, 1);
-  g_assert_cmpstr (view->legend.entries[0].label, ==, "libgame.so");
+  g_assert_cmpstr (ballast_legend_get_label (&view->legend, 0), ==, "libgame.so");
 }
 
 static void

@@ -1,5 +1,6 @@
 #include <math.h>
 
+#include "model/words/ballast-labels.h"
 #include "tests/support/ballast-plain.h"
 #include "tests/support/ballast-test.h"
 #include "widgets/charts/ballast-charts.h"
@@ -181,7 +182,7 @@ test_legend_gives_no_hue_twice (void)
   g_assert_cmpuint (legend.n_entries, ==, BALLAST_N_HUES + 1);
   for (guint i = 0; i < BALLAST_N_HUES; i++)
     {
-      g_assert_cmpint (legend.entries[i].label[0], ==, 'a' + i);
+      g_assert_cmpint (ballast_legend_get_label (&legend, i)[0], ==, 'a' + i);
       taken |= 1u << legend.entries[i].tint;
     }
   g_assert_cmpuint (taken, ==, (1u << BALLAST_N_HUES) - 1);

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+#include "model/words/ballast-labels.h"
 #include "widgets/charts/map/ballast-map-painter-private.h"
 
 /* Takes its room off the left of @line, and gives the place of its swatch; none if it is full. */
@@ -77,7 +78,7 @@ add_kinds (BallastMapPainter *self, BallastRect *line)
       BallastTint tint = legend->entries[i].tint;
 
       if ((self->shown_tints >> tint & 1) && !(self->shows_pages && tint == BALLAST_TINT_BLUE))
-        add_entry (self, line, legend->entries[i].label,
+        add_entry (self, line, ballast_legend_get_label (legend, i),
                    self->palette->tiles[tint][BALLAST_SHADE_SWATCH].fill);
     }
 

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "model/base/ballast-names.h"
+#include "model/words/ballast-labels.h"
 #include "widgets/charts/map/ballast-map-painter-private.h"
 
 #define PADDING 5
@@ -221,7 +222,7 @@ paint_plain_card (BallastMapPainter *self, const BallastMapCard *card, const Bal
   if (!is_labelled)
     {
       if (room.width >= self->lettering.size * MIN_LONE_LABEL)
-        write_line (self, &room, area->type, paint->text, TRUE);
+        write_line (self, &room, ballast_map_get_area_label (self->map, area), paint->text, TRUE);
       return;
     }
 
@@ -232,7 +233,7 @@ paint_plain_card (BallastMapPainter *self, const BallastMapCard *card, const Bal
     }
 
   ballast_lettering_set_bold (&self->lettering, TRUE);
-  write_line (self, &room, area->type, paint->text, TRUE);
+  write_line (self, &room, ballast_map_get_area_label (self->map, area), paint->text, TRUE);
   ballast_lettering_set_bold (&self->lettering, FALSE);
   write_line (self, &room, ballast_format_bytes ((gint64) (area->end - area->start)).text,
               paint->quiet_text, FALSE);

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "model/words/ballast-labels.h"
 #include "widgets/charts/map/ballast-map-painter.h"
 
 static void add_line (GString *text, const char *format, ...) G_GNUC_PRINTF (2, 3);
@@ -51,7 +52,7 @@ ballast_map_spot_dup_title (const BallastMap *map, const BallastMapSpot *spot)
     return g_strdup_printf (area->is_region ? _ ("%s regions") : _ ("%s runs of pages"),
                             ballast_format_count (spot->card.n_areas).text);
 
-  return g_strdup (area->type);
+  return g_strdup (ballast_map_get_area_label (map, area));
 }
 
 static void

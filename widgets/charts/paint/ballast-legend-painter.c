@@ -1,6 +1,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+#include "model/words/ballast-labels.h"
 #include "widgets/charts/paint/ballast-lettering.h"
 #include "widgets/charts/paint/ballast-painter.h"
 
@@ -77,8 +78,8 @@ ballast_paint_legend (cairo_t *cr,
 
   for (guint i = 0; i < legend->n_entries; i++)
     {
-      double width =
-          ballast_lettering_fit (&lettering, legend->entries[i].label, style->font_size * 16);
+      double width = ballast_lettering_fit (&lettering, ballast_legend_get_label (legend, i),
+                                            style->font_size * 16);
 
       if (x + side * 1.5 + width + (i + 1 < legend->n_entries ? side * 3.5 : 0) >
           rect.x + rect.width)

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "model/base/ballast-names.h"
+#include "model/words/ballast-labels.h"
 #include "widgets/charts/paint/ballast-lettering.h"
 #include "widgets/charts/paint/ballast-transcript.h"
 
@@ -133,7 +134,7 @@ set_title (Painter *self, const BallastTile *tile, double room)
     {
       g_autofree char *brief = ballast_name_shorten (contents, BALLAST_NAME_BRIEF);
       g_autofree char *both =
-          g_strjoin (" · ", ballast_tree_get_name (tree, tile->node), brief, NULL);
+          g_strjoin (" · ", ballast_tree_get_label (tree, tile->node), brief, NULL);
 
       return ballast_lettering_fit (&self->lettering, both, room);
     }
@@ -142,15 +143,16 @@ set_title (Painter *self, const BallastTile *tile, double room)
   if (contents != NULL && tile->kind != BALLAST_TILE_GROUP)
     return ballast_lettering_fit (&self->lettering, contents, room);
   if (tile->first != tile->last &&
-      g_str_has_prefix (ballast_tree_get_name (tree, tile->first), "0x"))
-    return ballast_lettering_fit (&self->lettering, ballast_tree_get_name (tree, tile->last), room);
+      g_str_has_prefix (ballast_tree_get_label (tree, tile->first), "0x"))
+    return ballast_lettering_fit (&self->lettering, ballast_tree_get_label (tree, tile->last),
+                                  room);
 
   if (tile->first != tile->last)
     {
       g_autofree char *first =
-          ballast_name_shorten (ballast_tree_get_name (tree, tile->first), BALLAST_NAME_BRIEF);
+          ballast_name_shorten (ballast_tree_get_label (tree, tile->first), BALLAST_NAME_BRIEF);
       g_autofree char *last =
-          ballast_name_shorten (ballast_tree_get_name (tree, tile->last), BALLAST_NAME_BRIEF);
+          ballast_name_shorten (ballast_tree_get_label (tree, tile->last), BALLAST_NAME_BRIEF);
       g_autofree char *chain =
           g_strconcat (first, tile->last - tile->first > 1 ? " › … › " : " › ", last, NULL);
 

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "model/base/ballast-names.h"
+#include "model/words/ballast-labels.h"
 #include "widgets/charts/paint/ballast-painter.h"
 
 gboolean
@@ -44,7 +45,7 @@ ballast_tile_dup_veiled_title (const BallastTile *tile, const BallastVeil *veil)
       ballast_tree_get_object (tile->pane->tree, tile->node) != BALLAST_NONE)
     return g_strdup (_ ("(own size)"));
   if (tile->kind == BALLAST_TILE_SELF)
-    return g_strdup_printf (_ ("%s (self)"), ballast_tree_get_name (tile->pane->tree, tile->node));
+    return g_strdup_printf (_ ("%s (self)"), ballast_tree_get_label (tile->pane->tree, tile->node));
 
   return ballast_tree_dup_veiled_title (tile->pane->tree, tile->node, veil);
 }
@@ -83,7 +84,7 @@ ballast_tile_dup_figures (const BallastTile *tile, const BallastView *view)
   if (!is_node)
     {
       g_autofree char *group =
-          ballast_name_dup_start (ballast_tree_get_name (tree, tile->node), 120);
+          ballast_name_dup_start (ballast_tree_get_label (tree, tile->node), 120);
 
       g_string_append_printf (text, _ ("in %s\n"), group);
     }

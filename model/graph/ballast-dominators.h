@@ -1,0 +1,12 @@
+#pragma once
+
+#include "model/graph/ballast-references.h"
+
+G_BEGIN_DECLS
+
+/* By object: its immediate dominator, and the bytes that it retains. FALSE when out of memory. */
+gboolean ballast_find_dominators (const BallastReferences *graph,
+                                  BallastObjectId **dominators,
+                                  gint64 **retained);
+
+G_END_DECLS

@@ -1,0 +1,128 @@
+#include "model/words/ballast-labels.h"
+
+#include <glib/gi18n.h>
+
+const char *
+ballast_level_get_label (BallastCapture *capture, guint level)
+{
+  if (level < ballast_capture_get_n_attributes (capture))
+    return ballast_capture_get_attribute (capture, level)->label;
+  if (ballast_level_is_frame (level))
+    return _ ("Function");
+  if (level == BALLAST_LEVEL_LIBRARY)
+    return _ ("Library");
+  if (level == BALLAST_LEVEL_FILE)
+    return _ ("Source file");
+
+  return ballast_level_is_from_graph (level) ? _ ("Class") : _ ("Name");
+}
+
+const char *
+ballast_legend_get_label (const BallastLegend *self, guint entry)
+{
+  if (self->entries[entry].key != BALLAST_NONE)
+    return ballast_capture_get_string (self->capture, self->entries[entry].key);
+
+  return self->entries[entry].tint == BALLAST_TINT_OTHER ? _ ("Others") : _ ("Unknown");
+}
+
+const char *
+ballast_map_get_area_label (const BallastMap *self, const BallastMapArea *area)
+{
+  if (area->is_region)
+    return area->type;
+
+  return self->listing == BALLAST_MAP_LISTS_LEAKED ? _ ("Leaked blocks") : _ ("Blocks");
+}
+
+const char *
+ballast_tree_get_label (const BallastTree *self, BallastNodeId node)
+{
+  return node == BALLAST_NODE_ROOT ? _ ("All") : ballast_tree_get_name (self, node);
+}
+
+char *
+ballast_object_dup_veiled_title (BallastGraph *graph,
+                                 BallastStrings *strings,
+                                 BallastObjectId object,
+                                 const BallastVeil *veil)
+{
+  const BallastObject *block = &ballast_graph_get_objects (graph)[object];
+  const char *class_name = ballast_strings_get (strings, block->class_name);
+  const char *description = ballast_strings_get (strings, block->description);
+  BallastObjectName id;
+  const char *mark;
+
+  if (block->flags & BALLAST_OBJECT_SYNTHETIC)
+    return g_strdup (class_name);
+
+  /* A class other than the type was taken from the description, and says it better. */
+  id = ballast_graph_format_id (graph, object);
+  mark = g_str_has_prefix (id.text, "0x") ? "" : "#";
+  if (description[0] == '\0' || (veil->hides_data && ballast_object_tells_contents (block)) ||
+      (block->type != BALLAST_STRING_EMPTY && block->class_name != block->type))
+    return g_strdup_printf ("%s %s%s", class_name, mark, id.text);
+
+  return g_strdup_printf ("%s %s%s %s", class_name, mark, id.text, description);
+}
+
+char *
+ballast_object_dup_title (BallastGraph *graph, BallastStrings *strings, BallastObjectId object)
+{
+  return ballast_object_dup_veiled_title (graph, strings, object, &(BallastVeil){ 0 });
+}
+
+/* The heaviest part of @node, if that is a class or a function. */
+static BallastNodeId
+find_main_part (const BallastTree *self, BallastNodeId node)
+{
+  return self->nodes[node].end > node + 1 && self->total[0][node + 1] > 0 &&
+                 !ballast_tree_is_link (self, node + 1) &&
+                 (self->schema.row_levels >> self->nodes[node + 1].label.level & 1)
+             ? node + 1
+             : BALLAST_NONE;
+}
+
+char *
+ballast_tree_dup_contents (const BallastTree *self, BallastNodeId node)
+{
+  BallastNodeId part = find_main_part (self, node);
+  const char *name;
+
+  if (self->nodes[node].label.level >= BALLAST_MAX_ATTRIBUTES || part == BALLAST_NONE ||
+      !g_str_has_prefix (ballast_tree_get_name (self, node), "0x"))
+    return NULL;
+
+  /* These stand for the lack of a class, so the function that allocated says more. */
+  name = ballast_tree_get_name (self, part);
+  if ((name[0] == '(' || g_str_equal (name, "non-object")) &&
+      find_main_part (self, part) != BALLAST_NONE)
+    name = ballast_tree_get_name (self, ++part);
+
+  if (self->total[0][part] >= self->total[0][node])
+    return g_strdup (name);
+
+  return g_strdup_printf (
+      self->total[0][part] > self->total[0][node] / 2 ? _ ("Mostly %s") : _ ("Partly %s"), name);
+}
+
+char *
+ballast_tree_dup_veiled_title (const BallastTree *self, BallastNodeId node, const BallastVeil *veil)
+{
+  BallastObjectId object = ballast_tree_get_object (self, node);
+  g_autofree char *contents = ballast_tree_dup_contents (self, node);
+
+  if (object != BALLAST_NONE)
+    return ballast_object_dup_veiled_title (self->schema.graph, self->schema.strings, object, veil);
+  if (contents != NULL)
+    return g_strdup_printf (C_ ("a class at an address", "%s at %s"), contents,
+                            ballast_tree_get_name (self, node));
+
+  return g_strdup (ballast_tree_get_label (self, node));
+}
+
+char *
+ballast_tree_dup_title (const BallastTree *self, BallastNodeId node)
+{
+  return ballast_tree_dup_veiled_title (self, node, &(BallastVeil){ 0 });
+}

@@ -1,0 +1,39 @@
+/* What levels, colours, areas, nodes and blocks are called. */
+
+#pragma once
+
+#include "model/base/ballast-veil.h"
+#include "model/map/ballast-map-parts.h"
+#include "model/tree/ballast-legend.h"
+
+G_BEGIN_DECLS
+
+/* "Function", "Region type". */
+const char *ballast_level_get_label (BallastCapture *capture, guint level);
+
+const char *ballast_legend_get_label (const BallastLegend *self, guint entry);
+
+/* A region's type, or what a run of pages holds. */
+const char *ballast_map_get_area_label (const BallastMap *self, const BallastMapArea *area);
+
+/* The name, which for the root is "All". */
+const char *ballast_tree_get_label (const BallastTree *self, BallastNodeId node);
+
+/* The name; for a block with its id and description, and for a region with what fills it. */
+char *ballast_tree_dup_title (const BallastTree *self, BallastNodeId node);
+char *
+ballast_object_dup_title (BallastGraph *graph, BallastStrings *strings, BallastObjectId object);
+
+/* "Mesh" or "Mostly Mesh" for a region that has only its address for a name; else NULL. */
+char *ballast_tree_dup_contents (const BallastTree *self, BallastNodeId node);
+
+/* The titles without a description that @veil hides. */
+char *ballast_tree_dup_veiled_title (const BallastTree *self,
+                                     BallastNodeId node,
+                                     const BallastVeil *veil);
+char *ballast_object_dup_veiled_title (BallastGraph *graph,
+                                       BallastStrings *strings,
+                                       BallastObjectId object,
+                                       const BallastVeil *veil);
+
+G_END_DECLS
