@@ -1,5 +1,5 @@
 #include "app/cli/ballast-command.h"
-#include "model/words/ballast-property-labels.h"
+#include "model/words/ballast-fact-words.h"
 
 static void
 add_json_metrics (JsonBuilder *json, BallastCapture *capture)

@@ -2,7 +2,7 @@
 
 #include "model/base/ballast-names.h"
 #include "model/words/ballast-details.h"
-#include "model/words/ballast-property-labels.h"
+#include "model/words/ballast-fact-words.h"
 
 #define MAX_ZONES 8
 #define MAX_PROPERTY_LENGTH 400

@@ -13,7 +13,7 @@ model_sources += files(
   'ballast-digest-topic.c',
   'ballast-digest.c',
   'ballast-labels.c',
-  'ballast-property-labels.c',
+  'ballast-fact-words.c',
   'ballast-table-columns.c',
   'ballast-view-words.c',
 )

@@ -1,4 +1,4 @@
-#include "model/words/ballast-property-labels.h"
+#include "model/words/ballast-fact-words.h"
 
 #include <glib/gi18n.h>
 
