@@ -26,26 +26,20 @@ ballast_importer_parse (const BallastImporter *self, BallastInput *input, GError
 static gboolean
 check_choices (BallastCapture *capture, GHashTable *wanted, GError **error)
 {
-  guint n_choices;
-  const BallastChoice *choices = ballast_capture_get_choices (capture, &n_choices);
   GHashTableIter iter;
   gpointer option, value;
 
   g_hash_table_iter_init (&iter, wanted);
   while (g_hash_table_iter_next (&iter, &option, &value))
     {
+      const BallastChoice *choice = ballast_capture_find_choice (capture, option);
       g_autofree char *offered = NULL;
-      guint i = 0;
 
-      if (g_str_equal (option, BALLAST_MOMENT_OPTION))
+      if (g_str_equal (option, BALLAST_MOMENT_OPTION) ||
+          (choice != NULL && g_strv_contains ((const char *const *) choice->values, value)))
         continue;
 
-      while (i < n_choices && !g_str_equal (choices[i].option, option))
-        i++;
-      if (i < n_choices && g_strv_contains ((const char *const *) choices[i].values, value))
-        continue;
-
-      offered = i < n_choices ? g_strjoinv (", ", choices[i].values) : g_strdup (_ ("none"));
+      offered = choice != NULL ? g_strjoinv (", ", choice->values) : g_strdup (_ ("none"));
       g_set_error (error, BALLAST_ERROR, BALLAST_ERROR_OPTION,
                    _ ("This capture has no %s “%s”. It has: %s."), (char *) option, (char *) value,
                    offered);

@@ -24,9 +24,9 @@ add_json_metrics (JsonBuilder *json, BallastCapture *capture)
 static void
 add_json (JsonBuilder *json, BallastCapture *capture)
 {
-  guint n_warnings, n_properties, n_choices, n_groupings, n_zones;
+  guint n_warnings, n_facts, n_choices, n_groupings, n_zones;
   const char *const *warnings = ballast_capture_get_warnings (capture, &n_warnings);
-  const BallastProperty *properties = ballast_capture_get_properties (capture, &n_properties);
+  const BallastFact *facts = ballast_capture_get_facts (capture, &n_facts);
   const BallastChoice *choices = ballast_capture_get_choices (capture, &n_choices);
   const BallastGrouping *groupings = ballast_capture_get_groupings (capture, &n_groupings);
   const BallastZone *zones = ballast_capture_get_zones (capture, &n_zones);
@@ -38,8 +38,12 @@ add_json (JsonBuilder *json, BallastCapture *capture)
   ballast_json_add_texts (json, "warnings", warnings, n_warnings);
 
   ballast_json_begin_object (json, "properties");
-  for (guint i = 0; i < n_properties; i++)
-    ballast_json_add_text (json, properties[i].key, properties[i].value);
+  for (guint i = 0; i < n_facts; i++)
+    {
+      g_autofree char *text = ballast_fact_dup_text (&facts[i]);
+
+      ballast_json_add_text (json, facts[i].key, text);
+    }
   json_builder_end_object (json);
 
   ballast_json_begin_array (json, "groupings");

@@ -209,18 +209,17 @@ ballast_source_is_member (BallastSource *self)
 static gboolean
 has_part (BallastSource *self, GFile *file)
 {
-  const char *files = self->reading->capture != NULL
-                          ? ballast_capture_get_property (self->reading->capture, "files")
-                          : NULL;
-  g_auto (GStrv) names = g_strsplit (files != NULL ? files : "", ", ", -1);
+  BallastCapture *capture = self->reading->capture;
+  const char *const *names =
+      capture != NULL ? ballast_capture_get_names (capture, BALLAST_FACT_FILES) : NULL;
   g_autofree char *name = g_file_get_basename (file);
   g_autoptr (GFile) folder = g_file_get_parent (file);
 
   if (folder == NULL)
     return FALSE;
 
-  return g_file_equal (self->file, folder) || (g_file_has_parent (self->file, folder) &&
-                                               g_strv_contains ((const char *const *) names, name));
+  return g_file_equal (self->file, folder) ||
+         (g_file_has_parent (self->file, folder) && names != NULL && g_strv_contains (names, name));
 }
 
 gboolean

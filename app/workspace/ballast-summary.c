@@ -14,16 +14,6 @@ weighs_memory (BallastCapture *capture)
   return g_str_equal (ballast_capture_get_format (capture), "folded");
 }
 
-static char *
-dup_column (BallastCapture *capture)
-{
-  guint n_choices;
-  const BallastChoice *choices = ballast_capture_get_choices (capture, &n_choices);
-
-  return n_choices > 0 && g_str_equal (choices[0].option, "column") ? g_strdup (choices[0].chosen)
-                                                                    : NULL;
-}
-
 static GStrv
 dup_warnings (BallastCapture *capture)
 {
@@ -43,10 +33,11 @@ ballast_summary_new (BallastCapture *capture, gboolean with_outline)
   guint metric = ballast_capture_find_metric (
       capture, ballast_capture_name_metric (capture, BALLAST_PURPOSE_SERIES, NULL));
   guint allocated = ballast_capture_find_metric (capture, "alloc_space");
+  const BallastChoice *column = ballast_capture_find_choice (capture, "column");
 
   *self = (BallastSummary){
     .format = g_strdup (ballast_capture_get_format (capture)),
-    .process = g_strdup (ballast_capture_get_property (capture, "process")),
+    .process = g_strdup (ballast_capture_get_text (capture, BALLAST_FACT_PROCESS)),
     .origin = *ballast_capture_get_origin (capture),
     .live_total = ballast_capture_get_metric (capture, metric)->total,
     .allocated =
@@ -55,7 +46,7 @@ ballast_summary_new (BallastCapture *capture, gboolean with_outline)
     .is_of_moments = ballast_capture_is_of_moments (capture),
     .lists_leaks = ballast_capture_lists_leaks (capture),
     .is_pruned = ballast_capture_is_pruned (capture, metric),
-    .column = dup_column (capture),
+    .column = column != NULL ? g_strdup (column->chosen) : NULL,
     .is_cut_off = ballast_capture_get_cut_off_warning (capture) != NULL,
     .warnings = dup_warnings (capture),
     .outline = with_outline ? ballast_outline_new (capture) : NULL,

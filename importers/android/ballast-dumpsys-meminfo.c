@@ -54,12 +54,6 @@ static const BallastGauge objects[] = {
 
 typedef struct
 {
-  const char *key;
-  BallastFigure value;
-} Fact;
-
-typedef struct
-{
   BallastAndroidMemory apps;
   BallastAndroidMemory device;
   Place place;
@@ -254,11 +248,13 @@ read_facts (Parser *self, BallastSpan line)
       if (ballast_span_cut (line, facts[i].label, &before, &after) &&
           (before.len == 0 || ballast_span_ends_with (before, " ")) &&
           ballast_span_next_word (&after, &word) && ballast_android_read_kilobytes (word, &bytes))
-        g_array_append_vals (self->facts,
-                             &(Fact){ facts[i].key, facts[i].is_size
-                                                        ? ballast_format_bytes (bytes)
-                                                        : ballast_format_count (bytes / 1024) },
-                             1);
+        {
+          BallastFact fact = { facts[i].key, BALLAST_VALUE_AMOUNT,
+                               facts[i].is_size ? bytes : bytes / 1024,
+                               facts[i].is_size ? BALLAST_UNIT_BYTES : BALLAST_UNIT_COUNT };
+
+          g_array_append_val (self->facts, fact);
+        }
     }
 }
 
@@ -449,7 +445,6 @@ build_apps (Parser *self)
 {
   BallastAndroidMemory *apps = &self->apps;
   BallastBuilder *builder = apps->builder;
-  g_autofree char *pid = g_strdup_printf ("%" G_GINT64_FORMAT, self->pid);
 
   ballast_android_memory_add_metrics (apps);
   ballast_builder_add_attribute (builder, "kind", _ ("Kind"), BALLAST_ATTRIBUTE_COLOUR);
@@ -482,15 +477,10 @@ build_apps (Parser *self)
   if (self->n_titles > 1)
     return;
 
-  ballast_builder_set_property (builder, "process", ballast_span (self->name));
-  ballast_builder_set_property (builder, "pid", ballast_span (pid));
-  ballast_builder_get_origin (builder)->pid = self->pid;
+  ballast_builder_set_text (builder, BALLAST_FACT_PROCESS, ballast_span (self->name));
+  ballast_builder_set_pid (builder, self->pid);
   for (guint i = 0; i < self->facts->len; i++)
-    {
-      const Fact *fact = &g_array_index (self->facts, Fact, i);
-
-      ballast_builder_set_property (builder, fact->key, ballast_span (fact->value.text));
-    }
+    ballast_builder_set_fact (builder, g_array_index (self->facts, BallastFact, i));
 }
 
 static void
@@ -511,7 +501,7 @@ meminfo_parse (BallastInput *input, BallastBuilder *builder, GError **error)
                  .device = { input, builder },
                  .process = g_string_new (NULL),
                  .upper_titles = g_string_new (NULL),
-                 .facts = g_array_new (FALSE, FALSE, sizeof (Fact)),
+                 .facts = g_array_new (FALSE, FALSE, sizeof (BallastFact)),
                  .seen = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL) };
   BallastSpan line, ahead;
 

@@ -131,7 +131,7 @@ read_meta_field (Parser *self, BallastSpan key, BallastSpan value)
   else if (ballast_span_is (key, "trace_offcpu") && ballast_span_is (value, "true"))
     ballast_recording_trace_off_cpu (self->samples->recording);
   else if (ballast_span_is (key, "app_package_name") && value.len > 0)
-    ballast_builder_set_property (builder, "process", value);
+    ballast_builder_set_text (builder, BALLAST_FACT_PROCESS, value);
 }
 
 static gboolean

@@ -237,7 +237,7 @@ read_heading_line (Parser *self, BallastSpan text)
   else if (ballast_span_eat_label (&text, "Arch:"))
     {
       if (self->chosen == NULL)
-        ballast_builder_set_property (self->builder, "architecture", text);
+        ballast_builder_set_text (self->builder, "architecture", text);
     }
   else if (ballast_span_eat_label (&text, "Error Callchains:"))
     return ballast_span_eat_count (&text, &self->heading.n_error_callchains);
@@ -364,7 +364,7 @@ build (Parser *self)
   BallastSimpleperfBlock *block = self->block;
   BallastSimpleperfFit fit;
 
-  ballast_builder_set_property (self->builder, "event", ballast_span (self->chosen));
+  ballast_builder_set_text (self->builder, BALLAST_FACT_EVENT, ballast_span (self->chosen));
   add_metrics (self);
   if (!self->is_off_cpu && !self->is_counter)
     ballast_android_set_interval (self->builder, self->chosen, block->n_events, block->n_samples);

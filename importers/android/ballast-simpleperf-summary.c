@@ -116,9 +116,11 @@ declare_totals (const BallastSimpleperfBlock *block)
 static void
 set_share (const BallastSimpleperfBlock *block, const char *key, double events)
 {
-  g_autofree char *text = g_strdup_printf (_ ("%s of events"), format_share (block, events).text);
+  gint64 whole = MAX (get_whole (block), 1);
+  gint64 part = ballast_simpleperf_take_share (whole, events / (double) whole);
 
-  ballast_builder_set_property (block->builder, key, ballast_span (text));
+  ballast_builder_set_fact (block->builder,
+                            (BallastFact){ key, BALLAST_VALUE_SHARE, part, .whole = whole });
 }
 
 static void
@@ -131,7 +133,7 @@ set_unsymbolised (const BallastSimpleperfBlock *block)
             ballast_simpleperf_block_get_text (block, block->functions.items[i].name), NULL))
       events += (double) block->functions.items[i].self;
 
-  set_share (block, "unsymbolised", events);
+  set_share (block, BALLAST_FACT_UNSYMBOLISED, events);
 }
 
 /* The events whose stacks do not reach the start of their thread. The table
@@ -174,18 +176,14 @@ count_broken_events (const BallastSimpleperfBlock *block, double *events)
 static void
 set_broken_stacks (const BallastSimpleperfBlock *block)
 {
-  g_autofree char *text = NULL;
   double events;
 
   if (count_broken_events (block, &events))
-    set_share (block, "broken_stacks", events);
+    set_share (block, BALLAST_FACT_BROKEN_STACKS, events);
   else if (block->n_error_callchains > 0 && block->n_samples >= block->n_error_callchains)
-    {
-      text =
-          g_strdup_printf (_ ("at least %s of samples"),
-                           ballast_format_share (block->n_error_callchains, block->n_samples).text);
-      ballast_builder_set_property (block->builder, "broken_stacks", ballast_span (text));
-    }
+    ballast_builder_set_fact (
+        block->builder, (BallastFact){ BALLAST_FACT_BROKEN_STACKS, BALLAST_VALUE_LEAST_SHARE,
+                                       block->n_error_callchains, .whole = block->n_samples });
 }
 
 static gboolean

@@ -203,7 +203,7 @@ read_meta (Parser *self, BallastSpan message)
     if (field.number == META_EVENT)
       ballast_recording_add_event (self->recording, field.bytes);
     else if (field.number == META_PACKAGE && field.bytes.len > 0)
-      ballast_builder_set_property (self->builder, "process", field.bytes);
+      ballast_builder_set_text (self->builder, BALLAST_FACT_PROCESS, field.bytes);
     else if (field.number == META_OFF_CPU && field.value != 0)
       ballast_recording_trace_off_cpu (self->recording);
 }

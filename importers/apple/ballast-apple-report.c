@@ -21,21 +21,21 @@ static const struct
   const char *heading;
   const char *key;
 } header_keys[] = {
-  { "Process", "process" },
+  { "Process", BALLAST_FACT_PROCESS },
   { "Path", "path" },
   { "Identifier", "identifier" },
   { "Version", "version" },
-  { "Code Type", "code_type" },
+  { "Code Type", BALLAST_FACT_CODE_TYPE },
   { "Platform", "platform" },
   { "Parent Process", "parent_process" },
   { "Target Type", "target_type" },
   { "Hardware Model", "hardware_model" },
-  { "Date/Time", "time" },
+  { "Date/Time", BALLAST_FACT_TIME },
   { "Launch Time", "launch_time" },
   { "OS Version", "os_version" },
   { "Analysis Tool Version", "tool_version" },
-  { "Physical footprint", "physical_footprint" },
-  { "Physical footprint (peak)", "physical_footprint_peak" },
+  { "Physical footprint", BALLAST_FACT_FOOTPRINT },
+  { "Physical footprint (peak)", BALLAST_FACT_FOOTPRINT_PEAK },
 };
 
 /* The property that @line gives, or NULL. */
@@ -73,15 +73,15 @@ ballast_apple_find_property (BallastSpan head, const char *key)
 static void
 read_process (BallastAppleReport *self, BallastSpan value)
 {
-  BallastSpan pid;
+  BallastSpan digits;
+  gint64 pid;
 
-  if (!ballast_apple_find_pid (value, &pid))
+  if (!ballast_apple_find_pid (value, &digits) || !ballast_span_to_count (digits, &pid))
     return;
 
   self->has_process = TRUE;
-  ballast_builder_set_property (self->builder, "process", value);
-  ballast_builder_set_property (self->builder, "pid", pid);
-  ballast_span_to_count (pid, &ballast_builder_get_origin (self->builder)->pid);
+  ballast_builder_set_text (self->builder, BALLAST_FACT_PROCESS, value);
+  ballast_builder_set_pid (self->builder, pid);
 }
 
 static void
@@ -89,19 +89,21 @@ read_property (BallastAppleReport *self, const char *key, BallastSpan value)
 {
   BallastAppleSize size;
 
-  if (g_str_has_prefix (key, "physical_footprint") && ballast_apple_to_size (value, 1, &size))
+  if (g_str_has_prefix (key, BALLAST_FACT_FOOTPRINT) && ballast_apple_to_size (value, 1, &size))
     {
-      ballast_apple_report_set_bytes (self, key, size.value);
-      if (g_str_equal (key, "physical_footprint"))
+      ballast_builder_set_bytes (self->builder, key, size.value);
+      if (g_str_equal (key, BALLAST_FACT_FOOTPRINT))
         ballast_apple_report_set_footprint (self, size);
     }
-  else if (!ballast_span_starts_with (value, "???"))
-    ballast_builder_set_property (self->builder, key, value);
+  else if (ballast_span_starts_with (value, "???"))
+    return;
+  else if (g_str_equal (key, BALLAST_FACT_TIME))
+    ballast_builder_set_time (self->builder, ballast_apple_to_instant (value), value);
+  else
+    ballast_builder_set_text (self->builder, key, value);
 
-  if (g_str_equal (key, "code_type"))
+  if (g_str_equal (key, BALLAST_FACT_CODE_TYPE))
     self->is_arm = ballast_span_starts_with (value, "ARM");
-  else if (g_str_equal (key, "time"))
-    ballast_builder_get_origin (self->builder)->time = ballast_apple_to_instant (value);
   else if (g_str_equal (key, "launch_time"))
     ballast_builder_get_origin (self->builder)->launch_time = ballast_apple_to_instant (value);
 }
@@ -136,7 +138,7 @@ ballast_apple_report_next_line (BallastAppleReport *self, BallastSpan *line)
 
       note_pid (self, *line);
       key = split_header_line (*line, &value);
-      if (key != NULL && g_str_equal (key, "process"))
+      if (key != NULL && g_str_equal (key, BALLAST_FACT_PROCESS))
         read_process (self, value);
       else if (key != NULL && !self->in_body)
         read_property (self, key, value);
@@ -191,22 +193,6 @@ ballast_apple_report_warn_if_cut (BallastAppleReport *self)
     ballast_builder_warn (self->builder,
                           _ ("The last line has no newline. If the file was cut off, that line is "
                              "incomplete and later ones are missing."));
-}
-
-void
-ballast_apple_report_set_count (BallastAppleReport *self, const char *key, gint64 count)
-{
-  BallastFigure figure = ballast_format_count (count);
-
-  ballast_builder_set_property (self->builder, key, ballast_span (figure.text));
-}
-
-void
-ballast_apple_report_set_bytes (BallastAppleReport *self, const char *key, gint64 bytes)
-{
-  BallastFigure figure = ballast_format_bytes (bytes);
-
-  ballast_builder_set_property (self->builder, key, ballast_span (figure.text));
 }
 
 void

@@ -34,8 +34,6 @@ gboolean ballast_apple_is_elision (BallastSpan line);
 /* For the last line of a layout that has no total to give a cut away. */
 void ballast_apple_report_warn_if_cut (BallastAppleReport *self);
 
-void ballast_apple_report_set_count (BallastAppleReport *self, const char *key, gint64 count);
-void ballast_apple_report_set_bytes (BallastAppleReport *self, const char *key, gint64 bytes);
 void ballast_apple_report_set_footprint (BallastAppleReport *self, BallastAppleSize size);
 
 /* The best match of any line of the first report in @head, without its indentation. A header that

@@ -273,7 +273,7 @@ dyld_parse (BallastInput *input, BallastBuilder *builder, GError **error)
   drop_broken_launches (&self);
   ballast_dyld_build (builder, &g_array_index (launches, BallastDyldLaunch, 0), launches->len,
                       names);
-  ballast_apple_report_set_count (&self.report, "launches", launches->len);
+  ballast_builder_set_count (builder, "launches", launches->len);
   return launches->len == 1 || add_runs (&self, error);
 }
 

@@ -90,17 +90,14 @@ read_process (BallastFootprint *self, BallastJson *json)
 static void
 read_time (BallastBuilder *builder, BallastJson *json)
 {
-  BallastOrigin *origin = ballast_builder_get_origin (builder);
 
   BALLAST_JSON_FOR_MEMBERS (json)
     {
       if (ballast_json_key_is (json, "date"))
-        {
-          ballast_builder_set_property (builder, "time", ballast_json_get_text (json));
-          origin->time = ballast_apple_to_instant (ballast_json_get_text (json));
-        }
+        ballast_builder_set_time (builder, ballast_apple_to_instant (ballast_json_get_text (json)),
+                                  ballast_json_get_text (json));
       else if (ballast_json_key_is (json, "mach_continuous_time_ns"))
-        origin->uptime = ballast_json_get_count (json) / 1000;
+        ballast_builder_get_origin (builder)->uptime = ballast_json_get_count (json) / 1000;
     }
 }
 

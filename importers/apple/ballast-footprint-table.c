@@ -115,23 +115,21 @@ to_base_units (const BallastFootprint *self, guint column, gint64 figure)
 static void
 set_properties (BallastFootprint *self)
 {
-  static const char *const keys[] = { "physical_footprint", "physical_footprint_peak" };
+  static const char *const keys[] = { BALLAST_FACT_FOOTPRINT, BALLAST_FACT_FOOTPRINT_PEAK };
   BallastBuilder *builder = self->report.builder;
-  g_autofree char *pid = g_strdup_printf ("%" G_GINT64_FORMAT, self->pid);
 
   if (self->n_processes > 1)
-    ballast_apple_report_set_count (&self->report, "processes", self->n_processes);
+    ballast_builder_set_count (builder, "processes", self->n_processes);
   if (self->n_processes != 1)
     return;
 
-  ballast_builder_set_property (
-      builder, "process",
+  ballast_builder_set_text (
+      builder, BALLAST_FACT_PROCESS,
       ballast_strings_get_span (ballast_builder_get_strings (builder), self->process));
-  ballast_builder_set_property (builder, "pid", ballast_span (pid));
-  ballast_builder_get_origin (builder)->pid = self->pid;
+  ballast_builder_set_pid (builder, self->pid);
   for (guint i = 0; i < G_N_ELEMENTS (keys); i++)
     if (self->physical[i] > 0)
-      ballast_apple_report_set_bytes (&self->report, keys[i], self->physical[i]);
+      ballast_builder_set_bytes (builder, keys[i], self->physical[i]);
   if (self->physical[0] > 0)
     ballast_apple_report_set_footprint (&self->report, (BallastAppleSize){ self->physical[0] });
 }

@@ -248,13 +248,9 @@ read_time (BallastFootprint *footprint, BallastSpan text)
   if (time == BALLAST_UNKNOWN)
     return;
   if (footprint->report.in_body)
-    {
-      ballast_input_end_report (footprint->report.input);
-      return;
-    }
-
-  ballast_builder_get_origin (footprint->report.builder)->time = time;
-  ballast_builder_set_property (footprint->report.builder, "time", text);
+    ballast_input_end_report (footprint->report.input);
+  else
+    ballast_builder_set_time (footprint->report.builder, time, text);
 }
 
 static void

@@ -210,7 +210,7 @@ begin_blocks (Parser *self, BallastSpan line)
   self->in_table = FALSE;
   self->lists_all_blocks = ballast_span_is (pattern, ".*") || ballast_span_is (pattern, "all");
   if (!self->lists_all_blocks)
-    ballast_builder_set_property (self->builder, "pattern", pattern);
+    ballast_builder_set_text (self->builder, BALLAST_FACT_PATTERN, pattern);
 }
 
 static void

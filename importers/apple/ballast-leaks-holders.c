@@ -174,7 +174,7 @@ read_line (Trace *self, BallastSpan line, guint64 traced)
   if (ballast_span_starts_with (text, "Tracing: "))
     ballast_input_end_report (self->report->input);
   else if (ballast_span_eat (&text, "Found ") && ballast_span_eat_count (&text, &n_roots))
-    ballast_apple_report_set_count (self->report, "roots", n_roots);
+    ballast_builder_set_count (self->report->builder, "roots", n_roots);
   else if (ballast_span_starts_with (text, "VM: "))
     {
       end_path (self);

@@ -279,8 +279,8 @@ read_heap_size (Parser *self, BallastSpan text)
   if (ballast_span_eat_count (&text, &count) && ballast_span_eat (&text, " nodes malloced for ") &&
       ballast_apple_eat_size (&text, 1, &size) && self->n_leaks == BALLAST_UNKNOWN)
     {
-      ballast_apple_report_set_count (self->report, "heap_blocks", count);
-      ballast_apple_report_set_bytes (self->report, "heap_size", size.value);
+      ballast_builder_set_count (self->builder, "heap_blocks", count);
+      ballast_builder_set_bytes (self->builder, BALLAST_FACT_HEAP_SIZE, size.value);
     }
 }
 
@@ -346,7 +346,7 @@ declare_totals (Parser *self)
     {
       /* Nothing says how many of the stated bytes are theirs. */
       ballast_builder_declare_total (self->builder, COUNT, self->n_leaks - self->n_excluded, 0);
-      ballast_apple_report_set_count (self->report, "excluded_leaks", self->n_excluded);
+      ballast_builder_set_count (self->builder, "excluded_leaks", self->n_excluded);
     }
   else if (self->n_leaks != BALLAST_UNKNOWN && !shows_live_memory (self))
     {
@@ -411,8 +411,8 @@ finish (Parser *self)
     }
   if (self->n_root_leaks + self->n_root_cycles > 0)
     {
-      ballast_apple_report_set_count (self->report, "root_leaks", self->n_root_leaks);
-      ballast_apple_report_set_count (self->report, "root_cycles", self->n_root_cycles);
+      ballast_builder_set_count (self->builder, BALLAST_FACT_ROOT_LEAKS, self->n_root_leaks);
+      ballast_builder_set_count (self->builder, "root_cycles", self->n_root_cycles);
     }
 
   ballast_builder_set_default_chart (builder, self->has_stacks ? "flame" : "treemap");

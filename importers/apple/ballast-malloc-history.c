@@ -197,21 +197,20 @@ read_preamble (Parser *self, BallastSpan line)
     key = "vm_with_no_stack";
   else if (ballast_span_starts_with (line, "High water mark of"))
     {
-      ballast_builder_set_property (self->builder, "high_water_mark", line);
+      ballast_builder_set_text (self->builder, "high_water_mark", line);
       ballast_builder_set_metric_meaning (
           self->builder, BALLAST_MALLOC_BYTES,
           _ ("Malloc blocks and VM regions that were live when the process used most."));
     }
   else if (ballast_span_eat (&line, "VM region sizes shown as "))
-    ballast_builder_set_property (self->builder, "vm_region_sizes", line);
+    ballast_builder_set_text (self->builder, "vm_region_sizes", line);
   else if (ballast_span_starts_with (line, "Stack logging was dynamically enabled"))
-    ballast_builder_set_property (
-        self->builder, "stack_logging",
-        ballast_span (_ ("Began after launch, so earlier allocations are missing")));
+    ballast_builder_set_fact (self->builder,
+                              (BallastFact){ BALLAST_FACT_LATE_LOGGING, BALLAST_VALUE_FLAG });
 
   if (key != NULL && ballast_span_cut (line, "total size:", NULL, &line) &&
       ballast_apple_to_size (ballast_span_trim (line), 1, &size))
-    ballast_apple_report_set_bytes (self->report, key, size.value);
+    ballast_builder_set_bytes (self->builder, key, size.value);
 }
 
 /* A shell prompt can have a bar too. */
@@ -281,11 +280,10 @@ static void
 finish_events (Parser *self)
 {
   ballast_malloc_replay_foreach_live (self->replay, add_live, self);
-  ballast_apple_report_set_count (self->report, "allocation_events", self->n_allocations);
-  ballast_apple_report_set_count (self->report, "frees", self->n_frees);
+  ballast_builder_set_count (self->builder, "allocation_events", self->n_allocations);
+  ballast_builder_set_count (self->builder, "frees", self->n_frees);
   if (self->n_unmatched_frees > 0)
-    ballast_apple_report_set_count (self->report, "frees_of_unlisted_blocks",
-                                    self->n_unmatched_frees);
+    ballast_builder_set_count (self->builder, "frees_of_unlisted_blocks", self->n_unmatched_frees);
 }
 
 /* A pasted tree may have lost the line "Call graph:". */

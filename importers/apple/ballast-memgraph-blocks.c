@@ -122,7 +122,7 @@ lists_whole_heap (GPtrArray *parts)
 
       n_stated = MAX (n_stated, ballast_capture_get_metric (part->capture, count)->total);
       ballast_capture_get_blocks (part->capture, &n_blocks);
-      if (ballast_capture_get_property (part->capture, "pattern") == NULL)
+      if (ballast_capture_get_text (part->capture, BALLAST_FACT_PATTERN) == NULL)
         n_listed = MAX (n_listed, n_blocks);
     }
 

@@ -217,34 +217,29 @@ copy_warnings (const BallastMemgraphPart *part)
 
 /* Backwards, so that vmmap's word stands. */
 static void
-copy_properties (GPtrArray *parts, BallastBuilder *builder)
+copy_facts (GPtrArray *parts, BallastBuilder *builder)
 {
-  g_autoptr (GString) names = g_string_new (NULL);
+  g_autofree const char **names = g_new0 (const char *, parts->len + 1);
 
   for (guint i = parts->len; i-- > 0;)
     {
       const BallastMemgraphPart *part = parts->pdata[i];
-      guint n_properties;
-      const BallastProperty *properties =
-          ballast_capture_get_properties (part->capture, &n_properties);
-      guint n_gauges;
+      guint n_facts, n_gauges;
+      const BallastFact *facts = ballast_capture_get_facts (part->capture, &n_facts);
       const BallastGauge *gauges = ballast_capture_get_gauges (part->capture, &n_gauges);
 
       for (guint j = 0; j < n_gauges; j++)
         ballast_builder_set_gauge (builder, gauges[j]);
-      for (guint j = 0; j < n_properties; j++)
-        ballast_builder_set_property (builder, properties[j].key,
-                                      ballast_span (properties[j].value));
+      for (guint j = 0; j < n_facts; j++)
+        ballast_builder_set_fact (builder, facts[j]);
       if (ballast_memgraph_part_lists_leaks (part))
-        ballast_builder_set_property (
-            builder, "leaked",
-            ballast_span (
-                ballast_format_bytes (ballast_capture_get_metric (part->capture, 0)->total).text));
+        ballast_builder_set_bytes (builder, BALLAST_FACT_LEAKED,
+                                   ballast_capture_get_metric (part->capture, 0)->total);
 
-      g_string_prepend (g_string_prepend (names, part->name), i > 0 ? ", " : "");
+      names[i] = part->name;
     }
 
-  ballast_builder_set_property (builder, "reports", ballast_span (names->str));
+  ballast_builder_set_names (builder, "reports", (GStrv) names);
 }
 
 /* From the first report that has any: vmmap says more of a zone than heap does. */
@@ -307,7 +302,7 @@ join (GPtrArray *parts, BallastBuilder *builder)
   if (footprint != NULL)
     ballast_memgraph_add_footprint (footprint, parts->pdata[0]);
 
-  copy_properties (parts, builder);
+  copy_facts (parts, builder);
   *ballast_builder_get_origin (builder) =
       *ballast_capture_get_origin (((BallastMemgraphPart *) parts->pdata[0])->capture);
   copy_zones (parts, builder);

@@ -58,7 +58,7 @@ read_title (BallastBuilder *builder, BallastSpan title)
   ballast_span_cut_last (title, " (pid ", NULL, &title);
   if (ballast_span_eat_count (&title, &origin->pid) && ballast_span_eat (&title, ") every "))
     {
-      ballast_builder_set_property (builder, "interval", title);
+      ballast_builder_set_text (builder, "interval", title);
       origin->interval = ballast_apple_to_duration (title);
     }
 }

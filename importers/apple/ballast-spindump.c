@@ -60,9 +60,7 @@ read_origin (BallastOrigin *origin, BallastSpan line)
 {
   BallastSpan interval;
 
-  if (ballast_span_eat_label (&line, "Date/Time:"))
-    origin->time = ballast_apple_to_instant (line);
-  else if (ballast_span_eat_label (&line, "PID:"))
+  if (ballast_span_eat_label (&line, "PID:"))
     ballast_span_to_count (line, &origin->pid);
   else if (ballast_span_eat (&line, "Duration:") || ballast_span_eat (&line, "Duration Sampled:"))
     origin->duration = ballast_apple_to_duration (line);
@@ -75,17 +73,22 @@ static void
 read_header (Parser *self, BallastSpan line)
 {
   static const char *const keys[][2] = {
-    { "Command:", "process" },       { "Date/Time:", "time" },
-    { "OS Version:", "os_version" }, { "Hardware model:", "hardware_model" },
-    { "Event:", "reason" },          { "Duration:", "duration" },
+    { "Command:", BALLAST_FACT_PROCESS },
+    { "OS Version:", "os_version" },
+    { "Hardware model:", "hardware_model" },
+    { "Event:", "reason" },
+    { "Duration:", "duration" },
     { "Steps:", "steps" },
   };
 
   read_origin (ballast_builder_get_origin (self->report.builder), line);
+  if (ballast_span_eat_label (&line, "Date/Time:"))
+    ballast_builder_set_time (self->report.builder, ballast_apple_to_instant (line), line);
+
   for (guint i = 0; i < G_N_ELEMENTS (keys); i++)
     if (ballast_span_eat (&line, keys[i][0]))
       {
-        ballast_builder_set_property (self->report.builder, keys[i][1], ballast_span_trim (line));
+        ballast_builder_set_text (self->report.builder, keys[i][1], ballast_span_trim (line));
         return;
       }
 }

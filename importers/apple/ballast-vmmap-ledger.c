@@ -437,17 +437,11 @@ static void
 state_footprint_gap (BallastVmmapLedger *self, BallastAppleSize written)
 {
   BallastAppleSize footprint = self->report->footprint;
-  BallastFigure gap = ballast_format_bytes (ABS (footprint.value - written.value));
-  g_autofree char *text = NULL;
+  gboolean is_real = ballast_apple_size_exceeds (footprint, written) ||
+                     ballast_apple_size_exceeds (written, footprint);
 
-  if (ballast_apple_size_exceeds (footprint, written))
-    text = g_strdup_printf (_ ("%s of the footprint is in no region"), gap.text);
-  else if (ballast_apple_size_exceeds (written, footprint))
-    text = g_strdup_printf (_ ("%s of dirty + swapped is not in the footprint"), gap.text);
-  else
-    text = g_strdup (_ ("None, within rounding"));
-
-  ballast_builder_set_property (self->builder, "footprint_gap", ballast_span (text));
+  ballast_builder_set_bytes (self->builder, BALLAST_FACT_FOOTPRINT_GAP,
+                             is_real ? footprint.value - written.value : 0);
 }
 
 /* How far rounding may put the records' sum from the total of a column. */

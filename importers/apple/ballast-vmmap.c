@@ -66,13 +66,16 @@ read_title (Parser *self, BallastSpan title)
 {
   g_autofree char *process = NULL;
   BallastSpan pid, name;
+  gint64 number;
 
   if (!self->report->has_process && ballast_span_cut (title, " (", &pid, &name) &&
       ballast_span_cut_last (name, ")", &name, NULL))
     {
       process = g_strdup_printf ("%.*s [%.*s]", (int) name.len, name.data, (int) pid.len, pid.data);
-      ballast_builder_set_property (self->report->builder, "process", ballast_span (process));
-      ballast_builder_set_property (self->report->builder, "pid", pid);
+      ballast_builder_set_text (self->report->builder, BALLAST_FACT_PROCESS,
+                                ballast_span (process));
+      if (ballast_span_to_count (pid, &number))
+        ballast_builder_set_pid (self->report->builder, number);
     }
 }
 
@@ -85,7 +88,7 @@ read_page_size (Parser *self, BallastSpan text)
       size.value <= G_MAXINT32)
     {
       self->page_size = size.value;
-      ballast_apple_report_set_bytes (self->report, "page_size", size.value);
+      ballast_builder_set_bytes (self->report->builder, BALLAST_FACT_PAGE_SIZE, size.value);
     }
   else
     ballast_input_reject_line (self->report->input, _ ("a page size in bytes"));

@@ -13,7 +13,6 @@
 #include "importers/interchange/ballast-pprof-metrics.h"
 #include "importers/interchange/ballast-pprof-stacks.h"
 
-#define NANOSECONDS_PER_SECOND 1000000000
 #define MAX_COMMENTS 20
 
 /* Gives the number of samples that were skipped. */
@@ -70,35 +69,33 @@ set_period (BallastPprofFile *file, const BallastPprofMetrics *metrics)
     ballast_builder_get_origin (file->builder)->interval = period;
   else if (measure.unit == BALLAST_UNIT_BYTES)
     ballast_builder_get_origin (file->builder)->byte_period = period;
-  ballast_builder_set_property (file->builder, "sample_period",
-                                ballast_span (ballast_format_exact (&measure, period).text));
-  ballast_builder_set_property (file->builder, "sample_period_unit",
-                                ballast_span (ballast_unit_get_name (measure.unit)));
+  ballast_builder_set_fact (
+      file->builder,
+      (BallastFact){ BALLAST_FACT_SAMPLE_PERIOD, BALLAST_VALUE_NUMBER, period, measure.unit });
+  ballast_builder_set_text (file->builder, "sample_period_unit",
+                            ballast_span (ballast_unit_get_name (measure.unit)));
 }
 
 static void
 set_times (BallastPprofFile *file, const BallastPprofMetrics *metrics)
 {
   BallastOrigin *origin = ballast_builder_get_origin (file->builder);
-  const BallastMetric time = { .unit = BALLAST_UNIT_NANOSECONDS };
   gint64 start = (gint64) file->numbers[BALLAST_PPROF_TIME];
   gint64 duration = (gint64) file->numbers[BALLAST_PPROF_DURATION];
 
   if (start > 0)
     {
-      g_autoptr (GDateTime) date = g_date_time_new_from_unix_utc (start / NANOSECONDS_PER_SECOND);
-      g_autofree char *text = g_date_time_format_iso8601 (date);
-
-      ballast_builder_set_property (file->builder, "time", ballast_span (text));
       origin->time = start / 1000;
+      ballast_builder_set_fact (
+          file->builder, (BallastFact){ BALLAST_FACT_TIME, BALLAST_VALUE_TIME, origin->time });
     }
 
   /* What a heap holds does not follow from how long it was watched. */
   if (duration > 0 && !metrics->has_bytes)
     origin->duration = duration;
   if (duration > 0)
-    ballast_builder_set_property (file->builder, "duration",
-                                  ballast_span (ballast_format_value (&time, duration).text));
+    ballast_builder_set_fact (file->builder, (BallastFact){ "duration", BALLAST_VALUE_AMOUNT,
+                                                            duration, BALLAST_UNIT_NANOSECONDS });
 }
 
 static void
@@ -110,7 +107,7 @@ set_process (BallastPprofFile *file)
   ballast_span_cut_last (name, "/", NULL, &name);
   if (name.len > 0 && name.data[0] != '[' && !ballast_span_ends_with (name, ".so") &&
       !ballast_span_contains (name, ".so."))
-    ballast_builder_set_property (file->builder, "process", name);
+    ballast_builder_set_text (file->builder, BALLAST_FACT_PROCESS, name);
 }
 
 static void
@@ -135,7 +132,7 @@ set_comments (BallastPprofFile *file)
                                      "may include sleep. For CPU time, open the perf.data."));
 
           g_strdelimit (text, "\r\n", ' ');
-          ballast_builder_set_property (file->builder, key, ballast_span (g_strstrip (text)));
+          ballast_builder_set_text (file->builder, key, ballast_span (g_strstrip (text)));
         }
     }
 }

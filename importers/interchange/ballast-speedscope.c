@@ -356,10 +356,10 @@ read_file (Parser *self)
       BALLAST_JSON_FOR_ITEMS (json)
         read_profile (self);
     else if (ballast_json_key_is (json, "name"))
-      ballast_builder_set_property (self->builder, "name", ballast_json_get_text (json));
+      ballast_builder_set_text (self->builder, "name", ballast_json_get_text (json));
     else if (ballast_json_key_is (json, "exporter"))
       {
-        ballast_builder_set_property (self->builder, "exporter", ballast_json_get_text (json));
+        ballast_builder_set_text (self->builder, "exporter", ballast_json_get_text (json));
         self->is_from_py_spy = ballast_span_starts_with (ballast_json_get_text (json), "py-spy");
       }
     else if (ballast_json_key_is (json, "shared"))

@@ -138,7 +138,7 @@ add_mapping (BallastHeapAddresses *self, Mapping mapping, BallastSpan path, guin
   if (self->mappings.len == 0 && ballast_span_cut_last (name, "/", NULL, &name) &&
       !ballast_span_contains (name, ".so"))
     {
-      ballast_builder_set_property (self->builder, "process", name);
+      ballast_builder_set_text (self->builder, BALLAST_FACT_PROCESS, name);
       ballast_builder_get_origin (self->builder)->load_address = (gint64) mapping.start;
     }
 

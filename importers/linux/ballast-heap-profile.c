@@ -168,10 +168,11 @@ ballast_heap_profile_finish (BallastHeapProfile *self)
     self->sampling = BALLAST_HEAP_EXACT;
   if (self->sampling != BALLAST_HEAP_EXACT)
     {
-      g_autofree char *period = g_strdup_printf ("%" G_GINT64_FORMAT, self->period);
 
       ballast_builder_get_origin (self->builder)->byte_period = self->period;
-      ballast_builder_set_property (self->builder, "sample_period", ballast_span (period));
+      ballast_builder_set_fact (self->builder,
+                                (BallastFact){ BALLAST_FACT_SAMPLE_PERIOD, BALLAST_VALUE_NUMBER,
+                                               self->period, BALLAST_UNIT_BYTES });
       if (self->has_totals)
         check_samples (self);
     }

@@ -66,7 +66,7 @@ ballast_heap_read_symbol (BallastHeapProfile *profile, BallastSpan line)
   if (ballast_span_eat (&line, "binary="))
     {
       ballast_span_cut_last (line, "/", NULL, &line);
-      ballast_builder_set_property (profile->builder, "process", line);
+      ballast_builder_set_text (profile->builder, BALLAST_FACT_PROCESS, line);
       return TRUE;
     }
 

@@ -287,9 +287,8 @@ read_event (Heaptrack *self, char letter, BallastSpan rest)
   if (letter == 'X')
     ballast_set_command (self->builder, rest);
   else if (letter == 'A')
-    ballast_builder_set_property (
-        self->builder, "attached",
-        ballast_span (_ ("to a running process; its earlier blocks are unknown")));
+    ballast_builder_set_fact (self->builder,
+                              (BallastFact){ BALLAST_FACT_ATTACHED, BALLAST_VALUE_FLAG });
   else if (letter == 'S')
     return TRUE;
   else if (!eat_number (&rest, &number) || number > G_MAXINT64 || (rest.len > 0 && letter != 'I'))
@@ -407,8 +406,7 @@ heaptrack_parse (BallastInput *input, BallastBuilder *builder, GError **error)
 
   ballast_replay_finish (self.replay);
   if (!__builtin_mul_overflow (self.peak_pages, self.page_size, &resident) && resident > 0)
-    ballast_builder_set_property (builder, "peak_resident_with_heaptrack",
-                                  ballast_span (ballast_format_bytes (resident).text));
+    ballast_builder_set_bytes (builder, "peak_resident_with_heaptrack", resident);
   ballast_builder_add_stack_groupings (builder);
   ballast_builder_set_default_chart (builder, "flame");
   return TRUE;

@@ -472,7 +472,6 @@ add_report (Log *self, const Report *report)
       self, "system", _ ("From the system"),
       _ ("A byte that the allocator has taken from the system, whether or not it is resident."));
   guint held;
-  g_autofree char *share = NULL;
 
   add_metric (
       self, "in_use", _ ("In use"),
@@ -481,8 +480,7 @@ add_report (Log *self, const Report *report)
       add_metric (self, "free", _ ("Held but free"),
                   _ ("A byte that the allocator keeps for later blocks and has not given back."));
   if (report->released != BALLAST_UNKNOWN)
-    ballast_builder_set_property (builder, "released_to_the_system",
-                                  ballast_span (ballast_format_bytes (report->released).text));
+    ballast_builder_set_bytes (builder, "released_to_the_system", report->released);
 
   ballast_builder_add_attribute (builder, "state", _ ("State"), BALLAST_ATTRIBUTE_COLOUR);
   ballast_builder_add_attribute (builder, "part", _ ("Part"), BALLAST_ATTRIBUTE_ROWS);
@@ -501,16 +499,14 @@ add_report (Log *self, const Report *report)
   if (report->is_complete && report->total.system != BALLAST_UNKNOWN)
     ballast_builder_declare_total (builder, system, report->total.system, 0);
 
-  share = g_strdup_printf ("%s (%s)",
-                           ballast_format_bytes (ballast_builder_get_listed (builder, held)).text,
-                           ballast_format_share (ballast_builder_get_listed (builder, held),
-                                                 ballast_builder_get_listed (builder, system))
-                               .text);
-  ballast_builder_set_property (builder, "allocator",
-                                ballast_span (report->dialect == DIALECT_TCMALLOC   ? "tcmalloc"
-                                              : report->dialect == DIALECT_JEMALLOC ? "jemalloc"
-                                                                                    : "glibc"));
-  ballast_builder_set_property (builder, "held_but_free", ballast_span (share));
+  ballast_builder_set_text (builder, "allocator",
+                            ballast_span (report->dialect == DIALECT_TCMALLOC   ? "tcmalloc"
+                                          : report->dialect == DIALECT_JEMALLOC ? "jemalloc"
+                                                                                : "glibc"));
+  ballast_builder_set_fact (builder, (BallastFact){ "held_but_free", BALLAST_VALUE_PART,
+                                                    ballast_builder_get_listed (builder, held),
+                                                    BALLAST_UNIT_BYTES,
+                                                    ballast_builder_get_listed (builder, system) });
 
   /* One arena that has wrapped leaves no trace in the report. */
   if (report->dialect == DIALECT_STATS)

@@ -310,7 +310,7 @@ read_header_line (Massif *self, BallastSpan line)
   if (ballast_span_eat (&line, "cmd: "))
     ballast_set_command (self->builder, line);
   else if (ballast_span_eat (&line, "desc: ") && !ballast_span_is (line, "(none)"))
-    ballast_builder_set_property (self->builder, "options", line);
+    ballast_builder_set_text (self->builder, "options", line);
   else if (ballast_span_eat (&line, "time_unit: "))
     self->time_unit = ballast_span_is (line, "ms") ? "ms" : ballast_span_is (line, "B") ? "B" : "i";
 }
@@ -515,12 +515,10 @@ add_peak (Massif *self, const Snapshot *peak)
                                 &get_part (self, peak, i)->bytes);
 
   ballast_builder_declare_total (builder, metric, peak->heap, 0);
-  ballast_builder_set_property (builder, "peak", ballast_span (text));
-  ballast_builder_set_property (builder, "overhead_at_peak",
-                                ballast_span (ballast_format_bytes (peak->extra).text));
+  ballast_builder_set_text (builder, "peak", ballast_span (text));
+  ballast_builder_set_bytes (builder, "overhead_at_peak", peak->extra);
   if (peak->stacks > 0)
-    ballast_builder_set_property (builder, "stacks_at_peak",
-                                  ballast_span (ballast_format_bytes (peak->stacks).text));
+    ballast_builder_set_bytes (builder, "stacks_at_peak", peak->stacks);
 }
 
 static void

@@ -31,6 +31,6 @@ ballast_set_command (BallastBuilder *builder, BallastSpan command)
     return;
 
   ballast_span_cut_last (program, "/", NULL, &program);
-  ballast_builder_set_property (builder, "process", program);
-  ballast_builder_set_property (builder, "command", ballast_span_trim (command));
+  ballast_builder_set_text (builder, BALLAST_FACT_PROCESS, program);
+  ballast_builder_set_text (builder, "command", ballast_span_trim (command));
 }

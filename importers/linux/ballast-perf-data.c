@@ -227,10 +227,10 @@ read_record (const BallastPerfRecord *record, gpointer data)
 }
 
 static void
-set_property (Parser *self, const char *key, BallastSpan value)
+set_if_given (Parser *self, const char *key, BallastSpan value)
 {
   if (value.len > 0)
-    ballast_builder_set_property (self->builder, key, value);
+    ballast_builder_set_text (self->builder, key, value);
 }
 
 static void
@@ -255,11 +255,11 @@ read_facts (Parser *self)
 
   if (file->command[0] != '\0')
     ballast_android_set_command (self->builder, ballast_span (file->command));
-  set_property (self, "process", ballast_perf_file_get_meta (file, "app_package_name"));
-  set_property (self, "architecture",
+  set_if_given (self, BALLAST_FACT_PROCESS, ballast_perf_file_get_meta (file, "app_package_name"));
+  set_if_given (self, "architecture",
                 ballast_le_get_text (file->features[BALLAST_PERF_FEATURE_ARCHITECTURE], 4));
-  set_property (self, "device", ballast_perf_file_get_meta (file, "product_props"));
-  set_property (self, "android", ballast_perf_file_get_meta (file, "android_version"));
+  set_if_given (self, "device", ballast_perf_file_get_meta (file, "product_props"));
+  set_if_given (self, "android", ballast_perf_file_get_meta (file, "android_version"));
 }
 
 static void

@@ -484,7 +484,7 @@ build (Parser *self)
 
   ballast_builder_add_choice (self->builder, "event", _ ("Event"),
                               (const char *const *) self->events->pdata, self->chosen);
-  ballast_builder_set_property (self->builder, "event", ballast_span (self->chosen));
+  ballast_builder_set_text (self->builder, BALLAST_FACT_EVENT, ballast_span (self->chosen));
   ballast_android_add_events_metric (self->builder, self->chosen);
   ballast_android_set_interval (self->builder, self->chosen, self->n_events, self->n_samples);
   if (self->n_samples != BALLAST_UNKNOWN || has (self, COLUMN_SAMPLES))
@@ -495,7 +495,7 @@ build (Parser *self)
            "over its stacks in proportion to the events."));
 
   if (self->n_samples == BALLAST_UNKNOWN)
-    ballast_builder_set_property (self->builder, "samples", ballast_span (self->counts->str));
+    ballast_builder_set_text (self->builder, "samples", ballast_span (self->counts->str));
   ballast_perf_warn_of_loss (self->builder, self->n_lost, self->n_samples_at_least);
 
   for (guint i = 0; i < self->tables->len; i++)

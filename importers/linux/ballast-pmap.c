@@ -27,11 +27,11 @@ typedef struct
 } Columns;
 
 static gboolean
-split_title (BallastSpan line, BallastSpan *pid, BallastSpan *command)
+split_title (BallastSpan line, gint64 *pid, BallastSpan *command)
 {
-  gint64 number;
+  BallastSpan number;
 
-  return ballast_span_cut (line, ": ", pid, command) && ballast_span_to_count (*pid, &number);
+  return ballast_span_cut (line, ": ", &number, command) && ballast_span_to_count (number, pid);
 }
 
 static gboolean
@@ -103,7 +103,8 @@ guess_columns (BallastSpan row, BallastSpan before, Columns *columns)
 {
   static const char *const headers[] = { "Address Kbytes RSS Dirty Mode Mapping",
                                          "Address Kbytes Mode Mapping" };
-  BallastSpan pid, command;
+  BallastSpan command;
+  gint64 pid;
 
   for (guint i = 0; i < G_N_ELEMENTS (headers) && split_title (before, &pid, &command); i++)
     {
@@ -159,7 +160,8 @@ is_rule (BallastSpan line)
 void
 ballast_pmap_read (BallastMappings *mappings, BallastSpan line, BallastSpan before)
 {
-  BallastSpan pid, command;
+  BallastSpan command;
+  gint64 pid;
   Columns columns;
   gboolean has_header = read_header (line, &columns), has_totals = FALSE;
 
@@ -168,8 +170,7 @@ ballast_pmap_read (BallastMappings *mappings, BallastSpan line, BallastSpan befo
   if (split_title (before, &pid, &command))
     {
       ballast_set_command (mappings->builder, command);
-      ballast_builder_set_property (mappings->builder, "pid", pid);
-      ballast_span_to_count (pid, &ballast_builder_get_origin (mappings->builder)->pid);
+      ballast_builder_set_pid (mappings->builder, pid);
     }
 
   for (gboolean has_line = !has_header || ballast_input_next_line (mappings->input, &line);

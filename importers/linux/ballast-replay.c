@@ -352,7 +352,7 @@ ballast_replay_finish (BallastReplay *self)
       ballast_builder_add_record (self->builder, site->stack, NULL, values);
     }
 
-  ballast_builder_set_property (self->builder, "duration", ballast_span (duration));
-  ballast_builder_set_property (self->builder, "peak", ballast_span (peak));
+  ballast_builder_set_text (self->builder, "duration", ballast_span (duration));
+  ballast_builder_set_text (self->builder, "peak", ballast_span (peak));
   add_moments (self);
 }

@@ -21,23 +21,18 @@ static gboolean
 count_events (const BallastMember *member, gpointer data)
 {
   Count *self = data;
-  const BallastChoice *choices;
+  const BallastChoice *choice;
   const char *only;
-  guint n_choices;
 
   if (member->name == NULL || member->capture == NULL)
     return member->name != NULL;
 
-  only = ballast_capture_get_property (member->capture, "event");
-  choices = ballast_capture_get_choices (member->capture, &n_choices);
-  for (guint i = 0; i < n_choices; i++)
-    for (GStrv event = choices[i].values;
-         *event != NULL && g_str_equal (choices[i].option, "event"); event++)
-      {
-        count_event (self, member, *event);
-        only = NULL;
-      }
-  if (only != NULL)
+  only = ballast_capture_get_text (member->capture, BALLAST_FACT_EVENT);
+  choice = ballast_capture_find_choice (member->capture, "event");
+  if (choice != NULL && choice->values[0] != NULL)
+    for (GStrv event = choice->values; *event != NULL; event++)
+      count_event (self, member, *event);
+  else if (only != NULL)
     count_event (self, member, only);
 
   return self->n_left > 0;

@@ -151,9 +151,9 @@ ballast_android_set_command (BallastBuilder *builder, BallastSpan command)
 
   if (command.len > MAX_COMMAND_LENGTH)
     g_string_append (text, "…");
-  ballast_builder_set_property (builder, "command", (BallastSpan){ text->str, text->len });
+  ballast_builder_set_text (builder, "command", (BallastSpan){ text->str, text->len });
   if (find_option (command, "--app", &app))
-    ballast_builder_set_property (builder, "process", app);
+    ballast_builder_set_text (builder, BALLAST_FACT_PROCESS, app);
 
   /* Under Linux perf, that would be an option of the program. */
   if (ballast_span_contains (command, "simpleperf"))

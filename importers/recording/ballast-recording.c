@@ -435,12 +435,9 @@ add_records (BallastRecording *self, const BallastFrameId *frames, Named *named)
   add_groupings (self, has_processes);
   whole = ballast_builder_get_listed (self->builder, METRIC_EVENTS);
   if (has_start && self->has_callers && whole > 0 && !ballast_builder_has_failed (self->builder))
-    {
-      g_autofree char *share =
-          g_strdup_printf (_ ("%s of events"), ballast_format_share (broken, whole).text);
-
-      ballast_builder_set_property (self->builder, "broken_stacks", ballast_span (share));
-    }
+    ballast_builder_set_fact (
+        self->builder,
+        (BallastFact){ BALLAST_FACT_BROKEN_STACKS, BALLAST_VALUE_SHARE, broken, .whole = whole });
 }
 
 static gint64
@@ -511,7 +508,7 @@ ballast_recording_finish (BallastRecording *self, const BallastFrameId *frames, 
 
   if (self->allows_weighed_sleeps && !self->is_off_cpu)
     ballast_recording_part_sleeps (self, event);
-  ballast_builder_set_property (self->builder, "event", ballast_span (event));
+  ballast_builder_set_text (self->builder, BALLAST_FACT_EVENT, ballast_span (event));
   add_metrics (self, event);
   add_records (self, frames, named);
   set_origin (self, event);

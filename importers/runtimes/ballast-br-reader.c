@@ -118,12 +118,38 @@ set_time (BallastBuilder *builder, BallastSpan capture)
 
       if (time != NULL)
         {
-          ballast_builder_set_property (builder, "time", ballast_span (text));
-          ballast_builder_get_origin (builder)->time =
-              g_date_time_to_unix (time) * G_USEC_PER_SEC + g_date_time_get_microsecond (time);
+          ballast_builder_set_time (builder,
+                                    g_date_time_to_unix (time) * G_USEC_PER_SEC +
+                                        g_date_time_get_microsecond (time),
+                                    ballast_span (text));
           return;
         }
     }
+}
+
+/* Hexadecimal needs its "0x". */
+static gboolean
+to_number (BallastSpan text, gint64 *number)
+{
+  return ballast_span_is_caseless (ballast_span_slice (text, 0, 2), "0x")
+             ? ballast_span_to_hex (ballast_span_from (text, 2), (guint64 *) number)
+             : ballast_span_to_count (text, number);
+}
+
+static void
+set_fact (BallastBuilder *builder, const char *key, BallastSpan value)
+{
+  static const char *const numbers[] = { BALLAST_FACT_HEAP_BASE, BALLAST_FACT_ALIGNMENT,
+                                         BALLAST_FACT_PID, NULL };
+  BallastFact fact = { key, BALLAST_VALUE_TEXT };
+
+  if (g_strv_contains (numbers, key) && to_number (value, &fact.number))
+    fact.type =
+        g_str_equal (key, BALLAST_FACT_HEAP_BASE) ? BALLAST_VALUE_ADDRESS : BALLAST_VALUE_NUMBER;
+  if (g_str_equal (key, BALLAST_FACT_PID))
+    ballast_span_to_count (value, &ballast_builder_get_origin (builder)->pid);
+
+  ballast_builder_set_spelt (builder, fact, value);
 }
 
 static gboolean
@@ -151,14 +177,11 @@ read_metadata (Reader *self, BallastSpan key, BallastSpan value, GError **error)
 
   if (g_str_equal (name, "capture"))
     set_time (self->builder, value);
-  if (g_str_equal (name, "pid"))
-    ballast_span_to_count (value, &ballast_builder_get_origin (self->builder)->pid);
 
   if (g_str_equal (name, "log_limit") && !ballast_span_to_count (value, &self->tally->log_limit))
     ballast_input_reject_line (self->input, _ ("a log_limit that is a plain number of lines"));
   else
-    ballast_builder_set_property (self->builder, g_str_equal (name, "format") ? "layout" : name,
-                                  value);
+    set_fact (self->builder, g_str_equal (name, "format") ? "layout" : name, value);
 
   return TRUE;
 }

@@ -115,7 +115,7 @@ add_record (const BallastBrRecord *record, gpointer data)
 static gboolean
 read_parts (Log *self, GPtrArray *parts, const BallastImportOptions *options, GError **error)
 {
-  g_autoptr (GString) names = g_string_new (NULL);
+  g_autoptr (GPtrArray) names = g_ptr_array_new_null_terminated (parts->len, g_free, TRUE);
 
   for (guint i = 0; i < parts->len; i++)
     {
@@ -131,10 +131,10 @@ read_parts (Log *self, GPtrArray *parts, const BallastImportOptions *options, GE
           !ballast_input_finish (input, error))
         return FALSE;
 
-      g_string_append_printf (names, "%s%s", i > 0 ? ", " : "", name);
+      g_ptr_array_add (names, g_steal_pointer (&name));
     }
 
-  ballast_builder_set_property (self->builder, "files", ballast_span (names->str));
+  ballast_builder_set_names (self->builder, BALLAST_FACT_FILES, (GStrv) names->pdata);
   return TRUE;
 }
 
@@ -167,7 +167,7 @@ read_capture (Log *self, BallastInput *input, GError **error)
   if (!ballast_br_read (input, self->builder, &self->tally, add_record, self, error))
     return FALSE;
   if (name != NULL)
-    ballast_builder_set_property (self->builder, "files", ballast_span (name));
+    ballast_builder_set_names (self->builder, BALLAST_FACT_FILES, (char *[]){ name, NULL });
 
   return TRUE;
 }

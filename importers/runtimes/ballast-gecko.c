@@ -431,7 +431,7 @@ read_meta (Parser *self)
       self->is_processed |= ballast_json_key_is (self->json, "preprocessedProfileVersion");
       for (guint i = 0; i < G_N_ELEMENTS (keys); i++)
         if (value.len > 0 && ballast_json_key_is (self->json, keys[i]))
-          ballast_builder_set_property (self->builder, keys[i], value);
+          ballast_builder_set_text (self->builder, keys[i], value);
     }
 }
 

@@ -311,9 +311,7 @@ v8_parse (BallastInput *input, BallastBuilder *builder, GError **error)
 
   set_up_capture (builder);
   if (snapshot.extra_native_bytes > 0)
-    ballast_builder_set_property (
-        builder, "extra_native_memory",
-        ballast_span (ballast_format_bytes (snapshot.extra_native_bytes).text));
+    ballast_builder_set_bytes (builder, "extra_native_memory", snapshot.extra_native_bytes);
 
   build_graph (&snapshot);
   return TRUE;

@@ -150,16 +150,12 @@ set_share (BallastBuilder *builder, BallastCapture *capture)
   guint metric = ballast_capture_get_default_metric (capture);
   gint64 whole = ballast_builder_get_whole (builder, metric);
   double sum = sum_unsymbolised (capture, metric);
-  g_autofree char *text = NULL;
 
-  if (whole <= 0 || sum < 0)
-    return;
-
-  text = g_strdup_printf (
-      C_ ("a share of a metric", "%s of %s"),
-      ballast_format_share (sum < (double) whole ? (gint64) sum : whole, whole).text,
-      ballast_capture_get_metric (capture, metric)->name);
-  ballast_builder_set_property (builder, "unsymbolised", ballast_span (text));
+  if (whole > 0 && sum >= 0)
+    ballast_builder_set_fact (
+        builder, (BallastFact){ BALLAST_FACT_UNSYMBOLISED, BALLAST_VALUE_SHARE,
+                                sum < (double) whole ? (gint64) sum : whole, .whole = whole,
+                                .text = ballast_capture_get_metric (capture, metric)->name });
 }
 
 static gboolean
@@ -191,6 +187,6 @@ ballast_offset_frames_resolve (BallastInput *input, BallastBuilder *builder)
   ballast_symbols_resolve_known (symbols, (BallastLocation *) locations->data, locations->len);
   has_changed = replace_named (builder, locations, frames);
   if (!ballast_builder_has_failed (builder) &&
-      (has_changed || ballast_capture_get_property (capture, "unsymbolised") == NULL))
+      (has_changed || ballast_capture_find_fact (capture, BALLAST_FACT_UNSYMBOLISED) == NULL))
     set_share (builder, capture);
 }

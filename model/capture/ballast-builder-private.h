@@ -30,6 +30,15 @@ struct _BallastBuilder
   BallastIndex record_index;
 };
 
+/* A printable copy of @text, which lives as long as the capture. */
+static inline const char *
+keep (BallastBuilder *self, const char *text)
+{
+  g_autofree char *printable = ballast_dup_printable (ballast_span (text));
+
+  return g_string_chunk_insert_const (self->capture->texts, printable);
+}
+
 /* Sets each metric's total from what was listed and what was declared. */
 void ballast_builder_settle_totals (BallastBuilder *self);
 

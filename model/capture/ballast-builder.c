@@ -3,21 +3,6 @@
 #include <glib/gi18n.h>
 
 #define MAX_WARNINGS 50
-#define MAX_PROPERTIES 200
-
-static const char *
-keep_span (BallastBuilder *self, BallastSpan text)
-{
-  g_autofree char *printable = ballast_dup_printable (text);
-
-  return g_string_chunk_insert_const (self->capture->texts, printable);
-}
-
-static const char *
-keep (BallastBuilder *self, const char *text)
-{
-  return keep_span (self, ballast_span (text));
-}
 
 BallastBuilder *
 ballast_builder_new (const char *format)
@@ -380,24 +365,6 @@ BallastOrigin *
 ballast_builder_get_origin (BallastBuilder *self)
 {
   return &self->capture->origin;
-}
-
-void
-ballast_builder_set_property (BallastBuilder *self, const char *key, BallastSpan value)
-{
-  GArray *properties = self->capture->properties;
-  BallastProperty property = { keep (self, key), keep_span (self, value) };
-  guint i = 0;
-
-  while (i < properties->len && g_array_index (properties, BallastProperty, i).key != property.key)
-    i++;
-
-  if (i < properties->len)
-    g_array_index (properties, BallastProperty, i) = property;
-  else if (i < MAX_PROPERTIES)
-    g_array_append_val (properties, property);
-  else
-    ballast_builder_warn (self, _ ("Only the first %d properties are shown."), MAX_PROPERTIES);
 }
 
 void

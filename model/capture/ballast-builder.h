@@ -104,8 +104,20 @@ void ballast_builder_take_graph (BallastBuilder *self, BallastGraph *graph);
 /* For the importer to fill in. */
 BallastOrigin *ballast_builder_get_origin (BallastBuilder *self);
 
-/* Replaces an earlier value. "process" and "time" also show in the capture list. */
-void ballast_builder_set_property (BallastBuilder *self, const char *key, BallastSpan value);
+/* Each replaces an earlier fact with its key. */
+void ballast_builder_set_fact (BallastBuilder *self, BallastFact fact);
+void ballast_builder_set_text (BallastBuilder *self, const char *key, BallastSpan text);
+void ballast_builder_set_names (BallastBuilder *self, const char *key, GStrv names);
+void ballast_builder_set_bytes (BallastBuilder *self, const char *key, gint64 bytes);
+void ballast_builder_set_count (BallastBuilder *self, const char *key, gint64 count);
+
+/* A fact that is to be shown as the file spells it. */
+void ballast_builder_set_spelt (BallastBuilder *self, BallastFact fact, BallastSpan spelling);
+
+/* These also fill in the origin. */
+void ballast_builder_set_pid (BallastBuilder *self, gint64 pid);
+void ballast_builder_set_time (BallastBuilder *self, gint64 time, BallastSpan spelling);
+
 void ballast_builder_describe (BallastBuilder *self, BallastStringId name, const char *sentence);
 void ballast_builder_add_choice (BallastBuilder *self,
                                  const char *option,

@@ -61,7 +61,8 @@ struct _BallastCapture
   GPtrArray *runs; /* of captures; NULL unless the file holds several */
   GArray *groupings;
   GArray *choices;
-  GArray *properties;
+  GArray *facts;
+  GSList *name_lists; /* owns those of the facts */
   GPtrArray *warnings;
   const char *cut_off_warning;
   GHashTable *descriptions;

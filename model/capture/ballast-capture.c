@@ -25,7 +25,8 @@ ballast_capture_finalize (GObject *object)
   g_clear_pointer (&self->runs, g_ptr_array_unref);
   g_array_unref (self->groupings);
   g_array_unref (self->choices);
-  g_array_unref (self->properties);
+  g_array_unref (self->facts);
+  g_slist_free_full (self->name_lists, (GDestroyNotify) g_strfreev);
   g_ptr_array_unref (self->warnings);
   g_hash_table_unref (self->descriptions);
   g_hash_table_unref (self->libraries);
@@ -56,7 +57,7 @@ ballast_capture_init (BallastCapture *self)
   self->strings = ballast_strings_new ();
   self->groupings = g_array_new (FALSE, FALSE, sizeof (BallastGrouping));
   self->choices = g_array_new (FALSE, FALSE, sizeof (BallastChoice));
-  self->properties = g_array_new (FALSE, FALSE, sizeof (BallastProperty));
+  self->facts = g_array_new (FALSE, FALSE, sizeof (BallastFact));
   self->warnings = g_ptr_array_new ();
   self->descriptions = g_hash_table_new (g_str_hash, g_str_equal);
   self->libraries = g_hash_table_new (NULL, NULL);
@@ -211,11 +212,11 @@ ballast_capture_get_choices (BallastCapture *self, guint *n)
   return (gconstpointer) self->choices->data;
 }
 
-const BallastProperty *
-ballast_capture_get_properties (BallastCapture *self, guint *n)
+const BallastFact *
+ballast_capture_get_facts (BallastCapture *self, guint *n)
 {
-  *n = self->properties->len;
-  return (gconstpointer) self->properties->data;
+  *n = self->facts->len;
+  return (gconstpointer) self->facts->data;
 }
 
 const char *const *
@@ -253,14 +254,48 @@ ballast_capture_get_blocks (BallastCapture *self, guint *n)
   return self->blocks.items;
 }
 
-const char *
-ballast_capture_get_property (BallastCapture *self, const char *key)
+const BallastChoice *
+ballast_capture_find_choice (BallastCapture *self, const char *option)
 {
-  for (guint i = 0; i < self->properties->len; i++)
-    if (g_str_equal (g_array_index (self->properties, BallastProperty, i).key, key))
-      return g_array_index (self->properties, BallastProperty, i).value;
+  for (guint i = 0; i < self->choices->len; i++)
+    if (g_str_equal (g_array_index (self->choices, BallastChoice, i).option, option))
+      return &g_array_index (self->choices, BallastChoice, i);
 
   return NULL;
+}
+
+const BallastFact *
+ballast_capture_find_fact (BallastCapture *self, const char *key)
+{
+  for (guint i = 0; i < self->facts->len; i++)
+    if (g_str_equal (g_array_index (self->facts, BallastFact, i).key, key))
+      return &g_array_index (self->facts, BallastFact, i);
+
+  return NULL;
+}
+
+const char *
+ballast_capture_get_text (BallastCapture *self, const char *key)
+{
+  const BallastFact *fact = ballast_capture_find_fact (self, key);
+
+  return fact != NULL && fact->type == BALLAST_VALUE_TEXT ? fact->text : NULL;
+}
+
+const char *const *
+ballast_capture_get_names (BallastCapture *self, const char *key)
+{
+  const BallastFact *fact = ballast_capture_find_fact (self, key);
+
+  return fact != NULL ? fact->names : NULL;
+}
+
+gint64
+ballast_capture_get_number (BallastCapture *self, const char *key)
+{
+  const BallastFact *fact = ballast_capture_find_fact (self, key);
+
+  return fact != NULL && fact->type >= BALLAST_VALUE_AMOUNT ? fact->number : BALLAST_UNKNOWN;
 }
 
 const char *

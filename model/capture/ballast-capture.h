@@ -2,6 +2,7 @@
 
 #include "model/base/ballast-strings.h"
 #include "model/base/ballast-units.h"
+#include "model/capture/ballast-fact.h"
 #include "model/capture/ballast-stacks.h"
 
 G_BEGIN_DECLS
@@ -75,12 +76,6 @@ typedef struct
   GStrv values;
   const char *chosen;
 } BallastChoice;
-
-typedef struct
-{
-  const char *key; /* lower case with underscores: "physical_footprint" */
-  const char *value;
-} BallastProperty;
 
 /* A function's figures as its file states them; either may be BALLAST_UNKNOWN. */
 typedef struct
@@ -191,7 +186,7 @@ const gint64 *ballast_capture_get_record_values (BallastCapture *self, guint met
 /* The first is the default. */
 const BallastGrouping *ballast_capture_get_groupings (BallastCapture *self, guint *n);
 const BallastChoice *ballast_capture_get_choices (BallastCapture *self, guint *n);
-const BallastProperty *ballast_capture_get_properties (BallastCapture *self, guint *n);
+const BallastFact *ballast_capture_get_facts (BallastCapture *self, guint *n);
 const char *const *ballast_capture_get_warnings (BallastCapture *self, guint *n);
 const BallastStatedRow *ballast_capture_get_stated_rows (BallastCapture *self, guint *n);
 const BallastZone *ballast_capture_get_zones (BallastCapture *self, guint *n);
@@ -203,8 +198,14 @@ const BallastBlock *ballast_capture_get_blocks (BallastCapture *self, guint *n);
 /* The first warning that part of the file is missing, or NULL. */
 const char *ballast_capture_get_cut_off_warning (BallastCapture *self);
 
-/* NULL when absent. */
-const char *ballast_capture_get_property (BallastCapture *self, const char *key);
+/* Both give NULL when absent. */
+const BallastChoice *ballast_capture_find_choice (BallastCapture *self, const char *option);
+const BallastFact *ballast_capture_find_fact (BallastCapture *self, const char *key);
+
+/* NULL, or BALLAST_UNKNOWN, for a fact that is absent or of another type. */
+const char *ballast_capture_get_text (BallastCapture *self, const char *key);
+const char *const *ballast_capture_get_names (BallastCapture *self, const char *key);
+gint64 ballast_capture_get_number (BallastCapture *self, const char *key);
 
 /* A sentence on what a region type or class is, or NULL. */
 const char *ballast_capture_get_description (BallastCapture *self, const char *name);

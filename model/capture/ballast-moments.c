@@ -112,7 +112,7 @@ new_part (BallastCapture *whole)
   self->descriptions = g_hash_table_ref (whole->descriptions);
   self->libraries = g_hash_table_ref (whole->libraries);
   g_array_append_vals (self->groupings, whole->groupings->data, whole->groupings->len);
-  g_array_append_vals (self->properties, whole->properties->data, whole->properties->len);
+  g_array_append_vals (self->facts, whole->facts->data, whole->facts->len);
   g_ptr_array_extend (self->warnings, whole->warnings, NULL, NULL);
   self->cut_off_warning = whole->cut_off_warning;
 
@@ -155,7 +155,9 @@ BallastCapture *
 ballast_capture_dup_moment (BallastCapture *self, guint moment)
 {
   BallastCapture *part = new_part (self);
-  BallastProperty property = { BALLAST_MOMENT_OPTION, self->moments.items[moment].label };
+  BallastFact fact = { BALLAST_MOMENT_OPTION, .text = self->moments.items[moment].label };
+  BallastChoice *choice =
+      (BallastChoice *) ballast_capture_find_choice (part, BALLAST_MOMENT_OPTION);
 
   part->metrics[part->n_metrics++] = (BallastMetric){
     .name = self->moments_metric,
@@ -164,15 +166,9 @@ ballast_capture_dup_moment (BallastCapture *self, guint moment)
     .unit = BALLAST_UNIT_BYTES,
   };
   fill_records (part, moment);
-  g_array_prepend_val (part->properties, property);
-
-  for (guint i = 0; i < part->choices->len; i++)
-    {
-      BallastChoice *choice = &g_array_index (part->choices, BallastChoice, i);
-
-      if (g_str_equal (choice->option, BALLAST_MOMENT_OPTION))
-        choice->chosen = choice->values[moment + 1];
-    }
+  g_array_prepend_val (part->facts, fact);
+  if (choice != NULL)
+    choice->chosen = choice->values[moment + 1];
 
   return part;
 }

@@ -1,4 +1,5 @@
 model_sources += files(
+  'ballast-builder-facts.c',
   'ballast-builder-finish.c',
   'ballast-builder-rewrite.c',
   'ballast-builder.c',

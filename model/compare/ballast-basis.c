@@ -78,7 +78,7 @@ adds_up_over_time (BallastCapture *capture, const BallastMetric *metric)
   return metric->unit == BALLAST_UNIT_NANOSECONDS ||
          (metric->unit == BALLAST_UNIT_COUNT &&
           (ballast_capture_find_metric (capture, "samples") != BALLAST_NONE ||
-           ballast_capture_get_property (capture, "event") != NULL ||
+           ballast_capture_get_text (capture, BALLAST_FACT_EVENT) != NULL ||
            ballast_capture_get_origin (capture)->interval != BALLAST_UNKNOWN));
 }
 

@@ -175,7 +175,7 @@ add_run (BallastComparison *self, BallastDraft *draft, BallastRun *run, guint in
       ballast_run_estimate_sample_weight (run) * run->factor / n_runs / n_runs;
   self->is_pruned[side] |= ballast_capture_is_pruned (run->capture, run->metric);
   self->measures_allocation &= ballast_run_get_metric (run)->unit != BALLAST_UNIT_NANOSECONDS &&
-                               ballast_capture_get_property (run->capture, "event") == NULL;
+                               ballast_capture_get_text (run->capture, BALLAST_FACT_EVENT) == NULL;
 }
 
 static gint64

@@ -115,8 +115,8 @@ check_pair (const BallastRuns *self,
 {
   const BallastMetric *a = ballast_capture_get_metric (self->captures[first], metrics[first]);
   const BallastMetric *b = ballast_capture_get_metric (self->captures[second], metrics[second]);
-  const char *event_a = ballast_capture_get_property (self->captures[first], "event");
-  const char *event_b = ballast_capture_get_property (self->captures[second], "event");
+  const char *event_a = ballast_capture_get_text (self->captures[first], BALLAST_FACT_EVENT);
+  const char *event_b = ballast_capture_get_text (self->captures[second], BALLAST_FACT_EVENT);
   gboolean have_events = event_a != NULL && event_b != NULL;
 
   if (have_events && !g_str_equal (event_a, event_b))

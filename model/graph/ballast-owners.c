@@ -186,6 +186,5 @@ ballast_capture_has_usage (BallastCapture *capture)
 gboolean
 ballast_capture_has_leaked_roots (BallastCapture *capture)
 {
-  return ballast_capture_get_property (capture, "root_leaks") != NULL ||
-         ballast_capture_get_property (capture, "root_cycles") != NULL;
+  return ballast_capture_get_number (capture, BALLAST_FACT_ROOT_LEAKS) != BALLAST_UNKNOWN;
 }

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "model/insights/ballast-insights-private.h"
+#include "model/words/ballast-fact-words.h"
 
 #define MIN_UNLISTED_PERCENT 1
 #define MIN_BROKEN_PERCENT 10
@@ -67,19 +68,11 @@ survey_cut (BallastSurvey *self)
     }
 }
 
-/* Of a property such as "at least 12.5% of samples", whose words may be in any order. */
 static gboolean
-states_share (const char *text, double percent)
+states_share (const BallastFact *fact, double percent)
 {
-  const char *number = text != NULL ? strchr (text, '%') : NULL;
-
-  if (number == NULL)
-    return FALSE;
-
-  while (number > text && (g_ascii_isdigit (number[-1]) || number[-1] == '.'))
-    number--;
-
-  return g_ascii_strtod (number, NULL) >= percent;
+  return fact != NULL && fact->whole > 0 &&
+         100 * (double) fact->number >= percent * (double) fact->whole;
 }
 
 /* What weighs on stacks whose outermost frame is a profiler's word for not knowing. */
@@ -106,7 +99,8 @@ weigh_unknown_roots (const BallastSurvey *self)
 static void
 survey_stacks (BallastSurvey *self)
 {
-  const char *stated = ballast_capture_get_property (self->capture, "broken_stacks");
+  const BallastFact *stated = ballast_capture_find_fact (self->capture, BALLAST_FACT_BROKEN_STACKS);
+  g_autofree char *share = ballast_fact_dup_text (stated);
   gint64 weight = stated == NULL && self->view != NULL ? weigh_unknown_roots (self) : 0;
   BallastInsight *insight;
 
@@ -116,7 +110,7 @@ survey_stacks (BallastSurvey *self)
 
   insight = ballast_survey_add (
       self, BALLAST_INSIGHT_BROKEN_STACKS,
-      stated != NULL ? g_strdup_printf (_ ("Broken stacks in %s"), stated)
+      stated != NULL ? g_strdup_printf (_ ("Broken stacks in %s"), share)
                      : g_strdup_printf (_ ("Broken stacks in %s of the total"),
                                         ballast_survey_format_share (self, weight).text),
       g_strdup (_ ("These stacks do not reach the start of their thread, so the totals of outer "
@@ -128,11 +122,12 @@ survey_stacks (BallastSurvey *self)
 static void
 survey_symbols (BallastSurvey *self)
 {
-  const char *stated = ballast_capture_get_property (self->capture, "unsymbolised");
+  const BallastFact *stated = ballast_capture_find_fact (self->capture, BALLAST_FACT_UNSYMBOLISED);
+  g_autofree char *share = ballast_fact_dup_text (stated);
 
   if (states_share (stated, MIN_UNSYMBOLISED_PERCENT))
     ballast_survey_add (self, BALLAST_INSIGHT_UNSYMBOLISED,
-                        g_strdup_printf (_ ("No function names for %s"), stated),
+                        g_strdup_printf (_ ("No function names for %s"), share),
                         g_strdup (_ ("That code is shown by address, so one function may be spread "
                                      "over many rows. Add the binaries that have its symbols.")));
 }

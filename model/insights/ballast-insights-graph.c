@@ -151,7 +151,7 @@ static void
 survey_leaks (BallastSurvey *self)
 {
   guint count = ballast_choose_count_metric (self->capture, self->metric_index);
-  const char *heap = ballast_capture_get_property (self->capture, "heap_size");
+  gint64 heap = ballast_capture_get_number (self->capture, BALLAST_FACT_HEAP_SIZE);
   g_autofree char *blocks = NULL;
   GString *text;
 
@@ -159,8 +159,8 @@ survey_leaks (BallastSurvey *self)
     return;
 
   text = g_string_new (_ ("Nothing points to this memory any more, so it can never be freed."));
-  if (heap != NULL)
-    g_string_append_printf (text, _ (" The whole heap is %s."), heap);
+  if (heap != BALLAST_UNKNOWN)
+    g_string_append_printf (text, _ (" The whole heap is %s."), ballast_format_bytes (heap).text);
   blocks = dup_blocks (ballast_capture_get_metric (self->capture, count)->total);
   ballast_survey_add (self, BALLAST_INSIGHT_UNREACHABLE,
                       g_strdup_printf (_ ("%s leaked in %s"),
@@ -174,14 +174,15 @@ static void
 survey_marked_leaks (BallastSurvey *self)
 {
   guint attribute = ballast_capture_find_attribute (self->capture, "leaked");
-  const char *size = ballast_capture_get_property (self->capture, "leaked");
+  gint64 size = ballast_capture_get_number (self->capture, BALLAST_FACT_LEAKED);
   BallastInsight *insight;
 
-  if (attribute == BALLAST_NONE || g_str_equal (size, ballast_format_bytes (0).text))
+  if (attribute == BALLAST_NONE || size <= 0)
     return;
 
   insight = ballast_survey_add (
-      self, BALLAST_INSIGHT_UNREACHABLE, g_strdup_printf (_ ("%s leaked"), size),
+      self, BALLAST_INSIGHT_UNREACHABLE,
+      g_strdup_printf (_ ("%s leaked"), ballast_format_bytes (size).text),
       g_strdup (_ ("Nothing points to this memory any more, so it can never be freed.")));
   ballast_text_set (&insight->state->grouping, "leaked,class");
   ballast_list_add (&insight->state->zoom, "Leaked");
@@ -313,7 +314,8 @@ void
 ballast_survey_graph (BallastSurvey *self)
 {
   BallastGraph *graph = ballast_capture_get_graph (self->capture);
-  gboolean marks_leaks = ballast_capture_get_property (self->capture, "leaked") != NULL;
+  gboolean marks_leaks =
+      ballast_capture_get_number (self->capture, BALLAST_FACT_LEAKED) != BALLAST_UNKNOWN;
   gboolean all_leak = marks_leaks || ballast_capture_lists_leaks (self->capture);
 
   if (ballast_capture_lists_leaks (self->capture))

@@ -3,7 +3,6 @@
 #include <glib/gi18n.h>
 
 #include "model/capture/ballast-metric-choice.h"
-#include "model/compare/ballast-budget.h"
 #include "model/insights/ballast-insights-private.h"
 #include "model/view/ballast-resolve.h"
 
@@ -19,18 +18,6 @@ free_insight (gpointer data)
   g_free (self->target);
   ballast_view_state_unref (self->state);
   g_free (self);
-}
-
-static gint64
-read_footprint (BallastCapture *capture, const char *key)
-{
-  const char *text = ballast_capture_get_property (capture, key);
-  BallastBudget size;
-
-  return text != NULL && ballast_budget_parse (text, &size, NULL) &&
-                 size.unit == BALLAST_UNIT_BYTES && size.amount < 0x1p62
-             ? (gint64) size.amount
-             : BALLAST_UNKNOWN;
 }
 
 /* Address space, leaks alone and all that was ever allocated are not what a limit applies to. */
@@ -69,8 +56,8 @@ get_fuller_metric (const BallastSurvey *self)
 static void
 survey_budget (BallastSurvey *self, gint64 budget)
 {
-  gint64 footprint = read_footprint (self->capture, "physical_footprint");
-  gint64 peak = read_footprint (self->capture, "physical_footprint_peak");
+  gint64 footprint = ballast_capture_get_number (self->capture, BALLAST_FACT_FOOTPRINT);
+  gint64 peak = ballast_capture_get_number (self->capture, BALLAST_FACT_FOOTPRINT_PEAK);
   const BallastMetric *metric = get_fuller_metric (self);
   gint64 used = footprint != BALLAST_UNKNOWN ? footprint : metric->total;
   const char *what = footprint != BALLAST_UNKNOWN ? _ ("Physical footprint") : metric->label;

@@ -3,19 +3,18 @@
 static gboolean
 read_number (BallastCapture *capture, const char *key, guint64 *number)
 {
-  const char *text = ballast_capture_get_property (capture, key);
-  gboolean is_hex = text != NULL && g_ascii_strncasecmp (text, "0x", 2) == 0;
+  const BallastFact *fact = ballast_capture_find_fact (capture, key);
 
-  return text != NULL && g_ascii_string_to_unsigned (text + (is_hex ? 2 : 0), is_hex ? 16 : 10, 0,
-                                                     G_MAXUINT64, number, NULL);
+  *number = fact != NULL ? (guint64) fact->number : 0;
+  return fact != NULL && fact->type != BALLAST_VALUE_TEXT;
 }
 
 gboolean
 ballast_indexing_read (BallastIndexing *self, BallastCapture *capture)
 {
   return ballast_capture_get_graph (capture) != NULL &&
-         read_number (capture, "heap_base", &self->base) &&
-         read_number (capture, "alignment", &self->alignment) && self->alignment > 0;
+         read_number (capture, BALLAST_FACT_HEAP_BASE, &self->base) &&
+         read_number (capture, BALLAST_FACT_ALIGNMENT, &self->alignment) && self->alignment > 0;
 }
 
 BallastObjectId

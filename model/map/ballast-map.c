@@ -29,7 +29,7 @@ find_listing (BallastCapture *capture)
 
   if (ballast_capture_lists_leaks (capture))
     return BALLAST_MAP_LISTS_LEAKED;
-  if (ballast_capture_get_property (capture, "pattern") != NULL)
+  if (ballast_capture_get_text (capture, BALLAST_FACT_PATTERN) != NULL)
     return BALLAST_MAP_LISTS_SOME;
 
   /* A warning may mean that lines, and so blocks, are missing. */
@@ -41,13 +41,13 @@ find_listing (BallastCapture *capture)
 static void
 find_page_size (BallastMap *self)
 {
-  const char *stated = ballast_capture_get_property (self->capture, "page_size");
-  const char *processor = ballast_capture_get_property (self->capture, "code_type");
+  gint64 stated = ballast_capture_get_number (self->capture, BALLAST_FACT_PAGE_SIZE);
+  const char *processor = ballast_capture_get_text (self->capture, BALLAST_FACT_CODE_TYPE);
 
   self->page_size =
       processor != NULL && g_ascii_strncasecmp (processor, "arm64", 5) == 0 ? 16384 : 4096;
   for (gint64 size = 4096; size <= 65536; size *= 2)
-    if (g_strcmp0 (stated, ballast_format_bytes (size).text) == 0)
+    if (stated == size)
       {
         self->page_size = size;
         self->is_page_size_stated = TRUE;

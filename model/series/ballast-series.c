@@ -85,7 +85,7 @@ choose_first_metric (const BallastSeriesBuilder *self, BallastCapture *capture, 
 
   if (metric == BALLAST_NONE ||
       (ballast_capture_get_metric (capture, metric)->unit != BALLAST_UNIT_NANOSECONDS &&
-       ballast_capture_get_property (capture, "event") == NULL))
+       ballast_capture_get_text (capture, BALLAST_FACT_EVENT) == NULL))
     return metric;
 
   ballast_refuse_cpu_series (error);
@@ -113,12 +113,15 @@ choose_later_metric (const BallastSeriesBuilder *self, BallastCapture *capture, 
 }
 
 static gboolean
-differ_in (BallastCapture *a, BallastCapture *b, const char *key)
+are_of_other_processes (BallastCapture *a, BallastCapture *b)
 {
-  const char *first = ballast_capture_get_property (a, key);
-  const char *second = ballast_capture_get_property (b, key);
+  gint64 pids[] = { ballast_capture_get_number (a, BALLAST_FACT_PID),
+                    ballast_capture_get_number (b, BALLAST_FACT_PID) };
+  const char *first = ballast_capture_get_text (a, BALLAST_FACT_PROCESS);
+  const char *second = ballast_capture_get_text (b, BALLAST_FACT_PROCESS);
 
-  return first != NULL && second != NULL && !g_str_equal (first, second);
+  return (pids[0] != BALLAST_UNKNOWN && pids[1] != BALLAST_UNKNOWN && pids[0] != pids[1]) ||
+         (first != NULL && second != NULL && !g_str_equal (first, second));
 }
 
 gboolean
@@ -143,8 +146,7 @@ ballast_series_builder_add (BallastSeriesBuilder *self,
   if (self->latest == NULL)
     self->metric = copy_metric (*about);
   else
-    self->spans_processes |=
-        differ_in (self->latest, capture, "pid") || differ_in (self->latest, capture, "process");
+    self->spans_processes |= are_of_other_processes (self->latest, capture);
 
   self->metric.total = ballast_scale_value (about->total, factor);
   self->is_pruned |= ballast_capture_is_pruned (capture, metric);

@@ -66,7 +66,7 @@ ballast_details_describe_capture (BallastDetails *self,
       g_autofree char *label = ballast_property_dup_label (fact[0]);
       g_autofree char *value = ballast_name_dup_start (fact[1], MAX_PROPERTY_LENGTH);
 
-      if (!g_str_equal (fact[0], "process") && !g_str_equal (fact[0], "pid"))
+      if (!g_str_equal (fact[0], BALLAST_FACT_PROCESS) && !g_str_equal (fact[0], BALLAST_FACT_PID))
         ballast_details_add (self, BALLAST_DETAIL_FIGURE, label, value);
     }
 

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "model/words/ballast-details.h"
+#include "model/words/ballast-fact-words.h"
 #include "model/words/ballast-labels.h"
 
 #define MAX_ORIGINALS 6
@@ -141,7 +142,7 @@ static void
 add_side (BallastDetails *self, const BallastComparison *comparison, BallastSide side)
 {
   BallastCapture *first = ballast_runs_get_first (&comparison->runs, side);
-  const char *keys[] = { "process", "time", "event" },
+  const char *keys[] = { BALLAST_FACT_PROCESS, BALLAST_FACT_TIME, BALLAST_FACT_EVENT },
              *labels[] = { _ ("Process"), _ ("Time"), _ ("Event") };
   guint n_runs = ballast_runs_count (&comparison->runs, side);
   g_autoptr (GHashTable) seen = g_hash_table_new (g_str_hash, g_str_equal);
@@ -160,9 +161,12 @@ add_side (BallastDetails *self, const BallastComparison *comparison, BallastSide
     ballast_details_add (self, BALLAST_DETAIL_FIGURE, C_ ("property", "Interval"),
                          ballast_times_format (comparison->basis.intervals[side]).text);
   for (guint i = 0; i < G_N_ELEMENTS (keys) && n_runs == 1; i++)
-    if (ballast_capture_get_property (first, keys[i]) != NULL)
-      ballast_details_add (self, BALLAST_DETAIL_FIGURE, labels[i],
-                           ballast_capture_get_property (first, keys[i]));
+    {
+      g_autofree char *text = ballast_capture_dup_fact_text (first, keys[i]);
+
+      if (text != NULL)
+        ballast_details_add (self, BALLAST_DETAIL_FIGURE, labels[i], text);
+    }
 
   for (guint run = 0; run < comparison->given.n_captures; run++)
     {

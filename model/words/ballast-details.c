@@ -286,7 +286,7 @@ BallastDetails *
 ballast_details_new (const BallastView *view, BallastSelection selection)
 {
   BallastDetails *self = ballast_details_new_empty ();
-  const char *process = ballast_capture_get_property (view->capture, "process");
+  const char *process = ballast_capture_get_text (view->capture, BALLAST_FACT_PROCESS);
 
   selection = ballast_selection_as_drawn (selection, view);
   if (ballast_details_are_of_capture (view, selection))

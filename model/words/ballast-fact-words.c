@@ -92,24 +92,101 @@ ballast_property_dup_label (const char *key)
   return g_strdup (g_dpgettext2 (NULL, "property", label));
 }
 
-static void
-add_time (GStrvBuilder *facts, BallastCapture *capture, const char *key, gint64 time)
+static char *
+dup_footprint_gap (gint64 gap)
 {
-  if (time != BALLAST_UNKNOWN && ballast_capture_get_property (capture, key) == NULL)
-    g_strv_builder_add_many (facts, key, ballast_format_time (time).text, NULL);
+  if (gap == 0)
+    return g_strdup (_ ("None, within rounding"));
+
+  return g_strdup_printf (gap > 0 ? _ ("%s of the footprint is in no region")
+                                  : _ ("%s of dirty + swapped is not in the footprint"),
+                          ballast_format_bytes (ABS (gap)).text);
+}
+
+static char *
+dup_names (const char *const *names)
+{
+  g_autofree char *joined = g_strjoinv (", ", (GStrv) names);
+
+  return ballast_dup_printable (ballast_span (joined));
+}
+
+static char *
+dup_time (gint64 time)
+{
+  g_autoptr (GDateTime) date = g_date_time_new_from_unix_utc (time / G_USEC_PER_SEC);
+
+  return g_date_time_format_iso8601 (date);
+}
+
+char *
+ballast_fact_dup_text (const BallastFact *self)
+{
+  BallastFigure amount, share;
+
+  if (self == NULL)
+    return NULL;
+  if (self->text != NULL && self->type != BALLAST_VALUE_SHARE)
+    return g_strdup (self->text);
+
+  amount = ballast_format_value (&(BallastMetric){ .unit = self->unit }, self->number);
+  share = ballast_format_share (self->number, self->whole);
+  switch (self->type)
+    {
+    case BALLAST_VALUE_NAMES:
+      return dup_names (self->names);
+    case BALLAST_VALUE_FLAG:
+      return g_strdup (g_str_equal (self->key, BALLAST_FACT_ATTACHED)
+                           ? _ ("to a running process; its earlier blocks are unknown")
+                           : _ ("Began after launch, so earlier allocations are missing"));
+    case BALLAST_VALUE_NUMBER:
+      return g_strdup_printf ("%" G_GINT64_FORMAT, self->number);
+    case BALLAST_VALUE_ADDRESS:
+      return g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", (guint64) self->number);
+    case BALLAST_VALUE_TIME:
+      return dup_time (self->number);
+    case BALLAST_VALUE_PART:
+      return g_strdup_printf ("%s (%s)", amount.text, share.text);
+    case BALLAST_VALUE_SHARE:
+      return self->text != NULL
+                 ? g_strdup_printf (C_ ("a share of a metric", "%s of %s"), share.text, self->text)
+                 : g_strdup_printf (_ ("%s of events"), share.text);
+    case BALLAST_VALUE_LEAST_SHARE:
+      return g_strdup_printf (_ ("at least %s of samples"), share.text);
+    default:
+      return g_str_equal (self->key, BALLAST_FACT_FOOTPRINT_GAP) ? dup_footprint_gap (self->number)
+                                                                 : g_strdup (amount.text);
+    }
+}
+
+char *
+ballast_capture_dup_fact_text (BallastCapture *capture, const char *key)
+{
+  return ballast_fact_dup_text (ballast_capture_find_fact (capture, key));
+}
+
+static void
+add_time (GStrvBuilder *texts, BallastCapture *capture, const char *key, gint64 time)
+{
+  if (time != BALLAST_UNKNOWN && ballast_capture_find_fact (capture, key) == NULL)
+    g_strv_builder_add_many (texts, key, ballast_format_time (time).text, NULL);
 }
 
 GStrv
 ballast_capture_dup_facts (BallastCapture *capture)
 {
-  g_autoptr (GStrvBuilder) facts = g_strv_builder_new ();
-  guint n_properties;
-  const BallastProperty *properties = ballast_capture_get_properties (capture, &n_properties);
+  g_autoptr (GStrvBuilder) texts = g_strv_builder_new ();
+  guint n_facts;
+  const BallastFact *facts = ballast_capture_get_facts (capture, &n_facts);
 
-  add_time (facts, capture, "duration", ballast_capture_get_origin (capture)->duration);
-  add_time (facts, capture, "interval", ballast_capture_get_origin (capture)->interval);
-  for (guint i = 0; i < n_properties; i++)
-    g_strv_builder_add_many (facts, properties[i].key, properties[i].value, NULL);
+  add_time (texts, capture, "duration", ballast_capture_get_origin (capture)->duration);
+  add_time (texts, capture, "interval", ballast_capture_get_origin (capture)->interval);
+  for (guint i = 0; i < n_facts; i++)
+    {
+      g_autofree char *text = ballast_fact_dup_text (&facts[i]);
 
-  return g_strv_builder_end (facts);
+      g_strv_builder_add_many (texts, facts[i].key, text, NULL);
+    }
+
+  return g_strv_builder_end (texts);
 }

@@ -31,7 +31,7 @@ test_known_graph (gconstpointer program)
   assert_no_warnings (capture);
   assert_records (capture, "class", "bytes",
                   "(unknown) 7\nMesh 300\nPlayer 40\nTexture 5000000000\nWorld 1000\n");
-  g_assert_cmpstr (ballast_capture_get_property (capture, "time"), ==, "2025-06-01T08:30:00");
+  g_assert_cmpstr (get_fact (capture, "time"), ==, "2025-06-01T08:30:00");
 
   graph = ballast_capture_get_graph (capture);
   objects = ballast_graph_get_objects (graph);

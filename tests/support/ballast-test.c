@@ -1,5 +1,7 @@
 #include "tests/support/ballast-test.h"
 
+#include "model/words/ballast-fact-words.h"
+
 BallastCapture *
 try_import_bytes (const void *data, gsize size, const BallastImportOptions *options, GError **error)
 {
@@ -67,6 +69,14 @@ gint64
 get_total (BallastCapture *capture, const char *metric)
 {
   return ballast_capture_get_metric (capture, find_metric (capture, metric))->total;
+}
+
+const char *
+get_fact (BallastCapture *capture, const char *key)
+{
+  g_autofree char *text = ballast_capture_dup_fact_text (capture, key);
+
+  return g_intern_string (text);
 }
 
 guint

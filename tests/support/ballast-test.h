@@ -19,6 +19,9 @@ BallastCapture *import_fixture (const char *path);
 gint64 get_total (BallastCapture *capture, const char *metric);
 guint count_warnings (BallastCapture *capture);
 
+/* A fact as people are shown it, or NULL. */
+const char *get_fact (BallastCapture *capture, const char *key);
+
 /* The records as sorted lines of "a;b;c VALUE", equal ones added and zeros left
  * out. @levels is a comma-separated list of attribute names and "stack".
  */

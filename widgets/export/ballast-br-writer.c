@@ -6,6 +6,7 @@
 
 #include "model/base/ballast-error.h"
 #include "model/graph/ballast-keys.h"
+#include "model/words/ballast-fact-words.h"
 
 typedef struct
 {
@@ -139,7 +140,7 @@ prepend_head (Writer *self)
 {
   g_autofree char *hash =
       g_compute_checksum_for_string (G_CHECKSUM_MD5, self->text->str, (gssize) self->text->len);
-  const char *time = ballast_capture_get_property (self->capture, "time");
+  g_autofree char *time = ballast_capture_dup_fact_text (self->capture, BALLAST_FACT_TIME);
   g_autoptr (GString) head = g_string_new ("# format: blockref 1\n");
   guint n_warnings;
   const char *const *warnings = ballast_capture_get_warnings (self->capture, &n_warnings);

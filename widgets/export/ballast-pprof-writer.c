@@ -363,9 +363,7 @@ static void
 put_origin (Writer *self, BallastCapture *capture)
 {
   const BallastOrigin *origin = ballast_capture_get_origin (capture);
-  const char *period = ballast_capture_get_property (capture, "sample_period");
-  const char *unit = ballast_capture_get_property (capture, "sample_period_unit");
-  guint64 number;
+  const BallastFact *period = ballast_capture_find_fact (capture, BALLAST_FACT_SAMPLE_PERIOD);
 
   if (origin->time > 0 && origin->time < G_MAXINT64 / 1000)
     put_number (self->profile, PROFILE_TIME, (guint64) origin->time * 1000);
@@ -379,20 +377,20 @@ put_origin (Writer *self, BallastCapture *capture)
                 "nanoseconds");
       put_number (self->profile, PROFILE_PERIOD, (guint64) origin->interval);
     }
-  else if (period != NULL && g_ascii_string_to_unsigned (period, 10, 1, G_MAXINT64, &number, NULL))
+  else if (period != NULL && period->number > 0)
     {
-      gboolean is_space = unit == NULL || g_str_equal (unit, "bytes");
+      gboolean is_space = period->unit == BALLAST_UNIT_BYTES;
 
       put_type (self, PROFILE_PERIOD_TYPE, is_space ? "space" : self->metrics[0]->name,
-                is_space ? "bytes" : unit);
-      put_number (self->profile, PROFILE_PERIOD, number);
+                ballast_unit_get_name (period->unit));
+      put_number (self->profile, PROFILE_PERIOD, (guint64) period->number);
     }
 }
 
 static void
 put_head (Writer *self, BallastCapture *capture)
 {
-  const char *process = ballast_capture_get_property (capture, "process");
+  const char *process = ballast_capture_get_text (capture, BALLAST_FACT_PROCESS);
   guint n_warnings;
   const char *const *warnings = ballast_capture_get_warnings (capture, &n_warnings);
 

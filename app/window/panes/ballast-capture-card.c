@@ -4,6 +4,7 @@
 
 #include "app/window/document/ballast-pairs.h"
 #include "app/workspace/ballast-remarks.h"
+#include "model/words/ballast-fact-words.h"
 #include "widgets/parts/ballast-accessible.h"
 
 struct _BallastCaptureCard
@@ -107,8 +108,10 @@ update (BallastCaptureCard *self)
 {
   BallastCapture *capture = ballast_source_get_capture (self->source);
   const char *error = ballast_source_get_error (self->source);
-  const char *process = capture != NULL ? ballast_capture_get_property (capture, "process") : NULL;
-  const char *time = capture != NULL ? ballast_capture_get_property (capture, "time") : NULL;
+  const char *process =
+      capture != NULL ? ballast_capture_get_text (capture, BALLAST_FACT_PROCESS) : NULL;
+  g_autofree char *time =
+      capture != NULL ? ballast_capture_dup_fact_text (capture, BALLAST_FACT_TIME) : NULL;
   GFile *file = ballast_source_get_file (self->source);
   g_autofree char *path = file != NULL ? g_file_get_parse_name (file) : NULL;
   g_autofree char *facts =

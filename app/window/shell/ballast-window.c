@@ -99,7 +99,7 @@ update_title (BallastWindow *self, BallastSource *source)
     }
   else if (capture != NULL)
     subtitle = g_strjoin (" · ", ballast_capture_get_format (capture),
-                          ballast_capture_get_property (capture, "process"), NULL);
+                          ballast_capture_get_text (capture, BALLAST_FACT_PROCESS), NULL);
 
   window_title = source != NULL ? g_strdup_printf (_ ("%s – Ballast"), label) : g_strdup (label);
   adw_window_title_set_title (self->title, label);

@@ -70,9 +70,9 @@ test_meminfo (void)
                   "Other;Unknown 7168000\n"
                   "Stacks;Stack 102400\n");
   assert_records (capture, "type", "allocated", "Dalvik Heap 2048000\nNative Heap 12800000\n");
-  g_assert_cmpstr (ballast_capture_get_property (capture, "process"), ==, "net.example.kart");
+  g_assert_cmpstr (get_fact (capture, "process"), ==, "net.example.kart");
   g_assert_cmpint (ballast_capture_get_origin (capture)->pid, ==, 4100);
-  g_assert_cmpstr (ballast_capture_get_property (capture, "views"), ==, "12");
+  g_assert_cmpstr (get_fact (capture, "views"), ==, "12");
 }
 
 static void

@@ -144,15 +144,14 @@ test_properties (void)
                    "Error Callchains: 2, 20.000000%\nEvent count: 1000\n\n"
                    "Children  Self     Symbol\n100.00%   100.00%  unknown\n");
 
-  g_assert_cmpstr (ballast_capture_get_property (trees, "event"), ==, "cpu-clock:u");
-  g_assert_cmpstr (ballast_capture_get_property (trees, "process"), ==, "net.example.kart");
-  g_assert_cmpstr (ballast_capture_get_property (trees, "architecture"), ==, "arm64");
-  g_assert_cmpstr (ballast_capture_get_property (trees, "broken_stacks"), ==, "5.0% of events");
-  g_assert_cmpstr (ballast_capture_get_property (trees, "unsymbolised"), ==, "5.0% of events");
-  g_assert_null (ballast_capture_get_property (flat, "broken_stacks"));
+  g_assert_cmpstr (get_fact (trees, "event"), ==, "cpu-clock:u");
+  g_assert_cmpstr (get_fact (trees, "process"), ==, "net.example.kart");
+  g_assert_cmpstr (get_fact (trees, "architecture"), ==, "arm64");
+  g_assert_cmpstr (get_fact (trees, "broken_stacks"), ==, "5.0% of events");
+  g_assert_cmpstr (get_fact (trees, "unsymbolised"), ==, "5.0% of events");
+  g_assert_null (get_fact (flat, "broken_stacks"));
   g_assert_cmpstr (get_default_grouping (flat), ==, "thread,library,function");
-  g_assert_cmpstr (ballast_capture_get_property (errors, "broken_stacks"), ==,
-                   "at least 20.0% of samples");
+  g_assert_cmpstr (get_fact (errors, "broken_stacks"), ==, "at least 20.0% of samples");
 }
 
 static void

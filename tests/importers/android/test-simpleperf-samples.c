@@ -18,8 +18,8 @@ test_stacks (gconstpointer path)
       "Job Worker: 0;__start_thread;libkart.so[+2000];math::Dot(float const*, int) 250000\n"
       "example.kart;Load(char const*);libkart.so[+2004] 750000\n");
   g_assert_cmpint (get_total (capture, "samples"), ==, 2);
-  g_assert_cmpstr (ballast_capture_get_property (capture, "broken_stacks"), ==, "75.0% of events");
-  g_assert_cmpstr (ballast_capture_get_property (capture, "unsymbolised"), ==, "75.0% of events");
+  g_assert_cmpstr (get_fact (capture, "broken_stacks"), ==, "75.0% of events");
+  g_assert_cmpstr (get_fact (capture, "unsymbolised"), ==, "75.0% of events");
 }
 
 static void

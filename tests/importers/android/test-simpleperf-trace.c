@@ -74,7 +74,7 @@ assert_is_kart (BallastCapture *capture)
   g_assert_cmpint (get_total (capture, "samples"), ==, 2);
   g_assert_cmpint (get_total (capture, "wall"), ==, 6750);
   g_assert_cmpuint (ballast_capture_get_n_attributes (capture), ==, 2);
-  g_assert_cmpstr (ballast_capture_get_property (capture, "process"), ==, "net.example.kart");
+  g_assert_cmpstr (get_fact (capture, "process"), ==, "net.example.kart");
 }
 
 static void

@@ -14,7 +14,7 @@ test_sample_counts_the_graph_once (void)
   assert_records (
       capture, "state,thread", "samples",
       "Busy;com.apple.main-thread (Thread_77) 90\nWaiting;Asset loader (Thread_78) 90\n");
-  g_assert_cmpstr (ballast_capture_get_property (capture, "interval"), ==, "10 milliseconds");
+  g_assert_cmpstr (get_fact (capture, "interval"), ==, "10 milliseconds");
 }
 
 static void

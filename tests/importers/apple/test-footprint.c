@@ -18,7 +18,7 @@ test_swapped_is_part_of_dirty (void)
   assert_records (capture, "type", "swapped", "MALLOC_LARGE 32768\n");
   assert_records (capture, "type", "clean", "__DATA 32768\n");
   g_assert_cmpint (get_total (capture, "count"), ==, 6);
-  g_assert_cmpstr (ballast_capture_get_property (capture, "physical_footprint_peak"), ==,
+  g_assert_cmpstr (get_fact (capture, "physical_footprint_peak"), ==,
                    ballast_format_bytes (2 << 20).text);
 }
 

@@ -33,8 +33,8 @@ test_blocks_weigh_their_own_size (void)
                   "Grove;Sapling<Swift.Int>;non-object 1056\n"
                   "malloc in -[Press load:] 128\nmalloc in -[Press load:];CFString 48\n");
   g_assert_cmpstr (ballast_capture_get_groupings (capture, &n)->label, ==, "Owner");
-  g_assert_cmpstr (ballast_capture_get_property (capture, "root_leaks"), ==, "1");
-  g_assert_cmpstr (ballast_capture_get_property (capture, "root_cycles"), ==, "1");
+  g_assert_cmpstr (get_fact (capture, "root_leaks"), ==, "1");
+  g_assert_cmpstr (get_fact (capture, "root_cycles"), ==, "1");
   ballast_capture_get_blocks (capture, &n);
   g_assert_cmpuint (n, ==, 6);
 }
@@ -175,7 +175,7 @@ test_excluded_leaks_do_not_count (void)
   assert_no_warnings (some);
   assert_records (some, "stack", "bytes", "Grove 32\n");
   g_assert_cmpint (get_total (some, "count"), ==, 1);
-  g_assert_cmpstr (ballast_capture_get_property (some, "excluded_leaks"), ==, "2");
+  g_assert_cmpstr (get_fact (some, "excluded_leaks"), ==, "2");
   g_assert_cmpint (get_total (cut, "count"), ==, 2);
   g_assert_nonnull (ballast_capture_get_cut_off_warning (cut));
 }

@@ -65,8 +65,7 @@ test_call_tree_has_no_rounding_noise (void)
   assert_records (capture, "stack", "count",
                   "main;(anonymous namespace)::reserve();mmap 2\n"
                   "main;??? (in libprune.dylib);malloc 10\nmain;plant;malloc 20\n");
-  g_assert_cmpstr (ballast_capture_get_property (capture, "vm_with_no_stack"), ==,
-                   ballast_format_bytes (3 << 19).text);
+  g_assert_cmpstr (get_fact (capture, "vm_with_no_stack"), ==, ballast_format_bytes (3 << 19).text);
 }
 
 static void

@@ -66,9 +66,9 @@ test_reports_nest (void)
                   "VM_ALLOCATE;(unattributed) 49152\n"
                   "__DATA 16384\n");
   assert_records (capture, "leaked", "count", "Leaked 2\nNot leaked 3\n");
-  g_assert_cmpstr (ballast_capture_get_property (capture, "footprint_gap"), ==,
+  g_assert_cmpstr (get_fact (capture, "footprint_gap"), ==,
                    "80.0 KiB of the footprint is in no region");
-  g_assert_cmpstr (ballast_capture_get_property (capture, "allocation_events"), ==, "6");
+  g_assert_cmpstr (get_fact (capture, "allocation_events"), ==, "6");
 }
 
 /* The blocks no longer fill the region's 96 KiB, of which a third is swapped. */

@@ -40,14 +40,13 @@ test_header_gives_properties (void)
 {
   g_autoptr (BallastCapture) capture = import_fixture ("vmmap/full.txt");
 
-  g_assert_cmpstr (ballast_capture_get_property (capture, "process"), ==, "Orchard [beta] [410]");
-  g_assert_cmpstr (ballast_capture_get_property (capture, "pid"), ==, "410");
-  g_assert_cmpstr (ballast_capture_get_property (capture, "time"), ==,
-                   "2025-05-06 09:30:00.250 +0200");
-  g_assert_null (ballast_capture_get_property (capture, "version"));
-  g_assert_cmpstr (ballast_capture_get_property (capture, "physical_footprint"), ==,
+  g_assert_cmpstr (get_fact (capture, "process"), ==, "Orchard [beta] [410]");
+  g_assert_cmpstr (get_fact (capture, "pid"), ==, "410");
+  g_assert_cmpstr (get_fact (capture, "time"), ==, "2025-05-06 09:30:00.250 +0200");
+  g_assert_null (get_fact (capture, "version"));
+  g_assert_cmpstr (get_fact (capture, "physical_footprint"), ==,
                    ballast_format_bytes (40 << 20).text);
-  g_assert_true (g_str_has_prefix (ballast_capture_get_property (capture, "footprint_gap"), "8.7"));
+  g_assert_true (g_str_has_prefix (get_fact (capture, "footprint_gap"), "8.7"));
 }
 
 static void
@@ -81,8 +80,7 @@ test_summary_with_new_names (void)
   assert_records (capture, "kind,type,region", "dirty_swapped",
                   "Heap;Malloc Small 4194304\nManaged;Untagged 2097152\n"
                   "Other;App-Specific Tag 2 1048576\n");
-  g_assert_cmpstr (ballast_capture_get_property (capture, "footprint_gap"), ==,
-                   "None, within rounding");
+  g_assert_cmpstr (get_fact (capture, "footprint_gap"), ==, "None, within rounding");
 }
 
 static void
@@ -98,7 +96,7 @@ test_pages (void)
   assert_no_warnings (capture);
   assert_records (capture, "type", "dirty", "MALLOC_TINY 81920\n__DATA 4096\n");
   g_assert_cmpint (ballast_capture_get_zones (capture, &n)->allocated, ==, 960);
-  g_assert_cmpstr (ballast_capture_get_property (capture, "process"), ==, "graft [52]");
+  g_assert_cmpstr (get_fact (capture, "process"), ==, "graft [52]");
   assert_records (list, "type", "dirty", "Stack 8192\n");
   assert_records (guessed, "type", "virtual", "Stack 32768\n");
   assert_warns (guessed, "assumed");

@@ -110,11 +110,11 @@ test_fixture (void)
   assert_records (capture, "thread,stack", "inuse_space",
                   "baker;main;bake;knead 6000\nbaker;main;proof 300\nclerk;main;proof 50\n");
   g_assert_cmpint (get_total (capture, "inuse_objects"), ==, 14);
-  g_assert_cmpstr (ballast_capture_get_property (capture, "process"), ==, "bakery");
-  g_assert_cmpstr (ballast_capture_get_property (capture, "time"), ==, "2023-11-14T22:13:20Z");
-  g_assert_cmpstr (ballast_capture_get_property (capture, "sample_period"), ==, "4096");
+  g_assert_cmpstr (get_fact (capture, "process"), ==, "bakery");
+  g_assert_cmpstr (get_fact (capture, "time"), ==, "2023-11-14T22:13:20Z");
+  g_assert_cmpstr (get_fact (capture, "sample_period"), ==, "4096");
   g_assert_cmpint (ballast_capture_get_origin (capture)->byte_period, ==, 4096);
-  g_assert_cmpstr (ballast_capture_get_property (capture, "comment_1"), ==, "night shift");
+  g_assert_cmpstr (get_fact (capture, "comment_1"), ==, "night shift");
 }
 
 static void
@@ -134,7 +134,7 @@ test_lists_ids_and_inlining (void)
   g_assert_cmpstr (ballast_capture_get_string (capture, leaf.file), ==, "bowl.go");
   g_assert_cmpstr (ballast_capture_get_string (capture, leaf.module), ==, "/opt/libdough.so");
   g_assert_cmpuint (leaf.line, ==, 31);
-  g_assert_null (ballast_capture_get_property (capture, "process"));
+  g_assert_null (get_fact (capture, "process"));
 }
 
 static void
@@ -151,8 +151,8 @@ test_units (void)
   g_assert_cmpint (get_total (capture, "value"), ==, 3);
   g_assert_cmpint (ballast_capture_get_metric (capture, 2)->unit, ==, BALLAST_UNIT_BYTES);
   g_assert_cmpstr (get_default_metric (capture), ==, "value");
-  g_assert_null (ballast_capture_get_property (capture, "sample_period"));
-  g_assert_cmpstr (ballast_capture_get_property (timed, "sample_period"), ==, "10000000");
+  g_assert_null (get_fact (capture, "sample_period"));
+  g_assert_cmpstr (get_fact (timed, "sample_period"), ==, "10000000");
   assert_profile_refused ("1{1'wall' 2'hours'} " CODE "2{1=1 2=9000000}", NULL, "2^63");
 }
 

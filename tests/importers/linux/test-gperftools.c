@@ -21,8 +21,8 @@ test_exact (void)
   g_assert_cmpuint (ballast_capture_get_default_metric (capture), ==,
                     ballast_capture_find_metric (capture, "inuse_space"));
   g_assert_cmpstr (ballast_capture_get_default_chart (capture), ==, "flame");
-  g_assert_cmpstr (ballast_capture_get_property (capture, "process"), ==, "kiln");
-  g_assert_null (ballast_capture_get_property (capture, "sample_period"));
+  g_assert_cmpstr (get_fact (capture, "process"), ==, "kiln");
+  g_assert_null (get_fact (capture, "sample_period"));
   assert_warns (capture, "No binary was found for kiln, libglaze.so");
   assert_warns (capture, "no mapped file");
 }
@@ -42,7 +42,7 @@ test_samples_are_scaled_by_line_and_rounded_last (void)
 
   assert_records (capture, "stack", "inuse_objects", "kiln[+10] 158\n");
   assert_records (capture, "stack", "inuse_space", "kiln[+10] 158198\n");
-  g_assert_cmpstr (ballast_capture_get_property (capture, "sample_period"), ==, "1000");
+  g_assert_cmpstr (get_fact (capture, "sample_period"), ==, "1000");
   g_assert_cmpint (ballast_capture_get_origin (capture)->byte_period, ==, 1000);
   g_assert_cmpuint (count_warnings (capture), ==, 1);
   assert_warns (capture, "found for kiln, so");
@@ -99,7 +99,7 @@ test_old_layout (void)
 
   assert_records (capture, "stack", "inuse_space",
                   "kiln[+110];kiln[+210] 262144\nkiln[+110];libglaze.so[+1310] 262144\n");
-  g_assert_cmpstr (ballast_capture_get_property (capture, "sample_period"), ==, "131072");
+  g_assert_cmpstr (get_fact (capture, "sample_period"), ==, "131072");
 }
 
 static void

@@ -16,8 +16,7 @@ test_malloc_stats (void)
                   "In use;Mapped blocks 1052672\n");
   g_assert_cmpint (get_total (capture, "system"), ==, 1974272);
   g_assert_cmpint (get_total (capture, "in_use"), ==, 1639648);
-  g_assert_cmpstr (ballast_capture_get_property (capture, "held_but_free"), ==,
-                   "326.8 KiB (16.9%)");
+  g_assert_cmpstr (get_fact (capture, "held_but_free"), ==, "326.8 KiB (16.9%)");
   g_assert_cmpuint (count_warnings (capture), ==, 1);
   assert_warns (capture, "Call malloc_info");
 }
@@ -42,7 +41,7 @@ test_tcmalloc (void)
   assert_records (capture, "state", "system",
                   "Bookkeeping 2621440\nHeld but free 7110632\nIn use 4169752\n");
   g_assert_cmpint (get_total (capture, "system"), ==, 13901824);
-  g_assert_cmpstr (ballast_capture_get_property (capture, "released_to_the_system"), ==, "1.2 MiB");
+  g_assert_cmpstr (get_fact (capture, "released_to_the_system"), ==, "1.2 MiB");
   assert_no_warnings (capture);
 }
 
@@ -58,7 +57,7 @@ test_jemalloc (void)
                   "Held but free;Mapped but not resident 41943040\n"
                   "Held but free;Unused dirty pages 27262976\n"
                   "In use;Allocated blocks 41943040\n");
-  g_assert_cmpstr (ballast_capture_get_property (capture, "released_to_the_system"), ==, "8.0 MiB");
+  g_assert_cmpstr (get_fact (capture, "released_to_the_system"), ==, "8.0 MiB");
   assert_no_warnings (capture);
   assert_records (old, "part", "free", "Gaps in active pages 300\nInactive pages 600\n");
 }

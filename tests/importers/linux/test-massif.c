@@ -36,8 +36,8 @@ test_peak_is_turned_upright (void)
                   "(callers not listed);load(void (*)(int)) 100\n"
                   "(unlisted) 5\n"
                   "libsift.so@0x4a3b21 95\n");
-  g_assert_cmpstr (ballast_capture_get_property (capture, "process"), ==, "mill");
-  g_assert_cmpstr (ballast_capture_get_property (capture, "peak"), ==, "snapshot 2, after 2 ms");
+  g_assert_cmpstr (get_fact (capture, "process"), ==, "mill");
+  g_assert_cmpstr (get_fact (capture, "peak"), ==, "snapshot 2, after 2 ms");
   assert_no_warnings (capture);
 }
 
@@ -52,7 +52,7 @@ test_each_tree_is_a_moment (void)
   g_assert_false (ballast_capture_is_series (capture));
   g_assert_nonnull (strstr (ballast_capture_get_moments_note (capture), "its heap is 40 B"));
   assert_records (first, "stack", "bytes", "load(void (*)(int)) 100\n");
-  g_assert_cmpstr (ballast_capture_get_property (first, "moment"), ==, "1 (snapshot 1)");
+  g_assert_cmpstr (get_fact (first, "moment"), ==, "1 (snapshot 1)");
   g_assert_cmpint (get_total (second, "bytes"), ==, 1000);
 }
 

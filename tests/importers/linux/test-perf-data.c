@@ -232,9 +232,9 @@ assert_is_kart (BallastCapture *capture)
                   "Main (700);__libc_init;Steer(float);schedule 4000\n");
   g_assert_cmpint (get_total (capture, "samples"), ==, 6);
   g_assert_cmpint (get_total (capture, "wall"), ==, 4630);
-  g_assert_cmpstr (ballast_capture_get_property (capture, "process"), ==, "net.example.kart");
-  g_assert_cmpstr (ballast_capture_get_property (capture, "event"), ==, "cpu-clock:u");
-  g_assert_cmpstr (ballast_capture_get_property (capture, "broken_stacks"), ==, "33.3% of events");
+  g_assert_cmpstr (get_fact (capture, "process"), ==, "net.example.kart");
+  g_assert_cmpstr (get_fact (capture, "event"), ==, "cpu-clock:u");
+  g_assert_cmpstr (get_fact (capture, "broken_stacks"), ==, "33.3% of events");
 }
 
 static void
@@ -444,7 +444,7 @@ test_kinds_of_core_are_one_event (void)
   overwrite_attr (file, 1, 0, BYTES ("4444", 0, 72, 0, 8));
   capture = load (file, NULL);
   g_assert_cmpint (get_total (capture, "events"), ==, 101);
-  g_assert_cmpstr (ballast_capture_get_property (capture, "event"), ==, "cpu-cycles:u");
+  g_assert_cmpstr (get_fact (capture, "event"), ==, "cpu-cycles:u");
 }
 
 /* With an attr long enough to say that its branches are a call stack. */

@@ -248,8 +248,8 @@ test_kinds_of_core_are_one_event (void)
   assert_records (whole, "stack", "events", "draw 80\nload 3\n");
   assert_records (arm, "stack", "events", "draw 80\nload 3\n");
   assert_records (part, "stack", "events", "load 3\n");
-  g_assert_cmpstr (ballast_capture_get_property (whole, "event"), ==, "cycles:P");
-  g_assert_cmpstr (ballast_capture_get_property (arm, "event"), ==, "cycles:P");
+  g_assert_cmpstr (get_fact (whole, "event"), ==, "cycles:P");
+  g_assert_cmpstr (get_fact (arm, "event"), ==, "cycles:P");
 }
 
 static void

@@ -82,7 +82,7 @@ test_pmap_forms (void)
                    "0fe:00000 mill\nmapped: 8K    writeable/private: 0K    shared: 0K\n");
 
   assert_records (plain, "type", "virtual", "[ anon ] 4096\nmy mill 8192\n");
-  g_assert_cmpstr (ballast_capture_get_property (plain, "pid"), ==, "7");
+  g_assert_cmpstr (get_fact (plain, "pid"), ==, "7");
   assert_no_warnings (plain);
   assert_records (quiet, "type", "resident", "mill 4096\n");
   assert_warns (quiet, "no line of totals");

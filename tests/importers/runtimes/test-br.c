@@ -70,7 +70,7 @@ test_any_file_loads_its_folder (void)
       g_autoptr (BallastCapture) capture = import_fixture (paths[i]);
 
       assert_no_warnings (capture);
-      g_assert_cmpstr (ballast_capture_get_property (capture, "files"), ==, "0.br, 1.br");
+      g_assert_cmpstr (get_fact (capture, "files"), ==, "0.br, 1.br");
       assert_records (
           capture, "type,class", "bytes",
           "BadType;BadType 96\narray;array 48\nbuffer;buffer 4000\ncoroutine;co sweep 200\n"
@@ -100,8 +100,8 @@ test_what_the_capture_offers (void)
   g_assert_cmpuint (ballast_capture_get_default_metric (capture), ==,
                     ballast_capture_find_metric (capture, "bytes"));
   g_assert_nonnull (strstr (ballast_capture_get_description (capture, "BadType"), "no error"));
-  g_assert_cmpstr (ballast_capture_get_property (capture, "time"), ==, "2025-06-01T08:30:00");
-  g_assert_cmpstr (ballast_capture_get_property (capture, "heap_base"), ==, "0x7f2000000000");
+  g_assert_cmpstr (get_fact (capture, "time"), ==, "2025-06-01T08:30:00");
+  g_assert_cmpstr (get_fact (capture, "heap_base"), ==, "0x7f2000000000");
 }
 
 static void
@@ -113,13 +113,13 @@ test_metadata (void)
   g_autoptr (BallastCapture) timeless = import_text ("# capture: pier 4\n" HEADER "1\t\t8\n");
 
   assert_no_warnings (capture);
-  g_assert_cmpstr (ballast_capture_get_property (capture, "time"), ==, "2025-06-01 08:30:00");
+  g_assert_cmpstr (get_fact (capture, "time"), ==, "2025-06-01 08:30:00");
   g_assert_cmpint (ballast_capture_get_origin (capture)->time, ==,
                    G_GINT64_CONSTANT (1748766600000000));
-  g_assert_cmpstr (ballast_capture_get_property (capture, "build_id"), ==, "7: final");
-  g_assert_cmpstr (ballast_capture_get_property (capture, "late"), ==, "yes");
-  g_assert_cmpstr (ballast_capture_get_property (timeless, "capture"), ==, "pier 4");
-  g_assert_null (ballast_capture_get_property (timeless, "time"));
+  g_assert_cmpstr (get_fact (capture, "build_id"), ==, "7: final");
+  g_assert_cmpstr (get_fact (capture, "late"), ==, "yes");
+  g_assert_cmpstr (get_fact (timeless, "capture"), ==, "pier 4");
+  g_assert_null (get_fact (timeless, "time"));
 }
 
 static void
@@ -128,7 +128,7 @@ test_spreadsheet (void)
   g_autoptr (BallastCapture) capture = import_fixture ("br/spreadsheet");
 
   assert_no_warnings (capture);
-  g_assert_cmpstr (ballast_capture_get_property (capture, "note"), ==, "tides, by hour");
+  g_assert_cmpstr (get_fact (capture, "note"), ==, "tides, by hour");
   assert_figures (capture, 0x1a0, 64, 152, 152);
   assert_description (capture, 0x1a0, "{\"low\": [...], \"high\": [...]}");
   assert_description (capture, 0x1c0, "two␊lines");
@@ -369,7 +369,7 @@ assert_merges (Folder *self,
   g_autoptr (BallastCapture) capture = try_load (self, name, siblings, &error);
 
   g_assert_no_error (error);
-  g_assert_cmpstr (ballast_capture_get_property (capture, "files"), ==, files);
+  g_assert_cmpstr (get_fact (capture, "files"), ==, files);
   g_assert_cmpint (get_total (capture, "bytes"), ==, bytes);
 }
 

@@ -134,8 +134,7 @@ test_descriptions (void)
   g_assert_true (g_str_has_prefix (get_description (capture, 27), "Grüße␊é"));
   g_assert_true (g_str_has_suffix (get_description (capture, 27), "é…"));
   g_assert_nonnull (ballast_capture_get_description (capture, "(compiled code)"));
-  g_assert_cmpstr (ballast_capture_get_property (capture, "extra_native_memory"), ==,
-                   ballast_format_bytes (2048).text);
+  g_assert_cmpstr (get_fact (capture, "extra_native_memory"), ==, ballast_format_bytes (2048).text);
 }
 
 static void

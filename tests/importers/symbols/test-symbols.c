@@ -194,8 +194,7 @@ test_stripped (void)
   stripped = load (profile, get_path (folder), NULL);
   g_assert_true (g_regex_match_simple (
       "^fire 80\nglaze::mix\\(\\) 10\n(libglaze.so\\[.*\\] 10\n){2}$", dump (stripped), 0, 0));
-  g_assert_cmpstr (ballast_capture_get_property (stripped, "unsymbolised"), ==,
-                   "18.2% of inuse_space");
+  g_assert_cmpstr (get_fact (stripped, "unsymbolised"), ==, "18.2% of inuse_space");
   assert_warns (stripped, "libglaze.so has no symbol");
 
   assert_named (load (profile, get_path (folder), get_built ("glaze-debug")));
@@ -296,10 +295,10 @@ test_offsets_in_any_format (void)
   BallastCapture *rivalled = load (text, right, copy_alone ("libglaze-other.so", "libglaze.so"));
 
   assert_records (named, "stack", "samples", "main;glaze::mix();grind 7\nmain;libc.so[+10] 1\n");
-  g_assert_cmpstr (ballast_capture_get_property (named, "unsymbolised"), ==, "12.5% of samples");
+  g_assert_cmpstr (get_fact (named, "unsymbolised"), ==, "12.5% of samples");
   assert_warns (named, "No binary was found for libc.so");
 
-  g_assert_cmpstr (ballast_capture_get_property (rivalled, "unsymbolised"), ==, "100% of samples");
+  g_assert_cmpstr (get_fact (rivalled, "unsymbolised"), ==, "100% of samples");
   assert_warns (rivalled, "different builds");
   assert_no_warnings (load (text, NULL, NULL));
 }
@@ -337,7 +336,7 @@ test_stated_rows_merge (void)
   assert_stated (capture, "grind", 900, BALLAST_UNKNOWN);
   assert_stated (capture, "glaze::mix()", 0, 900);
   assert_records (capture, "stack", "events", "grind 900\nlibc.so[+10] 100\n");
-  g_assert_cmpstr (ballast_capture_get_property (capture, "unsymbolised"), ==, "10.0% of events");
+  g_assert_cmpstr (get_fact (capture, "unsymbolised"), ==, "10.0% of events");
   assert_warns (capture, "totals cannot be added");
 }
 
