@@ -52,6 +52,12 @@ draw_deps = [
 gtk_dep = dependency('gtk4', version: '>= 4.8', include_type: 'system')
 adwaita_dep = dependency('libadwaita-1', version: '>= 1.2', include_type: 'system')
 
+pch = {}
+foreach name : ['gio', 'gtk', 'adwaita']
+  header = meson.current_source_dir() / 'build-aux/precompiled/precompiled-@0@.h'.format(name)
+  pch += {name: get_option('precompile') ? [header] : []}
+endforeach
+
 subdir('model')
 subdir('importers')
 subdir('widgets')

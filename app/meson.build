@@ -9,6 +9,7 @@ ballast_cli_exe = executable('ballast-cli', 'cli/main.c',
 )
 
 ballast_exe = executable('ballast', 'main.c', window_sources, resources,
+  c_pch: pch['adwaita'],
   dependencies: [cli_dep, widgets_dep, adwaita_dep],
   install: true,
   link_depends: catalogues,

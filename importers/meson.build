@@ -26,6 +26,7 @@ configure_file(
 
 importers_dep = declare_dependency(
   link_with: static_library('ballast-importers', importer_sources,
+    c_pch: pch['gio'],
     dependencies: [archive_dep, model_dep, symbols_deps, yajl_dep, zstd_dep],
   ),
   dependencies: model_dep,

@@ -18,6 +18,7 @@ model_deps = [gio_dep, json_dep, math_dep]
 
 model_dep = declare_dependency(
   link_with: static_library('ballast-model', model_sources,
+    c_pch: pch['gio'],
     include_directories: top_include,
     dependencies: [model_deps, xxhash_dep.partial_dependency(compile_args: true, includes: true)],
   ),

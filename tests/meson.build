@@ -37,8 +37,23 @@ subdir('fuzz')
 subdir('languages')
 subdir('layers')
 
+# One target compiles them all, so that they share their helpers' objects and a precompiled header.
+unit_sources = []
 foreach name, sources : unit_tests
-  test(name, executable('test-' + name, sources, dependencies: support_dep),
+  unit_sources += sources
+endforeach
+unit_objects = static_library('unit-tests', unit_sources,
+  build_by_default: false,
+  c_pch: pch['gio'],
+  dependencies: support_dep,
+)
+
+foreach name, sources : unit_tests
+  program = executable('test-' + name,
+    objects: unit_objects.extract_objects(sources),
+    dependencies: support_dep,
+  )
+  test(name, program,
     depends: name.startswith('cli-') ? ballast_cli_exe : [],
     env: test_env,
     protocol: 'tap',

@@ -3,6 +3,7 @@ subdir('export')
 
 draw_dep = declare_dependency(
   link_with: static_library('ballast-draw', chart_sources, export_sources,
+    c_pch: pch['gio'],
     dependencies: [model_dep, draw_deps],
   ),
   dependencies: [model_dep, draw_deps],
@@ -15,6 +16,9 @@ subdir('parts')
 subdir('table')
 
 widgets_dep = declare_dependency(
-  link_with: static_library('ballast-widgets', widget_sources, dependencies: [draw_dep, gtk_dep]),
+  link_with: static_library('ballast-widgets', widget_sources,
+    c_pch: pch['gtk'],
+    dependencies: [draw_dep, gtk_dep],
+  ),
   dependencies: [draw_dep, gtk_dep],
 )

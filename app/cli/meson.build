@@ -27,6 +27,7 @@ cli_dep = declare_dependency(
       '-DBALLAST_LOCALE_DIR="@0@"'.format(get_option('prefix') / get_option('localedir')),
       '-DGETTEXT_PACKAGE="ballast"',
     ],
+    c_pch: pch['gio'],
     dependencies: [workspace_dep, draw_dep, stream_dep],
   ),
   dependencies: [workspace_dep, draw_dep],

@@ -27,6 +27,7 @@ workspace_dep = declare_dependency(
       'ballast-summary.c',
       'ballast-workspace.c',
     ),
+    c_pch: pch['gio'],
     dependencies: importers_dep,
   ),
   dependencies: importers_dep,

@@ -1,0 +1,3 @@
+/* As precompiled-gio.h, for the window. */
+
+#include <adwaita.h>

@@ -1,0 +1,3 @@
+/* As precompiled-gio.h, for the widgets. */
+
+#include <gtk/gtk.h>
