@@ -1,6 +1,7 @@
 #include "app/cli/ballast-command.h"
 #include "app/workspace/ballast-gate.h"
 #include "model/compare/ballast-budget.h"
+#include "model/words/ballast-change-words.h"
 #include "model/words/ballast-table-columns.h"
 
 /* As a side: the difference between the two. */
@@ -224,22 +225,24 @@ check_budget (BallastInvocation *invocation,
 {
   const BallastArrangement *arrangement = invocation->batch->arrangement;
   g_autoptr (GError) doubt = NULL;
-  g_autofree char *excess = NULL;
+  BallastExcess excess;
 
-  if (!ballast_gate_can_weigh (arrangement, view, error) ||
-      !ballast_gate_check_budget (budget, invocation->fail_over, view, &excess, error))
+  if (!ballast_gate_check_budget (arrangement, budget, view, &excess, error))
     return FALSE;
-  if (excess == NULL && !ballast_gate_may_pass_change (arrangement, budget, view, &doubt))
+  if (excess.growth == 0 && !ballast_gate_may_pass_change (arrangement, budget, view, &doubt))
     {
       ballast_invocation_close_gate (invocation, doubt);
       return TRUE;
     }
 
   json_builder_add_boolean_value (json_builder_set_member_name (invocation->json, "over_budget"),
-                                  excess != NULL);
-  if (excess != NULL)
+                                  excess.growth > 0);
+  if (excess.growth > 0)
     {
-      ballast_complain ("%s", excess);
+      g_autofree char *text =
+          ballast_excess_dup_sentence (excess, view->metric, invocation->fail_over);
+
+      ballast_complain ("%s", text);
       invocation->status = BALLAST_EXIT_FOUND;
     }
 

@@ -1,5 +1,7 @@
 #include "app/cli/ballast-leak-answer.h"
 #include "app/workspace/ballast-gate.h"
+#include "model/series/ballast-series-builder.h"
+#include "model/words/ballast-caveat-words.h"
 
 static void
 clear_answer (BallastLeakAnswer *self)
@@ -16,7 +18,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (BallastLeakAnswer, clear_answer)
 static void
 add_note (BallastLeakAnswer *self, const char *note)
 {
-  g_ptr_array_add (self->notes, (gpointer) note);
+  g_ptr_array_add (self->notes, g_strdup (note));
 }
 
 /* Of a series only pure reports of leaks count: the others are there for what grows. */
@@ -77,7 +79,8 @@ find_answer (BallastLeakAnswer *self, BallastInvocation *invocation, GError **er
   if (!find_series (self, invocation, error))
     return FALSE;
 
-  g_ptr_array_extend (self->notes, arrangement->place.notes, NULL, NULL);
+  for (guint i = 0; i < arrangement->place.notes->len; i++)
+    add_note (self, arrangement->place.notes->pdata[i]);
   list_unreachable (self, &arrangement->place);
   if (self->series == NULL && self->unreachable == NULL)
     {
@@ -92,7 +95,9 @@ find_answer (BallastLeakAnswer *self, BallastInvocation *invocation, GError **er
     return TRUE;
 
   ballast_batch_suppress (invocation->batch, self->series);
-  g_ptr_array_extend (self->notes, self->series->notes, NULL, NULL);
+  for (guint i = 0; i < self->series->caveats->len; i++)
+    g_ptr_array_add (self->notes, ballast_caveat_dup_text (
+                                      &g_array_index (self->series->caveats, BallastCaveat, i)));
   for (guint i = 0; i < self->series->suspects->len; i++)
     {
       BallastTrend *suspect = self->series->suspects->pdata[i];
@@ -140,7 +145,7 @@ run (BallastInvocation *invocation, GError **error)
 {
   g_auto (BallastLeakAnswer) answer = { .suspects = g_ptr_array_new (),
                                         .known = g_ptr_array_new (),
-                                        .notes = g_ptr_array_new () };
+                                        .notes = g_ptr_array_new_with_free_func (g_free) };
   g_autoptr (GError) doubt = NULL;
   gboolean is_gate = invocation->fail_on_leak != NULL;
   BallastConfidence least = BALLAST_CONFIDENCE_POSSIBLE;

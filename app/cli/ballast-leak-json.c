@@ -1,5 +1,5 @@
 #include "app/cli/ballast-leak-answer.h"
-#include "model/series/ballast-owner-path.h"
+#include "model/words/ballast-leak-words.h"
 
 static void
 add_json_values (JsonBuilder *json,
@@ -56,6 +56,8 @@ add_json_trends (JsonBuilder *json,
     {
       const BallastTrend *trend = trends->pdata[i];
       const BallastMetric *metric = ballast_trend_get_metric (trend, series);
+      g_autofree char *summary = ballast_trend_dup_summary (trend, series);
+      g_autofree char *reason = ballast_trend_dup_reason (trend, series);
 
       json_builder_begin_object (json);
       ballast_json_add_text (json, "name", trend->name);
@@ -63,8 +65,8 @@ add_json_trends (JsonBuilder *json,
       ballast_json_add_value (json, "growth", metric, trend->growth);
       ballast_json_add_value (json, "rate", metric, trend->rate);
       add_json_values (json, "values", series, trend);
-      ballast_json_add_text (json, "summary", trend->summary);
-      ballast_json_add_text (json, "reason", trend->reason);
+      ballast_json_add_text (json, "summary", summary);
+      ballast_json_add_text (json, "reason", reason);
       if (trends != series->cleared)
         ballast_json_add_text (json, "confidence", ballast_confidence_get_name (trend->confidence));
       if (trends == answer->known)
@@ -94,12 +96,13 @@ add_json_counts (JsonBuilder *json, const BallastSeries *series)
   for (guint i = 0; i < series->counts->len; i++)
     {
       const BallastTrend *count = series->counts->pdata[i];
+      g_autofree char *reason = ballast_trend_dup_reason (count, series);
 
       json_builder_begin_object (json);
       ballast_json_add_text (json, "name", count->name);
       add_json_values (json, "values", series, count);
-      if (count->reason != NULL)
-        ballast_json_add_text (json, "reason", count->reason);
+      if (reason != NULL)
+        ballast_json_add_text (json, "reason", reason);
       json_builder_end_object (json);
     }
   json_builder_end_array (json);

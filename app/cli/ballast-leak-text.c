@@ -1,5 +1,5 @@
 #include "app/cli/ballast-leak-answer.h"
-#include "model/series/ballast-owner-path.h"
+#include "model/words/ballast-leak-words.h"
 
 #define SPARKLINE_WIDTH 24
 
@@ -94,11 +94,12 @@ append_others (GString *text,
     {
       const BallastTrend *trend = trends->pdata[i];
       g_autofree char *sparkline = dup_sparkline (trend->values, answer->series->n_points);
+      g_autofree char *summary = ballast_trend_dup_summary (trend, answer->series);
+      g_autofree char *reason = ballast_trend_dup_reason (trend, answer->series);
 
       g_string_append_printf (
-          text, _ ("   %s\n     %s  %s. %s\n"), trend->name, sparkline, trend->summary,
-          trends == answer->known ? ballast_leak_answer_excuse_trend (answer, trend)
-                                  : trend->reason);
+          text, _ ("   %s\n     %s  %s. %s\n"), trend->name, sparkline, summary,
+          trends == answer->known ? ballast_leak_answer_excuse_trend (answer, trend) : reason);
     }
 }
 
@@ -123,16 +124,17 @@ append_text (BallastInvocation *invocation, const BallastLeakAnswer *answer)
     {
       const BallastTrend *trend = answer->suspects->pdata[i];
       g_autofree char *sparkline = dup_sparkline (trend->values, series->n_points);
+      g_autofree char *summary = ballast_trend_dup_summary (trend, series);
+      g_autofree char *reason = ballast_trend_dup_reason (trend, series);
       g_autofree char *title =
           trend->through != NULL
               ? g_strdup_printf (_ ("%s, through %s"), trend->name, trend->through)
               : g_strdup (trend->name);
 
       g_string_append_printf (
-          text, _ ("\n%u. %s\n   %s  %s; %s in all\n   %s\n"), i + 1, title, sparkline,
-          trend->summary,
+          text, _ ("\n%u. %s\n   %s  %s; %s in all\n   %s\n"), i + 1, title, sparkline, summary,
           ballast_format_delta (ballast_trend_get_metric (trend, series), trend->growth).text,
-          trend->reason);
+          reason);
       append_place (text, trend, invocation->limit == 0);
     }
 

@@ -4,6 +4,7 @@
 
 #include "app/workspace/ballast-remarks.h"
 #include "model/base/ballast-error.h"
+#include "model/series/ballast-series-builder.h"
 
 static void
 clear_omission (gpointer omission)

@@ -1,5 +1,7 @@
 #include "app/workspace/ballast-feed.h"
 
+#include "model/series/ballast-series-builder.h"
+
 struct _BallastFeed
 {
   const BallastViewState *state;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/workspace/ballast-source.h"
-#include "model/series/ballast-series.h"
+#include "model/series/ballast-series-builder.h"
 
 G_BEGIN_DECLS
 

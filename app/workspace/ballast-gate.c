@@ -56,10 +56,9 @@ check_side (const BallastArrangement *arrangement,
          refuse (cut, BALLAST_OMISSION_CUT, error);
 }
 
-gboolean
-ballast_gate_can_weigh (const BallastArrangement *arrangement,
-                        const BallastView *view,
-                        GError **error)
+/* Whether the change in @view is one that a budget can be held against at all. */
+static gboolean
+can_weigh (const BallastArrangement *arrangement, const BallastView *view, GError **error)
 {
   const GArray *filters = view->filtered->filters;
   const char *lost =
@@ -86,36 +85,16 @@ ballast_gate_can_weigh (const BallastArrangement *arrangement,
 }
 
 gboolean
-ballast_gate_check_budget (const BallastBudget *budget,
-                           const char *budget_text,
+ballast_gate_check_budget (const BallastArrangement *arrangement,
+                           const BallastBudget *budget,
                            const BallastView *view,
-                           char **excess,
+                           BallastExcess *excess,
                            GError **error)
 {
-  const BallastMetric footprint = { .label = _ ("Physical footprint"), .unit = BALLAST_UNIT_BYTES };
-  const gint64 *sides = view->comparison->footprints;
-  const BallastMetric *metric = view->metric;
-  BallastChange change = view->explanation->whole;
-  gboolean is_exceeded;
-
-  if (!ballast_budget_check (budget, metric, change, &is_exceeded, error))
-    return FALSE;
-
-  if (!is_exceeded && !is_of_part (view) && !ballast_view_state_has_filters (view->state) &&
-      metric->unit == BALLAST_UNIT_BYTES)
-    {
-      metric = &footprint;
-      change = (BallastChange){ { sides[BALLAST_SIDE_A], sides[BALLAST_SIDE_B] },
-                                sides[BALLAST_SIDE_B] - sides[BALLAST_SIDE_A] };
-      ballast_budget_check (budget, metric, change, &is_exceeded, NULL);
-    }
-
-  *excess =
-      is_exceeded
-          ? g_strdup_printf (_ ("%s grew by %s, which is over the budget of %s."), metric->label,
-                             ballast_format_value (metric, change.delta).text, budget_text)
-          : NULL;
-  return TRUE;
+  return can_weigh (arrangement, view, error) &&
+         ballast_budget_check (budget, view->comparison, view->explanation->whole,
+                               !is_of_part (view) && !ballast_view_state_has_filters (view->state),
+                               excess, error);
 }
 
 gboolean
@@ -124,20 +103,16 @@ ballast_gate_may_pass_change (const BallastArrangement *arrangement,
                               const BallastView *view,
                               GError **error)
 {
-  g_autofree char *doubt = NULL;
-
   if (!ballast_gate_may_pass (arrangement, error) ||
       !check_side (arrangement, view, BALLAST_SIDE_B, error))
     return FALSE;
 
-  if (view->explanation->whole.values[BALLAST_SIDE_B] == 0 &&
-      (is_of_part (view) || !ballast_capture_states_total (view->capture)))
-    doubt = g_strdup (_ ("The check does not pass, as B lists nothing of what the budget is for. "
-                         "It may have been renamed, inlined or left without symbols."));
-  else
-    doubt = ballast_budget_dup_doubt (budget, view->comparison, view->explanation);
+  if (view->explanation->whole.values[BALLAST_SIDE_B] != 0 ||
+      (!is_of_part (view) && ballast_capture_states_total (view->capture)))
+    return ballast_budget_may_pass (budget, view->comparison, view->explanation, error);
 
-  if (doubt != NULL)
-    g_set_error_literal (error, BALLAST_ERROR, BALLAST_ERROR_INCOMPARABLE, doubt);
-  return doubt == NULL;
+  g_set_error_literal (error, BALLAST_ERROR, BALLAST_ERROR_INCOMPARABLE,
+                       _ ("The check does not pass, as B lists nothing of what the budget is for. "
+                          "It may have been renamed, inlined or left without symbols."));
+  return FALSE;
 }

@@ -235,6 +235,14 @@ ballast_name_dup_start (const char *text, glong n_characters)
   return g_strdup_printf ("%.*s%s", (int) (end - text), text, *end != '\0' ? "…" : "");
 }
 
+char *
+ballast_name_dup_brief (const char *name, glong n_characters)
+{
+  g_autofree char *brief = ballast_name_shorten (name, BALLAST_NAME_BRIEF);
+
+  return ballast_name_dup_start (brief, n_characters);
+}
+
 int
 ballast_count_columns (const char *text)
 {

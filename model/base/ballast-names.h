@@ -21,6 +21,9 @@ char *ballast_name_shorten (const char *name, BallastNameForm form);
 /* At most @n_characters of @text, and an ellipsis if there were more. */
 char *ballast_name_dup_start (const char *text, glong n_characters);
 
+/* The same of the brief form of @name. */
+char *ballast_name_dup_brief (const char *name, glong n_characters);
+
 /* "physical_footprint" as "Physical footprint". */
 char *ballast_key_dup_label (const char *key);
 

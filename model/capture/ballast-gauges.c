@@ -1,6 +1,5 @@
 #include "model/capture/ballast-gauges.h"
 
-#include <glib/gi18n.h>
 #include <math.h>
 
 #include "model/capture/ballast-builder-private.h"
@@ -52,22 +51,14 @@ ballast_gauge_is_far_above (const BallastGauge *self, gint64 before, gint64 afte
   return after >= before * FAR_FACTOR && after - before >= self->least * FAR_STEPS;
 }
 
-char *
-ballast_gauge_dup_unattributed (const BallastGauge *self,
+gint64
+ballast_gauge_get_unattributed (const BallastGauge *self,
                                 gint64 before,
                                 gint64 after,
                                 gint64 listed)
 {
-  const BallastMetric bytes = { .unit = BALLAST_UNIT_BYTES };
   gint64 change = after - before;
   gint64 rest = change - CLAMP (listed, MIN (change, 0), MAX (change, 0));
 
-  if (ABS (rest) <= MAX (self->least, llround ((double) before * NOTABLE_SHARE)))
-    return NULL;
-
-  return g_strdup_printf (_ ("The physical footprint went from %s to %s, and %s of that is "
-                             "unattributed: in none of these rows. vmmap's footprint shows where "
-                             "it went."),
-                          ballast_format_bytes (before).text, ballast_format_bytes (after).text,
-                          ballast_format_delta (&bytes, rest).text);
+  return ABS (rest) > MAX (self->least, llround ((double) before * NOTABLE_SHARE)) ? rest : 0;
 }

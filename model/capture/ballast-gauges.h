@@ -15,12 +15,12 @@ const BallastGauge *ballast_capture_find_gauge (BallastCapture *self, const char
 /* Whether a count went from @before to so much more that no up and down explains it. */
 gboolean ballast_gauge_is_far_above (const BallastGauge *self, gint64 before, gint64 after);
 
-/* A sentence on a footprint that went from @before to @after while the rows changed by @listed;
- * NULL if they explain it well enough.
+/* What the rows, which changed by @listed, leave unexplained of a footprint that went from @before
+ * to @after; 0 if they explain it well enough.
  */
-char *ballast_gauge_dup_unattributed (const BallastGauge *self,
-                                      gint64 before,
-                                      gint64 after,
-                                      gint64 listed);
+gint64 ballast_gauge_get_unattributed (const BallastGauge *self,
+                                       gint64 before,
+                                       gint64 after,
+                                       gint64 listed);
 
 G_END_DECLS

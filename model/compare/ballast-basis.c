@@ -10,6 +10,12 @@
 #define SAME_RUN_DURATION 1.25
 #define SAME_INTERVAL 1.01
 
+static gboolean
+differ (gint64 a, gint64 b, double ratio)
+{
+  return (double) MAX (a, b) > (double) MIN (a, b) * ratio;
+}
+
 static BallastTimes
 measure_times (const BallastRuns *runs, BallastSide side, gboolean of_intervals)
 {
@@ -32,6 +38,7 @@ measure_times (const BallastRuns *runs, BallastSide side, gboolean of_intervals)
     }
 
   times.mean = (gint64) (sum / MAX (ballast_runs_count (runs, side), 1));
+  times.vary = differ (times.least, times.most, SAME_MEAN_DURATION);
   return times;
 }
 
@@ -50,12 +57,6 @@ are_known (const BallastTimes *times)
 {
   return times[BALLAST_SIDE_A].mean != BALLAST_UNKNOWN &&
          times[BALLAST_SIDE_B].mean != BALLAST_UNKNOWN;
-}
-
-static gboolean
-differ (gint64 a, gint64 b, double ratio)
-{
-  return (double) MAX (a, b) > (double) MIN (a, b) * ratio;
 }
 
 static gboolean
@@ -143,16 +144,4 @@ ballast_basis_dup_label (const BallastBasis *self, const BallastMetric *metric, 
     return g_strdup_printf (_ ("Samples at %s"), ballast_format_time (self->common_interval).text);
 
   return g_strdup (metric->label);
-}
-
-BallastFigure
-ballast_times_format (BallastTimes times)
-{
-  BallastFigure figure = ballast_format_time (times.mean);
-
-  if (times.mean != BALLAST_UNKNOWN && differ (times.least, times.most, SAME_MEAN_DURATION))
-    g_snprintf (figure.text, sizeof figure.text, _ ("%s to %s"),
-                ballast_format_time (times.least).text, ballast_format_time (times.most).text);
-
-  return figure;
 }

@@ -11,6 +11,7 @@ G_BEGIN_DECLS
 typedef struct
 {
   gint64 least, mean, most;
+  gboolean vary; /* too much for the mean to stand for them */
 } BallastTimes;
 
 /* What puts recordings of unequal length or sampling interval on one footing. */
@@ -47,8 +48,5 @@ double ballast_basis_get_factor (const BallastBasis *self, BallastCapture *captu
 /* "Samples per second", "Samples at 1.0 ms", or the metric's own label; in brief, "Samples/s". */
 char *
 ballast_basis_dup_label (const BallastBasis *self, const BallastMetric *metric, gboolean is_brief);
-
-/* "5.00 s", "4.80 s to 9.10 s", or "–". */
-BallastFigure ballast_times_format (BallastTimes times);
 
 G_END_DECLS

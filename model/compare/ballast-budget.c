@@ -53,11 +53,17 @@ is_over (const BallastBudget *self, double before, double growth, guint decimals
 
 gboolean
 ballast_budget_check (const BallastBudget *self,
-                      const BallastMetric *metric,
+                      const BallastComparison *comparison,
                       BallastChange change,
-                      gboolean *is_exceeded,
+                      gboolean is_of_all,
+                      BallastExcess *excess,
                       GError **error)
 {
+  const BallastMetric *metric = &comparison->metric;
+  gint64 footprint = comparison->footprints[BALLAST_SIDE_A];
+  gint64 growth = comparison->footprints[BALLAST_SIDE_B] - footprint;
+
+  *excess = (BallastExcess){ 0 };
   if (metric->unit == BALLAST_UNIT_PERCENT)
     g_set_error_literal (error, BALLAST_ERROR, BALLAST_ERROR_OPTION,
                          _ ("A budget is for absolute figures. Leave out --shares."));
@@ -68,8 +74,12 @@ ballast_budget_check (const BallastBudget *self,
                  ballast_unit_get_name (metric->unit));
   else
     {
-      *is_exceeded = is_over (self, (double) change.values[BALLAST_SIDE_A], (double) change.delta,
-                              metric->decimals);
+      if (is_over (self, (double) change.values[BALLAST_SIDE_A], (double) change.delta,
+                   metric->decimals))
+        *excess = (BallastExcess){ change.delta };
+      else if (is_of_all && metric->unit == BALLAST_UNIT_BYTES &&
+               is_over (self, (double) footprint, (double) growth, 0))
+        *excess = (BallastExcess){ growth, .is_of_footprint = TRUE };
       return TRUE;
     }
 
@@ -98,10 +108,11 @@ weigh_outliers (const BallastComparison *comparison)
   return growth;
 }
 
-char *
-ballast_budget_dup_doubt (const BallastBudget *self,
-                          const BallastComparison *comparison,
-                          const BallastExplanation *explanation)
+gboolean
+ballast_budget_may_pass (const BallastBudget *self,
+                         const BallastComparison *comparison,
+                         const BallastExplanation *explanation,
+                         GError **error)
 {
   const BallastBasis *basis = &comparison->basis;
   double before = (double) explanation->whole.values[BALLAST_SIDE_A],
@@ -110,22 +121,27 @@ ballast_budget_dup_doubt (const BallastBudget *self,
   guint decimals = comparison->metric.decimals;
 
   if (basis->lacks_rates)
-    return g_strdup (_ ("The budget was not judged: these cannot be compared per second."));
-
+    g_set_error_literal (error, BALLAST_ERROR, BALLAST_ERROR_INCOMPARABLE,
+                         _ ("The budget was not judged: these cannot be compared per second."));
   /* Nothing in a recording says whether it is a part of steady work or one whole job. An amount
    * was meant for a recording as long as A, unless the user says that it is for a second.
    */
-  if (basis->is_per_second && !basis->is_chosen &&
-      (is_over (self, (double) explanation->recorded.values[BALLAST_SIDE_A],
-                (double) explanation->recorded.delta, 0) ||
-       is_over (self, before * seconds, growth * seconds, decimals)))
-    return g_strdup (_ ("The budget holds per second, but not over a whole recording, and their "
-                        "lengths differ. Add --basis second if they are parts of steady work, or "
-                        "--basis total if each is one whole job."));
+  else if (basis->is_per_second && !basis->is_chosen &&
+           (is_over (self, (double) explanation->recorded.values[BALLAST_SIDE_A],
+                     (double) explanation->recorded.delta, 0) ||
+            is_over (self, before * seconds, growth * seconds, decimals)))
+    g_set_error_literal (
+        error, BALLAST_ERROR, BALLAST_ERROR_INCOMPARABLE,
+        _ ("The budget holds per second, but not over a whole recording, and their "
+           "lengths differ. Add --basis second if they are parts of steady work, or "
+           "--basis total if each is one whole job."));
+  else if (is_over (self, before, growth + weigh_outliers (comparison), decimals))
+    g_set_error_literal (
+        error, BALLAST_ERROR, BALLAST_ERROR_INCOMPARABLE,
+        _ ("The budget holds only without the outliers. Repeat those runs, or remove "
+           "them if they were disturbed."));
+  else
+    return TRUE;
 
-  if (is_over (self, before, growth + weigh_outliers (comparison), decimals))
-    return g_strdup (_ ("The budget holds only without the outliers. Repeat those runs, or remove "
-                        "them if they were disturbed."));
-
-  return NULL;
+  return FALSE;
 }

@@ -68,17 +68,4 @@ ballast_change_get_trend (BallastChange change)
 /* For JSON: "grew", "noise". */
 const char *ballast_verdict_get_name (BallastVerdict verdict);
 
-/* "+114%", or "new", "gone" or "not listed". */
-BallastFigure ballast_change_format_relative (BallastChange change);
-
-/* "40.0 MiB", or "40.0 MiB ± 1.2 MiB" with several runs. */
-BallastFigure
-ballast_change_format_side (BallastChange change, const BallastMetric *metric, BallastSide side);
-
-/* "761 → 1,627, +866 (+114% of A)". */
-char *ballast_change_dup_sentence (BallastChange change, const BallastMetric *metric);
-
-/* Why it is or is not more than noise, or NULL where figures are exact. */
-char *ballast_change_dup_confidence (BallastChange change, const BallastComparison *comparison);
-
 G_END_DECLS

@@ -2,8 +2,6 @@
 
 #include "model/compare/ballast-comparison-private.h"
 
-#include <glib/gi18n.h>
-
 #include "model/compare/ballast-outliers.h"
 
 /* A bit for each run of a side, which are @runs. */
@@ -56,18 +54,6 @@ ballast_comparison_set_outliers_aside (BallastComparison *self, BallastRun *runs
   ballast_basis_measure (&self->basis, &self->runs);
 }
 
-static char *
-dup_run_name (const BallastRuns *given, BallastCapture *capture, BallastOutlier outlier)
-{
-  const char *side = outlier.side == BALLAST_SIDE_A ? "A" : "B";
-
-  for (guint i = 0; i < given->n_captures; i++)
-    if (given->captures[i] == capture && given->labels[i] != NULL)
-      return g_strdup_printf (_ ("Run %u of %s (%s)"), outlier.number, side, given->labels[i]);
-
-  return g_strdup_printf (_ ("Run %u of %s"), outlier.number, side);
-}
-
 void
 ballast_comparison_name_outliers (BallastComparison *self,
                                   const BallastRuns *given,
@@ -77,17 +63,18 @@ ballast_comparison_name_outliers (BallastComparison *self,
     {
       BallastOutlier *outlier = &g_array_index (self->outliers, BallastOutlier, i);
       const BallastRun *run = &runs[self->runs.n_captures + i];
-      g_autofree char *name = dup_run_name (given, run->capture, *outlier);
+      const BallastMetric *own = ballast_run_get_metric (run);
+      BallastCaveat caveat = { BALLAST_CAVEAT_OUTLIER, .side = outlier->side,
+                               .number = outlier->number };
 
-      outlier->total = ballast_scale_value (ballast_run_get_metric (run)->total, run->factor);
-      g_ptr_array_add (
-          self->notes,
-          g_strdup_printf (_ ("%s is an outlier at %s, and is left out."), name,
-                           self->metric.unit == BALLAST_UNIT_PERCENT
-                               ? ballast_format_value (ballast_run_get_metric (run),
-                                                       ballast_run_get_metric (run)->total)
-                                     .text
-                               : ballast_format_value (&self->metric, outlier->total).text));
+      /* As a share, every run's total is 100%. */
+      outlier->total = ballast_scale_value (own->total, run->factor);
+      caveat.metric = self->metric.unit == BALLAST_UNIT_PERCENT ? own : &self->metric;
+      caveat.amount = caveat.metric == own ? own->total : outlier->total;
+      for (guint j = 0; j < given->n_captures && caveat.name == NULL; j++)
+        if (given->captures[j] == run->capture && given->labels[j] != NULL)
+          caveat.name = g_string_chunk_insert (self->texts, given->labels[j]);
+      ballast_add_caveat (self->caveats, caveat);
     }
 }
 

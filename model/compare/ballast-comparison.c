@@ -255,31 +255,25 @@ build_tree (BallastComparison *self, BallastRun *runs)
 }
 
 static void
-add_notes (BallastComparison *self, const BallastRun *runs)
+add_caveats (BallastComparison *self, const BallastRun *runs)
 {
   const BallastRun *a = &runs[0], *b = &runs[self->runs.n_before];
+  BallastCaveat mixed = {
+    BALLAST_CAVEAT_MIXED_FORMATS,
+    .formats = { ballast_capture_get_format (a->capture), ballast_capture_get_format (b->capture) },
+    .metrics = { ballast_run_get_metric (a)->name, ballast_run_get_metric (b)->name },
+  };
 
   if (self->metric.unit == BALLAST_UNIT_PERCENT)
-    g_ptr_array_add (self->notes, g_strdup (_ ("These are shares of each side's own total: what "
-                                               "did not change seems to when the total does.")));
+    ballast_add_caveat (self->caveats, (BallastCaveat){ BALLAST_CAVEAT_SHARES });
   if (self->basis.lacks_rates)
-    g_ptr_array_add (self->notes,
-                     g_strdup (_ ("These are totals. Comparing per second takes a metric that adds "
-                                  "up over time, and captures that say how long they are.")));
-  if (!g_str_equal (ballast_capture_get_format (a->capture),
-                    ballast_capture_get_format (b->capture)))
-    g_ptr_array_add (self->notes,
-                     g_strdup_printf (_ ("A is %s of a %s capture, B is %s of a %s capture."),
-                                      ballast_run_get_metric (a)->name,
-                                      ballast_capture_get_format (a->capture),
-                                      ballast_run_get_metric (b)->name,
-                                      ballast_capture_get_format (b->capture)));
+    ballast_add_caveat (self->caveats, (BallastCaveat){ BALLAST_CAVEAT_NO_RATES });
+  if (!g_str_equal (mixed.formats[BALLAST_SIDE_A], mixed.formats[BALLAST_SIDE_B]))
+    ballast_add_caveat (self->caveats, mixed);
   for (BallastSide side = 0; side < BALLAST_N_SIDES; side++)
     if (self->is_pruned[side])
-      g_ptr_array_add (self->notes,
-                       g_strdup_printf (_ ("%s does not list everything, so what it lacks is “not "
-                                           "listed”, and is not blamed."),
-                                        side == BALLAST_SIDE_A ? "A" : "B"));
+      ballast_add_caveat (self->caveats,
+                          (BallastCaveat){ BALLAST_CAVEAT_PRUNED_SIDE, .side = side });
 }
 
 static gboolean
@@ -314,7 +308,7 @@ ballast_comparison_new (const BallastRuns *given,
 
   self->identity = ballast_identity_new ();
   self->stated_rows = g_array_new (FALSE, FALSE, sizeof (BallastComparedRow));
-  self->notes = g_ptr_array_new_with_free_func (g_free);
+  self->caveats = g_array_new (FALSE, FALSE, sizeof (BallastCaveat));
   self->outliers = g_array_new (FALSE, FALSE, sizeof (BallastOutlier));
   self->texts = g_string_chunk_new (64);
   self->state = ballast_view_state_copy (state);
@@ -348,7 +342,7 @@ ballast_comparison_new (const BallastRuns *given,
 
   *tree = build_tree (self, parts);
   ballast_comparison_name_outliers (self, given, parts);
-  add_notes (self, parts);
+  add_caveats (self, parts);
   ballast_comparison_compare_gauges (self, state->metric);
   return g_steal_pointer (&self);
 }
@@ -386,7 +380,7 @@ clear_comparison (gpointer data)
     g_clear_pointer (&self->own_code[side], ballast_own_code_free);
   ballast_view_state_unref (self->state);
   g_array_unref (self->stated_rows);
-  g_ptr_array_unref (self->notes);
+  g_array_unref (self->caveats);
   g_array_unref (self->outliers);
   g_string_chunk_free (self->texts);
   g_free (self->grouping);

@@ -2,6 +2,7 @@
 
 #include "model/code/ballast-own-code.h"
 #include "model/compare/ballast-basis.h"
+#include "model/compare/ballast-caveat.h"
 #include "model/compare/ballast-identity.h"
 #include "model/state/ballast-view-state.h"
 
@@ -66,9 +67,9 @@ typedef struct
   BallastViewState *state;
   BallastOwnCode *own_code[BALLAST_N_SIDES]; /* NULL until it is asked for */
   GArray *stated_rows;                       /* of BallastComparedRow */
-  GPtrArray *notes;
+  GArray *caveats;                           /* of BallastCaveat */
 
-  gboolean gauges_differ;             /* a note tells of a change that no row shows */
+  gboolean gauges_differ;             /* a caveat tells of a change that no row shows */
   gint64 footprints[BALLAST_N_SIDES]; /* that a budget also answers for; else 0 */
 } BallastComparison;
 

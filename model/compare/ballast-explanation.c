@@ -1,19 +1,15 @@
 #include "model/compare/ballast-explanation.h"
 
-#include <glib/gi18n.h>
 #include <math.h>
 
-#include "model/base/ballast-names.h"
 #include "model/base/ballast-sort.h"
 #include "model/compare/ballast-blame.h"
 
 /* A cause is at least this part of all that moved. */
 #define LEAST_CAUSE 0.01
 #define FEW_MATCH 0.25
-#define MAX_CAUSE_NAME 60
 #define MAX_CALLERS_NAMED 2
 #define MAX_CALLER_DISTANCE 8
-#define NO_BREAK_SPACE "\u00a0"
 
 gboolean
 ballast_comparison_apply_stated_rows (const BallastComparison *comparison, BallastRows *rows)
@@ -328,127 +324,6 @@ ballast_explanation_new (const BallastComparison *comparison,
   return self;
 }
 
-static void
-append_cause (GString *text, const char *name, BallastStringId id, gboolean as_markup)
-{
-  g_autofree char *brief = ballast_name_shorten (name, BALLAST_NAME_BRIEF);
-  g_autofree char *start = ballast_name_dup_start (brief, MAX_CAUSE_NAME);
-  g_autofree char *link = g_markup_printf_escaped ("<a href=\"%u\"><b>%s</b></a>", id, start);
-
-  g_string_append (text, as_markup ? link : start);
-}
-
-/* A label wraps, and must not do so between a number and its unit. */
-static BallastFigure
-keep_whole (BallastFigure figure, gboolean as_markup)
-{
-  g_autoptr (GString) text = g_string_new (figure.text);
-
-  if (as_markup)
-    g_string_replace (text, " ", NO_BREAK_SPACE, 0);
-  g_strlcpy (figure.text, text->str, sizeof figure.text);
-  return figure;
-}
-
-/* As a change is written, so shares come in points, but without the sign. */
-static BallastFigure
-format_size (const BallastMetric *metric, gint64 delta)
-{
-  BallastFigure figure = ballast_format_delta (metric, ABS (delta));
-
-  if (delta != 0)
-    memmove (figure.text, figure.text + 1, strlen (figure.text));
-  return figure;
-}
-
-char *
-ballast_explanation_dup_basis (const BallastExplanation *self, const BallastComparison *comparison)
-{
-  const BallastBasis *basis = &comparison->basis;
-  BallastMetric metric = ballast_explanation_get_recorded_metric (comparison);
-  BallastFigure a = ballast_times_format (basis->durations[BALLAST_SIDE_A]),
-                b = ballast_times_format (basis->durations[BALLAST_SIDE_B]);
-  g_autofree char *totals = ballast_change_dup_sentence (self->recorded, &metric);
-  GString *text;
-
-  if (metric.unit == BALLAST_UNIT_PERCENT ||
-      (!basis->is_per_second && !basis->durations_differ && basis->common_interval == 0))
-    return NULL;
-
-  text = g_string_new (NULL);
-  if (basis->is_per_second)
-    g_string_printf (text,
-                     _ ("Compared per second: A was recorded for %s and B for %s. In total, which "
-                        "is what counts if each is one whole job: %s."),
-                     a.text, b.text, totals);
-  else if (basis->durations_differ)
-    g_string_printf (text, _ ("Compared in total, though A was recorded for %s and B for %s."),
-                     a.text, b.text);
-  if (basis->common_interval > 0)
-    g_string_append_printf (
-        g_string_append (text, text->len > 0 ? " " : ""),
-        _ ("A was sampled every %s and B every %s, so samples are counted at an interval of %s."),
-        ballast_times_format (basis->intervals[BALLAST_SIDE_A]).text,
-        ballast_times_format (basis->intervals[BALLAST_SIDE_B]).text,
-        ballast_format_time (basis->common_interval).text);
-
-  return g_string_free (text, FALSE);
-}
-
-char *
-ballast_explanation_dup_text (const BallastExplanation *self,
-                              const BallastComparison *comparison,
-                              const BallastTree *tree,
-                              gboolean as_markup)
-{
-  const BallastMetric *metric = &comparison->metric;
-  GString *text = g_string_new (NULL);
-
-  if (self->grew == 0 && self->shrank == 0)
-    return g_string_free (
-        g_string_append (text, self->whole.delta != 0
-                                   ? _ ("Only the stated total differs; no row does.")
-                               : self->n_changed > 0 && (comparison->is_pruned[BALLAST_SIDE_A] ||
-                                                         comparison->is_pruned[BALLAST_SIDE_B])
-                                   ? _ ("Nothing changed that both list.")
-                               : comparison->gauges_differ       ? _ ("No row differs.")
-                               : comparison->basis.is_per_second ? _ ("Nothing changed per second.")
-                                                                 : _ ("Nothing changed.")),
-        FALSE);
-
-  for (guint i = 0; i < self->n_causes; i++)
-    {
-      append_cause (g_string_append (text, i > 0 ? ", " : ""),
-                    ballast_tree_spell (tree, self->causes[i].name), self->causes[i].name,
-                    as_markup);
-      g_string_append_printf (
-          text, "%s%s", as_markup ? NO_BREAK_SPACE : " ",
-          keep_whole (ballast_format_delta (metric, self->causes[i].delta), as_markup).text);
-      if (self->causes[i].caller != BALLAST_STRING_EMPTY)
-        {
-          append_cause (g_string_append (text, _ (" (under ")),
-                        ballast_tree_spell (tree, self->causes[i].caller), self->causes[i].caller,
-                        as_markup);
-          g_string_append_c (text, ')');
-        }
-    }
-
-  if (self->n_causes == 0)
-    g_string_append (text, _ ("No one name stands out"));
-  else if (self->rest != 0)
-    g_string_append_printf (text, _ (", the rest %s"),
-                            keep_whole (ballast_format_delta (metric, self->rest), as_markup).text);
-
-  g_string_append_printf (text, _ (". Grew %s, shrank %s."),
-                          keep_whole (format_size (metric, self->grew), as_markup).text,
-                          keep_whole (format_size (metric, self->shrank), as_markup).text);
-  if (self->are_unlike)
-    g_string_append (text, _ (" Few names match: check that both are of one program, and that "
-                              "both have symbols."));
-
-  return g_string_free (text, FALSE);
-}
-
 BallastExplanation *
 ballast_explanation_ref (BallastExplanation *self)
 {
@@ -471,10 +346,4 @@ void
 ballast_explanation_unref (BallastExplanation *self)
 {
   g_atomic_rc_box_release_full (self, clear_explanation);
-}
-
-BallastFigure
-ballast_explanation_format_matched (const BallastExplanation *self)
-{
-  return ballast_format_share ((gint64) (self->matched * 1e12), (gint64) 1e12);
 }

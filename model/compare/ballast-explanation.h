@@ -59,29 +59,12 @@ BallastChange ballast_explanation_judge_row (const BallastExplanation *self,
                                              const BallastComparison *comparison,
                                              guint32 row);
 
-/* "97.2%". */
-BallastFigure ballast_explanation_format_matched (const BallastExplanation *self);
-
-/* How the recordings differ, what was done about it and what they come to in total, as
- * sentences; NULL where they are alike.
- */
-char *ballast_explanation_dup_basis (const BallastExplanation *self,
-                                     const BallastComparison *comparison);
-
 /* The metric of @recorded. */
 static inline BallastMetric
 ballast_explanation_get_recorded_metric (const BallastComparison *comparison)
 {
   return (BallastMetric){ .unit = comparison->metric.unit };
 }
-
-/* "load_texture +24.0 MiB, legacy_fog −3.0 MiB, the rest +1.2 MiB. Grew 25.2 MiB, shrank 3.0 MiB."
- * With @as_markup it is Pango markup, in which each name links to its BallastStringId.
- */
-char *ballast_explanation_dup_text (const BallastExplanation *self,
-                                    const BallastComparison *comparison,
-                                    const BallastTree *tree,
-                                    gboolean as_markup);
 
 /* Replaces the figures of @rows by those that the files state. FALSE if there are none. */
 gboolean ballast_comparison_apply_stated_rows (const BallastComparison *comparison,

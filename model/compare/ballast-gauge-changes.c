@@ -1,6 +1,5 @@
 #include "model/compare/ballast-gauge-changes.h"
 
-#include <glib/gi18n.h>
 #include <math.h>
 
 #include "model/capture/ballast-gauges.h"
@@ -28,23 +27,19 @@ average (const BallastRuns *runs, BallastGauge *gauge, gint64 *means)
   return TRUE;
 }
 
-static char *
-dup_count_note (const BallastGauge *gauge, gint64 before, gint64 after)
+static gboolean
+has_count_changed (const BallastGauge *gauge, gint64 before, gint64 after)
 {
   gint64 low = MIN (before, after), high = MAX (before, after);
 
-  if (gauge->kind == BALLAST_GAUGE_STRICT_COUNT ? high - low < gauge->least
-                                                : !ballast_gauge_is_far_above (gauge, low, high))
-    return NULL;
-
-  return g_strdup_printf (_ ("Live %s: %s → %s."), gauge->name, ballast_format_count (before).text,
-                          ballast_format_count (after).text);
+  return gauge->kind == BALLAST_GAUGE_STRICT_COUNT ? high - low >= gauge->least
+                                                   : ballast_gauge_is_far_above (gauge, low, high);
 }
 
 void
 ballast_comparison_compare_gauges (BallastComparison *self, const char *wanted_metric)
 {
-  guint n_gauges;
+  guint n_gauges, n_earlier = self->caveats->len;
   const BallastGauge *gauges = ballast_capture_get_gauges (self->runs.captures[0], &n_gauges);
   double listed = (double) (self->totals[BALLAST_COLUMN_B] - self->totals[BALLAST_COLUMN_A]) /
                   pow (10, self->metric.decimals);
@@ -53,22 +48,27 @@ ballast_comparison_compare_gauges (BallastComparison *self, const char *wanted_m
     {
       BallastGauge gauge = gauges[i];
       gint64 means[BALLAST_N_SIDES];
-      char *note = NULL;
+      BallastCaveat caveat = { BALLAST_CAVEAT_COUNT_CHANGED, gauge.name };
 
       if (!average (&self->runs, &gauge, means))
         continue;
-
-      if (gauge.kind != BALLAST_GAUGE_FOOTPRINT)
-        note = dup_count_note (&gauge, means[BALLAST_SIDE_A], means[BALLAST_SIDE_B]);
-      else if (self->metric.unit == BALLAST_UNIT_BYTES)
-        note = ballast_gauge_dup_unattributed (&gauge, means[BALLAST_SIDE_A], means[BALLAST_SIDE_B],
-                                               llround (listed));
-
       if (gauge.kind == BALLAST_GAUGE_FOOTPRINT && wanted_metric == NULL &&
           !ballast_capture_lists_leaks (self->runs.captures[0]))
         memcpy (self->footprints, means, sizeof means);
-      if (note != NULL)
-        g_ptr_array_add (self->notes, note);
-      self->gauges_differ |= note != NULL;
+
+      caveat.before = means[BALLAST_SIDE_A];
+      caveat.after = means[BALLAST_SIDE_B];
+      if (gauge.kind == BALLAST_GAUGE_FOOTPRINT)
+        {
+          caveat.kind = BALLAST_CAVEAT_UNATTRIBUTED;
+          caveat.amount = ballast_gauge_get_unattributed (&gauge, caveat.before, caveat.after,
+                                                          llround (listed));
+        }
+      if (gauge.kind == BALLAST_GAUGE_FOOTPRINT
+              ? self->metric.unit == BALLAST_UNIT_BYTES && caveat.amount != 0
+              : has_count_changed (&gauge, caveat.before, caveat.after))
+        ballast_add_caveat (self->caveats, caveat);
     }
+
+  self->gauges_differ = self->caveats->len > n_earlier;
 }

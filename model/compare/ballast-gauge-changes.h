@@ -4,7 +4,7 @@
 
 G_BEGIN_DECLS
 
-/* Sets the footprints of @self, and adds a note on each gauge that tells what its rows do not.
+/* Sets the footprints of @self, and adds a caveat on each gauge that tells what its rows do not.
  * @wanted_metric is the user's choice, or NULL.
  */
 void ballast_comparison_compare_gauges (BallastComparison *self, const char *wanted_metric);

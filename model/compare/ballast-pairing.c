@@ -92,7 +92,7 @@ choose_shared_metric (const BallastRuns *self, const char *wanted)
 static const char *
 name_side (const BallastRuns *self, guint run)
 {
-  return ballast_runs_get_side (self, run) == BALLAST_SIDE_A ? "A" : "B";
+  return ballast_side_get_name (ballast_runs_get_side (self, run));
 }
 
 /* Cycles and objects are both counts. Where only one capture names its event, the other must

@@ -13,6 +13,12 @@ typedef enum
   BALLAST_N_SIDES,
 } BallastSide;
 
+static inline const char *
+ballast_side_get_name (BallastSide side)
+{
+  return side == BALLAST_SIDE_A ? "A" : "B";
+}
+
 /* The captures to compare, borrowed: one or more runs on each side, A's first. */
 typedef struct
 {

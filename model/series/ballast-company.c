@@ -1,7 +1,5 @@
 #include "model/series/ballast-company.h"
 
-#include <glib/gi18n.h>
-
 #include "model/series/ballast-owner-blame.h"
 
 /* Before its teardown, a batch job's heap falls by less than this share of its height in all. */
@@ -93,9 +91,5 @@ ballast_clear_by_company (BallastRanker *self)
     if (grows_until_exit (self->entries->pdata[i]))
       ((BallastEntry *) self->entries->pdata[i])->judgement.shape = BALLAST_SHAPE_RESULT;
 
-  g_ptr_array_add (
-      self->series->notes,
-      g_strdup (_ ("The heap grew until the exit, which freed it. That is no leak in a "
-                   "batch job; of a program that is meant to keep running, take captures "
-                   "while it runs.")));
+  ballast_add_caveat (self->series->caveats, (BallastCaveat){ BALLAST_CAVEAT_BATCH_JOB });
 }

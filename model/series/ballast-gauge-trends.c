@@ -2,12 +2,9 @@
 
 #include "model/series/ballast-gauge-trends.h"
 
-#include <glib/gi18n.h>
 #include <math.h>
 
 #include "model/capture/ballast-gauges.h"
-#include "model/series/ballast-leak-words.h"
-#include "model/series/ballast-suspects.h"
 
 typedef struct
 {
@@ -83,15 +80,11 @@ get_values (const Track *track)
 
 /* Whether @values keep growing, by the rule for rows. */
 static gboolean
-judge (const Track *track,
-       const gint64 *values,
-       BallastJudgement *judgement,
-       BallastConfidence *confidence)
+judge (const Track *track, const gint64 *values, BallastJudgement *judgement)
 {
-  *judgement = ballast_judge_paced_values (values, track->values->len, track->stated,
-                                           (double) track->gauge.least);
-  return judgement->shape == BALLAST_SHAPE_GROWING &&
-         ballast_judgement_get_confidence (judgement, track->stated->len, 0, confidence);
+  *judgement =
+      ballast_judge_values (values, track->values->len, track->stated, (double) track->gauge.least);
+  return ballast_judgement_weigh (judgement, 0);
 }
 
 /* The lowest of the last third, which a single peak does not raise. */
@@ -107,25 +100,13 @@ get_final_floor (const Track *track)
   return floor;
 }
 
-static BallastTrend *
-new_trend (const BallastSeries *series, const char *name, const gint64 *values)
-{
-  BallastTrend *trend = g_new0 (BallastTrend, 1);
-
-  trend->name = g_strdup (name);
-  trend->last_name = g_strdup (name);
-  trend->values = g_memdup2 (values, series->n_points * sizeof (gint64));
-  trend->growth = values[series->n_points - 1] - values[0];
-  trend->rate = llround ((double) trend->growth / (series->n_points - 1));
-  return trend;
-}
-
 /* In the order of the others. Rates in different units do not compare, so a count yields. */
 static void
 add_suspect (BallastSeries *series, BallastTrend *suspect)
 {
   guint place = 0;
 
+  suspect->is_suspect = TRUE;
   for (; place < series->suspects->len; place++)
     {
       const BallastTrend *other = series->suspects->pdata[place];
@@ -139,58 +120,11 @@ add_suspect (BallastSeries *series, BallastTrend *suspect)
   g_ptr_array_insert (series->suspects, (int) place, suspect);
 }
 
-/* Takes @note. The verdict tells of the first gauge that rose. */
-static void
-add_note (BallastSeries *series,
-          char *note,
-          const char *name,
-          const BallastMetric *metric,
-          const Track *track)
-{
-  gint64 first = get_values (track)[0], last = track->gauge.value;
-
-  g_ptr_array_add (series->notes, note);
-  if (series->other_growth == NULL && last > first)
-    series->other_growth = g_strdup_printf (_ ("%s rose from %s to %s"), name,
-                                            ballast_format_value (metric, first).text,
-                                            ballast_format_value (metric, last).text);
-}
-
-static char *
-dup_count_sentence (const BallastSeries *series, const BallastTrend *trend, gboolean is_growing)
-{
-  return g_strdup_printf (is_growing ? _ ("Live %s: %s → %s, and still growing.")
-                                     : _ ("Live %s: %s → %s, and they stay alive."),
-                          trend->name, ballast_format_count (trend->values[0]).text,
-                          ballast_format_count (trend->values[series->n_points - 1]).text);
-}
-
-static void
-accuse_count (BallastSeries *series, const BallastTrend *count, const BallastJudgement *growing)
-{
-  BallastTrend *suspect = new_trend (series, count->name, count->values);
-  GString *reason = g_string_new (count->reason);
-
-  g_string_append_printf (reason, " %s",
-                          _ ("No cache holds these; a Java heap dump shows what does."));
-  if (growing != NULL)
-    ballast_judgement_append_confidence (growing, series, count->confidence, reason);
-
-  suspect->own_metric = count->own_metric;
-  suspect->confidence = count->confidence;
-  suspect->summary = g_strdup_printf (_ ("%s alive, up from %s"),
-                                      ballast_format_count (count->values[0] + count->growth).text,
-                                      ballast_format_count (count->values[0]).text);
-  suspect->reason = g_string_free (reason, FALSE);
-  add_suspect (series, suspect);
-}
-
 static void
 judge_count (const Track *track, BallastSeries *series)
 {
-  BallastTrend *count = new_trend (series, track->gauge.name, get_values (track));
-  BallastJudgement judgement;
-  gboolean is_growing = judge (track, count->values, &judgement, &count->confidence);
+  BallastTrend *count = ballast_trend_new (series, track->gauge.name, get_values (track)), *suspect;
+  gboolean is_growing = judge (track, count->values, &count->judgement);
 
   count->own_metric = &count_metric;
   g_ptr_array_add (series->counts, count);
@@ -198,13 +132,20 @@ judge_count (const Track *track, BallastSeries *series)
       !ballast_gauge_is_far_above (&track->gauge, count->values[0], get_final_floor (track)))
     return;
 
-  if (!is_growing)
-    count->confidence = BALLAST_CONFIDENCE_LIKELY;
-  count->reason = dup_count_sentence (series, count, is_growing);
-  if (track->gauge.kind == BALLAST_GAUGE_STRICT_COUNT)
-    accuse_count (series, count, is_growing ? &judgement : NULL);
-  else
-    add_note (series, g_strdup (count->reason), count->name, &count_metric, track);
+  count->kind = BALLAST_TREND_OF_GAUGE;
+  count->confidence = is_growing ? count->judgement.confidence : BALLAST_CONFIDENCE_LIKELY;
+  count->gauge =
+      (BallastCaveat){ is_growing ? BALLAST_CAVEAT_COUNT_GROWS : BALLAST_CAVEAT_COUNT_STAYS,
+                       count->name, count->values[0], track->gauge.value };
+  if (track->gauge.kind != BALLAST_GAUGE_STRICT_COUNT)
+    {
+      ballast_add_caveat (series->caveats, count->gauge);
+      return;
+    }
+
+  suspect = g_memdup2 (count, sizeof *count);
+  suspect->values = g_memdup2 (count->values, series->n_points * sizeof (gint64));
+  add_suspect (series, suspect);
 }
 
 /* Rows may count address space that is not charged, so the rest is measured from its lowest. */
@@ -231,33 +172,30 @@ judge_footprint (const Track *track, BallastSeries *series, gboolean may_accuse)
   guint last = g_array_index (track->stated, guint, track->stated->len - 1);
   gint64 listed = series->totals[last] - series->totals[first];
   g_autofree gint64 *rest = new_rest (track, series);
-  g_autofree char *sentence = ballast_gauge_dup_unattributed (
-      &track->gauge, get_values (track)[first], track->gauge.value, listed);
+  BallastCaveat caveat = { BALLAST_CAVEAT_UNATTRIBUTED, track->gauge.name,
+                           get_values (track)[first], track->gauge.value };
   BallastJudgement judgement;
-  BallastConfidence confidence;
   BallastTrend *suspect;
-  GString *reason;
 
-  if (sentence == NULL)
+  caveat.amount =
+      ballast_gauge_get_unattributed (&track->gauge, caveat.before, caveat.after, listed);
+  if (caveat.amount == 0)
     return;
 
   /* An allocator's overhead grows with a leak that the rows show, and is not a second one. */
   if (!may_accuse || (series->suspects->len > 0 && rest[last] - rest[first] < listed) ||
-      !judge (track, get_values (track), &judgement, &confidence) ||
-      !judge (track, rest, &judgement, &confidence))
+      !judge (track, get_values (track), &judgement) || !judge (track, rest, &judgement))
     {
-      add_note (series, g_steal_pointer (&sentence), _ ("Physical footprint"), &series->metric,
-                track);
+      ballast_add_caveat (series->caveats, caveat);
       return;
     }
 
-  reason = g_string_new (sentence);
-  ballast_judgement_append_confidence (&judgement, series, confidence, reason);
-  suspect = new_trend (series, BALLAST_UNATTRIBUTED, rest);
+  suspect = ballast_trend_new (series, BALLAST_UNATTRIBUTED, rest);
+  suspect->kind = BALLAST_TREND_OF_GAUGE;
+  suspect->gauge = caveat;
+  suspect->judgement = judgement;
   suspect->rate = llround (judgement.rate);
-  suspect->confidence = confidence;
-  suspect->summary = ballast_judgement_dup_summary (&judgement, series, suspect);
-  suspect->reason = g_string_free (reason, FALSE);
+  suspect->confidence = judgement.confidence;
   add_suspect (series, suspect);
 }
 

@@ -10,8 +10,8 @@ typedef GPtrArray BallastGaugeLog;
 BallastGaugeLog *ballast_gauge_log_new (void);
 void ballast_gauge_log_add (BallastGaugeLog *self, BallastCapture *capture, guint point);
 
-/* Once @series is ranked: gives it its counts, and the suspects and notes that the gauges call for.
- * Unless @answers_for_footprint, growth of the footprint outside the rows is only a note.
+/* Once @series is ranked: gives it its counts, and the suspects and caveats that the gauges call
+ * for. Unless @answers_for_footprint, growth of the footprint outside the rows is only a caveat.
  */
 void ballast_gauge_log_judge (BallastGaugeLog *self,
                               BallastSeries *series,

@@ -8,7 +8,8 @@
 /* Above its frames, a site has at most a class and its owner, or a region type and a mapping. */
 #define N_GROUPS 2
 
-typedef struct
+/* A site of a series. Parents come first, and the texts are among the series' spellings. */
+struct _BallastGain
 {
   guint32 parent;
   gboolean is_frame;
@@ -16,14 +17,6 @@ typedef struct
   const char *name;
   const char *library; /* may be NULL */
   gint64 gain;
-} Site;
-
-struct _BallastGrowth
-{
-  Site *sites; /* parents first */
-  guint32 n_sites;
-  BallastStrings *spellings; /* has the sites' texts */
-  gboolean are_owners;
 };
 
 /* Where a site's record goes in a capture. */
@@ -35,19 +28,20 @@ typedef struct
   BallastStringId groups[N_GROUPS];
 } Seat;
 
-BallastGrowth *
-ballast_growth_new (const BallastSites *sites)
+void
+ballast_series_keep_gains (BallastSeries *self, const BallastSites *sites)
 {
-  BallastGrowth *self = g_new (BallastGrowth, 1);
   g_autofree gint64 *changes = g_new0 (gint64, sites->n_points);
 
-  *self = (BallastGrowth){ g_new0 (Site, sites->tree.n_nodes), sites->tree.n_nodes,
-                           ballast_strings_ref (sites->spellings), sites->are_owners };
-  for (guint32 id = 0; id < self->n_sites; id++)
+  self->gains = g_new0 (BallastGain, sites->tree.n_nodes);
+  self->n_sites = sites->tree.n_nodes;
+  self->spellings = ballast_strings_ref (sites->spellings);
+  self->are_owners = sites->are_owners;
+  for (guint32 id = 0; id < sites->tree.n_nodes; id++)
     {
       const BallastHistory *history = ballast_sites_get_history (sites, id);
       BallastDraftNode node = sites->tree.nodes[id];
-      Site *site = &self->sites[id];
+      BallastGain *site = &self->gains[id];
 
       changes[0] = 0;
       ballast_history_add_changes (history, changes);
@@ -64,32 +58,11 @@ ballast_growth_new (const BallastSites *sites)
       if (site->is_frame && node.label.detail != BALLAST_STRING_EMPTY)
         site->library = ballast_sites_get_last_name (sites, node.label.detail);
     }
-
-  return self;
-}
-
-void
-ballast_growth_free (BallastGrowth *self)
-{
-  ballast_strings_unref (self->spellings);
-  g_free (self->sites);
-  g_free (self);
-}
-
-GArray *
-ballast_account_dup_sites (BallastAccount account)
-{
-  GArray *sites = g_array_sized_new (FALSE, FALSE, sizeof (guint32), account.n_charges);
-
-  for (guint i = 0; i < account.n_charges; i++)
-    g_array_append_val (sites, account.charges[i].site);
-
-  return sites;
 }
 
 /* By site; 0 for one that did not grow, or is not of @trend. */
 static gint64 *
-dup_gains (const BallastGrowth *self, const BallastTrend *trend)
+dup_gains (const BallastSeries *self, const BallastTrend *trend)
 {
   gint64 *gains = g_new0 (gint64, self->n_sites);
 
@@ -97,14 +70,14 @@ dup_gains (const BallastGrowth *self, const BallastTrend *trend)
     {
       guint32 id = trend != NULL ? g_array_index (trend->sites, guint32, i) : i;
 
-      gains[id] = MAX (self->sites[id].gain, 0);
+      gains[id] = MAX (self->gains[id].gain, 0);
     }
 
   return gains;
 }
 
 static Seat
-seat_below (Seat seat, const Site *site, BallastBuilder *builder)
+seat_below (Seat seat, const BallastGain *site, BallastBuilder *builder)
 {
   BallastFrame frame = { ballast_builder_intern (builder, ballast_span (site->name)) };
 
@@ -125,7 +98,7 @@ seat_below (Seat seat, const Site *site, BallastBuilder *builder)
 
 /* The names of the levels become attributes, in the order of a Seat's groups. */
 static void
-add_grouping (const BallastGrowth *self,
+add_grouping (const BallastSeries *self,
               BallastBuilder *builder,
               guint n_groups,
               gboolean has_frames)
@@ -149,7 +122,7 @@ add_grouping (const BallastGrowth *self,
 }
 
 static void
-add_records (const BallastGrowth *self, const gint64 *gains, BallastBuilder *builder)
+add_records (const BallastSeries *self, const gint64 *gains, BallastBuilder *builder)
 {
   g_autofree Seat *seats = g_new0 (Seat, self->n_sites);
   gboolean has_frames = FALSE;
@@ -157,13 +130,13 @@ add_records (const BallastGrowth *self, const gint64 *gains, BallastBuilder *bui
 
   for (guint32 id = self->n_sites; id-- > 0;)
     if (gains[id] > 0 || seats[id].is_wanted)
-      seats[id].is_wanted = seats[self->sites[id].parent].is_wanted = TRUE;
+      seats[id].is_wanted = seats[self->gains[id].parent].is_wanted = TRUE;
 
   for (guint32 id = 1; id < self->n_sites; id++)
     if (seats[id].is_wanted)
       {
-        seats[id] = seat_below (seats[self->sites[id].parent], &self->sites[id], builder);
-        has_frames |= self->sites[id].is_frame;
+        seats[id] = seat_below (seats[self->gains[id].parent], &self->gains[id], builder);
+        has_frames |= self->gains[id].is_frame;
         n_groups = MAX (n_groups, seats[id].n_groups);
       }
 
@@ -171,12 +144,6 @@ add_records (const BallastGrowth *self, const gint64 *gains, BallastBuilder *bui
   for (guint32 id = 0; id < self->n_sites; id++)
     if (gains[id] > 0)
       ballast_builder_add_record (builder, seats[id].stack, seats[id].groups, &gains[id]);
-}
-
-static gint64
-get_net_growth (const BallastSeries *self, const BallastTrend *trend)
-{
-  return trend != NULL ? trend->growth : self->totals[self->n_points - 1] - self->totals[0];
 }
 
 BallastCapture *
@@ -187,13 +154,13 @@ ballast_series_dup_growth (const BallastSeries *self,
 {
   g_autoptr (BallastBuilder) builder = ballast_builder_new (format);
   g_autofree char *label = g_strdup_printf (_ ("%s gained"), self->metric.label);
-  g_autofree gint64 *gains = dup_gains (self->growth, trend);
+  g_autofree gint64 *gains = dup_gains (self, trend);
   guint metric = ballast_builder_add_metric (builder, self->metric.name, label, self->metric.unit);
-  gint64 net = get_net_growth (self, trend), listed;
+  gint64 net = ballast_trend_get_growth (trend, self), listed;
 
   ballast_builder_raise_decimals (builder, metric, self->metric.decimals);
   ballast_builder_set_default_chart (builder, "flame");
-  add_records (self->growth, gains, builder);
+  add_records (self, gains, builder);
 
   /* A total that a file states stands, though its rows are rounded. */
   listed = ballast_builder_get_listed (builder, metric);
@@ -201,27 +168,4 @@ ballast_series_dup_growth (const BallastSeries *self,
     ballast_builder_declare_total (builder, metric, net, net - listed);
 
   return ballast_builder_finish (builder, error);
-}
-
-char *
-ballast_series_dup_growth_note (const BallastSeries *self, const BallastTrend *trend, gint64 gained)
-{
-  const BallastMetric *metric = &self->metric;
-  const char *first = self->labels[0], *last = self->labels[self->n_points - 1];
-  gint64 net = get_net_growth (self, trend);
-  GString *note = g_string_new (NULL);
-
-  if (trend != NULL)
-    g_string_printf (note, _ ("Only what %s gained from %s to %s: %s."), trend->name, first, last,
-                     ballast_format_value (metric, gained).text);
-  else
-    g_string_printf (note, _ ("Only what was gained from %s to %s: %s."), first, last,
-                     ballast_format_value (metric, gained).text);
-
-  if (gained > net)
-    g_string_append_printf (note, _ (" Other parts shrank by %s, which leaves the trend's %s."),
-                            ballast_format_value (metric, gained - net).text,
-                            ballast_format_delta (metric, net).text);
-
-  return g_string_free (note, FALSE);
 }

@@ -443,24 +443,19 @@ judge_by (const gint64 *values, guint n_points, const gint64 *paced, guint n, do
 
   line.stride *= stride;
   self = judge (values, n_points, line, least);
+  self.n_paced = n;
   judge_troughs (&self, paced, n, stride, least);
   judge_doubling (&self, paced, n, stride, least);
   return self;
 }
 
 BallastJudgement
-ballast_judge_values (const gint64 *values, guint n_points, double least)
-{
-  return judge_by (values, n_points, values, n_points, least);
-}
-
-BallastJudgement
-ballast_judge_paced_values (const gint64 *values, guint n_points, const GArray *paced, double least)
+ballast_judge_values (const gint64 *values, guint n_points, const GArray *paced, double least)
 {
   g_autofree gint64 *kept = NULL;
 
-  if (paced->len == n_points || paced->len < BALLAST_MIN_SERIES)
-    return ballast_judge_values (values, n_points, least);
+  if (paced == NULL || paced->len == n_points)
+    return judge_by (values, n_points, values, n_points, least);
 
   kept = g_new (gint64, paced->len);
   for (guint i = 0; i < paced->len; i++)
@@ -470,24 +465,32 @@ ballast_judge_paced_values (const gint64 *values, guint n_points, const GArray *
 }
 
 gboolean
-ballast_judgement_get_confidence (const BallastJudgement *self,
-                                  guint n_points,
-                                  guint n_rivals,
-                                  BallastConfidence *confidence)
+ballast_judgement_weigh (BallastJudgement *self, guint n_rivals)
 {
   double chance = self->chance * (n_rivals + 1.0), walk = self->chance_of_walk * (n_rivals + 1.0);
 
+  if (self->shape != BALLAST_SHAPE_GROWING)
+    return FALSE;
   if (self->has_fallen)
     {
-      *confidence = MAX (chance, walk) <= VERY_LIKELY ? BALLAST_CONFIDENCE_LIKELY
-                                                      : BALLAST_CONFIDENCE_POSSIBLE;
+      self->confidence = MAX (chance, walk) <= VERY_LIKELY ? BALLAST_CONFIDENCE_LIKELY
+                                                           : BALLAST_CONFIDENCE_POSSIBLE;
       return chance <= POSSIBLE_AFTER_FALLS && walk <= POSSIBLE_AS_WALK;
     }
 
   /* However regular a short series is, it may be the start of a warm-up. */
-  *confidence = chance <= VERY_LIKELY && n_points >= BALLAST_AMPLE_SERIES
-                    ? BALLAST_CONFIDENCE_VERY_LIKELY
-                : chance <= LIKELY && n_points > BALLAST_MIN_SERIES ? BALLAST_CONFIDENCE_LIKELY
-                                                                    : BALLAST_CONFIDENCE_POSSIBLE;
+  self->confidence = chance <= VERY_LIKELY && self->n_paced >= BALLAST_AMPLE_SERIES
+                         ? BALLAST_CONFIDENCE_VERY_LIKELY
+                     : chance <= LIKELY && self->n_paced > BALLAST_MIN_SERIES
+                         ? BALLAST_CONFIDENCE_LIKELY
+                         : BALLAST_CONFIDENCE_POSSIBLE;
   return chance <= POSSIBLE || self->has_doubled;
+}
+
+const char *
+ballast_confidence_get_name (BallastConfidence confidence)
+{
+  static const char *const names[] = { "possible", "likely", "very likely" };
+
+  return names[confidence];
 }

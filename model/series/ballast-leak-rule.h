@@ -1,11 +1,20 @@
 #pragma once
 
-#include "model/series/ballast-series.h"
+#include <glib.h>
 
 G_BEGIN_DECLS
 
+#define BALLAST_MIN_SERIES 3
+
 /* Fewer captures may all lie within a warm-up. */
 #define BALLAST_AMPLE_SERIES 6
+
+typedef enum
+{
+  BALLAST_CONFIDENCE_POSSIBLE,
+  BALLAST_CONFIDENCE_LIKELY,
+  BALLAST_CONFIDENCE_VERY_LIKELY,
+} BallastConfidence;
 
 typedef enum
 {
@@ -26,6 +35,7 @@ typedef struct
 {
   BallastShape shape;
   guint n_rises, n_falls; /* of the intervals between captures */
+  guint n_paced;          /* the points that it was judged by */
   guint point;            /* where it stepped or levelled off */
   double largest_fall, largest_change;
 
@@ -34,25 +44,23 @@ typedef struct
   double chance;         /* that a figure which only wavers would rise so */
   double chance_of_walk; /* that one which drifts at random would */
   gboolean has_fallen;
-  gboolean is_of_troughs; /* a sawtooth, of which the troughs were judged */
-  gboolean has_doubled;   /* a container, which last grew at @point and may not be full yet */
+  gboolean is_of_troughs;       /* a sawtooth, of which the troughs were judged */
+  gboolean has_doubled;         /* a container, which last grew at @point and may not be full yet */
+  BallastConfidence confidence; /* once it is weighed */
 } BallastJudgement;
 
-/* The rule of docs/leak-rule.md. Growth after the warm-up below @least is slight. */
-BallastJudgement ballast_judge_values (const gint64 *values, guint n_points, double least);
-
-/* The same where only some points keep an even pace: @paced lists those, as guints. */
-BallastJudgement ballast_judge_paced_values (const gint64 *values,
-                                             guint n_points,
-                                             const GArray *paced,
-                                             double least);
-
-/* Of growing values, picked from among @n_rivals others that waver by as much.
- * FALSE when that makes it too likely a coincidence.
+/* The rule of docs/leak-rule.md. Growth after the warm-up below @least is slight. @paced lists the
+ * points that keep an even pace, as guints; NULL stands for all.
  */
-gboolean ballast_judgement_get_confidence (const BallastJudgement *self,
-                                           guint n_points,
-                                           guint n_rivals,
-                                           BallastConfidence *confidence);
+BallastJudgement
+ballast_judge_values (const gint64 *values, guint n_points, const GArray *paced, double least);
+
+/* Whether it is growing, and too surely for a coincidence among @n_rivals others that waver by as
+ * much. Sets its confidence.
+ */
+gboolean ballast_judgement_weigh (BallastJudgement *self, guint n_rivals);
+
+/* For JSON and options: "possible", "likely", "very likely". */
+const char *ballast_confidence_get_name (BallastConfidence confidence);
 
 G_END_DECLS

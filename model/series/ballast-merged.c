@@ -28,15 +28,11 @@ judge_sites (const BallastRanker *self, const GArray *plain)
 
   for (BallastAccount account = { 0 }; ballast_account_next (&account, plain);)
     {
-      BallastConfidence confidence;
       BallastJudgement judgement;
 
       ballast_account_get_values (account, self->sites, self->values);
-      judgement = ballast_judge_paced_values (self->values, self->sites->n_points,
-                                              self->sites->paced, self->least);
-      is_suspect[account.charges->name] =
-          judgement.shape == BALLAST_SHAPE_GROWING &&
-          ballast_judgement_get_confidence (&judgement, self->sites->paced->len, 0, &confidence);
+      judgement = ballast_sites_judge (self->sites, self->values, self->least);
+      is_suspect[account.charges->name] = ballast_judgement_weigh (&judgement, 0);
     }
 
   return is_suspect;

@@ -144,11 +144,3 @@ ballast_owner_path_new (BallastCapture *capture, BallastObjectId object, gboolea
 
   return path;
 }
-
-char *
-ballast_owner_step_dup_title (const BallastOwnerStep *self)
-{
-  return self->n_times > 1 ? g_strdup_printf ("%s × %s", self->class_name,
-                                              ballast_format_count (self->n_times).text)
-                           : g_strdup (self->class_name);
-}

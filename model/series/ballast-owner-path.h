@@ -9,7 +9,4 @@ G_BEGIN_DECLS
  */
 GArray *ballast_owner_path_new (BallastCapture *capture, BallastObjectId object, gboolean is_brief);
 
-/* "Timeout", or "Timeout × 41". */
-char *ballast_owner_step_dup_title (const BallastOwnerStep *self);
-
 G_END_DECLS

@@ -1,7 +1,5 @@
 #include "model/series/ballast-owner-suspects.h"
 
-#include <glib/gi18n.h>
-
 #include "model/code/ballast-code-signs.h"
 #include "model/series/ballast-owner-blame.h"
 #include "model/series/ballast-owner-path.h"
@@ -101,41 +99,13 @@ add_counts (BallastTrend *self, const BallastRanker *ranker, const BallastEntry 
     return;
 
   self->instances = g_steal_pointer (&counts);
-  self->instance_class = g_strdup (ballast_sites_get_name (ranker->sites, counted));
-}
-
-static void
-append_counts (const BallastTrend *self, guint n_points, GString *reason)
-{
-  BallastFigure first = ballast_format_count (self->instances[0]);
-  BallastFigure last = ballast_format_count (self->instances[n_points - 1]);
-
-  g_string_append_c (reason, ' ');
-  if (g_str_equal (self->instance_class, self->name))
-    g_string_append_printf (reason, _ ("Its instances went from %s to %s."), first.text, last.text);
-  else
-    g_string_append_printf (reason, _ ("The instances of %s in it went from %s to %s."),
-                            self->instance_class, first.text, last.text);
-}
-
-static void
-explain_follower (const BallastRanker *ranker, const BallastEntry *entry, GString *reason)
-{
-  const char *suspect = ballast_entry_get_name (ranker, ballast_entry_get_leader (entry));
-
-  g_string_printf (
-      reason,
-      entry->tie == BALLAST_TIE_KEPT    ? _ ("It grows because the suspect %s drags it along.")
-      : entry->tie == BALLAST_TIE_HOLDS ? _ ("It grows because it holds the suspect %s.")
-      : entry->tie == BALLAST_TIE_WEAK
-          ? _ ("It keeps nothing alive, and grows with its keys. See the suspect %s.")
-          : _ ("It is part of the same leak as the suspect %s."),
-      suspect);
+  self->instance_class = g_string_chunk_insert (ranker->series->texts,
+                                                ballast_sites_get_name (ranker->sites, counted));
 }
 
 /* A small object may be the leak of something far larger. */
 static void
-append_heaviest_follower (const BallastRanker *ranker, const BallastEntry *entry, GString *reason)
+find_heaviest_follower (BallastTrend *self, const BallastRanker *ranker, const BallastEntry *entry)
 {
   const BallastEntry *heaviest = entry;
 
@@ -148,9 +118,10 @@ append_heaviest_follower (const BallastRanker *ranker, const BallastEntry *entry
     }
 
   if (heaviest != entry && heaviest->tie == BALLAST_TIE_KEPT)
-    g_string_append_printf (reason, _ (" It keeps %s alive, which grew by %s."),
-                            ballast_entry_get_name (ranker, heaviest),
-                            ballast_format_value (&ranker->series->metric, heaviest->growth).text);
+    {
+      self->kept = ballast_entry_keep_name (ranker, heaviest);
+      self->kept_growth = heaviest->growth;
+    }
 }
 
 /* The class that stands for a field: of what it gained, or else the nearest on its path. */
@@ -210,10 +181,8 @@ list_merged (BallastTrend *self, const BallastRanker *ranker, const BallastEntry
 void
 ballast_trend_add_owners (BallastTrend *self,
                           const BallastRanker *ranker,
-                          const BallastEntry *entry,
-                          GString *reason)
+                          const BallastEntry *entry)
 {
-  guint n_points = ranker->series->n_points;
 
   add_counts (self, ranker, entry);
   if (entry->object != BALLAST_OBJECT_ROOT)
@@ -222,20 +191,16 @@ ballast_trend_add_owners (BallastTrend *self,
       self->brief_path = ballast_owner_path_new (ranker->last, entry->object, TRUE);
     }
 
+  self->tie = entry->tie;
   if (entry->explanation != NULL)
-    explain_follower (ranker, entry, reason);
-  if (self->instances != NULL && self->instances[n_points - 1] > self->instances[0] &&
-      (entry->is_suspect || entry->explanation != NULL))
-    append_counts (self, n_points, reason);
+    self->leader = ballast_entry_keep_name (ranker, ballast_entry_get_leader (entry));
   if (!entry->is_suspect)
     return;
 
-  if (ballast_sites_get_kind (ranker->sites, entry->blamed) != BALLAST_SITE_FIELD &&
-      entry->account.n_charges > 1)
-    g_string_append_printf (reason, " %s",
-                            entry->grows_itself
-                                ? _ ("The figures count the arrays and strings that they hold.")
-                                : _ ("What grows is not its instances, but what they hold."));
-  append_heaviest_follower (ranker, entry, reason);
+  self->counts_contents =
+      ballast_sites_get_kind (ranker->sites, entry->blamed) != BALLAST_SITE_FIELD &&
+      entry->account.n_charges > 1;
+  self->grows_itself = entry->grows_itself;
+  find_heaviest_follower (self, ranker, entry);
   list_merged (self, ranker, entry);
 }

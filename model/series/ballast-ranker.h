@@ -1,19 +1,9 @@
 #pragma once
 
-#include "model/series/ballast-leak-rule.h"
 #include "model/series/ballast-series.h"
 #include "model/series/ballast-site-blame.h"
 
 G_BEGIN_DECLS
-
-/* Why a name in an object graph is part of another's leak. */
-typedef enum
-{
-  BALLAST_TIE_KEPT, /* the other keeps it alive */
-  BALLAST_TIE_HOLDS,
-  BALLAST_TIE_SHARES,
-  BALLAST_TIE_WEAK,
-} BallastTie;
 
 /* A name while the series is ranked. */
 typedef struct _BallastEntry BallastEntry;
@@ -26,7 +16,6 @@ struct _BallastEntry
 
   gboolean is_suspect;
   gboolean is_freed_at_exit;
-  BallastConfidence confidence;
   double rank;               /* its rate, with that of what it drags along */
   guint32 site;              /* the one that grew most */
   guint32 blamed;            /* for that site */
@@ -54,6 +43,13 @@ static inline const char *
 ballast_entry_get_name (const BallastRanker *self, const BallastEntry *entry)
 {
   return ballast_sites_get_name (self->sites, entry->account.charges->name);
+}
+
+/* The same, for as long as the series lives. */
+static inline const char *
+ballast_entry_keep_name (const BallastRanker *self, const BallastEntry *entry)
+{
+  return g_string_chunk_insert (self->series->texts, ballast_entry_get_name (self, entry));
 }
 
 /* The suspect whose leak @entry is part of, or else itself. */

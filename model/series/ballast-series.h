@@ -1,19 +1,11 @@
 #pragma once
 
-#include "model/capture/ballast-capture.h"
-#include "model/state/ballast-view-state.h"
+#include "model/compare/ballast-caveat.h"
+#include "model/series/ballast-leak-rule.h"
 
 G_BEGIN_DECLS
 
-#define BALLAST_MIN_SERIES 3
 #define BALLAST_MAX_BANDS_IN_SERIES 8
-
-typedef enum
-{
-  BALLAST_CONFIDENCE_POSSIBLE,
-  BALLAST_CONFIDENCE_LIKELY,
-  BALLAST_CONFIDENCE_VERY_LIKELY,
-} BallastConfidence;
 
 /* A step of an owner path. The middle of a very long path is one step without an id. */
 typedef struct
@@ -24,23 +16,43 @@ typedef struct
   guint n_times; /* more than 1 where it stands for the equal steps of a list */
 } BallastOwnerStep;
 
-typedef struct _BallastGrowth BallastGrowth;
+/* Why a name in an object graph is part of another's leak. */
+typedef enum
+{
+  BALLAST_TIE_KEPT, /* the other keeps it alive */
+  BALLAST_TIE_HOLDS,
+  BALLAST_TIE_SHARES,
+  BALLAST_TIE_WEAK,
+} BallastTie;
+
+typedef enum
+{
+  BALLAST_TREND_UNJUDGED, /* a band, or a count that did not grow */
+  BALLAST_TREND_OF_SITES,
+  BALLAST_TREND_OF_GAUGE,
+} BallastTrendKind;
+
+typedef struct _BallastGain BallastGain;
 
 /* A function, class or region type, and how it went over a series. */
 typedef struct
 {
-  char *name;
-  char *last_name; /* as the last capture spells it */
-  GArray *sites;   /* for ballast-growth.h; NULL for "(the rest)" and gauges */
-  gint64 *values;  /* one for each point */
-  gint64 growth;   /* from the first point to the last */
-  gint64 rate;     /* for each capture: of a suspect, once the warm-up is over */
+  BallastTrendKind kind;
+  const char *name;
+  const char *last_name; /* as the last capture spells it */
+  GArray *sites;         /* for ballast-growth.h; NULL for "(the rest)" and gauges */
+  gint64 *values;        /* one for each point */
+  gint64 growth;         /* from the first point to the last */
+  gint64 rate;           /* for each capture: of a suspect, once the warm-up is over */
 
   const BallastMetric *own_metric; /* of a count of objects; else NULL */
 
-  char *summary; /* "+450.0 KiB a capture, rose in 7 of 7 intervals" */
-  char *reason;  /* sentences: why it is suspected and how sure that is, or why it is not */
+  gboolean is_suspect;
   BallastConfidence confidence;
+  BallastJudgement judgement;
+  BallastCaveat gauge; /* what a gauge did */
+  gboolean is_freed_at_exit;
+  guint first_listed; /* the point at which it left the remainder, or 0 */
 
   /* The names that it took in, the fastest first; or NULL. The last few may grow too little to be
    * suspects by themselves.
@@ -57,7 +69,13 @@ typedef struct
 
   /* In graphs, for each point: of its class, or of the entries of its collection; or NULL. */
   gint64 *instances;
-  char *instance_class;
+  const char *instance_class;
+  gboolean counts_contents; /* a suspected class, with the arrays and strings that it holds */
+  gboolean grows_itself;    /* and not only in those */
+  const char *leader;       /* the suspect whose leak it is part of, by @tie; or NULL */
+  BallastTie tie;
+  const char *kept; /* the largest that a suspect keeps alive, if that grew more; or NULL */
+  gint64 kept_growth;
 } BallastTrend;
 
 /* What several captures of one program say when taken in order. It holds none of
@@ -72,7 +90,13 @@ typedef struct
   guint n_points;
   GStrv labels;
   gint64 *totals;
-  BallastGrowth *growth;
+  GStringChunk *texts;
+
+  /* All that it keeps of its sites, for ballast-growth.h. */
+  BallastGain *gains;
+  guint32 n_sites;
+  BallastStrings *spellings;
+  gboolean are_owners;
 
   /* Of BallastTrend. The bands are the largest contributors and the suspects, with only names
    * and values; the last is "(the rest)" where needed, so that they add up to the totals.
@@ -80,15 +104,14 @@ typedef struct
   GPtrArray *bands;
   GPtrArray *suspects; /* likeliest first; empty when nothing grows steadily */
   GPtrArray *cleared;  /* a few that are large or grew, and why they are no leak */
-  GPtrArray *counts;   /* of live objects; only those that grew have a reason */
-  GPtrArray *notes;    /* sentences */
+  GPtrArray *counts;   /* of live objects */
+  GArray *caveats;     /* of BallastCaveat */
 
   /* For each point: the slowest steady leak that would have been a suspect under any name, and
    * under a name of its own. Both are 0 where that cannot be said.
    */
   gint64 slowest_leak, slowest_leak_alone;
 
-  char *other_growth; /* of a gauge that is no suspect: "Views rose from 30 to 900"; or NULL */
 } BallastSeries;
 
 /* What the figures of @trend are in; it may be NULL, for the totals. */
@@ -98,52 +121,23 @@ ballast_trend_get_metric (const BallastTrend *trend, const BallastSeries *series
   return trend != NULL && trend->own_metric != NULL ? trend->own_metric : &series->metric;
 }
 
-void ballast_refuse_cpu_series (GError **error);
+/* From the first point to the last; @trend may be NULL, for the totals. */
+gint64 ballast_trend_get_growth (const BallastTrend *trend, const BallastSeries *series);
 
-typedef struct _BallastSeriesBuilder BallastSeriesBuilder;
+/* Unjudged, with a copy of @values, for one of the lists of @series. */
+BallastTrend *ballast_trend_new (BallastSeries *series, const char *name, const gint64 *values);
 
-/* Of @state, which may be NULL, only the metric and what is the user's code count. */
-BallastSeriesBuilder *ballast_series_builder_new (const BallastViewState *state);
-void ballast_series_builder_free (BallastSeriesBuilder *self);
-
-/* Slow. Only the latest capture is kept alive. */
-gboolean ballast_series_builder_add (BallastSeriesBuilder *self,
-                                     BallastCapture *capture,
-                                     const char *label,
-                                     GError **error);
-
-/* Slow. The builder can then only be freed. */
-BallastSeries *ballast_series_builder_finish (BallastSeriesBuilder *self, GError **error);
+/* Whether it is named by a frame of its stack, and not by a class or a region type. */
+gboolean ballast_trend_is_in_stack (const BallastTrend *self);
 
 /* Whether @capture has enough moments to be a series by itself. */
 gboolean ballast_capture_is_series (BallastCapture *capture);
 
-/* Slow. Its points are the moments of such a capture. */
-BallastSeries *ballast_series_new_for_moments (BallastCapture *capture,
-                                               const BallastViewState *state,
-                                               GCancellable *cancellable,
-                                               GError **error);
-
+/* An empty one, for the builder. */
+BallastSeries *ballast_series_new (void);
 BallastSeries *ballast_series_ref (const BallastSeries *self);
 void ballast_series_unref (BallastSeries *self);
 
-/* "8 captures", or "16 moments". */
-BallastFigure ballast_series_format_length (const BallastSeries *self);
-
-/* "84.9 MiB → 133.4 MiB over 8 captures", of @trend or, if that is NULL, of the totals. */
-char *ballast_series_dup_course (const BallastSeries *self, const BallastTrend *trend);
-
-/* "No steady growth in these 8 captures", for a series whose only suspects are known, if any. */
-char *ballast_series_dup_verdict (const BallastSeries *self);
-
-/* A sentence on how slow a leak the series would have shown. */
-char *ballast_series_dup_reach (const BallastSeries *self);
-
-/* "possible", "likely", "very likely": for JSON, and for people. */
-const char *ballast_confidence_get_name (BallastConfidence confidence);
-const char *ballast_confidence_get_label (BallastConfidence confidence);
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (BallastSeriesBuilder, ballast_series_builder_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (BallastSeries, ballast_series_unref)
 
 G_END_DECLS

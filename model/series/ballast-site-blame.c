@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "model/code/ballast-code-signs.h"
-#include "model/series/ballast-leak-rule.h"
 #include "model/series/ballast-site-adoption.h"
 
 #define MAX_WRAPPERS 16
@@ -198,15 +197,12 @@ is_shared_wrapper (const Blamer *self, BallastAccount account, guint n_callers)
   while (account.n_charges > 0)
     {
       BallastAccount part = take_caller (&account);
-      BallastConfidence confidence;
       BallastJudgement judgement;
 
       ballast_account_get_values (part, self->sites, values);
-      judgement = ballast_judge_paced_values (values, n_points, self->sites->paced, self->least);
-      if (judgement.shape == BALLAST_SHAPE_GROWING &&
-          part.charges->caller != BALLAST_STRING_EMPTY &&
-          ballast_judgement_get_confidence (&judgement, self->sites->paced->len, n_callers - 2,
-                                            &confidence))
+      judgement = ballast_sites_judge (self->sites, values, self->least);
+      if (part.charges->caller != BALLAST_STRING_EMPTY &&
+          ballast_judgement_weigh (&judgement, n_callers - 2))
         growth += (double) (values[n_points - 1] - values[0]);
       else
         for (guint i = 0; i < n_points; i++)
@@ -217,8 +213,7 @@ is_shared_wrapper (const Blamer *self, BallastAccount account, guint n_callers)
     rest_peak = MAX (rest_peak, (double) rest[i]);
 
   return growth > 0 && rest_peak >= growth * SHARED &&
-         ballast_judge_paced_values (rest, n_points, self->sites->paced, growth * SHARED).shape !=
-             BALLAST_SHAPE_GROWING;
+         ballast_sites_judge (self->sites, rest, growth * SHARED).shape != BALLAST_SHAPE_GROWING;
 }
 
 static guint
@@ -302,8 +297,7 @@ is_growing (const Blamer *self, BallastAccount account, gboolean *is_steady)
     n_rises += values[i] > values[i - 1];
 
   *is_steady = 3 * n_rises > 2 * (n_points - 1);
-  return ballast_judge_paced_values (values, n_points, self->sites->paced, self->least).shape ==
-         BALLAST_SHAPE_GROWING;
+  return ballast_sites_judge (self->sites, values, self->least).shape == BALLAST_SHAPE_GROWING;
 }
 
 typedef struct

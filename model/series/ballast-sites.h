@@ -2,6 +2,7 @@
 
 #include "model/compare/ballast-stable-names.h"
 #include "model/series/ballast-history.h"
+#include "model/series/ballast-leak-rule.h"
 #include "model/tree/ballast-grouping.h"
 
 G_BEGIN_DECLS
@@ -61,6 +62,13 @@ static inline const BallastHistory *
 ballast_sites_get_history (const BallastSites *self, guint32 site)
 {
   return &g_array_index (self->histories, BallastHistory, site);
+}
+
+/* @values has one for each point. */
+static inline BallastJudgement
+ballast_sites_judge (const BallastSites *self, const gint64 *values, double least)
+{
+  return ballast_judge_values (values, self->n_points, self->paced, least);
 }
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (BallastSites, ballast_sites_free)

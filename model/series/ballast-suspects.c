@@ -2,21 +2,17 @@
 
 #include "model/series/ballast-suspects.h"
 
-#include <glib/gi18n.h>
 #include <math.h>
 
 #include "model/code/ballast-code-signs.h"
 #include "model/compare/ballast-explanation.h"
 #include "model/series/ballast-company.h"
 #include "model/series/ballast-followers.h"
-#include "model/series/ballast-growth.h"
-#include "model/series/ballast-leak-words.h"
 #include "model/series/ballast-merged.h"
 #include "model/series/ballast-owner-blame.h"
 #include "model/series/ballast-owner-suspects.h"
 #include "model/series/ballast-remainder.h"
 #include "model/series/ballast-sampling-noise.h"
-#include "model/series/ballast-site-blame.h"
 #include "model/series/ballast-site-owners.h"
 #include "model/series/ballast-slowest-leak.h"
 
@@ -38,24 +34,6 @@
 
 /* What is not worth clearing, as a share of the largest total. */
 #define TRIFLE 0.005
-
-void
-ballast_trend_free (BallastTrend *self)
-{
-  g_free (self->name);
-  g_free (self->last_name);
-  g_clear_pointer (&self->sites, g_array_unref);
-  g_free (self->values);
-  g_free (self->summary);
-  g_free (self->reason);
-  g_strfreev (self->stack);
-  g_strfreev (self->merged);
-  g_clear_pointer (&self->path, g_array_unref);
-  g_clear_pointer (&self->brief_path, g_array_unref);
-  g_free (self->instances);
-  g_free (self->instance_class);
-  g_free (self);
-}
 
 static double
 get_period (const BallastMetric *metric, BallastCapture *capture)
@@ -99,8 +77,7 @@ judge_values (const BallastRanker *self, const BallastEntry *entry, const gint64
                     ballast_is_runtime_class (ballast_entry_get_name (self, entry));
   double least = MAX (self->least * (creeps ? RUNTIME_CREEP * (n_points - 1.0) : 1),
                       self->creep * (double) values[n_points - 1]);
-  BallastJudgement judgement =
-      ballast_judge_paced_values (values, n_points, self->sites->paced, least);
+  BallastJudgement judgement = ballast_sites_judge (self->sites, values, least);
 
   ballast_judgement_allow_for_sampling (&judgement, values, n_points, self->period);
   return judgement;
@@ -149,8 +126,8 @@ compare_suspects (gconstpointer a, gconstpointer b)
 {
   const BallastEntry *first = get_entry (a), *second = get_entry (b);
 
-  return first->confidence != second->confidence
-             ? compare_descending (first->confidence, second->confidence)
+  return first->judgement.confidence != second->judgement.confidence
+             ? compare_descending (first->judgement.confidence, second->judgement.confidence)
              : compare_descending (first->rank, second->rank);
 }
 
@@ -187,14 +164,9 @@ count_rivals (const BallastRanker *self, const BallastEntry *entry, double rate)
 }
 
 static gboolean
-is_suspect (const BallastRanker *self,
-            const BallastEntry *entry,
-            const BallastJudgement *judgement,
-            BallastConfidence *confidence)
+is_suspect (const BallastRanker *self, const BallastEntry *entry, BallastJudgement *judgement)
 {
-  return judgement->shape == BALLAST_SHAPE_GROWING &&
-         ballast_judgement_get_confidence (judgement, self->sites->paced->len,
-                                           count_rivals (self, entry, judgement->rate), confidence);
+  return ballast_judgement_weigh (judgement, count_rivals (self, entry, judgement->rate));
 }
 
 /* A leak shows beside a batch job's result once it is the larger part. */
@@ -206,13 +178,12 @@ would_suspect (const BallastRanker *self,
 {
   BallastJudgement judgement = judge_values (self, entry, values);
   BallastShape shape = entry != NULL ? entry->judgement.shape : BALLAST_SHAPE_CONSTANT;
-  BallastConfidence confidence;
 
   if (shape == BALLAST_SHAPE_RESULT ? added < entry->growth
                                     : shape == BALLAST_SHAPE_INDEX && judgement.has_doubled)
     return FALSE;
 
-  return is_suspect (self, entry, &judgement, &confidence);
+  return is_suspect (self, entry, &judgement);
 }
 
 /* Finds where a suspect grew, by the later part of the series, as it was judged. */
@@ -234,8 +205,7 @@ locate (BallastRanker *self, BallastEntry *entry)
 
       /* An instance of the class itself says more than a larger array in it. */
       is_own = is_own &&
-               ballast_judge_paced_values (self->values, last + 1, self->sites->paced, 0).shape ==
-                   BALLAST_SHAPE_GROWING;
+               ballast_sites_judge (self->sites, self->values, 0).shape == BALLAST_SHAPE_GROWING;
       if (!charge->is_adopted && (is_own != entry->grows_itself ? is_own : growth > most))
         {
           most = growth;
@@ -265,10 +235,9 @@ note_undecided (const BallastRanker *self)
     }
 
   if (fastest != NULL)
-    g_ptr_array_add (self->series->notes,
-                     g_strdup_printf (_ ("Of what rose too unevenly to tell from chance, %s rose "
-                                         "fastest. More captures would decide."),
-                                      ballast_entry_get_name (self, fastest)));
+    ballast_add_caveat (
+        self->series->caveats,
+        (BallastCaveat){ BALLAST_CAVEAT_UNDECIDED, ballast_entry_keep_name (self, fastest) });
 }
 
 static GPtrArray *
@@ -281,9 +250,9 @@ list_suspects (BallastRanker *self)
     {
       BallastEntry *entry = self->entries->pdata[i];
 
-      entry->is_suspect = is_suspect (self, entry, &entry->judgement, &entry->confidence);
+      entry->is_suspect = is_suspect (self, entry, &entry->judgement);
       if (entry->is_freed_at_exit)
-        entry->confidence = BALLAST_CONFIDENCE_POSSIBLE;
+        entry->judgement.confidence = BALLAST_CONFIDENCE_POSSIBLE;
       if (entry->is_suspect)
         g_ptr_array_add (suspects, entry);
     }
@@ -293,9 +262,9 @@ list_suspects (BallastRanker *self)
   g_ptr_array_sort (suspects, compare_suspects);
   if (suspects->len > MAX_SUSPECTS)
     {
-      g_ptr_array_add (self->series->notes,
-                       g_strdup_printf (_ ("%s names keep growing; only the first %d are listed."),
-                                        ballast_format_count (suspects->len).text, MAX_SUSPECTS));
+      ballast_add_caveat (self->series->caveats,
+                          (BallastCaveat){ BALLAST_CAVEAT_TOO_MANY, .amount = suspects->len,
+                                           .number = MAX_SUSPECTS });
       g_ptr_array_set_size (suspects, MAX_SUSPECTS);
     }
 
@@ -305,27 +274,19 @@ list_suspects (BallastRanker *self)
   return suspects;
 }
 
-static gint64
-get_mean_rate (const BallastSeries *series, gint64 growth)
-{
-  return llround ((double) growth / (series->n_points - 1));
-}
-
 static BallastTrend *
 new_band (const BallastRanker *self, const BallastEntry *entry)
 {
-  BallastTrend *trend = g_new0 (BallastTrend, 1);
+  BallastTrend *trend;
 
-  trend->name = g_strdup (ballast_entry_get_name (self, entry));
-  trend->last_name =
-      g_strdup (ballast_sites_get_last_name (self->sites, entry->account.charges->name));
-  trend->sites = ballast_account_dup_sites (entry->account);
-  trend->values = g_new (gint64, self->series->n_points);
-  ballast_account_get_values (entry->account, self->sites, trend->values);
-  trend->growth = entry->growth;
-  trend->rate = entry->judgement.shape == BALLAST_SHAPE_GROWING
-                    ? llround (entry->judgement.rate)
-                    : get_mean_rate (self->series, entry->growth);
+  ballast_account_get_values (entry->account, self->sites, self->values);
+  trend = ballast_trend_new (self->series, ballast_entry_get_name (self, entry), self->values);
+  trend->last_name = ballast_sites_get_last_name (self->sites, entry->account.charges->name);
+  trend->sites = g_array_sized_new (FALSE, FALSE, sizeof (guint32), entry->account.n_charges);
+  for (guint i = 0; i < entry->account.n_charges; i++)
+    g_array_append_val (trend->sites, entry->account.charges[i].site);
+  if (entry->judgement.shape == BALLAST_SHAPE_GROWING)
+    trend->rate = llround (entry->judgement.rate);
   return trend;
 }
 
@@ -365,43 +326,22 @@ place_name (BallastTrend *trend)
       trend->through = trend->stack[i];
 }
 
-static void
-explain_suspect (const BallastRanker *self, const BallastEntry *entry, GString *reason)
-{
-  if (entry->is_freed_at_exit)
-    g_string_append_printf (reason, " %s",
-                            _ ("A leak is possible: it was freed only at exit. A longer run would "
-                               "tell a container that never stops growing from a start-up."));
-  else
-    ballast_judgement_append_confidence (&entry->judgement, self->series, entry->confidence,
-                                         reason);
-}
-
 static BallastTrend *
 new_trend (BallastRanker *self, BallastEntry *entry)
 {
   BallastTrend *trend = new_band (self, entry);
-  GString *reason = ballast_judgement_dup_reason (&entry->judgement, self->series, trend);
 
+  trend->kind = BALLAST_TREND_OF_SITES;
+  trend->is_suspect = entry->is_suspect;
+  trend->confidence = entry->is_suspect ? entry->judgement.confidence : BALLAST_CONFIDENCE_POSSIBLE;
+  trend->judgement = entry->judgement;
+  trend->is_freed_at_exit = entry->is_freed_at_exit;
+  trend->first_listed = entry->first_listed;
   if (self->sites->are_owners)
-    ballast_trend_add_owners (trend, self, entry, reason);
-
-  if (entry->is_suspect)
-    explain_suspect (self, entry, reason);
-  else if (entry->explanation == NULL && entry->judgement.shape == BALLAST_SHAPE_GROWING)
-    g_string_assign (reason, _ ("It rose, but no more steadily than chance would have it among "
-                                "all that goes up and down here. More captures would tell."));
-
-  if (entry->first_listed > 0)
-    g_string_append_printf (reason, _ (" Before %s it was too small to be listed by name."),
-                            ballast_series_format_point (self->series, entry->first_listed).text);
+    ballast_trend_add_owners (trend, self, entry);
 
   if (entry->site == BALLAST_NODE_ROOT)
     locate (self, entry);
-
-  trend->summary = ballast_judgement_dup_summary (&entry->judgement, self->series, trend);
-  trend->reason = g_string_free (reason, FALSE);
-  trend->confidence = entry->is_suspect ? entry->confidence : BALLAST_CONFIDENCE_POSSIBLE;
   trend->stack = dup_stack (self->sites, entry->site);
   if (trend->stack != NULL)
     place_name (trend);
@@ -433,7 +373,6 @@ add_the_rest (BallastSeries *series)
   guint n_points = series->n_points;
   g_autofree gint64 *values = g_memdup2 (series->totals, n_points * sizeof (gint64));
   gboolean is_needed = FALSE;
-  BallastTrend *rest;
 
   for (guint point = 0; point < n_points; point++)
     {
@@ -441,16 +380,8 @@ add_the_rest (BallastSeries *series)
         values[point] -= ((BallastTrend *) series->bands->pdata[i])->values[point];
       is_needed |= values[point] != 0;
     }
-  if (!is_needed)
-    return;
-
-  rest = g_new0 (BallastTrend, 1);
-  rest->name = g_strdup (BALLAST_THE_REST);
-  rest->last_name = g_strdup (BALLAST_THE_REST);
-  rest->growth = values[n_points - 1] - values[0];
-  rest->rate = get_mean_rate (series, rest->growth);
-  rest->values = g_steal_pointer (&values);
-  g_ptr_array_add (series->bands, rest);
+  if (is_needed)
+    g_ptr_array_add (series->bands, ballast_trend_new (series, BALLAST_THE_REST, values));
 }
 
 static void

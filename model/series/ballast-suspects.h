@@ -14,6 +14,4 @@ void ballast_series_rank (BallastSeries *self,
                           BallastCapture *last,
                           const BallastOwnCode *own_code);
 
-void ballast_trend_free (BallastTrend *self);
-
 G_END_DECLS

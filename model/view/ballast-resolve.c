@@ -3,8 +3,10 @@
 #include <glib/gi18n.h>
 
 #include "model/base/ballast-error.h"
+#include "model/series/ballast-series-builder.h"
 #include "model/tree/ballast-usage-tree.h"
 #include "model/view/ballast-view-steps.h"
+#include "model/words/ballast-caveat-words.h"
 
 static gboolean
 may_name_blocks (const BallastViewState *state)
@@ -217,8 +219,9 @@ resolve_search (BallastView *self, const BallastView *previous)
 static void
 add_notes (BallastView *self)
 {
-  for (guint i = 0; self->comparison != NULL && i < self->comparison->notes->len; i++)
-    g_ptr_array_add (self->notes, g_strdup (self->comparison->notes->pdata[i]));
+  for (guint i = 0; self->comparison != NULL && i < self->comparison->caveats->len; i++)
+    g_ptr_array_add (self->notes, ballast_caveat_dup_text (&g_array_index (
+                                      self->comparison->caveats, BallastCaveat, i)));
   if (self->explanation != NULL && self->explanation->charges_callers)
     g_ptr_array_add (
         self->notes,

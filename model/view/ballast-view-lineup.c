@@ -1,5 +1,6 @@
 /* Which kind of view a lineup makes. */
 
+#include "model/series/ballast-series-builder.h"
 #include "model/view/ballast-resolve.h"
 
 static BallastSeries *

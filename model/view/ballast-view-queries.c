@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "model/view/ballast-view.h"
+#include "model/words/ballast-change-words.h"
 
 char *
 ballast_view_dup_search_summary (const BallastView *self)

@@ -8,6 +8,8 @@
 #include "model/series/ballast-growth.h"
 #include "model/view/ballast-pins.h"
 #include "model/view/ballast-view-steps.h"
+#include "model/words/ballast-caveat-words.h"
+#include "model/words/ballast-leak-words.h"
 
 /* Shorter numbers are offsets in frames' names, or an address half typed. */
 #define LEAST_ADDRESS_DIGITS 6
@@ -227,8 +229,9 @@ ballast_view_resolve_subject (BallastView *self, const BallastView *previous, GE
   if (ballast_view_draws (self, BALLAST_DRAWS_SERIES))
     {
       self->trend = find_trend (self, self->state->subject);
-      for (guint i = 0; i < self->series->notes->len; i++)
-        g_ptr_array_add (self->notes, g_strdup (self->series->notes->pdata[i]));
+      for (guint i = 0; i < self->series->caveats->len; i++)
+        g_ptr_array_add (self->notes, ballast_caveat_dup_text (&g_array_index (
+                                          self->series->caveats, BallastCaveat, i)));
     }
   else if (ballast_view_draws_tree (self))
     resolve_callouts (self);

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "model/words/ballast-change-words.h"
 #include "model/words/ballast-details.h"
 #include "model/words/ballast-fact-words.h"
 #include "model/words/ballast-labels.h"

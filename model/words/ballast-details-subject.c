@@ -4,10 +4,9 @@
 
 #include "model/base/ballast-names.h"
 #include "model/map/ballast-map.h"
-#include "model/series/ballast-owner-path.h"
-#include "model/series/ballast-whereabouts.h"
 #include "model/view/ballast-pins.h"
 #include "model/words/ballast-details.h"
+#include "model/words/ballast-leak-words.h"
 
 #define MAX_FRAMES 60
 
@@ -142,18 +141,19 @@ static void
 describe_trend (BallastDetails *self, const BallastView *view, const BallastTrend *trend)
 {
   const char *known = ballast_view_get_known_reason (view, trend->name);
+  g_autofree char *reason = ballast_trend_dup_reason (trend, view->series);
   g_autofree char *excuse =
       known != NULL ? g_strdup_printf (_ ("Marked as known: %s"), known) : NULL;
 
   self->title = g_strdup (trend->name);
-  self->trend = g_ptr_array_find (view->series->suspects, trend, NULL);
+  self->trend = trend->is_suspect;
   set_growth (self, view->series, trend);
   if (trend->instances != NULL)
     add_instances (self, trend, view->series->n_points);
   if (excuse != NULL)
     ballast_details_add (self, BALLAST_DETAIL_NOTE, excuse, NULL);
-  if (trend->reason != NULL)
-    ballast_details_add (self, BALLAST_DETAIL_NOTE, trend->reason, NULL);
+  if (reason != NULL)
+    ballast_details_add (self, BALLAST_DETAIL_NOTE, reason, NULL);
 
   if (trend->stack != NULL)
     add_trend_stack (self, trend);

@@ -6,8 +6,10 @@
 #include "model/code/ballast-code-signs.h"
 #include "model/map/ballast-map-parts.h"
 #include "model/view/ballast-pins.h"
+#include "model/words/ballast-change-words.h"
 #include "model/words/ballast-digest-private.h"
 #include "model/words/ballast-labels.h"
+#include "model/words/ballast-leak-words.h"
 
 #define MAX_NAME_LENGTH 60
 
@@ -282,12 +284,13 @@ dup_trend_headline (const BallastView *view, const BallastTrend *trend)
   BallastFigure length = ballast_series_format_length (series);
   g_autofree char *name = trend != NULL ? dup_short_name (trend->name) : NULL;
   g_autofree char *amount = trend != NULL ? dup_amount (&series->metric, trend->growth) : NULL;
+  g_autofree char *summary = trend != NULL ? ballast_trend_dup_summary (trend, series) : NULL;
 
   if (trend == NULL)
     return ballast_series_dup_verdict (series);
   if (trend->own_metric != NULL)
-    return g_strdup_printf (_ ("%s: %s"), name, trend->summary);
-  if (g_ptr_array_find (series->suspects, trend, NULL))
+    return g_strdup_printf (_ ("%s: %s"), name, summary);
+  if (trend->is_suspect)
     return g_strdup_printf (_ ("%s keeps growing: +%s over %s"), name, amount, length.text);
 
   return g_strdup_printf (
@@ -391,14 +394,16 @@ dup_trend_sentence (const BallastSeries *series, const BallastTrend *trend)
 {
   g_autofree char *course = ballast_series_dup_course (series, NULL);
   g_autofree char *reach = trend == NULL ? ballast_series_dup_reach (series) : NULL;
+  g_autofree char *summary = trend != NULL ? ballast_trend_dup_summary (trend, series) : NULL;
+  g_autofree char *reason = trend != NULL ? ballast_trend_dup_reason (trend, series) : NULL;
 
   if (trend == NULL)
     return g_strdup_printf (_ ("%s: %s. %s"), series->metric.label, course, reach);
   if (trend->own_metric != NULL)
-    return g_strdup (trend->reason);
-  if (trend->summary != NULL)
-    return g_strdup_printf (_ ("%s of %s: %s. %s"), series->metric.label, trend->name,
-                            trend->summary, trend->reason);
+    return g_steal_pointer (&reason);
+  if (summary != NULL)
+    return g_strdup_printf (_ ("%s of %s: %s. %s"), series->metric.label, trend->name, summary,
+                            reason);
 
   return g_strdup_printf (_ ("%s: %s."), series->metric.label, course);
 }

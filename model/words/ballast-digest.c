@@ -1,14 +1,14 @@
 #include <glib/gi18n.h>
 
 #include "model/graph/ballast-keys.h"
-#include "model/series/ballast-owner-path.h"
-#include "model/series/ballast-whereabouts.h"
 #include "model/view/ballast-pins.h"
 #include "model/view/ballast-resolve.h"
 #include "model/view/ballast-view-veil.h"
+#include "model/words/ballast-change-words.h"
 #include "model/words/ballast-details.h"
 #include "model/words/ballast-digest-private.h"
 #include "model/words/ballast-labels.h"
+#include "model/words/ballast-leak-words.h"
 #include "model/words/ballast-table-columns.h"
 
 /* A longer path loses its middle. */

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "model/base/ballast-names.h"
+#include "model/words/ballast-change-words.h"
 #include "model/words/ballast-view-words.h"
 
 #define VALUE_WIDTH 6.8

@@ -1,4 +1,6 @@
 model_sources += files(
+  'ballast-caveat-words.c',
+  'ballast-change-words.c',
   'ballast-detail-lines.c',
   'ballast-details-block.c',
   'ballast-details-capture.c',
@@ -12,8 +14,9 @@ model_sources += files(
   'ballast-digest-markdown.c',
   'ballast-digest-topic.c',
   'ballast-digest.c',
-  'ballast-labels.c',
   'ballast-fact-words.c',
+  'ballast-labels.c',
+  'ballast-leak-words.c',
   'ballast-table-columns.c',
   'ballast-view-words.c',
 )

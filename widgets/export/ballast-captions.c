@@ -2,7 +2,8 @@
 
 #include <glib/gi18n.h>
 
-#include "model/series/ballast-whereabouts.h"
+#include "model/words/ballast-change-words.h"
+#include "model/words/ballast-leak-words.h"
 
 static void
 append_comparison (GString *line, const BallastView *view)

@@ -4,6 +4,7 @@
 
 #include "model/view/ballast-pins.h"
 #include "model/view/ballast-view-veil.h"
+#include "model/words/ballast-change-words.h"
 #include "model/words/ballast-digest.h"
 #include "widgets/charts/map/ballast-map-painter.h"
 #include "widgets/charts/owners/ballast-diagram-painter.h"

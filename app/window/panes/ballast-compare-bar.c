@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "model/words/ballast-change-words.h"
 #include "widgets/parts/ballast-accessible.h"
 #include "widgets/parts/ballast-controllers.h"
 #include "widgets/parts/ballast-theme.h"
@@ -20,20 +21,6 @@ struct _BallastCompareBar
 };
 
 G_DEFINE_FINAL_TYPE (BallastCompareBar, ballast_compare_bar, GTK_TYPE_BOX)
-
-static char *
-dup_relative (BallastChange change)
-{
-  BallastFigure relative = ballast_change_format_relative (change);
-
-  if (change.verdict == BALLAST_VERDICT_NOISE)
-    return g_strdup (_ ("within noise"));
-  if (change.verdict == BALLAST_VERDICT_SAME)
-    return g_strdup ("");
-
-  return g_str_has_suffix (relative.text, "%") ? g_strdup_printf (_ ("%s of A"), relative.text)
-                                               : g_strdup (relative.text);
-}
 
 static gboolean
 is_per_second (const BallastView *view)
@@ -57,7 +44,7 @@ static void
 show_totals (BallastCompareBar *self, const BallastView *view)
 {
   BallastChange change = view->explanation->whole;
-  g_autofree char *relative = dup_relative (change);
+  g_autofree char *relative = ballast_change_dup_badge (change);
   g_autofree char *totals =
       g_strdup_printf (is_per_second (view) ? _ ("%s → %s/s") : "%s → %s",
                        ballast_format_brief (view->metric, change.values[BALLAST_SIDE_A]).text,

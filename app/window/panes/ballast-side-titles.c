@@ -1,5 +1,6 @@
 #include "app/window/panes/ballast-side-titles.h"
 
+#include "model/words/ballast-change-words.h"
 #include "widgets/charts/paint/ballast-change-tiles.h"
 #include "widgets/parts/ballast-children.h"
 #include "widgets/parts/ballast-labels.h"

@@ -5,6 +5,7 @@
 #include "app/window/panes/ballast-prompt.h"
 #include "model/base/ballast-names.h"
 #include "model/view/ballast-pins.h"
+#include "model/words/ballast-leak-words.h"
 #include "widgets/charts/trend/ballast-trend-painter.h"
 #include "widgets/parts/ballast-children.h"
 #include "widgets/parts/ballast-labels.h"
@@ -58,9 +59,10 @@ add_verdict (GtkBox *content, const BallastView *view, const BallastTrend *trend
 }
 
 static void
-add_row (GtkListBox *list, const BallastView *view, const BallastTrend *trend, gboolean is_suspect)
+add_row (GtkListBox *list, const BallastView *view, const BallastTrend *trend)
 {
   g_autofree char *name = ballast_name_shorten (trend->name, BALLAST_NAME_BRIEF);
+  g_autofree char *summary = ballast_trend_dup_summary (trend, view->series);
   GtkWidget *content = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 12);
   GtkWidget *sparkline = g_object_new (GTK_TYPE_DRAWING_AREA, "content-width", 96, "content-height",
                                        30, "valign", GTK_ALIGN_CENTER, NULL);
@@ -70,11 +72,11 @@ add_row (GtkListBox *list, const BallastView *view, const BallastTrend *trend, g
 
   gtk_drawing_area_set_draw_func (GTK_DRAWING_AREA (sparkline), draw_sparkline, (gpointer) trend,
                                   NULL);
-  gtk_box_append (GTK_BOX (texts), ballast_label_new (name, is_suspect ? "heading" : NULL));
-  gtk_box_append (GTK_BOX (texts), ballast_label_new (trend->summary, "detail"));
+  gtk_box_append (GTK_BOX (texts), ballast_label_new (name, trend->is_suspect ? "heading" : NULL));
+  gtk_box_append (GTK_BOX (texts), ballast_label_new (summary, "detail"));
   gtk_box_append (GTK_BOX (content), sparkline);
   gtk_box_append (GTK_BOX (content), texts);
-  if (is_suspect)
+  if (trend->is_suspect)
     add_verdict (GTK_BOX (content), view, trend);
 
   g_object_set_data (G_OBJECT (row), "trend", (gpointer) trend);
@@ -105,12 +107,12 @@ add_rows (GtkListBox *list, const BallastView *view)
     for (guint i = 0; i < n_suspects; i++)
       if ((ballast_view_get_known_reason (view, ((BallastTrend *) suspects->pdata[i])->name) !=
            NULL) == known)
-        add_row (list, view, suspects->pdata[i], TRUE);
+        add_row (list, view, suspects->pdata[i]);
 
   if (cleared->len > 0)
     add_heading (list, _ ("Large or grown, but not suspected"));
   for (guint i = 0; i < cleared->len; i++)
-    add_row (list, view, cleared->pdata[i], FALSE);
+    add_row (list, view, cleared->pdata[i]);
 }
 
 void

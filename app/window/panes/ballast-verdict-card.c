@@ -3,8 +3,8 @@
 #include <glib/gi18n.h>
 
 #include "model/base/ballast-names.h"
-#include "model/series/ballast-whereabouts.h"
 #include "model/words/ballast-digest.h"
+#include "model/words/ballast-leak-words.h"
 #include "widgets/charts/trend/ballast-trend-painter.h"
 #include "widgets/parts/ballast-children.h"
 #include "widgets/parts/ballast-labels.h"
@@ -15,12 +15,11 @@
 static GtkWidget *
 new_title (const BallastView *view, const BallastTrend *trend)
 {
-  g_autofree char *brief = ballast_name_shorten (trend->name, BALLAST_NAME_BRIEF);
-  g_autofree char *name = ballast_name_dup_start (brief, MAX_NAME_LENGTH);
+  g_autofree char *name = ballast_name_dup_brief (trend->name, MAX_NAME_LENGTH);
   GtkWidget *title = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 12);
 
   gtk_box_append (GTK_BOX (title), ballast_label_new (name, "claim"));
-  if (trend->summary != NULL)
+  if (trend->kind != BALLAST_TREND_UNJUDGED)
     gtk_box_append (GTK_BOX (title),
                     g_object_new (GTK_TYPE_LABEL, "label", ballast_trend_get_verdict (view, trend),
                                   "valign", GTK_ALIGN_CENTER, "css-classes",
@@ -45,16 +44,16 @@ static void
 describe_trend (GtkBox *texts, const BallastView *view, const BallastTrend *trend)
 {
   g_autofree char *course = ballast_series_dup_course (view->series, trend);
+  g_autofree char *summary = ballast_trend_dup_summary (trend, view->series);
   g_autofree char *whereabouts = ballast_trend_dup_whereabouts (trend);
-  GtkWidget *place = ballast_label_new (whereabouts != NULL      ? whereabouts
-                                        : trend->summary != NULL ? course
-                                                                 : "",
+  GtkWidget *place = ballast_label_new (whereabouts != NULL ? whereabouts
+                                        : summary != NULL   ? course
+                                                            : "",
                                         NULL);
 
   gtk_label_set_ellipsize (GTK_LABEL (place), PANGO_ELLIPSIZE_MIDDLE);
   gtk_box_append (texts, new_title (view, trend));
-  gtk_box_append (texts,
-                  ballast_label_new (trend->summary != NULL ? trend->summary : course, "rate"));
+  gtk_box_append (texts, ballast_label_new (summary != NULL ? summary : course, "rate"));
   gtk_box_append (texts, place);
 }
 

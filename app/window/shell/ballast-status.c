@@ -1,6 +1,7 @@
 #include "app/window/shell/ballast-status.h"
 
 #include "app/cli/ballast-output.h"
+#include "model/words/ballast-change-words.h"
 
 static void
 add_captures (JsonBuilder *json, GListModel *sources)

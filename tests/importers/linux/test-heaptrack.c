@@ -1,5 +1,7 @@
 #include "model/capture/ballast-moments.h"
+#include "model/series/ballast-series-builder.h"
 #include "model/series/ballast-series.h"
+#include "model/words/ballast-leak-words.h"
 #include "tests/support/ballast-test.h"
 
 /* Kinds: 0 is 256 bytes in main;load through operator new, 1 is 1024 in main;draw;mix, inlined. */
@@ -155,6 +157,7 @@ test_container_freed_at_exit (void)
   g_autoptr (BallastSeries) batch_job = follow_container (0, 0);
   g_autoptr (BallastSeries) then_logging = follow_container (200, 3);
   g_autoptr (BallastSeries) at_work = follow_container (200, 300);
+  g_autofree char *reason = ballast_trend_dup_reason (batch_job->cleared->pdata[0], batch_job);
 
   g_assert_cmpuint (at_exit->suspects->len, ==, 1);
   g_assert_cmpstr (((BallastTrend *) at_exit->suspects->pdata[0])->name, ==, "load");
@@ -162,8 +165,7 @@ test_container_freed_at_exit (void)
                    BALLAST_CONFIDENCE_POSSIBLE);
   g_assert_cmpuint (then_logging->suspects->len, ==, 1);
   g_assert_cmpuint (batch_job->suspects->len, ==, 0);
-  g_assert_nonnull (
-      strstr (((BallastTrend *) batch_job->cleared->pdata[0])->reason, "freed at exit"));
+  g_assert_nonnull (strstr (reason, "freed at exit"));
   g_assert_cmpuint (at_work->suspects->len, ==, 0);
 }
 

@@ -1,5 +1,7 @@
 #include "model/capture/ballast-moments.h"
+#include "model/series/ballast-series-builder.h"
 #include "model/series/ballast-series.h"
+#include "model/words/ballast-leak-words.h"
 #include "tests/support/ballast-test.h"
 
 #define HEADER "desc: (none)\ncmd: ./mill 3\ntime_unit: ms\n"
@@ -115,12 +117,12 @@ test_container_freed_at_exit (void)
 {
   g_autoptr (BallastSeries) at_exit = follow_container (1);
   g_autoptr (BallastSeries) at_work = follow_container (100);
+  g_autofree char *reason = ballast_trend_dup_reason (at_exit->cleared->pdata[0], at_exit);
 
   g_assert_cmpuint (at_exit->n_points, ==, 21);
   g_assert_cmpuint (at_exit->suspects->len, ==, 0);
   g_assert_cmpstr (((BallastTrend *) at_exit->cleared->pdata[0])->name, ==, "Silo::keep(int)");
-  g_assert_nonnull (
-      strstr (((BallastTrend *) at_exit->cleared->pdata[0])->reason, "freed at exit"));
+  g_assert_nonnull (strstr (reason, "freed at exit"));
   g_assert_cmpuint (at_work->suspects->len, ==, 0);
 }
 

@@ -4,6 +4,7 @@
 
 #include "model/capture/ballast-builder.h"
 #include "model/compare/ballast-outliers.h"
+#include "model/words/ballast-change-words.h"
 #include "tests/model/compare/pairs.h"
 
 #define N_NAMES 2000

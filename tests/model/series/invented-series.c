@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "model/capture/ballast-builder.h"
+#include "model/series/ballast-series-builder.h"
 
 static BallastCapture *
 new_capture (const InventedFunction *functions, guint n_functions, guint point, gint64 period)

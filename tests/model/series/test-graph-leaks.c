@@ -1,7 +1,8 @@
 /* Small programs, as the heap snapshots that V8 would write of them. */
 
-#include "model/series/ballast-owner-path.h"
+#include "model/series/ballast-series-builder.h"
 #include "model/view/ballast-pins.h"
+#include "model/words/ballast-leak-words.h"
 #include "tests/support/ballast-test.h"
 
 #define N_POINTS 6
@@ -212,13 +213,14 @@ test_a_variable_is_named (void)
 {
   g_autoptr (BallastSeries) series = assert_suspects (map_cache, "responseCache (Map)");
   const BallastTrend *cache = series->suspects->pdata[0];
+  g_autofree char *reason = ballast_trend_dup_reason (cache, series);
 
   g_assert_cmpint (cache->rate, ==, (gint64) RATE * (24 + 100 + 40 + 300));
   assert_path (cache, "(Stack roots);1:Function;context:system / Context;responseCache:Map;");
   g_assert_cmpstr (cache->instance_class, ==, "Object");
   for (guint i = 0; i < N_POINTS; i++)
     g_assert_cmpint (cache->instances[i], ==, (gint64) RATE * (i + 1));
-  g_assert_nonnull (strstr (cache->reason, "from 20 to 120"));
+  g_assert_nonnull (strstr (reason, "from 20 to 120"));
   g_assert_true (is_known_as (cache, "(synthetic)"));
 }
 
@@ -465,12 +467,13 @@ test_two_leaks_on_one_path (void)
 {
   g_autoptr (BallastSeries) series = assert_suspects (listener_and_timer, "Panel, Timeout");
   const BallastTrend *panel = series->suspects->pdata[0], *timeout = series->suspects->pdata[1];
+  g_autofree char *reason = ballast_trend_dup_reason (timeout, series);
 
   g_assert_cmpint (panel->instances[N_POINTS - 1], ==, 120);
   g_assert_false (is_known_as (panel, "Timeout"));
   g_assert_cmpstrv (timeout->merged, ((const char *[]){ "Poller", NULL }));
   g_assert_false (is_known_as (timeout, "Poller"));
-  g_assert_nonnull (strstr (timeout->reason, "It keeps Poller alive"));
+  g_assert_nonnull (strstr (reason, "It keeps Poller alive"));
   assert_path (timeout, ":global;timers:TimersList;next:Timeout × 80;");
   g_assert_cmpuint (timeout->path->len, ==, 49);
 }

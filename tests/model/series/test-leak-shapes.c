@@ -1,6 +1,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "model/words/ballast-leak-words.h"
 #include "tests/model/series/invented-series.h"
 
 #define KIB G_GINT64_CONSTANT (1024)
@@ -87,6 +88,7 @@ test_troughs (void)
 {
   InventedFunction heap = { "script" };
   g_autoptr (BallastSeries) series = NULL;
+  g_autofree char *reason = NULL;
   const BallastTrend *suspect;
 
   /* The captures meet each collection a little later, so that the troughs creep up for a while. */
@@ -99,7 +101,8 @@ test_troughs (void)
   series = invent_series (&heap, 1, 30, 0);
   suspect = find_trend (series->suspects, "script");
   g_assert_nonnull (suspect);
-  g_assert_nonnull (strstr (suspect->reason, "troughs"));
+  reason = ballast_trend_dup_reason (suspect, series);
+  g_assert_nonnull (strstr (reason, "troughs"));
   g_assert_cmpfloat_with_epsilon ((double) suspect->rate / KIB, 20, 5);
 }
 

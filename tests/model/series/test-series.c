@@ -1,4 +1,6 @@
 #include "model/series/ballast-leak-rule.h"
+#include "model/series/ballast-series-builder.h"
+#include "model/words/ballast-leak-words.h"
 #include "tests/support/ballast-test.h"
 
 #define N_POINTS 6
@@ -84,7 +86,8 @@ test_shapes (void)
   for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
     {
       g_test_message ("Case %u", i);
-      g_assert_cmpint (ballast_judge_values (cases[i].values, 8, 10).shape, ==, cases[i].shape);
+      g_assert_cmpint (ballast_judge_values (cases[i].values, 8, NULL, 10).shape, ==,
+                       cases[i].shape);
     }
 }
 
@@ -163,13 +166,14 @@ test_figures_of_a_long_series (void)
              "main;a;mix.llvm.$;malloc 7 3\nmain;b;mix.llvm.$;malloc 0 1\nc 9000 0\nd 9000 0\n"
              "e 9000 0\nf 9000 0\ng 9000 0\nh 9000 0\ni 9000 0\nj 4000000000000 -1000000");
   const BallastTrend *suspect = assert_suspects (series, "mix");
+  g_autofree char *summary = ballast_trend_dup_summary (suspect, series);
   g_autofree char *stack = g_strjoinv (";", suspect->stack);
 
   for (guint i = 0; i < 500; i++)
     g_assert_cmpint (suspect->values[i], ==, 7 + 4 * i);
   g_assert_cmpint (suspect->growth, ==, 1996);
   g_assert_cmpstr (suspect->last_name, ==, "mix.llvm.9");
-  g_assert_cmpstr (suspect->summary, ==, "+4 a capture, rose in 499 of 499 intervals");
+  g_assert_cmpstr (summary, ==, "+4 a capture, rose in 499 of 499 intervals");
   g_assert_cmpint (suspect->confidence, ==, BALLAST_CONFIDENCE_VERY_LIKELY);
   g_assert_cmpstr (stack, ==, "main;a;mix.llvm.9;malloc");
   g_assert_cmpstr (((BallastTrend *) series->bands->pdata[6])->name, ==, "mix");
@@ -216,12 +220,13 @@ test_the_class_not_what_it_drags_along (void)
 {
   g_autoptr (BallastSeries) series = build (write_graph, N_POINTS, "objects");
   const BallastTrend *suspect = assert_suspects (series, "object /user.gs");
+  g_autofree char *reason = ballast_trend_dup_reason (series->cleared->pdata[0], series);
 
   g_assert_cmpint (suspect->rate, ==, 11280);
   g_assert_cmpuint (suspect->path->len, ==, 3);
   g_assert_cmpstr (get_label (suspect, 1), ==, "guests");
   g_assert_null (suspect->stack);
-  g_assert_cmpstr (((BallastTrend *) series->cleared->pdata[0])->reason, ==,
+  g_assert_cmpstr (reason, ==,
                    "It grows because the suspect object /user.gs drags it along. Its instances "
                    "went from 20 to 120.");
 }

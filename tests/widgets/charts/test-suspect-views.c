@@ -1,8 +1,8 @@
 /* What the inspector, a finding and the flame graph of growth make of a series' suspect. */
 
-#include "model/series/ballast-whereabouts.h"
 #include "model/words/ballast-details.h"
 #include "model/words/ballast-digest.h"
+#include "model/words/ballast-leak-words.h"
 #include "tests/support/ballast-test.h"
 #include "widgets/charts/ballast-charts.h"
 

@@ -3,6 +3,8 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+#include "model/words/ballast-change-words.h"
+
 #define HATCH_STEP 7.0
 
 guint

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "model/base/ballast-names.h"
+#include "model/words/ballast-change-words.h"
 #include "model/words/ballast-labels.h"
 #include "widgets/charts/paint/ballast-painter.h"
 

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "model/view/ballast-pins.h"
+#include "model/words/ballast-leak-words.h"
 #include "widgets/charts/paint/ballast-lettering.h"
 #include "widgets/charts/trend/ballast-trend-painter.h"
 
@@ -41,17 +42,6 @@ ballast_paint_sparkline (cairo_t *cr,
   cairo_fill (cr);
 }
 
-const char *
-ballast_trend_get_verdict (const BallastView *view, const BallastTrend *trend)
-{
-  if (!g_ptr_array_find (view->series->suspects, trend, NULL))
-    return _ ("cleared");
-
-  return ballast_view_get_known_reason (view, trend->name) != NULL
-             ? _ ("known")
-             : ballast_confidence_get_label (trend->confidence);
-}
-
 static void
 paint_row (BallastLettering *text,
            const BallastView *view,
@@ -60,6 +50,7 @@ paint_row (BallastLettering *text,
            BallastRect row)
 {
   const BallastPalette *palette = ballast_style_get_palette (*style);
+  g_autofree char *summary = ballast_trend_dup_summary (trend, view->series);
   gboolean is_accused = ballast_trend_is_accused (view, trend->name);
   double x = row.x + text->size * 8.5, y = row.y + (row.height - text->line_height) / 2;
   double name_room = (row.width - x) * 0.36, verdict_width;
@@ -75,7 +66,7 @@ paint_row (BallastLettering *text,
     ballast_lettering_show (text, x, y, palette->page.text);
 
   ballast_lettering_set_bold (text, FALSE);
-  ballast_lettering_set (text, trend->summary);
+  ballast_lettering_set (text, summary);
   pango_layout_set_width (
       text->layout, (int) (MAX (row.width - x - name_room - text->size * 7, 1) * PANGO_SCALE));
   ballast_lettering_show (text, x + name_room, y, palette->page.quiet_text);

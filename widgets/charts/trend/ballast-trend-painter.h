@@ -45,9 +45,6 @@ void ballast_paint_sparkline (cairo_t *cr,
                               const BallastStyle *style,
                               BallastRect rect);
 
-/* "very likely", "known" or "cleared". */
-const char *ballast_trend_get_verdict (const BallastView *view, const BallastTrend *trend);
-
 /* The chart above the first suspects, for export. */
 BallastTrendLayout ballast_trend_lay_out_page (const BallastView *view,
                                                const BallastStyle *style,

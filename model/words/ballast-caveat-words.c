@@ -1,0 +1,80 @@
+#include "model/words/ballast-caveat-words.h"
+
+#include <glib/gi18n.h>
+
+static const char *const without_figures[] = {
+  [BALLAST_CAVEAT_SHARES] = N_ ("These are shares of each side's own total: what did not change "
+                                "seems to when the total does."),
+  [BALLAST_CAVEAT_NO_RATES] = N_ ("These are totals. Comparing per second takes a metric that adds "
+                                  "up over time, and captures that say how long they are."),
+  [BALLAST_CAVEAT_FEW_POINTS] =
+      N_ ("So few captures can hardly tell a leak from a warm-up. Take six or more."),
+  [BALLAST_CAVEAT_SEVERAL_PROCESSES] =
+      N_ ("The captures are of different processes, so growth between them may be no leak."),
+  [BALLAST_CAVEAT_PRUNED] =
+      N_ ("Not everything is listed by name, and a small leak can hide in what is left out."),
+  [BALLAST_CAVEAT_COUNTS_FREED] =
+      N_ ("This metric counts what was freed too, so its growth is no sign of a leak."),
+  [BALLAST_CAVEAT_BATCH_JOB] =
+      N_ ("The heap grew until the exit, which freed it. That is no leak in a batch job; of a "
+          "program that is meant to keep running, take captures while it runs."),
+  [BALLAST_CAVEAT_TEARDOWN] = N_ ("The teardown at the end of the run is left out."),
+};
+
+static char *
+dup_outlier (const BallastCaveat *self)
+{
+  const char *side = ballast_side_get_name (self->side);
+  g_autofree char *run =
+      self->name != NULL ? g_strdup_printf (_ ("Run %u of %s (%s)"), self->number, side, self->name)
+                         : g_strdup_printf (_ ("Run %u of %s"), self->number, side);
+
+  return g_strdup_printf (_ ("%s is an outlier at %s, and is left out."), run,
+                          ballast_format_value (self->metric, self->amount).text);
+}
+
+char *
+ballast_caveat_dup_text (const BallastCaveat *self)
+{
+  BallastFigure before = ballast_format_count (self->before);
+  BallastFigure after = ballast_format_count (self->after);
+
+  switch (self->kind)
+    {
+    case BALLAST_CAVEAT_OUTLIER:
+      return dup_outlier (self);
+    case BALLAST_CAVEAT_MIXED_FORMATS:
+      return g_strdup_printf (_ ("A is %s of a %s capture, B is %s of a %s capture."),
+                              self->metrics[BALLAST_SIDE_A], self->formats[BALLAST_SIDE_A],
+                              self->metrics[BALLAST_SIDE_B], self->formats[BALLAST_SIDE_B]);
+    case BALLAST_CAVEAT_PRUNED_SIDE:
+      return g_strdup_printf (
+          _ ("%s does not list everything, so what it lacks is “not listed”, and is not blamed."),
+          ballast_side_get_name (self->side));
+    case BALLAST_CAVEAT_UNDECIDED:
+      return g_strdup_printf (_ ("Of what rose too unevenly to tell from chance, %s rose fastest. "
+                                 "More captures would decide."),
+                              self->name);
+    case BALLAST_CAVEAT_TOO_MANY:
+      return g_strdup_printf (_ ("%s names keep growing; only the first %d are listed."),
+                              ballast_format_count (self->amount).text, (int) self->number);
+    case BALLAST_CAVEAT_HOW_TAKEN:
+      return g_strdup (self->name);
+    case BALLAST_CAVEAT_COUNT_CHANGED:
+      return g_strdup_printf (_ ("Live %s: %s → %s."), self->name, before.text, after.text);
+    case BALLAST_CAVEAT_COUNT_GROWS:
+      return g_strdup_printf (_ ("Live %s: %s → %s, and still growing."), self->name, before.text,
+                              after.text);
+    case BALLAST_CAVEAT_COUNT_STAYS:
+      return g_strdup_printf (_ ("Live %s: %s → %s, and they stay alive."), self->name, before.text,
+                              after.text);
+    case BALLAST_CAVEAT_UNATTRIBUTED:
+      return g_strdup_printf (
+          _ ("The physical footprint went from %s to %s, and %s of that is unattributed: in none "
+             "of these rows. vmmap's footprint shows where it went."),
+          ballast_format_bytes (self->before).text, ballast_format_bytes (self->after).text,
+          ballast_format_delta (&(BallastMetric){ .unit = BALLAST_UNIT_BYTES }, self->amount).text);
+    default:
+      return g_strdup (_ (without_figures[self->kind]));
+    }
+}
