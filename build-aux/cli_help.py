@@ -5,11 +5,7 @@ import os
 import re
 import subprocess
 from pathlib import Path
-from typing import NamedTuple
-
-OPTION = re.compile(r"  (?:(-\w), )?(--[\w-]+)(?:=(\S+))? +(\S.*)")
-# As in "How the file's trees run: caller or callee".
-CHOICES = re.compile(r"(?:^|: )((?:[\w-]+, )*[\w-]+ or [\w-]+)(?:;|$)")
+from typing import Any, NamedTuple
 
 
 class Option(NamedTuple):
@@ -18,6 +14,11 @@ class Option(NamedTuple):
     description: str
     choices: tuple[str, ...]
     is_optional: bool  # the argument, which then counts only after "="
+    is_path: bool
+
+
+# GLib gives every command this one.
+HELP = Option(("-h", "--help"), None, "Show help options", (), False, False)
 
 
 class Command(NamedTuple):
@@ -36,29 +37,18 @@ def read_formats(program: str) -> list[dict[str, str]]:
     return list(json.loads(ask(program, "formats", "--json"))["formats"])
 
 
-def parse_option(line: str, format_ids: tuple[str, ...]) -> Option:
-    match = OPTION.fullmatch(line)
-    if match is None:
-        raise ValueError(f"expected an option and its description: {line!r}")
-
-    short, long, argument, description = match.groups()
-    listed = CHOICES.search(description) if argument else None
-    choices = tuple(re.split(", | or ", listed[1])) if listed else ()
-    names = (short, long) if short else (long,)
-    bare = argument and argument.strip("[]")
-    choices = format_ids if long == "--format" else choices
-    return Option(names, bare, description, choices, bare != argument)
+def read_option(entry: dict[str, Any]) -> Option:
+    long, argument = f"--{entry['name']}", entry.get("argument", "")
+    names = (f"-{entry['letter']}", long) if entry["letter"] else (long,)
+    bare, choices = argument.strip("[]"), tuple(entry["choices"])
+    return Option(names, bare or None, entry["help"], choices, bare != argument, entry["is_path"])
 
 
 def read_commands(program: str) -> list[Command]:
-    format_ids = tuple(entry["id"] for entry in read_formats(program))
-    commands = []
-    for name in re.findall(r"^  ballast ([a-z][\w-]*) ", ask(program, "--help"), re.MULTILINE):
-        usage, summary, rest = ask(program, name, "--help").split("\n\n", 2)
-        lines = [line for line in rest.splitlines() if line.startswith("  -")]
-        options = [parse_option(line, format_ids) for line in lines]
-        commands.append(Command(name, usage.split("]", 1)[1].strip(), summary, options))
-    return commands
+    return [
+        Command(**entry | {"options": [HELP, *map(read_option, entry["options"])]})
+        for entry in json.loads(ask(program, "--help", "--json"))["commands"]
+    ]
 
 
 def fill(template: Path, output: Path, **values: str) -> None:

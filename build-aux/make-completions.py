@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Write a shell's completions from the commands' own --help."""
+"""Write a shell's completions from the table of options."""
 
 import argparse
 import re
@@ -9,7 +9,6 @@ from shlex import quote
 
 from cli_help import Command, Option, fill, read_commands
 
-FILE_ARGUMENTS = ("FILE", "PATH", "CAPTURE")
 ALONE = {
     "--example": "Open the window on the examples",
     "--help": "List the commands",
@@ -42,7 +41,7 @@ def write_bash(commands: list[Command]) -> Parts:
 
 def list_zsh_specs(option: Option) -> Iterator[str]:
     description = re.sub(r"[][\\:]", r"\\\g<0>", option.description)
-    action = "_files" if option.argument in FILE_ARGUMENTS else " "
+    action = "_files" if option.is_path else " "
     if option.choices:
         action = f"({' '.join(option.choices)})"
     for name in option.names:
@@ -72,7 +71,7 @@ def list_fish_words(option: Option) -> Iterator[str]:
     for name in option.names:
         yield f"-l {name[2:]}" if name.startswith("--") else f"-s {name[1:]}"
     if option.argument and not option.is_optional:
-        yield "-r" if option.argument in FILE_ARGUMENTS else "-x"
+        yield "-r" if option.is_path else "-x"
     if option.choices:
         yield f"-a {quote(' '.join(option.choices))}"
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Write the man page from the commands' own --help."""
+"""Write the man page from the table of options."""
 
 import argparse
 import textwrap

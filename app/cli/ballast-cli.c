@@ -5,8 +5,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "app/cli/ballast-command.h"
+#include "app/cli/ballast-options.h"
+#include "app/workspace/ballast-review-bundle.h"
 #include "model/base/ballast-memory-guard.h"
+
+#ifdef G_OS_WIN32
+#include <fcntl.h>
+#include <io.h>
+#endif
 
 static const BallastCommand *const commands[] = {
   &ballast_command_info,   &ballast_command_insights, &ballast_command_top,
@@ -14,8 +20,8 @@ static const BallastCommand *const commands[] = {
   &ballast_command_export, &ballast_command_report,   &ballast_command_formats,
 };
 
-static void
-set_up_language (void)
+GStrv
+ballast_cli_dup_arguments (char **argv)
 {
   const char *folder = g_getenv ("BALLAST_LOCALE_DIR");
 
@@ -23,12 +29,6 @@ set_up_language (void)
   bindtextdomain (GETTEXT_PACKAGE, folder != NULL ? folder : BALLAST_LOCALE_DIR);
   bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");
   textdomain (GETTEXT_PACKAGE);
-}
-
-GStrv
-ballast_cli_dup_arguments (char **argv)
-{
-  set_up_language ();
 
 #ifdef G_OS_WIN32
   return g_win32_get_command_line ();
@@ -61,11 +61,10 @@ ballast_cli_handles (GStrv arguments)
          g_strcmp0 (arguments[1], "--version") == 0;
 }
 
-static char *
-dup_overview (void)
+static void
+append_overview (GString *text)
 {
-  GString *text = g_string_new (_ ("Ballast shows where memory and CPU time went.\n\nUsage:\n"));
-
+  g_string_append (text, _ ("Ballast shows where memory and CPU time went.\n\nUsage:\n"));
   g_string_append_printf (text, "  ballast %-28s%s\n", "[CAPTURE...]", _ ("Open the window"));
   g_string_append_printf (text, "  ballast %-28s%s\n", "--example",
                           _ ("Open the window on the examples"));
@@ -75,18 +74,78 @@ dup_overview (void)
   g_string_append (
       text, _ ("\nA CAPTURE is a file, a folder that is one capture, or - for standard input.\n"
                "Run \"ballast COMMAND --help\" for a command's options.\n"));
-
-  return g_string_free (text, FALSE);
 }
 
-static int
-print (const char *text)
+static void
+describe_commands (BallastInvocation *self)
 {
-  if (fputs (text, stdout) >= 0 && fflush (stdout) == 0)
-    return BALLAST_EXIT_DONE;
+  self->as_json = TRUE;
+  ballast_json_begin_array (self->json, "commands");
+  for (guint i = 0; i < G_N_ELEMENTS (commands); i++)
+    ballast_options_describe (commands[i], self->json);
+  json_builder_end_array (self->json);
+}
 
-  ballast_complain (_ ("Could not write the output: %s"), g_strerror (errno));
-  return BALLAST_EXIT_FAILED;
+/* A report's commands name what a review has packed as if the review were a folder. */
+static void
+unpack_paths (BallastInvocation *self, GStrv paths)
+{
+  for (; paths != NULL && *paths != NULL; paths++)
+    {
+      const char *entry = g_strrstr (*paths, "/captures/");
+      gsize length = entry != NULL ? entry - *paths + strcspn (entry, "#") : strlen (*paths);
+      g_autofree char *file = g_strndup (*paths, length);
+      char *unpacked = ballast_review_bundle_resolve (file);
+      g_autofree char *with_member = g_strconcat (unpacked, *paths + length, NULL);
+
+      if (unpacked == NULL)
+        continue;
+
+      g_hash_table_insert (self->packed_paths, unpacked, g_steal_pointer (&file));
+      ballast_text_set (paths, with_member);
+    }
+}
+
+static gboolean
+run_command (BallastInvocation *self,
+             const BallastCommand *command,
+             GStrv arguments,
+             GError **error)
+{
+  if (!ballast_options_parse (self, command, arguments, error))
+    return FALSE;
+
+  unpack_paths (self, self->operands);
+  unpack_paths (self, self->baselines);
+  unpack_paths (self, self->symbols);
+  if (!command->run (self, error))
+    return FALSE;
+
+  ballast_options_warn (self, command);
+  return TRUE;
+}
+
+static gboolean
+print_answer (BallastInvocation *self, GError **error)
+{
+  if (self->as_json && !(self->unused & BALLAST_CONCERN_JSON))
+    {
+      g_autoptr (JsonNode) root = json_builder_get_root (json_builder_end_object (self->json));
+      g_autofree char *json = json_to_string (root, TRUE);
+
+      g_string_append_c (g_string_append (self->text, json), '\n');
+    }
+
+#ifdef G_OS_WIN32
+  _setmode (1, _O_BINARY);
+#endif
+  if (fwrite (self->text->str, 1, self->text->len, stdout) == self->text->len &&
+      fflush (stdout) == 0)
+    return TRUE;
+
+  g_set_error (error, G_IO_ERROR, G_IO_ERROR_FAILED, _ ("Could not write the output: %s"),
+               g_strerror (errno));
+  return FALSE;
 }
 
 /* Importers report a lack of memory as an error, but trees and tables use GLib's allocators,
@@ -112,27 +171,63 @@ ballast_cli_handle_lack_of_memory (void)
   g_log_set_default_handler (log_or_exit, NULL);
 }
 
+static int
+answer (BallastInvocation *self, GStrv arguments)
+{
+  const BallastCommand *command = find_command (arguments[1]);
+  g_autoptr (GError) error = NULL;
+
+  if (g_strcmp0 (arguments[1], "--version") == 0)
+    g_string_append (self->text, "ballast " BALLAST_VERSION "\n");
+  else if (asks_for_help (arguments[1]) && g_strcmp0 (arguments[2], "--json") == 0)
+    describe_commands (self);
+  else if (command == NULL)
+    append_overview (self->text);
+
+  if (!ballast_cli_handles (arguments))
+    {
+      if (arguments[1] != NULL)
+        ballast_complain (_ ("There is no command “%s”."), arguments[1]);
+      (void) fputs (self->text->str, stderr);
+      return BALLAST_EXIT_USAGE;
+    }
+
+  if ((command == NULL || run_command (self, command, arguments + 1, &error)) &&
+      print_answer (self, &error))
+    return self->status;
+
+  ballast_complain ("%s", error->message);
+  if (error->domain == G_OPTION_ERROR)
+    ballast_complain (_ ("Run “ballast %s --help” for the options."), arguments[1]);
+
+  return error->domain == G_OPTION_ERROR ||
+                 g_error_matches (error, BALLAST_ERROR, BALLAST_ERROR_OPTION)
+             ? BALLAST_EXIT_USAGE
+             : BALLAST_EXIT_FAILED;
+}
+
 int
 ballast_cli_run (GStrv arguments)
 {
-  const BallastCommand *command = find_command (arguments[1]);
-  g_autofree char *overview = NULL;
+  g_autoptr (GHashTable) packed_paths =
+      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
+  g_autoptr (JsonBuilder) json = json_builder_begin_object (json_builder_new ());
+  g_autoptr (GString) text = g_string_new (NULL);
+  BallastInvocation self;
+  int status;
 
   /* The order of a folder's captures decides what grows, so it is the same for everyone. */
   (void) setlocale (LC_COLLATE, "C");
 
-  if (command != NULL)
-    return ballast_invocation_run (command, arguments + 1);
+  /* Only local paths are opened, so there is no need to start GVfs. */
+  g_setenv ("GIO_USE_VFS", "local", FALSE);
 
-  if (g_strcmp0 (arguments[1], "--version") == 0)
-    return print ("ballast " BALLAST_VERSION "\n");
-
-  overview = dup_overview ();
-  if (asks_for_help (arguments[1]))
-    return print (overview);
-
-  if (arguments[1] != NULL)
-    ballast_complain (_ ("There is no command “%s”."), arguments[1]);
-  (void) fputs (overview, stderr);
-  return BALLAST_EXIT_USAGE;
+  ballast_options_init (&self);
+  self.packed_paths = packed_paths;
+  self.json = json;
+  self.text = text;
+  status = answer (&self, arguments);
+  g_clear_pointer (&self.batch, ballast_batch_free);
+  ballast_options_clear (&self);
+  return status;
 }

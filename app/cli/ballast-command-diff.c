@@ -1,4 +1,5 @@
 #include "app/cli/ballast-command.h"
+#include "app/cli/ballast-loading.h"
 #include "app/workspace/ballast-gate.h"
 #include "model/compare/ballast-budget.h"
 #include "model/words/ballast-change-words.h"
@@ -235,8 +236,7 @@ check_budget (BallastInvocation *invocation,
       return TRUE;
     }
 
-  json_builder_add_boolean_value (json_builder_set_member_name (invocation->json, "over_budget"),
-                                  excess.growth > 0);
+  ballast_json_add_flag (invocation->json, "over_budget", excess.growth > 0);
   if (excess.growth > 0)
     {
       g_autofree char *text =
@@ -261,7 +261,11 @@ run (BallastInvocation *invocation, GError **error)
       !ballast_budget_parse (invocation->fail_over, &budget, error))
     return FALSE;
 
-  view = ballast_invocation_compare (invocation, BALLAST_VIEW_ROWS, error);
+  if (invocation->baselines == NULL && g_strv_length (invocation->operands) > 2)
+    return ballast_fail_usage (error, _ ("Expected two captures. For several runs a side, give two "
+                                         "folders, or each run of A with --baseline."));
+
+  view = ballast_invocation_view (invocation, BALLAST_WANT_COMPARISON, BALLAST_VIEW_ROWS, error);
   if (view == NULL ||
       (invocation->fail_over != NULL && !check_budget (invocation, &budget, view, error)))
     return FALSE;
@@ -287,7 +291,9 @@ const BallastCommand ballast_command_diff = {
   .operands = "A B",
   .summary = N_ ("Say what changed from capture A to capture B"),
   .n_operands = 1,
-  .options = BALLAST_OPTIONS_CAPTURE | BALLAST_OPTIONS_LIMIT | BALLAST_OPTIONS_BASELINE |
-             BALLAST_OPTIONS_DIFF,
+  .takes_more = TRUE,
+  .concerns = BALLAST_CONCERN_READING | BALLAST_CONCERN_LIMIT | BALLAST_CONCERN_METRIC |
+              BALLAST_CONCERN_TREE | BALLAST_CONCERN_OWN_CODE | BALLAST_CONCERN_SEARCH |
+              BALLAST_CONCERN_COMPARISON | BALLAST_CONCERN_BASELINE | BALLAST_CONCERN_DIFF,
   .run = run,
 };

@@ -1,11 +1,21 @@
 #include "app/cli/ballast-command.h"
+#include "app/cli/ballast-loading.h"
 #include "widgets/export/ballast-export.h"
 
-static gboolean
-fail_usage (GError **error, const char *message)
+/* What each type of file has no place for. */
+static BallastConcern
+list_unused (BallastExportType type)
 {
-  g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED, message);
-  return FALSE;
+  const BallastConcern of_pictures = BALLAST_CONCERN_DRAWING | BALLAST_CONCERN_BUDGET |
+                                     BALLAST_CONCERN_KNOWN_LEAKS | BALLAST_CONCERN_PAGE |
+                                     BALLAST_CONCERN_SIZE;
+
+  if (type == BALLAST_EXPORT_CSV)
+    return of_pictures;
+  if (type == BALLAST_EXPORT_FOLDED || type == BALLAST_EXPORT_PPROF)
+    return of_pictures | BALLAST_CONCERN_CHART | BALLAST_CONCERN_SEARCH;
+
+  return type == BALLAST_EXPORT_BR ? of_pictures | BALLAST_CONCERN_VIEW : 0;
 }
 
 static gboolean
@@ -15,13 +25,15 @@ check_options (const BallastInvocation *invocation, BallastExportType *type, GEr
     return FALSE;
   if (!ballast_export_type_parse (invocation->to != NULL ? invocation->to : invocation->output,
                                   type))
-    return fail_usage (error, _ ("Say what to write, with --to png, svg, pdf, csv, folded, pprof "
-                                 "or br, or with such an extension."));
+    return ballast_fail_usage (error,
+                               _ ("Say what to write, with --to png, svg, pdf, csv, folded, pprof "
+                                  "or br, or with such an extension."));
   if (invocation->width < 200 || (invocation->height != 0 && invocation->height < 200) ||
       !(invocation->scale >= 0.25) ||
       MAX (invocation->width, invocation->height) * invocation->scale > BALLAST_MAX_EXPORT_SIDE)
-    return fail_usage (error, _ ("A picture's sides are from 200 pixels to, once scaled, 16384, "
-                                 "and its scale is at least 0.25."));
+    return ballast_fail_usage (error,
+                               _ ("A picture's sides are from 200 pixels to, once scaled, 16384, "
+                                  "and its scale is at least 0.25."));
 
   return TRUE;
 }
@@ -57,7 +69,9 @@ run (BallastInvocation *invocation, GError **error)
   if (!check_options (invocation, &options.type, error))
     return FALSE;
 
-  view = ballast_invocation_view (invocation, ballast_export_type_get_parts (options.type), error);
+  invocation->unused = list_unused (options.type);
+  view = ballast_invocation_view (invocation, BALLAST_WANT_ANY,
+                                  ballast_export_type_get_parts (options.type), error);
   bytes = view != NULL ? ballast_export (view, &options, error) : NULL;
   return bytes != NULL && ballast_invocation_write (invocation, bytes, error);
 }
@@ -67,6 +81,9 @@ const BallastCommand ballast_command_export = {
   .operands = "CAPTURE -o FILE",
   .summary = N_ ("Write a picture (PNG, SVG, PDF) or data (CSV, folded, pprof, .br)"),
   .n_operands = 1,
-  .options = BALLAST_OPTIONS_CAPTURE | BALLAST_OPTIONS_OUTPUT | BALLAST_OPTIONS_BASELINE,
+  .takes_more = TRUE,
+  .concerns = BALLAST_CONCERN_READING | BALLAST_CONCERN_VIEW | BALLAST_CONCERN_BASELINE |
+              BALLAST_CONCERN_FILE | BALLAST_CONCERN_PAGE | BALLAST_CONCERN_SIZE |
+              BALLAST_CONCERN_EXPORT,
   .run = run,
 };

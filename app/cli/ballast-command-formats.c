@@ -1,4 +1,5 @@
 #include "app/cli/ballast-command.h"
+#include "importers/open/ballast-import.h"
 
 static gboolean
 run (BallastInvocation *invocation, GError **error)
@@ -16,8 +17,7 @@ run (BallastInvocation *invocation, GError **error)
           ballast_json_add_text (invocation->json, "id", importers[i]->id);
           ballast_json_add_text (invocation->json, "title", _ (importers[i]->title));
           ballast_json_add_text (invocation->json, "platform", importers[i]->platform);
-          if (importers[i]->command != NULL)
-            ballast_json_add_text (invocation->json, "command", importers[i]->command);
+          ballast_json_add_text (invocation->json, "command", importers[i]->command);
           json_builder_end_object (invocation->json);
         }
       json_builder_end_array (invocation->json);

@@ -1,4 +1,5 @@
 #include "app/cli/ballast-command.h"
+#include "app/cli/ballast-loading.h"
 #include "model/words/ballast-fact-words.h"
 
 static void
@@ -149,7 +150,7 @@ append_zones (GString *text, BallastCapture *capture)
 static gboolean
 run (BallastInvocation *invocation, GError **error)
 {
-  g_autoptr (BallastCapture) capture = ballast_invocation_load (invocation, error);
+  BallastCapture *capture = ballast_invocation_load (invocation, error);
 
   if (capture == NULL)
     return FALSE;
@@ -171,6 +172,6 @@ const BallastCommand ballast_command_info = {
   .operands = "CAPTURE",
   .summary = N_ ("Show a capture's format, totals and properties"),
   .n_operands = 1,
-  .options = BALLAST_OPTIONS_CAPTURE,
+  .concerns = BALLAST_CONCERN_READING,
   .run = run,
 };

@@ -1,4 +1,5 @@
 #include "app/cli/ballast-command.h"
+#include "app/cli/ballast-loading.h"
 #include "model/insights/ballast-insights.h"
 
 static void
@@ -8,19 +9,17 @@ add_json (JsonBuilder *json, const BallastInsight *insight)
   ballast_json_add_text (json, "kind", insight->kind);
   ballast_json_add_text (json, "title", insight->title);
   ballast_json_add_text (json, "text", insight->text);
-  json_builder_add_boolean_value (json_builder_set_member_name (json, "warning"),
-                                  insight->is_warning);
+  ballast_json_add_flag (json, "warning", insight->is_warning);
   json_builder_add_value (json_builder_set_member_name (json, "view"),
                           ballast_view_state_to_json (insight->state));
-  if (insight->target != NULL)
-    ballast_json_add_text (json, "target", insight->target);
+  ballast_json_add_text (json, "target", insight->target);
   json_builder_end_object (json);
 }
 
 static gboolean
 run (BallastInvocation *invocation, GError **error)
 {
-  g_autoptr (BallastCapture) capture = NULL;
+  BallastCapture *capture = NULL;
   g_autoptr (GPtrArray) insights = NULL;
   gint64 budget;
 
@@ -51,6 +50,6 @@ const BallastCommand ballast_command_insights = {
   .operands = "CAPTURE",
   .summary = N_ ("Say what is worth a look in a capture"),
   .n_operands = 1,
-  .options = BALLAST_OPTIONS_CAPTURE,
+  .concerns = BALLAST_CONCERN_READING | BALLAST_CONCERN_BUDGET,
   .run = run,
 };

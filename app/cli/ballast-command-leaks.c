@@ -1,3 +1,4 @@
+#include "app/cli/ballast-command.h"
 #include "app/cli/ballast-leak-answer.h"
 #include "app/workspace/ballast-gate.h"
 #include "model/series/ballast-series-builder.h"
@@ -52,11 +53,6 @@ find_series (BallastLeakAnswer *self, BallastInvocation *invocation, GError **er
 
   if (invocation->batch->series != NULL)
     {
-      if (ballast_view_state_has_filters (state) || state->grouping != NULL ||
-          state->search != NULL || !ballast_list_is_empty (state->zoom))
-        ballast_complain (_ ("warning: a series is of whole captures, without grouping, filters, "
-                             "search or zoom."));
-
       self->series = ballast_series_ref (invocation->batch->series);
       return TRUE;
     }
@@ -176,6 +172,8 @@ const BallastCommand ballast_command_leaks = {
   .operands = "CAPTURE...",
   .summary = N_ ("Name what keeps growing over three or more captures"),
   .n_operands = 1,
-  .options = BALLAST_OPTIONS_CAPTURE | BALLAST_OPTIONS_LIMIT | BALLAST_OPTIONS_LEAKS,
+  .takes_more = TRUE,
+  .concerns = BALLAST_CONCERN_READING | BALLAST_CONCERN_LIMIT | BALLAST_CONCERN_METRIC |
+              BALLAST_CONCERN_OWN_CODE | BALLAST_CONCERN_KNOWN_LEAKS | BALLAST_CONCERN_LEAKS,
   .run = run,
 };

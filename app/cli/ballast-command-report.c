@@ -1,4 +1,5 @@
 #include "app/cli/ballast-command.h"
+#include "app/cli/ballast-loading.h"
 #include "app/workspace/ballast-review-file.h"
 #include "model/insights/ballast-insights.h"
 #include "model/view/ballast-pins.h"
@@ -176,7 +177,8 @@ add_captures (BallastReview *review, const BallastPlace *place)
 static gboolean
 find_in_captures (Content *self, BallastInvocation *invocation, GError **error)
 {
-  g_autoptr (BallastView) view = ballast_invocation_view (invocation, BALLAST_VIEW_ALL, error);
+  g_autoptr (BallastView) view =
+      ballast_invocation_view (invocation, BALLAST_WANT_ANY, BALLAST_VIEW_ALL, error);
 
   if (view == NULL)
     return FALSE;
@@ -190,6 +192,7 @@ find_in_captures (Content *self, BallastInvocation *invocation, GError **error)
   if (view->series != NULL)
     return add_suspects (self, view, invocation->limit, error);
 
+  invocation->unused = BALLAST_CONCERN_LIMIT;
   return view->comparison != NULL ? add_causes (self, view, error)
                                   : add_insights (self, view, error);
 }
@@ -216,7 +219,7 @@ resolve_finding (const BallastReview *review,
 }
 
 static gboolean
-read_review (Content *self, const BallastInvocation *invocation, GFile *file, GError **error)
+read_review (Content *self, BallastInvocation *invocation, GFile *file, GError **error)
 {
   g_autoptr (BallastViewState) defaults = ballast_view_state_new ();
   g_autoptr (GPtrArray) cache = ballast_review_cache_new ();
@@ -224,13 +227,10 @@ read_review (Content *self, const BallastInvocation *invocation, GFile *file, GE
   if (invocation->operands[1] != NULL || invocation->baselines != NULL ||
       invocation->suppressions != NULL ||
       ballast_view_state_compare (invocation->state, defaults) != BALLAST_STAGE_NONE)
-    {
-      g_set_error_literal (
-          error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
-          _ ("A review has its own captures and views: give it alone, without view options."));
-      return FALSE;
-    }
+    return ballast_fail_usage (
+        error, _ ("A review has its own captures and views: give it alone, without view options."));
 
+  invocation->unused = BALLAST_CONCERN_READING | BALLAST_CONCERN_BASELINE | BALLAST_CONCERN_LIMIT;
   self->review = ballast_review_file_load (file, NULL, error);
   if (self->review == NULL)
     {
@@ -269,12 +269,8 @@ run (BallastInvocation *invocation, GError **error)
     return FALSE;
   if (!ballast_report_type_parse (invocation->to != NULL ? invocation->to : invocation->output,
                                   &options.type))
-    {
-      g_set_error_literal (
-          error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
-          _ ("Say what to write, with --to html, md or pdf, or with such an extension."));
-      return FALSE;
-    }
+    return ballast_fail_usage (
+        error, _ ("Say what to write, with --to html, md or pdf, or with such an extension."));
 
   if (!(is_review ? read_review (&content, invocation, input, error)
                   : find_in_captures (&content, invocation, error)))
@@ -304,7 +300,9 @@ const BallastCommand ballast_command_report = {
   .operands = "REVIEW|CAPTURE...",
   .summary = N_ ("Write findings as HTML, Markdown or PDF"),
   .n_operands = 1,
-  .options = BALLAST_OPTIONS_CAPTURE | BALLAST_OPTIONS_REPORT | BALLAST_OPTIONS_BASELINE |
-             BALLAST_OPTIONS_LIMIT,
+  .takes_more = TRUE,
+  .concerns = BALLAST_CONCERN_READING | BALLAST_CONCERN_VIEW | BALLAST_CONCERN_BASELINE |
+              BALLAST_CONCERN_LIMIT | BALLAST_CONCERN_FILE | BALLAST_CONCERN_PAGE |
+              BALLAST_CONCERN_REPORT,
   .run = run,
 };

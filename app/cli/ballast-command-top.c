@@ -1,4 +1,5 @@
 #include "app/cli/ballast-command.h"
+#include "app/cli/ballast-loading.h"
 #include "model/words/ballast-view-words.h"
 
 static void
@@ -85,8 +86,10 @@ append_table (GString *text, const BallastView *view, const GArray *rows)
 static gboolean
 run (BallastInvocation *invocation, GError **error)
 {
-  g_autoptr (BallastView) view =
-      ballast_invocation_resolve (invocation, BALLAST_VIEW_ROWS | BALLAST_VIEW_FIGURES_ONLY, error);
+  BallastWant want =
+      ballast_view_state_has_growth (invocation->state) ? BALLAST_WANT_ANY : BALLAST_WANT_ONE;
+  g_autoptr (BallastView) view = ballast_invocation_view (
+      invocation, want, BALLAST_VIEW_ROWS | BALLAST_VIEW_FIGURES_ONLY, error);
   g_autoptr (GArray) rows = NULL;
   guint n_all;
 
@@ -113,6 +116,8 @@ const BallastCommand ballast_command_top = {
   .operands = "CAPTURE",
   .summary = N_ ("List the heaviest functions, classes or region types"),
   .n_operands = 1,
-  .options = BALLAST_OPTIONS_CAPTURE | BALLAST_OPTIONS_LIMIT,
+  .concerns = BALLAST_CONCERN_READING | BALLAST_CONCERN_LIMIT | BALLAST_CONCERN_METRIC |
+              BALLAST_CONCERN_TREE | BALLAST_CONCERN_OWN_CODE | BALLAST_CONCERN_SEARCH |
+              BALLAST_CONCERN_GROWTH,
   .run = run,
 };

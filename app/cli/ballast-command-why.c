@@ -1,4 +1,5 @@
 #include "app/cli/ballast-command.h"
+#include "app/cli/ballast-loading.h"
 #include "model/graph/ballast-owners.h"
 #include "model/tree/ballast-tree.h"
 #include "model/view/ballast-why.h"
@@ -73,8 +74,7 @@ add_json_object (JsonBuilder *json, BallastCapture *capture, BallastObjectId obj
   add_json_edges (json, "dominators", capture, (gconstpointer) owners->dominators->data,
                   owners->dominators->len);
   add_json_edges (json, "cycle", capture, (gconstpointer) owners->cycle->data, owners->cycle->len);
-  if (closing_field != NULL)
-    ballast_json_add_text (json, "closed_by", closing_field);
+  ballast_json_add_text (json, "closed_by", closing_field);
   add_json_edges (json, "holders", capture, holders, n_holders);
   add_json_edges (json, "holds", capture, held, n_held);
 }
@@ -95,14 +95,8 @@ add_json (JsonBuilder *json, BallastCapture *capture, const BallastWhy *why)
     add_json_object (json, capture, why->object);
   if (why->region != NULL)
     ballast_json_add_text (json, "region", ballast_capture_get_string (capture, why->region->type));
-
-  if (frames->len == 0)
-    return;
-
-  ballast_json_begin_array (json, "stack");
-  for (guint i = 0; i < frames->len; i++)
-    json_builder_add_string_value (json, frames->pdata[i]);
-  json_builder_end_array (json);
+  if (frames->len > 0)
+    ballast_json_add_texts (json, "stack", (const char *const *) frames->pdata, frames->len);
 }
 
 static void
@@ -266,12 +260,13 @@ append_text (GString *text, BallastCapture *capture, const BallastWhy *why, guin
 static gboolean
 run (BallastInvocation *invocation, GError **error)
 {
-  g_autoptr (BallastCapture) capture = ballast_invocation_load (invocation, error);
+  BallastCapture *capture = ballast_invocation_load (invocation, error);
   BallastWhy why;
 
   if (capture == NULL || !ballast_why (capture, invocation->operands[1], &why, error))
     return FALSE;
 
+  invocation->unused = invocation->as_json ? BALLAST_CONCERN_LIMIT : 0;
   if (invocation->as_json)
     add_json (invocation->json, capture, &why);
   else
@@ -285,6 +280,6 @@ const BallastCommand ballast_command_why = {
   .operands = "CAPTURE ID",
   .summary = N_ ("Explain a block index, an address or a class"),
   .n_operands = 2,
-  .options = BALLAST_OPTIONS_CAPTURE | BALLAST_OPTIONS_LIMIT,
+  .concerns = BALLAST_CONCERN_READING | BALLAST_CONCERN_LIMIT,
   .run = run,
 };

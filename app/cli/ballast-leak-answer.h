@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/cli/ballast-command.h"
+#include "app/cli/ballast-loading.h"
 #include "model/series/ballast-unreachable.h"
 #include "model/view/ballast-pins.h"
 

@@ -1,6 +1,7 @@
 /* From a command's operands to the view that it answers from. */
 
-#include "app/cli/ballast-command.h"
+#include "app/cli/ballast-loading.h"
+
 #include "app/workspace/ballast-remarks.h"
 #include "model/words/ballast-labels.h"
 #include "widgets/charts/ballast-charts.h"
@@ -109,58 +110,23 @@ warn_of_gaps (const BallastView *view)
 static BallastView *
 resolve (BallastInvocation *self, BallastViewParts parts, GError **error)
 {
-  g_autoptr (BallastView) view =
-      ballast_batch_dup_view (self->batch, self->state, ballast_charts, parts, error);
+  g_autoptr (BallastView) view = NULL;
 
-  if (view == NULL)
-    return NULL;
-  if (view->search_error != NULL)
+  if (ballast_place_is_comparison (&self->batch->arrangement->place))
+    parts |= parts != 0 ? BALLAST_VIEW_ROWS : 0;
+  else if (self->state->mode != NULL || self->state->shares || self->state->basis != NULL)
     {
-      g_set_error_literal (error, BALLAST_ERROR, BALLAST_ERROR_OPTION, view->search_error);
+      ballast_fail_usage (error, _ ("--mode, --basis and --shares are for comparing: use diff, or "
+                                    "export with --baseline."));
       return NULL;
     }
 
-  warn_of_gaps (view);
-  return g_steal_pointer (&view);
-}
+  view = ballast_batch_dup_view (self->batch, self->state, ballast_charts, parts, error);
+  if (view == NULL || view->search_error == NULL)
+    return g_steal_pointer (&view);
 
-static gboolean
-check_not_comparing (const BallastInvocation *self, GError **error)
-{
-  if (self->state->mode == NULL && !self->state->shares && self->state->basis == NULL)
-    return TRUE;
-
-  g_set_error_literal (
-      error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
-      _ ("--mode, --basis and --shares are for comparing: use diff, or export with --baseline."));
-  return FALSE;
-}
-
-BallastView *
-ballast_invocation_resolve (BallastInvocation *self, BallastViewParts parts, GError **error)
-{
-  BallastWant want =
-      ballast_view_state_has_growth (self->state) ? BALLAST_WANT_ANY : BALLAST_WANT_ONE;
-
-  return check_not_comparing (self, error) && ballast_invocation_read (self, want, error)
-             ? resolve (self, parts, error)
-             : NULL;
-}
-
-BallastView *
-ballast_invocation_compare (BallastInvocation *self, BallastViewParts parts, GError **error)
-{
-  if (self->baselines == NULL && g_strv_length (self->operands) > 2)
-    {
-      g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
-                           _ ("Expected two captures. For several runs a side, give two folders, "
-                              "or each run of A with --baseline."));
-      return NULL;
-    }
-
-  return ballast_invocation_read (self, BALLAST_WANT_COMPARISON, error)
-             ? resolve (self, parts, error)
-             : NULL;
+  g_set_error_literal (error, BALLAST_ERROR, BALLAST_ERROR_OPTION, view->search_error);
+  return NULL;
 }
 
 BallastCapture *
@@ -170,13 +136,8 @@ ballast_invocation_check_view (BallastInvocation *self, GError **error)
   g_autoptr (BallastView) view = NULL;
 
   if (ballast_view_state_compare (self->state, defaults) != BALLAST_STAGE_NONE &&
-      (!check_not_comparing (self, error) || (view = resolve (self, 0, error)) == NULL))
+      (view = resolve (self, 0, error)) == NULL)
     return NULL;
-
-  if (view != NULL &&
-      (ballast_filtered_is_altered (view->filtered) || view->pane.top != BALLAST_NODE_ROOT))
-    ballast_complain (
-        _ ("warning: this command answers for the whole capture, without filters or zoom."));
 
   return ballast_source_get_capture (
       ballast_place_get_main_source (&self->batch->arrangement->place));
@@ -185,22 +146,23 @@ ballast_invocation_check_view (BallastInvocation *self, GError **error)
 BallastCapture *
 ballast_invocation_load (BallastInvocation *self, GError **error)
 {
-  BallastCapture *capture = ballast_invocation_read (self, BALLAST_WANT_ONE, error)
-                                ? ballast_invocation_check_view (self, error)
-                                : NULL;
-
-  return capture != NULL ? g_object_ref (capture) : NULL;
+  return ballast_invocation_read (self, BALLAST_WANT_ONE, error)
+             ? ballast_invocation_check_view (self, error)
+             : NULL;
 }
 
 BallastView *
-ballast_invocation_view (BallastInvocation *self, BallastViewParts parts, GError **error)
+ballast_invocation_view (BallastInvocation *self,
+                         BallastWant want,
+                         BallastViewParts parts,
+                         GError **error)
 {
-  if (!ballast_invocation_read (self, BALLAST_WANT_ANY, error))
-    return NULL;
-  if (ballast_place_is_comparison (&self->batch->arrangement->place))
-    return resolve (self, parts | (parts != 0 ? BALLAST_VIEW_ROWS : 0), error);
+  BallastView *view =
+      ballast_invocation_read (self, want, error) ? resolve (self, parts, error) : NULL;
 
-  return check_not_comparing (self, error) ? resolve (self, parts, error) : NULL;
+  if (view != NULL)
+    warn_of_gaps (view);
+  return view;
 }
 
 void
@@ -221,11 +183,4 @@ ballast_invocation_add_omissions (BallastInvocation *self)
       json_builder_end_object (self->json);
     }
   json_builder_end_array (self->json);
-}
-
-void
-ballast_invocation_close_gate (BallastInvocation *self, const GError *doubt)
-{
-  ballast_complain ("%s", doubt->message);
-  self->status = BALLAST_EXIT_FAILED;
 }

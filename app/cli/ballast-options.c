@@ -1,135 +1,306 @@
-/* The options of the commands, in the order in which --help lists them. */
+/* The options of the commands. With the view state's, they are all that is parsed or listed. */
 
-#include "app/cli/ballast-command.h"
+#include "app/cli/ballast-options.h"
 
-static void
-add_judging (BallastInvocation *self, GOptionContext *context, BallastOptionSets sets)
+#include "importers/open/ballast-import.h"
+#include "model/capture/ballast-moments.h"
+#include "widgets/charts/ballast-charts.h"
+
+#define OPTION(member, type, concern)                                                              \
+  NULL, G_STRUCT_OFFSET (BallastInvocation, member), type, BALLAST_STAGE_NONE,                     \
+      BALLAST_CONCERN_##concern
+#define TEXT BALLAST_OPTION_TEXT
+#define LIST BALLAST_OPTION_LIST
+#define SWITCH BALLAST_OPTION_SWITCH
+
+/* Goes to the importers under its own name. */
+#define CHOICE OPTION (choices, G_OPTION_ARG_CALLBACK, READING)
+
+static const BallastInvocation defaults = { .limit = 20, .width = 1600, .scale = 1 };
+
+static const BallastField options[] = {
+  { OPTION (as_json, SWITCH, JSON), "json", NULL, N_ ("Answer in JSON, in base units") },
+  { OPTION (fail_on_leak, TEXT, LEAKS), "fail-on-leak", "[CONFIDENCE]",
+    N_ ("Exit with 3 if a suspect is not known, and is at least: possible, likely or very-likely; "
+        "by default any"),
+    "possible likely very-likely" },
+  { OPTION (baseline_moment, TEXT, BASELINE), "baseline-moment", "N",
+    N_ ("Compare with this moment of the baseline, or of the one file") },
+  { OPTION (baselines, LIST, BASELINE), "baseline", "CAPTURE",
+    N_ ("Compare with this; repeat for several runs"), .kind = BALLAST_VALUE_PATH },
+  { OPTION (fail_over, TEXT, DIFF), "fail-over", "BUDGET",
+    N_ ("Exit with 3 if it grew by more, such as 5MiB or 10%") },
+  { OPTION (lists_unchanged, SWITCH, DIFF), "all", NULL,
+    N_ ("Also list the rows that did not change") },
+  { OPTION (limit, G_OPTION_ARG_INT, LIMIT), "limit", "N", N_ ("How many rows; 0 lists all"),
+    .letter = 'n' },
+  { OPTION (output, TEXT, FILE), "output", "FILE",
+    N_ ("The file to write, or - for standard output"), .kind = BALLAST_VALUE_PATH, .letter = 'o' },
+  { OPTION (title, TEXT, PAGE), "title", "TEXT", N_ ("The title") },
+  { OPTION (is_dark, SWITCH, PAGE), "dark", NULL, N_ ("Draw on a dark background") },
+  { OPTION (keeps_homes, SWITCH, FILE), "strip-home", NULL,
+    N_ ("Show home directories as ~; this is the default"), .flags = G_OPTION_FLAG_REVERSE },
+  { OPTION (keeps_homes, SWITCH, FILE), "keep-home", NULL,
+    N_ ("Show home directories as they are") },
+  { OPTION (keeps_strings, SWITCH, FILE), "keep-strings", NULL,
+    N_ ("Show a heap's keys and the contents of its strings") },
+  { OPTION (to, TEXT, REPORT), "to", "TYPE", N_ ("html, md or pdf; by default FILE's extension"),
+    "html md pdf" },
+  { OPTION (to, TEXT, EXPORT), "to", "TYPE",
+    N_ ("png, svg, pdf, csv, folded, pprof or br; by default FILE's extension"),
+    "png svg pdf csv folded pprof br" },
+  { OPTION (width, G_OPTION_ARG_INT, SIZE), "width", "PIXELS", N_ ("The picture's width") },
+  { OPTION (height, G_OPTION_ARG_INT, SIZE), "height", "PIXELS", N_ ("The picture's height") },
+  { OPTION (scale, G_OPTION_ARG_DOUBLE, SIZE), "scale", "FACTOR",
+    N_ ("Enlarge everything by this factor") },
+  { OPTION (suppressions, LIST, KNOWN_LEAKS), "suppressions", "FILE",
+    N_ ("Take the leaks that this file names as known; may be repeated"),
+    .kind = BALLAST_VALUE_PATH },
+  { CHOICE, "format", "ID", N_ ("Read as this format, without detection"),
+    .kind = BALLAST_VALUE_FORMAT },
+  { OPTION (symbols, LIST, READING), "symbols", "PATH",
+    N_ ("Name addresses from this ELF file, folder or zip; may be repeated"),
+    .kind = BALLAST_VALUE_PATH },
+  { CHOICE, "event", "NAME", N_ ("Which of several events to read") },
+  { CHOICE, "direction", "WAY", N_ ("How the file's trees run: caller or callee"),
+    "caller callee" },
+  { CHOICE, "column", "NAME", N_ ("Of two-column folded stacks: after, before or single"),
+    "after before single" },
+  { CHOICE, BALLAST_MOMENT_OPTION, "N",
+    N_ ("Of a massif or heaptrack file: one point of its trend") },
+  { CHOICE, "table", "NAME",
+    N_ ("Of a heap report: classes or sizes; of footprint: summary or processes; of a log of "
+        "Android reports: a number"),
+    "classes sizes summary processes" },
+  { CHOICE, BALLAST_MEMBER_OPTION, "NAME",
+    N_ ("Of a log of reports: a number; of an archive: a file's name") },
+  { CHOICE, "siblings", "WAY", N_ ("The other .br files of a folder: load or ignore"),
+    "load ignore" },
+  { OPTION (joins, SWITCH, READING), "join", NULL,
+    N_ ("Read an Apple report with the others of its instant in its folder") },
+};
+
+/* The command line's own, then the view state's. NULL past the last. */
+static const BallastField *
+get_field (guint index)
 {
-  const GOptionEntry leaks[] = {
-    { "fail-on-leak", 0, 0, G_OPTION_ARG_FILENAME, &self->fail_on_leak,
-      _ ("Exit with 3 if a suspect is not known, and is at least: possible, likely or very-likely; "
-         "by default any"),
-      "[CONFIDENCE]" },
-    { NULL },
-  };
-  const GOptionEntry baseline[] = {
-    { "baseline-moment", 0, 0, G_OPTION_ARG_FILENAME, &self->baseline_moment,
-      _ ("Compare with this moment of the baseline, or of the one file"), "N" },
-    { "baseline", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->baselines,
-      _ ("Compare with this; repeat for several runs"), "CAPTURE" },
-    { NULL },
-  };
-  const GOptionEntry diff[] = {
-    { "fail-over", 0, 0, G_OPTION_ARG_FILENAME, &self->fail_over,
-      _ ("Exit with 3 if it grew by more, such as 5MiB or 10%"), "BUDGET" },
-    { "all", 0, 0, G_OPTION_ARG_NONE, &self->lists_unchanged,
-      _ ("Also list the rows that did not change") },
-    { NULL },
-  };
-  const GOptionEntry limit[] = {
-    { "limit", 'n', 0, G_OPTION_ARG_INT, &self->limit, _ ("How many rows; 0 lists all"), "N" },
-    { NULL },
-  };
+  guint n_fields, in_view = index - G_N_ELEMENTS (options);
+  const BallastField *fields = ballast_view_state_get_fields (&n_fields);
 
-  if (sets & BALLAST_OPTIONS_LEAKS)
-    g_option_context_add_main_entries (context, leaks, NULL);
-  if (sets & BALLAST_OPTIONS_BASELINE)
-    g_option_context_add_main_entries (context, baseline, NULL);
-  if (sets & BALLAST_OPTIONS_DIFF)
-    g_option_context_add_main_entries (context, diff, NULL);
-  if (sets & BALLAST_OPTIONS_LIMIT)
-    g_option_context_add_main_entries (context, limit, NULL);
+  if (index < G_N_ELEMENTS (options))
+    return &options[index];
+
+  return in_view < n_fields ? &fields[in_view] : NULL;
 }
 
-static void
-add_writing (BallastInvocation *self, GOptionContext *context, BallastOptionSets sets)
+static gpointer
+get_value (const BallastInvocation *self, guint index)
 {
-  const GOptionEntry writing[] = {
-    { "output", 'o', 0, G_OPTION_ARG_FILENAME, &self->output,
-      _ ("The file to write, or - for standard output"), "FILE" },
-    { "title", 0, 0, G_OPTION_ARG_FILENAME, &self->title, _ ("The title"), "TEXT" },
-    { "dark", 0, 0, G_OPTION_ARG_NONE, &self->is_dark, _ ("Draw on a dark background") },
-    { "strip-home", 0, G_OPTION_FLAG_REVERSE, G_OPTION_ARG_NONE, &self->keeps_homes,
-      _ ("Show home directories as ~; this is the default") },
-    { "keep-home", 0, 0, G_OPTION_ARG_NONE, &self->keeps_homes,
-      _ ("Show home directories as they are") },
-    { "keep-strings", 0, 0, G_OPTION_ARG_NONE, &self->keeps_strings,
-      _ ("Show a heap's keys and the contents of its strings") },
-    { NULL },
-  };
-  const GOptionEntry report[] = {
-    { "to", 0, 0, G_OPTION_ARG_FILENAME, &self->to,
-      _ ("html, md or pdf; by default FILE's extension"), "TYPE" },
-    { NULL },
-  };
-  const GOptionEntry output[] = {
-    { "to", 0, 0, G_OPTION_ARG_FILENAME, &self->to,
-      _ ("png, svg, pdf, csv, folded, pprof or br; by default FILE's extension"), "TYPE" },
-    { "width", 0, 0, G_OPTION_ARG_INT, &self->width, _ ("The picture's width"), "PIXELS" },
-    { "height", 0, 0, G_OPTION_ARG_INT, &self->height, _ ("The picture's height"), "PIXELS" },
-    { "scale", 0, 0, G_OPTION_ARG_DOUBLE, &self->scale, _ ("Enlarge everything by this factor"),
-      "FACTOR" },
-    { NULL },
-  };
-
-  g_option_context_add_main_entries (context, writing, NULL);
-  if (sets & BALLAST_OPTIONS_REPORT)
-    g_option_context_add_main_entries (context, report, NULL);
-  if (sets & BALLAST_OPTIONS_OUTPUT)
-    g_option_context_add_main_entries (context, output, NULL);
+  return G_STRUCT_MEMBER_P (index < G_N_ELEMENTS (options) ? (gpointer) self : self->state,
+                            get_field (index)->offset);
 }
 
-static void
-add_reading (BallastInvocation *self, GOptionContext *context)
+static const char *
+get_help (const BallastField *field)
 {
-  g_autofree GOptionEntry *view = ballast_view_state_dup_options (self->state);
-  const GOptionEntry capture[] = {
-    { "format", 0, 0, G_OPTION_ARG_FILENAME, &self->format,
-      _ ("Read as this format, without detection"), "ID" },
-    { "symbols", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->symbols,
-      _ ("Name addresses from this ELF file, folder or zip; may be repeated"), "PATH" },
-    { "suppressions", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->suppressions,
-      _ ("Take the leaks that this file names as known; may be repeated"), "FILE" },
-    { "event", 0, 0, G_OPTION_ARG_FILENAME, &self->event, _ ("Which of several events to read"),
-      "NAME" },
-    { "direction", 0, 0, G_OPTION_ARG_FILENAME, &self->direction,
-      _ ("How the file's trees run: caller or callee"), "WAY" },
-    { "column", 0, 0, G_OPTION_ARG_FILENAME, &self->column,
-      _ ("Of two-column folded stacks: after, before or single"), "NAME" },
-    { "moment", 0, 0, G_OPTION_ARG_FILENAME, &self->moment,
-      _ ("Of a massif or heaptrack file: one point of its trend"), "N" },
-    { "table", 0, 0, G_OPTION_ARG_FILENAME, &self->table,
-      _ ("Of a heap report: classes or sizes; of footprint: summary or processes; of a log of "
-         "Android reports: a number"),
-      "NAME" },
-    { "member", 0, 0, G_OPTION_ARG_FILENAME, &self->member,
-      _ ("Of a log of reports: a number; of an archive: a file's name"), "NAME" },
-    { "siblings", 0, 0, G_OPTION_ARG_FILENAME, &self->siblings,
-      _ ("The other .br files of a folder: load or ignore"), "WAY" },
-    { "join", 0, 0, G_OPTION_ARG_NONE, &self->joins,
-      _ ("Read an Apple report with the others of its instant in its folder") },
-    { NULL },
-  };
+  g_autofree char *charts =
+      field->kind == BALLAST_VALUE_CHART ? ballast_chart_kinds_dup_choice (ballast_charts) : NULL;
 
-  g_option_context_add_main_entries (context, view, NULL);
-  g_option_context_add_main_entries (context, capture, NULL);
+  return charts != NULL ? g_intern_string (charts) : _ (field->help);
+}
+
+static gboolean
+is_listed (const BallastField *field, const BallastCommand *command)
+{
+  return (field->concern & (command->concerns | BALLAST_CONCERN_JSON)) != 0;
+}
+
+/* Scripts pass the same view options to every command that reads a capture. */
+static gboolean
+is_accepted (const BallastField *field, const BallastCommand *command)
+{
+  return is_listed (field, command) ||
+         ((field->concern & BALLAST_CONCERN_VIEW) && (command->concerns & BALLAST_CONCERN_READING));
 }
 
 void
-ballast_invocation_add_options (BallastInvocation *self,
-                                GOptionContext *context,
-                                BallastOptionSets sets)
+ballast_options_init (BallastInvocation *self)
 {
-  const GOptionEntry always[] = {
-    { "json", 0, 0, G_OPTION_ARG_NONE, &self->as_json, _ ("Answer in JSON, in base units") },
-    { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->operands },
-    { NULL },
-  };
+  *self = defaults;
+  self->state = ballast_view_state_new ();
+  self->choices = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
+}
 
-  g_option_context_add_main_entries (context, always, NULL);
-  add_judging (self, context, sets);
-  if (sets & (BALLAST_OPTIONS_OUTPUT | BALLAST_OPTIONS_REPORT))
-    add_writing (self, context, sets);
-  if (sets & BALLAST_OPTIONS_CAPTURE)
-    add_reading (self, context);
+void
+ballast_options_clear (BallastInvocation *self)
+{
+  for (guint i = 0; i < G_N_ELEMENTS (options); i++)
+    if (options[i].type == TEXT)
+      ballast_text_set (get_value (self, i), NULL);
+    else if (options[i].type == LIST)
+      ballast_list_take (get_value (self, i), NULL);
+
+  g_strfreev (self->operands);
+  g_hash_table_unref (self->choices);
+  ballast_view_state_unref (self->state);
+}
+
+static gboolean
+take_choice (const char *flag, const char *value, gpointer choices, GError **error)
+{
+  g_hash_table_insert (choices, g_strdup (flag + strlen ("--")), g_strdup (value));
+  return TRUE;
+}
+
+static GOptionGroup *
+new_group (BallastInvocation *self, const BallastCommand *command)
+{
+  GOptionGroup *group = g_option_group_new (NULL, NULL, NULL, self->choices, NULL);
+  GOptionEntry entries[] = { { G_OPTION_REMAINING, 0, 0, LIST, &self->operands }, { NULL } };
+  const BallastField *field;
+
+  g_option_group_add_entries (group, entries);
+  for (guint i = 0; (field = get_field (i)) != NULL; i++)
+    {
+      gboolean is_choice = field->type == G_OPTION_ARG_CALLBACK;
+
+      entries[0] = (GOptionEntry){
+        .long_name = field->option,
+        .short_name = field->letter,
+        .flags = (int) field->flags | (is_choice ? G_OPTION_FLAG_FILENAME : 0) |
+                 (is_listed (field, command) ? 0 : G_OPTION_FLAG_HIDDEN),
+        .arg = field->type,
+        .arg_data = is_choice ? (gpointer) take_choice : get_value (self, i),
+        .description = get_help (field),
+        .arg_description = field->argument,
+      };
+      if (is_accepted (field, command))
+        g_option_group_add_entries (group, entries);
+    }
+
+  return group;
+}
+
+/* GOption would take the operand after an optional value's flag for that value. */
+static void
+spell_out_defaults (GStrv arguments)
+{
+  for (; *arguments != NULL && !g_str_equal (*arguments, "--"); arguments++)
+    if (g_str_equal (*arguments, "--fail-on-leak"))
+      ballast_text_set (arguments, "--fail-on-leak=possible");
+}
+
+gboolean
+ballast_options_parse (BallastInvocation *self,
+                       const BallastCommand *command,
+                       GStrv arguments,
+                       GError **error)
+{
+  g_autoptr (GOptionContext) context = g_option_context_new (command->operands);
+  g_autofree char *program = g_strconcat ("ballast ", command->name, NULL);
+  g_auto (GStrv) copy = g_strdupv (arguments);
+  guint n_operands;
+
+  g_set_prgname (program);
+  g_option_context_set_summary (context, _ (command->summary));
+  g_option_context_set_main_group (context, new_group (self, command));
+  if (command->concerns & BALLAST_CONCERN_LEAKS)
+    spell_out_defaults (copy);
+  if (!g_option_context_parse_strv (context, &copy, error))
+    return FALSE;
+
+  n_operands = self->operands != NULL ? g_strv_length (self->operands) : 0;
+  if (self->limit >= 0 && n_operands >= command->n_operands &&
+      (n_operands == command->n_operands || command->takes_more ||
+       ballast_view_state_has_growth (self->state)))
+    return TRUE;
+
+  g_set_error (error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED, _ ("Expected: %s %s"), program,
+               self->limit < 0 ? _ ("--limit N, with N at least 0") : command->operands);
+  return FALSE;
+}
+
+/* To another value than its default. */
+static gboolean
+is_set (const BallastInvocation *self, guint index)
+{
+  const BallastField *field = get_field (index);
+  gconstpointer value = get_value (self, index);
+
+  if (field->type == G_OPTION_ARG_CALLBACK)
+    return g_hash_table_contains (self->choices, field->option);
+  if (field->type == G_OPTION_ARG_INT)
+    return *(const int *) value != *(const int *) get_value (&defaults, index);
+  if (field->type == G_OPTION_ARG_DOUBLE)
+    return *(const double *) value != *(const double *) get_value (&defaults, index);
+
+  return field->type == SWITCH ? *(const gboolean *) value : *(const gpointer *) value != NULL;
+}
+
+void
+ballast_options_warn (const BallastInvocation *self, const BallastCommand *command)
+{
+  const BallastField *field;
+
+  for (guint i = 0; (field = get_field (i)) != NULL; i++)
+    {
+      if (!is_accepted (field, command) || !is_set (self, i))
+        continue;
+
+      if (!is_listed (field, command))
+        ballast_complain (
+            field->concern == BALLAST_CONCERN_TREE
+                ? _ ("warning: --%s does not apply to “%s”, which answers for the whole capture.")
+                : _ ("warning: --%s does not apply to “%s”."),
+            field->option, command->name);
+      else if (field->concern & self->unused)
+        ballast_complain (_ ("warning: --%s does not apply to this kind of output."),
+                          field->option);
+    }
+}
+
+static GStrv
+dup_choices (const BallastField *field)
+{
+  g_autoptr (GStrvBuilder) choices = g_strv_builder_new ();
+  guint n_importers;
+  const BallastImporter *const *importers = ballast_get_importers (&n_importers);
+
+  for (guint i = 0; field->kind == BALLAST_VALUE_FORMAT && i < n_importers; i++)
+    g_strv_builder_add (choices, importers[i]->id);
+  for (guint i = 0; field->kind == BALLAST_VALUE_CHART && ballast_charts[i] != NULL; i++)
+    g_strv_builder_add (choices, ballast_charts[i]->id);
+
+  return field->choices != NULL ? g_strsplit (field->choices, " ", -1)
+                                : g_strv_builder_end (choices);
+}
+
+static void
+describe_option (const BallastField *field, JsonBuilder *json)
+{
+  g_auto (GStrv) choices = dup_choices (field);
+
+  json_builder_begin_object (json);
+  ballast_json_add_text (json, "name", field->option);
+  ballast_json_add_text (json, "letter", (char[]){ field->letter, '\0' });
+  ballast_json_add_text (json, "argument", field->argument);
+  ballast_json_add_text (json, "help", get_help (field));
+  ballast_json_add_flag (json, "is_path", field->kind == BALLAST_VALUE_PATH);
+  ballast_json_add_texts (json, "choices", (const char *const *) choices, g_strv_length (choices));
+  json_builder_end_object (json);
+}
+
+void
+ballast_options_describe (const BallastCommand *command, JsonBuilder *json)
+{
+  json_builder_begin_object (json);
+  ballast_json_add_text (json, "name", command->name);
+  ballast_json_add_text (json, "operands", command->operands);
+  ballast_json_add_text (json, "summary", _ (command->summary));
+  ballast_json_begin_array (json, "options");
+  for (guint i = 0; get_field (i) != NULL; i++)
+    if (is_listed (get_field (i), command))
+      describe_option (get_field (i), json);
+  json_builder_end_array (json);
+  json_builder_end_object (json);
 }

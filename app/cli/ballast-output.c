@@ -22,12 +22,26 @@ ballast_complain (const char *format, ...)
   (void) fprintf (stderr, "ballast: %s\n", printable);
 }
 
+gboolean
+ballast_fail_usage (GError **error, const char *message)
+{
+  g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED, message);
+  return FALSE;
+}
+
+void
+ballast_json_add_flag (JsonBuilder *json, const char *key, gboolean flag)
+{
+  json_builder_add_boolean_value (json_builder_set_member_name (json, key), flag);
+}
+
 void
 ballast_json_add_text (JsonBuilder *json, const char *key, const char *text)
 {
-  g_autofree char *valid = g_utf8_make_valid (text, -1);
+  g_autofree char *valid = text != NULL ? g_utf8_make_valid (text, -1) : NULL;
 
-  json_builder_add_string_value (json_builder_set_member_name (json, key), valid);
+  if (valid != NULL)
+    json_builder_add_string_value (json_builder_set_member_name (json, key), valid);
 }
 
 void

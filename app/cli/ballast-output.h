@@ -9,7 +9,11 @@ G_BEGIN_DECLS
 /* A line on standard error. */
 void ballast_complain (const char *format, ...) G_GNUC_PRINTF (1, 2);
 
-/* Members of the object that @json is in. A value is in base units, and left out if unknown. */
+/* Sets an error of wrong usage, which brings a pointer to the help. Returns FALSE. */
+gboolean ballast_fail_usage (GError **error, const char *message);
+
+/* Members of the object that @json is in, left out if NULL or unknown. A value is in base units. */
+void ballast_json_add_flag (JsonBuilder *json, const char *key, gboolean flag);
 void ballast_json_add_text (JsonBuilder *json, const char *key, const char *text);
 void ballast_json_add_texts (JsonBuilder *json, const char *key, const char *const *texts, guint n);
 void ballast_json_add_count (JsonBuilder *json, const char *key, gint64 count);

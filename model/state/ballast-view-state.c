@@ -6,67 +6,71 @@
 
 typedef BallastField Field;
 
-#define FIELD(name, type, stage)                                                                   \
-#name, G_STRUCT_OFFSET(BallastViewState, name), type, BALLAST_STAGE_##stage
-/* As file names, the UTF-8 of an argument gets through whatever the locale. */
-#define TEXT G_OPTION_ARG_FILENAME
-#define LIST G_OPTION_ARG_FILENAME_ARRAY
-#define SWITCH G_OPTION_ARG_NONE
+#define FIELD(name, type, stage, concern)                                                          \
+#name, G_STRUCT_OFFSET(BallastViewState, name), type, BALLAST_STAGE_##stage,                     \
+      BALLAST_CONCERN_##concern
+#define TEXT BALLAST_OPTION_TEXT
+#define LIST BALLAST_OPTION_LIST
+#define SWITCH BALLAST_OPTION_SWITCH
 
 static const Field fields[] = {
-  { FIELD (metric, TEXT, TREE), "metric", "NAME",
+  { FIELD (metric, TEXT, TREE, METRIC), "metric", "NAME",
     N_ ("What to weigh by; the info command lists them") },
-  { FIELD (grouping, TEXT, TREE), "group", "LEVELS",
+  { FIELD (grouping, TEXT, TREE, TREE), "group", "LEVELS",
     N_ ("Levels, outermost first, such as thread,stack") },
-  { FIELD (drop, LIST, TREE), "drop", "NAME", N_ ("Leave out NAME and all under it"),
+  { FIELD (drop, LIST, TREE, TREE), "drop", "NAME", N_ ("Leave out NAME and all under it"),
     .has_action = TRUE },
-  { FIELD (focus, LIST, TREE), "focus", "NAME", N_ ("Keep only what is under NAME"),
+  { FIELD (focus, LIST, TREE, TREE), "focus", "NAME", N_ ("Keep only what is under NAME"),
     .has_action = TRUE },
-  { FIELD (merge, LIST, TREE), "merge", "NAME", N_ ("Charge NAME to its callers"),
+  { FIELD (merge, LIST, TREE, TREE), "merge", "NAME", N_ ("Charge NAME to its callers"),
     .has_action = TRUE },
-  { FIELD (hide, LIST, TREE), "hide", "REGEX", N_ ("Merge every name that matches") },
-  { FIELD (hide_interpreter, SWITCH, TREE), "hide-interpreter", NULL,
+  { FIELD (hide, LIST, TREE, TREE), "hide", "REGEX", N_ ("Merge every name that matches") },
+  { FIELD (hide_interpreter, SWITCH, TREE, TREE), "hide-interpreter", NULL,
     N_ ("Merge the frames of Android's Java interpreter"), .has_action = TRUE, .reframes = TRUE,
     .chip = N_ ("Interpreter frames hidden") },
-  { FIELD (only_mine, SWITCH, TREE), "only-mine", NULL,
+  { FIELD (only_mine, SWITCH, TREE, TREE), "only-mine", NULL,
     N_ ("Charge all but your own code to its callers"), .has_action = TRUE, .reframes = TRUE,
     .chip = N_ ("Only my code") },
-  { FIELD (mine, LIST, TREE), "mine", "LIBRARY", N_ ("Count this library as your own code") },
-  { FIELD (not_mine, LIST, TREE), "not-mine", "LIBRARY",
+  { FIELD (mine, LIST, TREE, OWN_CODE), "mine", "LIBRARY",
+    N_ ("Count this library as your own code") },
+  { FIELD (not_mine, LIST, TREE, OWN_CODE), "not-mine", "LIBRARY",
     N_ ("Count this library as not your code") },
-  { FIELD (collapse_recursion, SWITCH, TREE), "collapse-recursion", NULL,
+  { FIELD (collapse_recursion, SWITCH, TREE, TREE), "collapse-recursion", NULL,
     N_ ("Cut loops out of stacks"), .has_action = TRUE, .reframes = TRUE,
     .chip = N_ ("Recursion collapsed") },
-  { FIELD (inverted, SWITCH, TREE), "invert", NULL, N_ ("Put the innermost frames first"),
+  { FIELD (inverted, SWITCH, TREE, TREE), "invert", NULL, N_ ("Put the innermost frames first"),
     .has_action = TRUE, .chip = N_ ("Inverted") },
-  { FIELD (zoom, LIST, ZOOM), "zoom", "NAME", N_ ("Zoom in by one level; repeat to go deeper") },
-  { FIELD (search, TEXT, SEARCH), "search", "TEXT",
+  { FIELD (zoom, LIST, ZOOM, TREE), "zoom", "NAME",
+    N_ ("Zoom in by one level; repeat to go deeper") },
+  { FIELD (search, TEXT, SEARCH, SEARCH), "search", "TEXT",
     N_ ("List or highlight the names that contain TEXT") },
-  { FIELD (regex, SWITCH, SEARCH), "regex", NULL, N_ ("Take the search as a regular expression"),
-    .has_action = TRUE },
-  { FIELD (chart, TEXT, PICTURE), "chart", "CHART",
-    N_ ("treemap, flame, callers, map, owners or trend") },
-  { FIELD (subject, TEXT, PICTURE), "subject", "NAME",
+  { FIELD (regex, SWITCH, SEARCH, SEARCH), "regex", NULL,
+    N_ ("Take the search as a regular expression"), .has_action = TRUE },
+  { FIELD (chart, TEXT, PICTURE, CHART), "chart", "CHART", .kind = BALLAST_VALUE_CHART },
+  { FIELD (subject, TEXT, PICTURE, DRAWING), "subject", "NAME",
     N_ ("The function, block or suspect that the chart is about") },
-  { FIELD (flipped, SWITCH, PICTURE), "flip", NULL, N_ ("Put a flame graph's root at the bottom"),
-    .has_action = TRUE },
-  { FIELD (select, TEXT, PICTURE), "select", "PIN",
+  { FIELD (flipped, SWITCH, PICTURE, DRAWING), "flip", NULL,
+    N_ ("Put a flame graph's root at the bottom"), .has_action = TRUE },
+  { FIELD (select, TEXT, PICTURE, DRAWING), "select", "PIN",
     N_ ("Outline a name, or a path as ;main;load") },
-  { FIELD (callouts, LIST, PICTURE), "callout", "PIN=TEXT", N_ ("Pin a remark to a name or path") },
-  { FIELD (budget, TEXT, PICTURE), "budget", "SIZE", N_ ("The memory limit, such as 1.2GiB") },
-  { FIELD (known, LIST, PICTURE), "known", "NAME=REASON",
+  { FIELD (callouts, LIST, PICTURE, DRAWING), "callout", "PIN=TEXT",
+    N_ ("Pin a remark to a name or path") },
+  { FIELD (budget, TEXT, PICTURE, BUDGET), "budget", "SIZE",
+    N_ ("The memory limit, such as 1.2GiB") },
+  { FIELD (known, LIST, PICTURE, KNOWN_LEAKS), "known", "NAME=REASON",
     N_ ("Mark a suspect of the trend as known") },
-  { FIELD (growth, SWITCH, TREE), "growth", NULL,
+  { FIELD (growth, SWITCH, TREE, GROWTH), "growth", NULL,
     N_ ("In a series: only what grew from the first capture to the last") },
-  { FIELD (growth_of, TEXT, TREE), "growth-of", "NAME",
+  { FIELD (growth_of, TEXT, TREE, GROWTH), "growth-of", "NAME",
     N_ ("In a series: only what the suspect NAME gained") },
-  { FIELD (mode, TEXT, TREE), "mode", "MODE", N_ ("Comparing: side-by-side, merged or changes"),
+  { FIELD (mode, TEXT, TREE, DRAWING), "mode", "MODE",
+    N_ ("Comparing: side-by-side, merged or changes"), "side-by-side merged changes",
     .has_action = TRUE },
-  { FIELD (shares, SWITCH, TREE), "shares", NULL,
+  { FIELD (shares, SWITCH, TREE, COMPARISON), "shares", NULL,
     N_ ("Comparing: shares of each side's total, not amounts"), .has_action = TRUE,
     .chip = N_ ("Shares of each side's total") },
-  { FIELD (basis, TEXT, TREE), "basis", "BASIS",
-    N_ ("Comparing recordings: total, or second for figures per second") },
+  { FIELD (basis, TEXT, TREE, COMPARISON), "basis", "BASIS",
+    N_ ("Comparing recordings: total, or second for figures per second"), "total second" },
 };
 
 #define TEXT_OF(state, field) G_STRUCT_MEMBER (char *, state, (field)->offset)
@@ -214,23 +218,6 @@ void
 ballast_list_remove (GStrv *field, const char *item)
 {
   replace_item (field, item, FALSE);
-}
-
-GOptionEntry *
-ballast_view_state_dup_options (BallastViewState *self)
-{
-  GOptionEntry *entries = g_new0 (GOptionEntry, G_N_ELEMENTS (fields) + 1);
-
-  FOR_EACH_FIELD (field)
-    entries[field - fields] = (GOptionEntry){
-      .long_name = field->option,
-      .arg = field->type,
-      .arg_data = G_STRUCT_MEMBER_P (self, field->offset),
-      .description = _ (field->help),
-      .arg_description = field->argument,
-    };
-
-  return entries;
 }
 
 JsonNode *

@@ -2,6 +2,8 @@
 
 #include <json-glib/json-glib.h>
 
+#include "model/state/ballast-field.h"
+
 G_BEGIN_DECLS
 
 /* What to show of a capture. It holds names, never indices, so it serves any
@@ -43,35 +45,6 @@ typedef struct
   char *basis; /* as in ballast-basis.h */
 } BallastViewState;
 
-/* What a change of a field makes stale. Each includes those after it. */
-typedef enum
-{
-  BALLAST_STAGE_TREE,
-  BALLAST_STAGE_ZOOM,
-  BALLAST_STAGE_SEARCH,
-  BALLAST_STAGE_PICTURE,
-  BALLAST_STAGE_NONE,
-} BallastStage;
-
-/* A member of the state, from which its option, its JSON and its control are made. */
-typedef struct
-{
-  const char *key; /* in JSON */
-  glong offset;
-  GOptionArg type; /* NONE for a switch, FILENAME for a text, FILENAME_ARRAY for a list */
-  BallastStage stage;
-  const char *option;
-  const char *argument;
-  const char *help;
-
-  /* The window has the action "win.OPTION", which turns a switch, sets a text, or adds the
-   * selected name to a list.
-   */
-  gboolean has_action;
-  gboolean reframes; /* it changes the frames, so a zoom holds only as far as it names groups */
-  const char *chip;  /* what the window shows while a switch is on, or before each item of a list */
-} BallastField;
-
 const BallastField *ballast_view_state_get_fields (guint *n_fields);
 
 BallastViewState *ballast_view_state_new (void);
@@ -98,9 +71,6 @@ ballast_list_is_empty (GStrv list)
 {
   return list == NULL || list[0] == NULL;
 }
-
-/* Options that write into @self, for g_option_context_add_main_entries(). */
-GOptionEntry *ballast_view_state_dup_options (BallastViewState *self);
 
 /* An object with the fields that are not at their default. */
 JsonNode *ballast_view_state_to_json (const BallastViewState *self);

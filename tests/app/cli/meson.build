@@ -16,3 +16,10 @@ test('formats-table', find_program('../../../build-aux/formats-table.py'),
   env: test_env,
   suite: 'unit',
 )
+
+test('cli-options', find_program('test_options.py'),
+  args: [ballast_cli_exe],
+  env: test_env,
+  suite: 'unit',
+  timeout: 300,
+)
