@@ -1,14 +1,14 @@
 #include "app/cli/ballast-command.h"
 #include "app/cli/ballast-loading.h"
-#include "model/insights/ballast-insights.h"
+#include "model/words/ballast-insight-words.h"
 
 static void
-add_json (JsonBuilder *json, const BallastInsight *insight)
+add_json (JsonBuilder *json, const BallastInsight *insight, const char *title, const char *text)
 {
   json_builder_begin_object (json);
-  ballast_json_add_text (json, "kind", insight->kind);
-  ballast_json_add_text (json, "title", insight->title);
-  ballast_json_add_text (json, "text", insight->text);
+  ballast_json_add_text (json, "kind", ballast_insight_get_kind_name (insight));
+  ballast_json_add_text (json, "title", title);
+  ballast_json_add_text (json, "text", text);
   ballast_json_add_flag (json, "warning", insight->is_warning);
   json_builder_add_value (json_builder_set_member_name (json, "view"),
                           ballast_view_state_to_json (insight->state));
@@ -32,11 +32,12 @@ run (BallastInvocation *invocation, GError **error)
   for (guint i = 0; i < insights->len; i++)
     {
       const BallastInsight *insight = insights->pdata[i];
+      g_autofree char *title = ballast_insight_dup_title (insight);
+      g_autofree char *text = ballast_insight_dup_text (insight);
 
-      add_json (invocation->json, insight);
+      add_json (invocation->json, insight, title, text);
       if (!invocation->as_json)
-        g_string_append_printf (invocation->text, "%s%s\n  %s\n", i > 0 ? "\n" : "", insight->title,
-                                insight->text);
+        g_string_append_printf (invocation->text, "%s%s\n  %s\n", i > 0 ? "\n" : "", title, text);
     }
   json_builder_end_array (invocation->json);
 

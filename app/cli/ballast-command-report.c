@@ -1,9 +1,9 @@
 #include "app/cli/ballast-command.h"
 #include "app/cli/ballast-loading.h"
 #include "app/workspace/ballast-review-file.h"
-#include "model/insights/ballast-insights.h"
 #include "model/view/ballast-pins.h"
 #include "model/words/ballast-digest.h"
+#include "model/words/ballast-insight-words.h"
 #include "widgets/charts/ballast-charts.h"
 #include "widgets/export/ballast-report.h"
 
@@ -57,16 +57,16 @@ add_insights (Content *self, const BallastView *first, GError **error)
   for (guint i = 0; i < insights->len; i++)
     {
       const BallastInsight *insight = insights->pdata[i];
-      BallastViewState *state = ballast_view_state_copy (insight->state);
+      g_autofree char *title = ballast_insight_dup_title (insight);
+      g_autofree char *text = ballast_insight_dup_text (insight);
+      BallastViewState *state = ballast_insight_dup_state (insight);
       BallastFinding *finding;
 
-      if (insight->target != NULL && state->subject == NULL)
-        state->select = ballast_name_dup_pin (insight->target);
-      finding = add_finding (self, first, insight->title, state, error);
+      finding = add_finding (self, first, title, state, error);
       if (finding == NULL)
         return FALSE;
 
-      finding->note = g_strdup (insight->text);
+      finding->note = g_steal_pointer (&text);
     }
 
   return TRUE;

@@ -1,9 +1,6 @@
 /* Reasons to trust a capture's figures less. */
 
-#include <glib/gi18n.h>
-
-#include "model/insights/ballast-insights-private.h"
-#include "model/words/ballast-fact-words.h"
+#include "model/insights/ballast-survey.h"
 
 #define MIN_UNLISTED_PERCENT 1
 #define MIN_BROKEN_PERCENT 10
@@ -36,36 +33,18 @@ get_unlisted (const BallastSurvey *self)
 static void
 survey_cut (BallastSurvey *self)
 {
-  const char *warning = ballast_capture_get_cut_off_warning (self->capture);
-  gint64 unlisted = get_unlisted (self), n_unsized;
-  BallastInsight *insight;
+  gint64 unlisted = get_unlisted (self);
+  gboolean is_unlisted = ballast_survey_is_share (self, unlisted, MIN_UNLISTED_PERCENT);
 
-  self->is_cut_off = warning != NULL;
-  if (ballast_survey_is_share (self, unlisted, MIN_UNLISTED_PERCENT))
-    {
-      self->is_cut_off = TRUE;
-      insight = ballast_survey_add (
-          self, BALLAST_INSIGHT_CUT_OFF,
-          g_strdup_printf (_ ("%s of the total is not listed"),
-                           ballast_survey_format_share (self, unlisted).text),
-          g_strdup_printf (_ ("The file states a total of %s and does not say what %s of it is. It "
-                              "was cut short or pruned, so the largest things may be missing."),
-                           ballast_survey_format (self, self->metric->total).text,
-                           ballast_survey_format (self, unlisted).text));
-      ballast_text_set (&insight->state->grouping, self->view->state->grouping);
-      ballast_text_set (&insight->target, BALLAST_UNLISTED);
-    }
-  else if (warning != NULL)
-    {
-      n_unsized = count_unsized (ballast_capture_get_graph (self->capture));
-      ballast_survey_add (
-          self, BALLAST_INSIGHT_CUT_OFF,
-          n_unsized > 1 ? g_strdup_printf (_ ("Cut off: %s blocks have no size"),
-                                           ballast_format_count (n_unsized).text)
-                        : g_strdup_printf (_ ("Cut off: %s may not be all"),
-                                           ballast_survey_format (self, self->metric->total).text),
-          g_strdup (warning));
-    }
+  self->is_cut_off = is_unlisted || ballast_capture_get_cut_off_warning (self->capture) != NULL;
+  if (is_unlisted)
+    ballast_survey_add_row (self, (BallastInsight){ BALLAST_INSIGHT_UNLISTED, .is_warning = TRUE,
+                                                    .name = BALLAST_UNLISTED, .amount = unlisted });
+  else if (self->is_cut_off)
+    ballast_survey_add (
+        self, (BallastInsight){
+                  BALLAST_INSIGHT_CUT_OFF, .is_warning = TRUE, .amount = self->metric->total,
+                  .count = count_unsized (ballast_capture_get_graph (self->capture)) });
 }
 
 static gboolean
@@ -100,36 +79,22 @@ static void
 survey_stacks (BallastSurvey *self)
 {
   const BallastFact *stated = ballast_capture_find_fact (self->capture, BALLAST_FACT_BROKEN_STACKS);
-  g_autofree char *share = ballast_fact_dup_text (stated);
   gint64 weight = stated == NULL && self->view != NULL ? weigh_unknown_roots (self) : 0;
-  BallastInsight *insight;
+  BallastInsight found = { BALLAST_INSIGHT_BROKEN_STACKS, .is_warning = TRUE, .amount = weight,
+                           .stated = stated };
 
-  if (!states_share (stated, MIN_BROKEN_PERCENT) &&
-      !ballast_survey_is_share (self, weight, MIN_BROKEN_PERCENT))
-    return;
-
-  insight = ballast_survey_add (
-      self, BALLAST_INSIGHT_BROKEN_STACKS,
-      stated != NULL ? g_strdup_printf (_ ("Broken stacks in %s"), share)
-                     : g_strdup_printf (_ ("Broken stacks in %s of the total"),
-                                        ballast_survey_format_share (self, weight).text),
-      g_strdup (_ ("These stacks do not reach the start of their thread, so the totals of outer "
-                   "functions are too low. Build with frame pointers or unwind tables, and record "
-                   "again.")));
-  ballast_text_set (&insight->state->chart, "flame");
+  if (states_share (stated, MIN_BROKEN_PERCENT) ||
+      ballast_survey_is_share (self, weight, MIN_BROKEN_PERCENT))
+    ballast_text_set (&ballast_survey_add (self, found)->state->chart, "flame");
 }
 
 static void
 survey_symbols (BallastSurvey *self)
 {
   const BallastFact *stated = ballast_capture_find_fact (self->capture, BALLAST_FACT_UNSYMBOLISED);
-  g_autofree char *share = ballast_fact_dup_text (stated);
 
   if (states_share (stated, MIN_UNSYMBOLISED_PERCENT))
-    ballast_survey_add (self, BALLAST_INSIGHT_UNSYMBOLISED,
-                        g_strdup_printf (_ ("No function names for %s"), share),
-                        g_strdup (_ ("That code is shown by address, so one function may be spread "
-                                     "over many rows. Add the binaries that have its symbols.")));
+    ballast_survey_add (self, (BallastInsight){ BALLAST_INSIGHT_UNSYMBOLISED, .stated = stated });
 }
 
 void

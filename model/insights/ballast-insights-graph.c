@@ -1,17 +1,13 @@
 /* What nothing holds any more, and who holds the most of the rest. */
 
-#include <glib/gi18n.h>
-
-#include "model/base/ballast-names.h"
 #include "model/base/ballast-sort.h"
 #include "model/code/ballast-code-signs.h"
 #include "model/graph/ballast-components.h"
 #include "model/graph/ballast-cycles.h"
 #include "model/graph/ballast-keys.h"
-#include "model/insights/ballast-insights-private.h"
+#include "model/insights/ballast-survey.h"
 
 #define MAX_OWNERS 3
-#define MAX_STEPS_NAMED 4
 #define MIN_OWNER_PERCENT 10
 #define MIN_UNREACHABLE_PERCENT 1
 
@@ -35,32 +31,12 @@ is_leaked (const BallastObject *object, gboolean all_are)
 }
 
 static void
-add_cycles (BallastSurvey *self, BallastObjectId heaviest, guint32 n_members, guint32 n_cycles)
+add_block (BallastSurvey *self, BallastObjectId id, BallastInsight found)
 {
-  BallastGraph *graph = ballast_capture_get_graph (self->capture);
-  g_autofree char *name =
-      ballast_survey_dup_name (self, ballast_graph_get_objects (graph)[heaviest].class_name);
-  BallastFigure size = ballast_format_bytes (ballast_graph_get_usage (graph, heaviest));
-  GString *text = g_string_new (NULL);
-
-  if (n_members == 1)
-    g_string_append (text, _ ("The block holds itself, and no root reaches it. Make that reference "
-                              "weak, or clear it."));
-  else
-    g_string_printf (text,
-                     _ ("%s blocks hold each other, and no root reaches them. Make one of the "
-                        "references weak, or clear it."),
-                     ballast_format_count (n_members).text);
-  if (n_cycles > 1)
-    g_string_append_printf (text, _ (" This is the largest of %s such cycles."),
-                            ballast_format_count (n_cycles).text);
-
+  found.name = get_class (self, id);
   ballast_insight_show_block (
-      ballast_survey_add (
-          self, BALLAST_INSIGHT_CYCLE,
-          g_strdup_printf (_ ("A retain cycle through %s holds %s"), name, size.text),
-          g_string_free (text, FALSE)),
-      "owners", ballast_graph_format_id (graph, heaviest).text);
+      ballast_survey_add (self, found), "owners",
+      ballast_graph_format_id (ballast_capture_get_graph (self->capture), id).text);
 }
 
 static void
@@ -98,15 +74,12 @@ survey_cycles (BallastSurvey *self, BallastGraph *graph, gboolean all_leak)
       heaviest = id;
 
   if (heaviest != BALLAST_NONE && ballast_graph_prepare (graph, BALLAST_GRAPH_USAGE, NULL))
-    add_cycles (self, heaviest, n_members[components.of_object[heaviest]], n_cycles);
+    add_block (self, heaviest,
+               (BallastInsight){ BALLAST_INSIGHT_CYCLE, .is_warning = TRUE,
+                                 .amount = ballast_graph_get_usage (graph, heaviest),
+                                 .count = n_members[components.of_object[heaviest]],
+                                 .n_alike = n_cycles });
   ballast_components_clear (&components);
-}
-
-static char *
-dup_blocks (gint64 n)
-{
-  return g_strdup_printf (ngettext ("%s block", "%s blocks", (gulong) n),
-                          ballast_format_count (n).text);
 }
 
 static void
@@ -115,14 +88,13 @@ survey_unrooted (BallastSurvey *self, BallastGraph *graph)
   const BallastObject *objects = ballast_graph_get_objects (graph);
   const gint64 *retained = ballast_graph_get_retained (graph);
   BallastObjectId heaviest = BALLAST_NONE;
-  g_autofree char *blocks = NULL;
-  gint64 bytes = 0, n = 0;
+  BallastInsight found = { BALLAST_INSIGHT_UNREACHABLE, .is_warning = TRUE };
 
   for (BallastObjectId id = 0; id < ballast_graph_get_n_objects (graph); id++)
     if (is_leaked (&objects[id], FALSE))
       {
-        bytes += objects[id].size;
-        n++;
+        found.amount += objects[id].size;
+        found.count++;
         if (heaviest == BALLAST_NONE || retained[id] > retained[heaviest])
           heaviest = id;
       }
@@ -132,19 +104,8 @@ survey_unrooted (BallastSurvey *self, BallastGraph *graph)
   /* V8 traces, so it frees a cycle like anything else. */
   if (!g_str_equal (ballast_capture_get_format (self->capture), "v8-heapsnapshot"))
     survey_cycles (self, graph, FALSE);
-  if (!ballast_survey_is_share (self, bytes, MIN_UNREACHABLE_PERCENT))
-    return;
-
-  blocks = dup_blocks (n);
-  ballast_insight_show_block (
-      ballast_survey_add (
-          self, BALLAST_INSIGHT_UNREACHABLE,
-          g_strdup_printf (_ ("%s in %s is unreachable"), ballast_format_bytes (bytes).text,
-                           blocks),
-          g_strdup_printf (_ ("No root in the capture leads to this %s of the total. It is leaked, "
-                              "waits to be collected, or has a holder that was not recorded."),
-                           ballast_survey_format_share (self, bytes).text)),
-      "owners", ballast_graph_format_id (graph, heaviest).text);
+  if (ballast_survey_is_share (self, found.amount, MIN_UNREACHABLE_PERCENT))
+    add_block (self, heaviest, found);
 }
 
 static void
@@ -152,21 +113,13 @@ survey_leaks (BallastSurvey *self)
 {
   guint count = ballast_choose_count_metric (self->capture, self->metric_index);
   gint64 heap = ballast_capture_get_number (self->capture, BALLAST_FACT_HEAP_SIZE);
-  g_autofree char *blocks = NULL;
-  GString *text;
 
-  if (self->metric->total <= 0 || count == BALLAST_NONE)
-    return;
-
-  text = g_string_new (_ ("Nothing points to this memory any more, so it can never be freed."));
-  if (heap != BALLAST_UNKNOWN)
-    g_string_append_printf (text, _ (" The whole heap is %s."), ballast_format_bytes (heap).text);
-  blocks = dup_blocks (ballast_capture_get_metric (self->capture, count)->total);
-  ballast_survey_add (self, BALLAST_INSIGHT_UNREACHABLE,
-                      g_strdup_printf (_ ("%s leaked in %s"),
-                                       ballast_survey_format (self, self->metric->total).text,
-                                       blocks),
-                      g_string_free (text, FALSE));
+  if (self->metric->total > 0 && count != BALLAST_NONE)
+    ballast_survey_add (
+        self,
+        (BallastInsight){ BALLAST_INSIGHT_LEAKS, .is_warning = TRUE, .amount = self->metric->total,
+                          .count = ballast_capture_get_metric (self->capture, count)->total,
+                          .heap_size = heap });
 }
 
 /* Joined reports mark the leaked blocks among the others. */
@@ -180,69 +133,43 @@ survey_marked_leaks (BallastSurvey *self)
   if (attribute == BALLAST_NONE || size <= 0)
     return;
 
-  insight = ballast_survey_add (
-      self, BALLAST_INSIGHT_UNREACHABLE,
-      g_strdup_printf (_ ("%s leaked"), ballast_format_bytes (size).text),
-      g_strdup (_ ("Nothing points to this memory any more, so it can never be freed.")));
+  insight = ballast_survey_add (self, (BallastInsight){ BALLAST_INSIGHT_LEAKS, .is_warning = TRUE,
+                                                        .amount = size, .count = BALLAST_UNKNOWN,
+                                                        .heap_size = BALLAST_UNKNOWN });
   ballast_text_set (&insight->state->grouping, "leaked,class");
   ballast_list_add (&insight->state->zoom, "Leaked");
 }
 
 /* The field that a step goes through; its class where the reference is an index, a key or nameless.
  */
-static BallastStringId
-get_step_name (const BallastSurvey *self, BallastGraph *graph, BallastEdge step)
+static const char *
+get_step_name (const BallastSurvey *self, BallastEdge step)
 {
   const char *label = ballast_capture_get_string (self->capture, step.label);
 
   return g_ascii_isalpha (label[strspn (label, "_$#")]) &&
                  !ballast_capture_is_key (self->capture, step.label)
-             ? step.label
-             : ballast_graph_get_objects (graph)[step.object].class_name;
-}
-
-/* "Scene › items › cache": the last references on the way from a root. */
-static void
-append_way (const BallastSurvey *self, BallastGraph *graph, const GArray *path, GString *text)
-{
-  guint first = path->len > MAX_STEPS_NAMED ? path->len - MAX_STEPS_NAMED : 0;
-  g_autoptr (GString) way = g_string_new (first > 0 ? "…" : "");
-
-  for (guint i = first; i < path->len; i++)
-    {
-      g_autofree char *name = ballast_survey_dup_name (
-          self, get_step_name (self, graph, g_array_index (path, BallastEdge, i)));
-
-      g_string_append_printf (way, "%s%s", way->len > 0 ? " › " : "", name);
-    }
-
-  if (path->len > 1)
-    g_string_append_printf (text, _ (" It is reached by %s."), way->str);
+             ? label
+             : get_class (self, step.object);
 }
 
 static void
 add_owner (BallastSurvey *self, BallastGraph *graph, BallastObjectId owner)
 {
-  gint64 retained = ballast_graph_get_retained (graph)[owner];
   g_autoptr (GArray) path = ballast_graph_dup_path (graph, owner);
-  BallastStringId class_name = ballast_graph_get_objects (graph)[owner].class_name;
-  BallastStringId field =
-      get_step_name (self, graph, g_array_index (path, BallastEdge, path->len - 1));
-  g_autofree char *brief = ballast_survey_dup_name (self, class_name);
-  g_autofree char *brief_field = ballast_survey_dup_name (self, field);
-  g_autofree char *name = field != class_name && ballast_is_container (get_class (self, owner))
-                              ? g_strdup_printf (_ ("%s “%s”"), brief, brief_field)
-                              : g_strdup (brief);
-  GString *text = g_string_new (_ ("That much would be freed with this one block."));
+  guint n_named = MIN (path->len, BALLAST_INSIGHT_STEPS);
+  const BallastEdge *steps = &g_array_index (path, BallastEdge, path->len - n_named);
+  const char *field = get_step_name (self, steps[n_named - 1]);
+  BallastInsight found = { BALLAST_INSIGHT_OWNER,
+                           .amount = ballast_graph_get_retained (graph)[owner],
+                           .owner = { .n_steps = path->len } };
 
-  append_way (self, graph, path, text);
-  ballast_insight_show_block (
-      ballast_survey_add (self, BALLAST_INSIGHT_OWNER,
-                          g_strdup_printf (_ ("%s retains %s (%s)"), name,
-                                           ballast_format_bytes (retained).text,
-                                           ballast_survey_format_share (self, retained).text),
-                          g_string_free (text, FALSE)),
-      "owners", ballast_graph_format_id (graph, owner).text);
+  for (guint i = 0; i < n_named; i++)
+    found.owner.last_steps[i] = get_step_name (self, steps[i]);
+  if (ballast_is_container (get_class (self, owner)) &&
+      !g_str_equal (field, get_class (self, owner)))
+    found.owner.field = field;
+  add_block (self, owner, found);
 }
 
 /* An array says less than the object that it belongs to, and a runtime's own storage less than

@@ -1,9 +1,7 @@
 /* The few things that weigh the most. Large is not leaked, and nothing here says that it is. */
 
-#include <glib/gi18n.h>
-
 #include "model/code/ballast-code-signs.h"
-#include "model/insights/ballast-insights-private.h"
+#include "model/insights/ballast-survey.h"
 
 #define MAX_LARGE 3
 #define MIN_PERCENT 5
@@ -64,22 +62,12 @@ dup_sites (BallastCapture *capture)
 static void
 add_block (BallastSurvey *self, const BallastBlock *block, BallastStringId site)
 {
-  g_autofree char *name =
-      ballast_survey_dup_name (self, site != BALLAST_STRING_EMPTY ? site : block->class_name);
-  g_autofree char *address = g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", block->address);
-  BallastFigure size = ballast_format_bytes (block->size);
+  BallastInsight found = { BALLAST_INSIGHT_LARGE_BLOCK, .amount = block->size,
+                           .is_site = site != BALLAST_STRING_EMPTY };
 
-  ballast_insight_show_block (
-      ballast_survey_add (
-          self, BALLAST_INSIGHT_LARGE_BLOCK,
-          site != BALLAST_STRING_EMPTY
-              ? g_strdup_printf (_ ("One block of %s, from %s"), size.text, name)
-          : name[0] != '\0' ? g_strdup_printf (_ ("One block of %s: %s"), size.text, name)
-                            : g_strdup_printf (_ ("One block of %s"), size.text),
-          g_strdup_printf (_ ("This allocation, at %s, is as large as %s of the total. Pages that "
-                              "were never touched cost nothing."),
-                           address, ballast_format_share (block->size, self->metric->total).text)),
-      "map", address);
+  found.name = ballast_capture_get_string (self->capture, found.is_site ? site : block->class_name);
+  ballast_insight_show_block (ballast_survey_add (self, found), "map",
+                              ballast_format_address (block->address).text);
 }
 
 /* Adds what it names to @told, by class and by site. */
@@ -147,63 +135,23 @@ dup_weights (const BallastSurvey *self, const BallastStringId *sites)
   return weights;
 }
 
-static char *
-dup_text (const BallastSurvey *self, BallastStringId name, gint64 weight)
-{
-  const char *description = ballast_capture_get_description (
-      self->capture, ballast_capture_get_string (self->capture, name));
-  const BallastRows *rows = self->view->rows;
-  guint32 row = rows->row_of_name[name];
-  GString *text = g_string_new (NULL);
-
-  /* First, since the title has the figure and a card shows only the start. */
-  if (description != NULL)
-    g_string_append_printf (text, "%s ", description);
-  g_string_append_printf (text, _ ("%s: %s of %s"), self->metric->label,
-                          ballast_survey_format (self, weight).text,
-                          ballast_survey_format (self, self->metric->total).text);
-  if (ballast_capture_lists_leaks (self->capture))
-    g_string_append (text, _ (", counting the leaked blocks that these hold"));
-  else if (is_site (self, name))
-    g_string_append (text, _ (", allocated by this function, itself or through an allocator"));
-  else if (!self->is_memory && rows->total[0][row] > weight)
-    g_string_append_printf (text, _ (" in the function itself; with what it calls, %s"),
-                            ballast_survey_format_share (self, rows->total[0][row]).text);
-
-  g_string_append (text, C_ ("full stop", "."));
-  return g_string_free (text, FALSE);
-}
-
-static char *
-dup_title (const BallastSurvey *self, BallastStringId name, gint64 weight)
-{
-  g_autofree char *brief = ballast_survey_dup_name (self, name);
-  BallastFigure value = ballast_survey_format (self, weight);
-  BallastFigure share = ballast_survey_format_share (self, weight);
-
-  if (!self->is_memory)
-    return g_strdup_printf (_ ("%s takes %s"), brief, share.text);
-  if (ballast_capture_lists_leaks (self->capture))
-    return g_strdup_printf (_ ("%s leaked under %s (%s)"), value.text, brief, share.text);
-  if (g_str_equal (self->metric->name, "virtual"))
-    return g_strdup_printf (_ ("%s: %s of address space (%s)"), brief, value.text, share.text);
-  if (is_site (self, name))
-    return g_strdup_printf (_ ("%s allocated %s (%s)"), brief, value.text, share.text);
-
-  return g_strdup_printf (_ ("%s: %s (%s)"), brief, value.text, share.text);
-}
-
 static void
 add_row (BallastSurvey *self, BallastStringId name, gint64 weight)
 {
-  BallastInsightKind kind = ballast_capture_lists_leaks (self->capture) ? BALLAST_INSIGHT_LEAKED
-                            : self->is_memory                           ? BALLAST_INSIGHT_LARGE
-                                                                        : BALLAST_INSIGHT_HEAVY;
-  BallastInsight *insight = ballast_survey_add (self, kind, dup_title (self, name, weight),
-                                                dup_text (self, name, weight));
+  const BallastRows *rows = self->view->rows;
+  gboolean is_leak = ballast_capture_lists_leaks (self->capture);
+  BallastInsight found = { is_leak           ? BALLAST_INSIGHT_LEAKED
+                           : self->is_memory ? BALLAST_INSIGHT_LARGE
+                                             : BALLAST_INSIGHT_HEAVY,
+                           .is_warning = is_leak,
+                           .name = ballast_capture_get_string (self->capture, name),
+                           .amount = weight };
 
-  ballast_text_set (&insight->state->grouping, self->view->state->grouping);
-  ballast_text_set (&insight->target, ballast_capture_get_string (self->capture, name));
+  if (self->is_memory)
+    found.is_site = is_site (self, name);
+  else
+    found.with_callees = rows->total[0][rows->row_of_name[name]];
+  ballast_survey_add_row (self, found);
 }
 
 /* Names for what has no name say nothing, nor do arrays and strings once their owners are named. */

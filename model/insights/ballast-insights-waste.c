@@ -1,8 +1,6 @@
 /* Memory that the allocator costs and the program gets nothing for. */
 
-#include <glib/gi18n.h>
-
-#include "model/insights/ballast-insights-private.h"
+#include "model/insights/ballast-survey.h"
 #include "model/map/ballast-map.h"
 #include "model/view/ballast-resolve.h"
 
@@ -23,9 +21,8 @@ get_waste (const BallastZone *zone)
 }
 
 static void
-show_zone (const BallastSurvey *self, BallastInsight *insight, BallastStringId zone)
+show_zone (const BallastSurvey *self, BallastInsight *insight)
 {
-  const char *name = ballast_capture_get_string (self->capture, zone);
   guint n;
   const BallastGrouping *groupings = ballast_capture_get_groupings (self->capture, &n);
 
@@ -35,7 +32,7 @@ show_zone (const BallastSurvey *self, BallastInsight *insight, BallastStringId z
         g_autoptr (BallastView) view = NULL;
 
         ballast_text_set (&insight->state->grouping, groupings[i].levels);
-        ballast_list_add (&insight->state->zoom, name);
+        ballast_list_add (&insight->state->zoom, insight->name);
         view = ballast_view_new (self->capture, insight->state, NULL, 0, NULL, NULL, NULL);
         if (view == NULL || view->zoom_is_lost)
           ballast_list_take (&insight->state->zoom, NULL);
@@ -48,7 +45,7 @@ survey_zones (BallastSurvey *self)
 {
   guint n;
   const BallastZone *zones = ballast_capture_get_zones (self->capture, &n), *worst = zones;
-  g_autofree char *name = NULL;
+  BallastInsight found = { BALLAST_INSIGHT_FRAGMENTED_ZONE };
 
   for (guint i = 1; i < n; i++)
     if (get_waste (&zones[i]) > get_waste (worst))
@@ -56,24 +53,10 @@ survey_zones (BallastSurvey *self)
   if (n == 0 || !ballast_survey_is_share (self, get_waste (worst), MIN_WASTE_PERCENT))
     return;
 
-  /* The address after a zone's name changes with every run. */
-  name = ballast_survey_dup_name (self, worst->name);
-  if (strstr (name, "_0x") > name)
-    *strstr (name, "_0x") = '\0';
-
-  show_zone (
-      self,
-      ballast_survey_add (
-          self, BALLAST_INSIGHT_FRAGMENTED_ZONE,
-          g_strdup_printf (_ ("%s wastes %s (%s fragmented)"), name,
-                           ballast_format_bytes (worst->fragmentation).text,
-                           ballast_format_share (worst->fragmentation, worst->dirty_swapped).text),
-          g_strdup_printf (_ ("The zone costs %s of dirty and swapped memory for %s in "
-                              "blocks. The rest is free, but the system has not got it "
-                              "back."),
-                           ballast_format_bytes (worst->dirty_swapped).text,
-                           ballast_format_bytes (worst->allocated).text)),
-      worst->name);
+  found.name = ballast_capture_get_string (self->capture, worst->name);
+  found.amount = worst->fragmentation;
+  found.zone = worst;
+  show_zone (self, ballast_survey_add (self, found));
 }
 
 static void
@@ -95,13 +78,7 @@ survey_held_free (BallastSurvey *self)
     return;
 
   insight = ballast_survey_add (
-      self, BALLAST_INSIGHT_HELD_FREE,
-      g_strdup_printf (_ ("%s is held but free (%s)"), ballast_format_bytes (held).text,
-                       ballast_survey_format_share (self, held).text),
-      g_strdup_printf (_ ("The allocator has %s from the system for %s in use. What it holds free "
-                          "is no leak, but the system has not got it back."),
-                       ballast_format_bytes (self->metric->total).text,
-                       ballast_format_bytes (in_use).text));
+      self, (BallastInsight){ BALLAST_INSIGHT_HELD_FREE, .amount = held, .in_use = in_use });
   ballast_text_set (&insight->state->metric, "free");
 }
 
@@ -110,32 +87,15 @@ survey_regions (BallastSurvey *self)
 {
   g_autoptr (BallastMap) map = ballast_map_new (self->capture);
   BallastMapWaste waste = ballast_map_sum_waste (map);
-  const BallastMapArea *area = waste.worst;
-  GString *text;
+  BallastInsight *insight;
 
-  if (waste.n_areas == 0)
+  if (waste.worst == NULL)
     return;
 
-  text = g_string_new (NULL);
-  g_string_printf (text, _ ("At %s, %s in blocks keeps %s in memory."),
-                   ballast_format_address (area->start).text,
-                   ballast_format_bytes (area->in_blocks).text,
-                   ballast_format_bytes (area->cost).text);
-  if (area->n_pinned_pages > 1)
-    g_string_append_printf (text, _ (" %s pages are pinned by a few bytes each."),
-                            ballast_format_count (area->n_pinned_pages).text);
-  if (waste.n_areas > 1)
-    g_string_append_printf (text, _ (" This is the worst of %s."),
-                            ballast_format_count (waste.n_areas).text);
-
-  ballast_insight_show_block (
-      ballast_survey_add (self, BALLAST_INSIGHT_FRAGMENTED_REGION,
-                          g_strdup_printf (_ ("%s: %s holes, %s wasted"),
-                                           area->is_region ? area->type : _ ("A run of pages"),
-                                           ballast_format_share (area->wasted, area->cost).text,
-                                           ballast_format_bytes (area->wasted).text),
-                          g_string_free (text, FALSE)),
-      "map", ballast_format_address (area->start).text);
+  insight = ballast_survey_add (
+      self, (BallastInsight){ BALLAST_INSIGHT_FRAGMENTED_REGION, .amount = waste.worst->wasted,
+                              .n_alike = waste.n_areas, .area = *waste.worst });
+  ballast_insight_show_block (insight, "map", ballast_format_address (waste.worst->start).text);
 }
 
 /* In a region, only its address space tells the size of a block: part of it may not be dirty. */
@@ -166,14 +126,9 @@ survey_tiny_blocks (BallastSurvey *self)
       !ballast_survey_is_share (self, n * OVERHEAD_PER_BLOCK, MIN_WASTE_PERCENT))
     return;
 
-  insight = ballast_survey_add (
-      self, BALLAST_INSIGHT_TINY_BLOCKS,
-      g_strdup_printf (_ ("%s tiny blocks average %s"), ballast_format_count (n).text,
-                       ballast_format_bytes (bytes / n).text),
-      g_strdup_printf (_ ("They hold %s. At an estimated %d bytes each for rounding and "
-                          "bookkeeping, the allocator takes about %s. Pools or arrays avoid that."),
-                       ballast_format_bytes (bytes).text, OVERHEAD_PER_BLOCK,
-                       ballast_format_bytes (n * OVERHEAD_PER_BLOCK).text));
+  insight =
+      ballast_survey_add (self, (BallastInsight){ BALLAST_INSIGHT_TINY_BLOCKS, .amount = bytes,
+                                                  .count = n, .overhead = OVERHEAD_PER_BLOCK });
   ballast_text_set (&insight->state->metric,
                     ballast_capture_get_metric (self->capture, count)->name);
   if (self->view != NULL)

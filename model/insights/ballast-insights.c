@@ -1,24 +1,11 @@
 /* Runs the rules, weighs the capture against a budget, and picks what to show. */
 
-#include <glib/gi18n.h>
-
+#include "model/insights/ballast-insights.h"
 #include "model/capture/ballast-metric-choice.h"
-#include "model/insights/ballast-insights-private.h"
+#include "model/insights/ballast-survey.h"
 #include "model/view/ballast-resolve.h"
 
 #define NEAR_BUDGET 0.9
-
-static void
-free_insight (gpointer data)
-{
-  BallastInsight *self = data;
-
-  g_free (self->title);
-  g_free (self->text);
-  g_free (self->target);
-  ballast_view_state_unref (self->state);
-  g_free (self);
-}
 
 /* Address space, leaks alone and all that was ever allocated are not what a limit applies to. */
 static gboolean
@@ -28,18 +15,6 @@ total_is_in_use (const BallastSurvey *self)
          !ballast_capture_lists_leaks (self->capture) &&
          !g_str_equal (self->metric->name, "virtual") &&
          !g_str_has_prefix (self->metric->name, "alloc");
-}
-
-static char *
-dup_budget_title (const char *what, gint64 used, gint64 budget)
-{
-  if (used > budget)
-    return g_strdup_printf (_ ("%s: %s, %s over the budget"), what,
-                            ballast_format_bytes (used).text,
-                            ballast_format_bytes (used - budget).text);
-
-  return g_strdup_printf (_ ("%s: %s, %s of the budget"), what, ballast_format_bytes (used).text,
-                          ballast_format_share (used, budget).text);
 }
 
 /* The charged metric has the swap that a default of resident memory lacks. */
@@ -60,33 +35,22 @@ survey_budget (BallastSurvey *self, gint64 budget)
   gint64 peak = ballast_capture_get_number (self->capture, BALLAST_FACT_FOOTPRINT_PEAK);
   const BallastMetric *metric = get_fuller_metric (self);
   gint64 used = footprint != BALLAST_UNKNOWN ? footprint : metric->total;
-  const char *what = footprint != BALLAST_UNKNOWN ? _ ("Physical footprint") : metric->label;
-  GString *text;
+  BallastInsight found = {
+    BALLAST_INSIGHT_BUDGET,
+    .is_warning = (double) MAX (used, peak) >= (double) budget * NEAR_BUDGET,
+    .amount = used,
+    .budget = { budget, peak, footprint != BALLAST_UNKNOWN },
+  };
 
-  if (budget <= 0 || (footprint == BALLAST_UNKNOWN && !total_is_in_use (self)))
-    return;
-
-  text = g_string_new (NULL);
-  g_string_printf (text, _ ("The budget is %s. "), ballast_format_bytes (budget).text);
-  g_string_append (text, footprint != BALLAST_UNKNOWN
-                             ? _ ("The footprint is what the system holds against its limit.")
-                             : _ ("This is only what the capture counts; the system may charge "
-                                  "the process for more."));
-  if (peak > used)
-    g_string_append_printf (text, _ (" Its peak was %s, %s of the budget."),
-                            ballast_format_bytes (peak).text,
-                            ballast_format_share (peak, budget).text);
-
-  ballast_survey_add (self, BALLAST_INSIGHT_BUDGET, dup_budget_title (what, used, budget),
-                      g_string_free (text, FALSE))
-      ->is_warning = (double) MAX (used, peak) >= (double) budget * NEAR_BUDGET;
+  if (budget > 0 && (found.budget.is_footprint || total_is_in_use (self)))
+    ballast_survey_add (self, found)->metric = metric;
 }
 
 /* Every kind gets its first insight shown before any gets its second. */
 static GPtrArray *
 pick (BallastSurvey *self)
 {
-  GPtrArray *picked = g_ptr_array_new_with_free_func (free_insight);
+  GPtrArray *picked = g_ptr_array_new_with_free_func ((GDestroyNotify) ballast_insight_free);
   guint n_picked[BALLAST_N_INSIGHT_KINDS] = { 0 }, room = BALLAST_MAX_INSIGHTS;
 
   for (guint round = 0; round < BALLAST_MAX_INSIGHTS; round++)
@@ -137,7 +101,7 @@ ballast_list_insights (BallastCapture *capture, gint64 budget)
   };
 
   for (guint kind = 0; kind < BALLAST_N_INSIGHT_KINDS; kind++)
-    survey.found[kind] = g_ptr_array_new_with_free_func (free_insight);
+    survey.found[kind] = g_ptr_array_new_with_free_func ((GDestroyNotify) ballast_insight_free);
 
   survey_budget (&survey, budget);
   if (ballast_survey_launch (&survey))

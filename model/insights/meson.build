@@ -1,4 +1,5 @@
 model_sources += files(
+  'ballast-insight.c',
   'ballast-insights-doubts.c',
   'ballast-insights-graph.c',
   'ballast-insights-large.c',

@@ -15,6 +15,7 @@ model_sources += files(
   'ballast-digest-topic.c',
   'ballast-digest.c',
   'ballast-fact-words.c',
+  'ballast-insight-words.c',
   'ballast-labels.c',
   'ballast-leak-words.c',
   'ballast-table-columns.c',

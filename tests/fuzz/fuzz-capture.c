@@ -1,7 +1,7 @@
 #include "tests/fuzz/fuzz-capture.h"
 
-#include "model/insights/ballast-insights.h"
 #include "model/view/ballast-view.h"
+#include "model/words/ballast-insight-words.h"
 #include "widgets/charts/ballast-charts.h"
 
 void
@@ -61,6 +61,15 @@ choose_state (BallastCapture *capture, gsize seed)
   return state;
 }
 
+static void
+phrase_insights (BallastCapture *capture)
+{
+  g_autoptr (GPtrArray) insights = ballast_list_insights (capture, 0);
+
+  for (guint i = 0; i < insights->len; i++)
+    g_free (ballast_insight_dup_title (insights->pdata[i]));
+}
+
 void
 fuzz_use_capture (BallastCapture *capture, gsize seed)
 {
@@ -74,7 +83,7 @@ fuzz_use_capture (BallastCapture *capture, gsize seed)
 
   /* Half of the inputs stop here, to leave the time to the parser. */
   if (use == 3)
-    g_ptr_array_unref (ballast_list_insights (capture, 0));
+    phrase_insights (capture);
   if (use >= 3)
     return;
 

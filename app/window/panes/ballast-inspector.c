@@ -4,9 +4,9 @@
 
 #include "app/window/document/ballast-navigation.h"
 #include "model/base/ballast-names.h"
-#include "model/insights/ballast-insights.h"
 #include "model/view/ballast-pins.h"
 #include "model/words/ballast-details.h"
+#include "model/words/ballast-insight-words.h"
 #include "widgets/parts/ballast-accessible.h"
 #include "widgets/parts/ballast-children.h"
 #include "widgets/parts/ballast-labels.h"
@@ -176,9 +176,7 @@ on_insight_clicked (BallastInspector *self, GObject *button)
   if (self->worker.job != NULL)
     return;
 
-  state = ballast_view_state_copy (insight->state);
-  if (insight->target != NULL && state->subject == NULL)
-    state->select = ballast_name_dup_pin (insight->target);
+  state = ballast_insight_dup_state (insight);
   if (state->chart == NULL)
     ballast_text_set (&state->chart, ballast_capture_get_default_chart (self->insights.capture));
   ballast_document_apply (self->document, state);
@@ -187,13 +185,14 @@ on_insight_clicked (BallastInspector *self, GObject *button)
 static GtkWidget *
 new_insight (BallastInspector *self, const BallastInsight *insight)
 {
+  g_autofree char *title = ballast_insight_dup_title (insight);
+  g_autofree char *text = ballast_insight_dup_text (insight);
   GtkWidget *content = gtk_box_new (GTK_ORIENTATION_VERTICAL, 1);
   GtkWidget *button = g_object_new (
-      GTK_TYPE_BUTTON, "child", content, "tooltip-text", insight->text, "focus-on-click", FALSE,
+      GTK_TYPE_BUTTON, "child", content, "tooltip-text", text, "focus-on-click", FALSE,
       "css-classes", (const char *[]){ "insight", insight->is_warning ? "caution" : NULL, NULL },
       NULL);
-  GtkWidget *labels[] = { new_paragraph (insight->title, "lead"),
-                          new_paragraph (insight->text, "detail") };
+  GtkWidget *labels[] = { new_paragraph (title, "lead"), new_paragraph (text, "detail") };
 
   g_object_set (labels[1], "lines", 2, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
   for (guint i = 0; i < G_N_ELEMENTS (labels); i++)

@@ -2,8 +2,8 @@
 
 #include "model/capture/ballast-capture-runs.h"
 #include "model/compare/ballast-change.h"
-#include "model/insights/ballast-insights.h"
 #include "model/view/ballast-view.h"
+#include "model/words/ballast-insight-words.h"
 #include "tests/support/ballast-test.h"
 #include "widgets/charts/ballast-charts.h"
 
@@ -207,11 +207,13 @@ test_insights_give_budget_and_advice (void)
   g_autoptr (GPtrArray) over = ballast_list_insights (slow, 0);
   g_autoptr (GPtrArray) within = ballast_list_insights (quick, 0);
   const BallastInsight *budget = over->pdata[0], *phase = over->pdata[1], *image = over->pdata[4];
+  g_autofree char *spread = ballast_insight_dup_text (budget);
+  g_autofree char *advice = ballast_insight_dup_text (phase);
 
   g_assert_true (budget->is_warning);
-  g_assert_nonnull (strstr (budget->text, "with 1 over the budget"));
+  g_assert_nonnull (strstr (spread, "with 1 over the budget"));
   g_assert_cmpstr (phase->target, ==, "dylib loading time");
-  g_assert_nonnull (strstr (phase->text, "fewer frameworks"));
+  g_assert_nonnull (strstr (advice, "fewer frameworks"));
   g_assert_cmpstr (image->target, ==, "Orchard");
   g_assert_false (((BallastInsight *) within->pdata[0])->is_warning);
 }

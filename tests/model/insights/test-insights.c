@@ -1,7 +1,7 @@
 #include "model/capture/ballast-builder.h"
-#include "model/insights/ballast-insights.h"
 #include "model/view/ballast-view.h"
 #include "model/view/ballast-why.h"
+#include "model/words/ballast-insight-words.h"
 #include "tests/support/ballast-test.h"
 #include "widgets/charts/ballast-charts.h"
 
@@ -54,12 +54,14 @@ dump (BallastCapture *capture, gint64 budget)
   for (guint i = 0; i < insights->len; i++)
     {
       const BallastInsight *insight = insights->pdata[i];
+      g_autofree char *title = ballast_insight_dup_title (insight);
+      g_autofree char *sentences = ballast_insight_dup_text (insight);
 
-      g_assert_true (g_str_has_suffix (insight->text, "."));
-      g_assert_nonnull (strpbrk (insight->title, "0123456789"));
+      g_assert_true (g_str_has_suffix (sentences, "."));
+      g_assert_nonnull (strpbrk (title, "0123456789"));
       assert_leads_somewhere (capture, insight);
-      g_string_append_printf (text, "%s%s: %s\n", insight->kind, insight->is_warning ? "!" : "",
-                              insight->title);
+      g_string_append_printf (text, "%s%s: %s\n", ballast_insight_get_kind_name (insight),
+                              insight->is_warning ? "!" : "", title);
     }
 
   return g_string_free (text, FALSE);
