@@ -192,17 +192,23 @@ ballast_graph_get_code_names (BallastGraph *self)
 }
 
 BallastObjectName
+ballast_object_name (guint64 number, gboolean is_hex)
+{
+  BallastObjectName name = { "", is_hex, number };
+
+  g_snprintf (name.text, sizeof name.text,
+              is_hex ? "0x%" G_GINT64_MODIFIER "x" : "%" G_GUINT64_FORMAT, number);
+  return name;
+}
+
+BallastObjectName
 ballast_graph_format_id (BallastGraph *self, BallastObjectId object)
 {
-  BallastObjectName name = { "" };
+  const BallastObject *block = &self->references.objects[object];
 
-  if ((self->references.objects[object].flags & BALLAST_OBJECT_SYNTHETIC) == 0)
-    g_snprintf (name.text, sizeof name.text,
-                self->id_style == BALLAST_ID_HEX ? "0x%" G_GINT64_MODIFIER "x"
-                                                 : "%" G_GUINT64_FORMAT,
-                self->references.objects[object].id);
-
-  return name;
+  return block->flags & BALLAST_OBJECT_SYNTHETIC
+             ? (BallastObjectName){ "" }
+             : ballast_object_name (block->id, self->id_style == BALLAST_ID_HEX);
 }
 
 BallastObjectId

@@ -29,6 +29,8 @@ typedef enum
 typedef struct
 {
   char text[24];
+  gboolean is_hex; /* and so, unless it is an index, an address */
+  guint64 number;
 } BallastObjectName;
 
 /* What is worked out on first use. */
@@ -47,6 +49,7 @@ const BallastReferences *ballast_graph_get_references (BallastGraph *self);
 guint32 ballast_graph_get_n_objects (BallastGraph *self);
 const BallastObject *ballast_graph_get_objects (BallastGraph *self);
 const BallastCodeNames *ballast_graph_get_code_names (BallastGraph *self);
+BallastObjectName ballast_object_name (guint64 number, gboolean is_hex);
 BallastObjectName ballast_graph_format_id (BallastGraph *self, BallastObjectId object);
 
 /* BALLAST_NONE when absent. May scan every object. */

@@ -122,24 +122,24 @@ static void
 resolve_spot (BallastView *self, const char *query)
 {
   BallastSpot *spot = &self->spot;
-  guint64 start;
+  const BallastObjectName *start = &spot->why.address;
 
   if (!ballast_why (self->capture, query, &spot->why, NULL))
     spot->why = (BallastWhy){ .object = BALLAST_NONE };
 
   /* An index may look like an address, but then lies outside its block. */
-  if (parse_address (spot->why.address.text, &start))
+  if (start->is_hex)
     {
       spot->has_address = TRUE;
       if (!parse_address (query, &spot->address) ||
-          spot->address - start >= (guint64) spot->why.size)
-        spot->address = start;
+          spot->address - start->number >= (guint64) spot->why.size)
+        spot->address = start->number;
       return;
     }
 
-  spot->has_address =
-      ballast_capture_has_addresses (self->capture) &&
-      (parse_address (query, &spot->address) || parse_address (spot->why.id.text, &spot->address));
+  spot->address = spot->why.id.number;
+  spot->has_address = ballast_capture_has_addresses (self->capture) &&
+                      (parse_address (query, &spot->address) || spot->why.id.is_hex);
 }
 
 /* With or without "0x", as tools print them. */

@@ -7,12 +7,6 @@
 #include "model/map/ballast-indices.h"
 
 static void
-set_address (BallastObjectName *name, guint64 address)
-{
-  g_snprintf (name->text, sizeof name->text, "0x%" G_GINT64_MODIFIER "x", address);
-}
-
-static void
 set_object (BallastWhy *self, BallastCapture *capture, BallastObjectId id)
 {
   BallastGraph *graph = ballast_capture_get_graph (capture);
@@ -26,7 +20,7 @@ set_object (BallastWhy *self, BallastCapture *capture, BallastObjectId id)
   self->size = object->size;
   if (ballast_indexing_read (&indexing, capture) &&
       ballast_indexing_get_address (&indexing, object, &address))
-    set_address (&self->address, address);
+    self->address = ballast_object_name (address, TRUE);
 }
 
 static gboolean
@@ -48,7 +42,7 @@ find_number (BallastCapture *capture, guint64 number, BallastWhy *self)
 
   if (block != NULL)
     {
-      set_address (&self->id, block->address);
+      self->id = ballast_object_name (block->address, TRUE);
       self->class_name = ballast_capture_get_string (capture, block->class_name);
       self->size = block->size;
       self->stack = block->stack;
@@ -57,7 +51,7 @@ find_number (BallastCapture *capture, guint64 number, BallastWhy *self)
     set_object (self, capture, self->object);
   else if (self->region != NULL)
     {
-      set_address (&self->id, self->region->start);
+      self->id = ballast_object_name (self->region->start, TRUE);
       self->class_name = ballast_capture_get_string (capture, self->region->type);
       self->size = (gint64) MIN (self->region->end - self->region->start, G_MAXINT64);
     }
@@ -76,8 +70,7 @@ find_index_or_address (BallastCapture *capture, guint64 number, BallastWhy *self
   gboolean is_index = find_number (capture, number, self);
   BallastIndexing indexing;
 
-  if (ballast_indexing_read (&indexing, capture) &&
-      !(is_index && g_str_has_prefix (self->id.text, "0x")))
+  if (ballast_indexing_read (&indexing, capture) && !(is_index && self->id.is_hex))
     object = ballast_indexing_find (&indexing, graph, number);
   if (object != BALLAST_NONE)
     set_object (self, capture, object);

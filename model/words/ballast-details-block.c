@@ -138,7 +138,7 @@ ballast_details_describe_block (BallastDetails *self,
 
   if (!(block->flags & BALLAST_OBJECT_SYNTHETIC))
     ballast_details_add (self, BALLAST_DETAIL_FIGURE,
-                         g_str_has_prefix (id.text, "0x")      ? _ ("Address")
+                         id.is_hex                             ? _ ("Address")
                          : ballast_capture_has_usage (capture) ? _ ("Index")
                                                                : _ ("Id"),
                          id.text);

@@ -58,7 +58,7 @@ ballast_object_dup_veiled_title (BallastGraph *graph,
 
   /* A class other than the type was taken from the description, and says it better. */
   id = ballast_graph_format_id (graph, object);
-  mark = g_str_has_prefix (id.text, "0x") ? "" : "#";
+  mark = id.is_hex ? "" : "#";
   if (description[0] == '\0' || (veil->hides_data && ballast_object_tells_contents (block)) ||
       (block->type != BALLAST_STRING_EMPTY && block->class_name != block->type))
     return g_strdup_printf ("%s %s%s", class_name, mark, id.text);

@@ -34,8 +34,7 @@ ballast_card_dup_id (const BallastCard *card, const BallastNeighbourhood *neighb
   BallastObjectName id = ballast_graph_format_id (
       ballast_capture_get_graph (neighbourhood->capture), card->neighbour->object);
 
-  return g_strconcat (id.text[0] == '\0' || g_str_has_prefix (id.text, "0x") ? "" : "#", id.text,
-                      NULL);
+  return g_strconcat (id.text[0] == '\0' || id.is_hex ? "" : "#", id.text, NULL);
 }
 
 char *
