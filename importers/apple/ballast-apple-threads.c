@@ -12,6 +12,17 @@ ballast_apple_add_thread_attributes (BallastBuilder *builder)
   ballast_builder_add_attribute (builder, "state", _ ("State"), 0);
 }
 
+void
+ballast_apple_add_weight_metric (BallastBuilder *builder, BallastUnit unit)
+{
+  if (unit == BALLAST_UNIT_NANOSECONDS)
+    ballast_builder_add_metric (builder, "time", _ ("Time"), unit);
+  else if (unit == BALLAST_UNIT_COUNT)
+    ballast_builder_add_metric (builder, "cycles", _ ("CPU cycles"), unit);
+  else
+    ballast_builder_add_metric (builder, "bytes", _ ("Bytes"), unit);
+}
+
 static gboolean
 varies (BallastBuilder *builder, guint attribute)
 {

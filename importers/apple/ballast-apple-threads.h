@@ -19,6 +19,9 @@ enum
 
 void ballast_apple_add_thread_attributes (BallastBuilder *builder);
 
+/* What Instruments weighs by: time, bytes, or a count of cycles. */
+void ballast_apple_add_weight_metric (BallastBuilder *builder, BallastUnit unit);
+
 /* Call it after the last record: it offers only the levels that tell records apart. */
 void ballast_apple_add_thread_groupings (BallastBuilder *builder);
 

@@ -8,9 +8,10 @@
  * in the user's locale, with a unit for each. The percentages can be wrong and are not read.
  */
 
+#include "importers/apple/ballast-deep-copy.h"
+
 #include "importers/apple/ballast-apple-report.h"
 #include "importers/apple/ballast-apple-threads.h"
-#include "importers/apple/ballast-instruments.h"
 
 #define SHARE_ROUNDING 0.1
 #define MAX_COLUMNS 16
@@ -22,8 +23,8 @@ typedef struct
   BallastAppleReport report;
   BallastBuilder *builder;
   BallastAppleTree tree;
-  BallastInstrumentsMeasure measure;
-
+  gboolean has_measure;
+  BallastUnit measure;
   char separator;
   guint n_columns;   /* before the symbol's; the first is the weight */
   guint self_column; /* either is 0 when absent */
@@ -39,29 +40,29 @@ typedef struct
 static const struct
 {
   const char *name;
-  BallastInstrumentsMeasure measure;
+  BallastUnit measure;
   gint64 factor;
 } units[] = {
-  { "ns", BALLAST_INSTRUMENTS_TIME, 1 },
-  { "\u00b5s", BALLAST_INSTRUMENTS_TIME, 1000 },
-  { "\u03bcs", BALLAST_INSTRUMENTS_TIME, 1000 },
-  { "ms", BALLAST_INSTRUMENTS_TIME, 1000000 },
-  { "s", BALLAST_INSTRUMENTS_TIME, 1000000000 },
-  { "min", BALLAST_INSTRUMENTS_TIME, 60000000000 },
-  { "h", BALLAST_INSTRUMENTS_TIME, 3600000000000 },
-  { "cycles", BALLAST_INSTRUMENTS_CYCLES, 1 },
-  { "Kc", BALLAST_INSTRUMENTS_CYCLES, 1000 },
-  { "Mc", BALLAST_INSTRUMENTS_CYCLES, 1000000 },
-  { "Gc", BALLAST_INSTRUMENTS_CYCLES, 1000000000 },
-  { "Tc", BALLAST_INSTRUMENTS_CYCLES, 1000000000000 },
-  { "Byte", BALLAST_INSTRUMENTS_BYTES, 1 },
-  { "Bytes", BALLAST_INSTRUMENTS_BYTES, 1 },
-  { "KB", BALLAST_INSTRUMENTS_BYTES, 1 << 10 },
-  { "KiB", BALLAST_INSTRUMENTS_BYTES, 1 << 10 },
-  { "MB", BALLAST_INSTRUMENTS_BYTES, 1 << 20 },
-  { "MiB", BALLAST_INSTRUMENTS_BYTES, 1 << 20 },
-  { "GB", BALLAST_INSTRUMENTS_BYTES, 1 << 30 },
-  { "GiB", BALLAST_INSTRUMENTS_BYTES, 1 << 30 },
+  { "ns", BALLAST_UNIT_NANOSECONDS, 1 },
+  { "\u00b5s", BALLAST_UNIT_NANOSECONDS, 1000 },
+  { "\u03bcs", BALLAST_UNIT_NANOSECONDS, 1000 },
+  { "ms", BALLAST_UNIT_NANOSECONDS, 1000000 },
+  { "s", BALLAST_UNIT_NANOSECONDS, 1000000000 },
+  { "min", BALLAST_UNIT_NANOSECONDS, 60000000000 },
+  { "h", BALLAST_UNIT_NANOSECONDS, 3600000000000 },
+  { "cycles", BALLAST_UNIT_COUNT, 1 },
+  { "Kc", BALLAST_UNIT_COUNT, 1000 },
+  { "Mc", BALLAST_UNIT_COUNT, 1000000 },
+  { "Gc", BALLAST_UNIT_COUNT, 1000000000 },
+  { "Tc", BALLAST_UNIT_COUNT, 1000000000000 },
+  { "Byte", BALLAST_UNIT_BYTES, 1 },
+  { "Bytes", BALLAST_UNIT_BYTES, 1 },
+  { "KB", BALLAST_UNIT_BYTES, 1 << 10 },
+  { "KiB", BALLAST_UNIT_BYTES, 1 << 10 },
+  { "MB", BALLAST_UNIT_BYTES, 1 << 20 },
+  { "MiB", BALLAST_UNIT_BYTES, 1 << 20 },
+  { "GB", BALLAST_UNIT_BYTES, 1 << 30 },
+  { "GiB", BALLAST_UNIT_BYTES, 1 << 30 },
 };
 
 gboolean
@@ -164,7 +165,7 @@ read_weight (Parser *self, BallastSpan text, BallastAppleSize *weight)
 
   *weight = (BallastAppleSize){ 0 };
   if (ballast_span_is (ballast_span_trim (text), "-"))
-    return self->measure != BALLAST_INSTRUMENTS_NOTHING;
+    return self->has_measure;
   if (!eat_number (&text, &digits, &scale))
     return FALSE;
 
@@ -175,22 +176,23 @@ read_weight (Parser *self, BallastSpan text, BallastAppleSize *weight)
   unit.len -= text.len;
 
   /* Old versions give the unit of the self column in the heading, if at all. */
-  if (unit.len == 0 && self->measure == BALLAST_INSTRUMENTS_TIME)
+  if (unit.len == 0 && self->measure == BALLAST_UNIT_NANOSECONDS)
     unit = ballast_span ("ms");
 
   for (guint i = 0; i < G_N_ELEMENTS (units); i++)
     if (ballast_span_is_caseless (unit, units[i].name) &&
-        (self->measure == BALLAST_INSTRUMENTS_NOTHING || self->measure == units[i].measure))
+        (!self->has_measure || self->measure == units[i].measure))
       {
         __int128 value = ((__int128) digits * units[i].factor + scale / 2) / scale;
 
         if (value > G_MAXINT64)
           return FALSE;
 
-        if (self->measure == BALLAST_INSTRUMENTS_NOTHING)
+        if (!self->has_measure)
           {
+            self->has_measure = TRUE;
             self->measure = units[i].measure;
-            ballast_instruments_add_metric (self->builder, self->measure);
+            ballast_apple_add_weight_metric (self->builder, self->measure);
             if (self->count_column != 0)
               ballast_builder_add_metric (self->builder, "count", _ ("Count"), BALLAST_UNIT_COUNT);
           }

@@ -1,8 +1,8 @@
 /* Instruments: a call tree copied from its window, or the samples that xctrace exports. */
 
-#include "importers/apple/ballast-instruments.h"
-
 #include "importers/apple/ballast-apple-report.h"
+#include "importers/apple/ballast-deep-copy.h"
+#include "importers/apple/ballast-xctrace.h"
 
 /* Room for a prompt or a notice above the XML. */
 #define MAX_PREAMBLE 4096

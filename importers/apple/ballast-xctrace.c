@@ -9,8 +9,9 @@
  * referred to, so each is reduced to a number when it ends, which its parent and its id receive.
  */
 
+#include "importers/apple/ballast-xctrace.h"
+
 #include "importers/apple/ballast-apple-threads.h"
-#include "importers/apple/ballast-instruments.h"
 
 #define MAX_DEPTH 64
 #define MAX_UNFINISHED_SIZE (16 << 20)
@@ -283,9 +284,8 @@ add_sample (Parser *self)
   if (self->weight_tag == OTHER)
     {
       self->weight_tag = weight->tag;
-      ballast_instruments_add_metric (self->builder, weight->tag == WEIGHT
-                                                         ? BALLAST_INSTRUMENTS_TIME
-                                                         : BALLAST_INSTRUMENTS_CYCLES);
+      ballast_apple_add_weight_metric (
+          self->builder, weight->tag == WEIGHT ? BALLAST_UNIT_NANOSECONDS : BALLAST_UNIT_COUNT);
       ballast_builder_add_metric (self->builder, "samples", _ ("Samples"), BALLAST_UNIT_COUNT);
     }
 

@@ -15,7 +15,6 @@ importer_sources += files(
   'ballast-footprint.c',
   'ballast-heap-lines.c',
   'ballast-heap.c',
-  'ballast-instruments-measure.c',
   'ballast-instruments.c',
   'ballast-leaks-holders.c',
   'ballast-leaks-lines.c',
