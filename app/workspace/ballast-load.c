@@ -147,14 +147,38 @@ import (BallastLoad *self,
   return harvest.readings;
 }
 
+/* The same for members that one reading of the file gives. @others gets the choices for that
+ * reading, borrowed.
+ */
+static char *
+dup_shelf_key (const BallastLoad *self, const char *stamp, GHashTable *others)
+{
+  g_autofree char *uri = g_file_get_uri (self->file);
+  GString *key = g_string_new (uri);
+  GHashTableIter iter;
+  gpointer option, value;
+
+  for (GStrv path = self->symbols; path != NULL && *path != NULL; path++)
+    g_string_append_printf (key, "\n%s", *path);
+
+  g_hash_table_iter_init (&iter, self->choices);
+  while (g_hash_table_iter_next (&iter, &option, &value))
+    if (!g_str_equal (option, BALLAST_MEMBER_OPTION))
+      {
+        g_hash_table_insert (others, option, value);
+        g_string_append_printf (key, "\n%s=%s", (char *) option, (char *) value);
+      }
+
+  g_string_append_printf (key, "\n%s", stamp != NULL ? stamp : "");
+  return g_string_free (key, FALSE);
+}
+
 /* NULL if the file has no such member. */
 static GPtrArray *
 take_from_shelf (BallastLoad *self, const char *member, char *stamp, GCancellable *cancellable)
 {
   g_autoptr (GHashTable) choices = g_hash_table_new (g_str_hash, g_str_equal);
-  g_autofree char *how =
-      ballast_import_dup_container_key (self->file, self->choices, self->symbols, choices);
-  g_autofree char *key = g_strconcat (how, stamp, NULL);
+  g_autofree char *key = dup_shelf_key (self, stamp, choices);
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->shelf->lock);
   GPtrArray *shelved = g_hash_table_lookup (self->shelf->readings, key);
   g_autoptr (GPtrArray) all = shelved != NULL ? g_ptr_array_ref (shelved)

@@ -48,6 +48,7 @@ void ballast_load_free (BallastLoad *self);
 /* One or more BallastReading. This blocks. */
 GPtrArray *ballast_load_run (BallastLoad *self, GCancellable *cancellable);
 
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (BallastReading, ballast_reading_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (BallastLoad, ballast_load_free)
 
 G_END_DECLS

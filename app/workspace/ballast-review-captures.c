@@ -2,89 +2,50 @@
 
 #include "app/workspace/ballast-review-captures.h"
 
-#include "importers/open/ballast-import.h"
+#include <glib/gi18n.h>
 
-static BallastCapture *
-import (const BallastReviewCapture *capture,
-        BallastNames *found_names,
-        GCancellable *cancellable,
-        GError **error)
+static BallastReading *
+load (const BallastReviewCapture *capture,
+      BallastShelf *shelf,
+      gboolean wants_names,
+      GCancellable *cancellable)
 {
-  const BallastImportOptions options = {
-    .choices = capture->choices,
-    .symbol_paths = (const char *const *) capture->symbols,
-    .cancellable = cancellable,
-    .found_names = found_names,
-  };
-  g_autoptr (GInputStream) stream = NULL;
-  g_autofree char *place = NULL;
+  g_autoptr (BallastLoad) job = ballast_load_new ((BallastLoad){
+      .file = capture->text == NULL ? g_object_ref (capture->file) : NULL,
+      .stream = capture->text != NULL ? g_memory_input_stream_new_from_bytes (capture->text) : NULL,
+      .choices = g_hash_table_ref (capture->choices),
+      .symbols = g_strdupv (capture->symbols),
+      .shelf = shelf != NULL ? g_object_ref (shelf) : NULL,
+      .is_reviewable = wants_names,
+  });
+  g_autoptr (GPtrArray) readings = ballast_load_run (job, cancellable);
 
-  if (capture->text != NULL)
-    {
-      stream = g_memory_input_stream_new_from_bytes (capture->text);
-      return ballast_import_stream (stream, &options, error);
-    }
-  if (capture->presence != BALLAST_PRESENCE_MISSING)
-    return ballast_import_file (capture->file, &options, error);
-
-  place = g_file_get_parse_name (capture->file);
-  g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND,
-               _ ("The capture is missing. Put it at %s or beside the review."), place);
-  return NULL;
+  return g_ptr_array_steal_index (readings, 0);
 }
 
 BallastCapture *
 ballast_review_capture_import (const BallastReviewCapture *capture,
+                               BallastShelf *shelf,
                                BallastNames *found_names,
                                GCancellable *cancellable,
                                GError **error)
 {
-  BallastCapture *imported = import (capture, found_names, cancellable, error);
+  g_autoptr (BallastReading) reading = NULL;
 
-  if (imported == NULL)
-    g_prefix_error (error, "%s: ", capture->label);
-  return imported;
-}
+  if (capture->text == NULL && capture->presence == BALLAST_PRESENCE_MISSING)
+    {
+      g_autofree char *place = g_file_get_parse_name (capture->file);
 
-typedef struct
-{
-  GHashTable *members;
-  const char *prefix;
-} Keeper;
+      g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND,
+                   _ ("The capture is missing. Put it at %s or beside the review."), place);
+      g_prefix_error (error, "%s: ", capture->label);
+      return NULL;
+    }
 
-static gboolean
-keep_member (const BallastMember *member, gpointer data)
-{
-  const Keeper *keeper = data;
-
-  if (member->capture != NULL)
-    g_hash_table_insert (keeper->members, g_strconcat (keeper->prefix, member->name, NULL),
-                         g_object_ref (member->capture));
-  return TRUE;
-}
-
-BallastCapture *
-ballast_review_capture_dup_member (const BallastReviewCapture *capture,
-                                   GHashTable *members,
-                                   GCancellable *cancellable)
-{
-  const char *member = g_hash_table_lookup (capture->choices, BALLAST_MEMBER_OPTION);
-  g_autoptr (GHashTable) others = g_hash_table_new (g_str_hash, g_str_equal);
-  const BallastImportOptions options = { .choices = others,
-                                         .symbol_paths = (const char *const *) capture->symbols,
-                                         .cancellable = cancellable };
-  g_autofree char *prefix = NULL;
-  g_autofree char *key = NULL;
-
-  if (member == NULL || capture->file == NULL || capture->presence != BALLAST_PRESENCE_SAME)
-    return NULL;
-
-  prefix =
-      ballast_import_dup_container_key (capture->file, capture->choices, capture->symbols, others);
-  key = g_strconcat (prefix, member, NULL);
-  if (!g_hash_table_contains (members, key))
-    ballast_import_each (capture->file, NULL, &options, keep_member, &(Keeper){ members, prefix });
-
-  return g_hash_table_contains (members, key) ? g_object_ref (g_hash_table_lookup (members, key))
-                                              : NULL;
+  reading = load (capture, shelf, found_names != NULL, cancellable);
+  if (found_names != NULL)
+    ballast_names_add_all (found_names, reading->names);
+  if (reading->error != NULL)
+    g_propagate_prefixed_error (error, g_steal_pointer (&reading->error), "%s: ", capture->label);
+  return g_steal_pointer (&reading->capture);
 }

@@ -45,7 +45,7 @@ ballast_review_refresh (const BallastReview *review, GPtrArray *captures, GCance
 
 static BallastCapture *
 import_as_reviewed (BallastReviewCapture *capture,
-                    GHashTable *members,
+                    BallastShelf *shelf,
                     GCancellable *cancellable,
                     GError **error)
 {
@@ -53,9 +53,7 @@ import_as_reviewed (BallastReviewCapture *capture,
 
   if (capture->presence != BALLAST_PRESENCE_CHANGED)
     {
-      imported = ballast_review_capture_dup_member (capture, members, cancellable);
-      if (imported == NULL)
-        imported = ballast_review_capture_import (capture, NULL, cancellable, error);
+      imported = ballast_review_capture_import (capture, shelf, NULL, cancellable, error);
       if (imported == NULL || ballast_review_capture_is_untouched (capture))
         return g_steal_pointer (&imported);
     }
@@ -77,8 +75,7 @@ ballast_review_import_lineup (const BallastReview *review,
   g_autoptr (GPtrArray) imported =
       cache != NULL ? g_ptr_array_ref (cache) : ballast_review_cache_new ();
   g_autoptr (GPtrArray) wanted = g_ptr_array_new ();
-  g_autoptr (GHashTable) members =
-      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_object_unref);
+  g_autoptr (BallastShelf) shelf = g_object_new (BALLAST_TYPE_SHELF, NULL);
 
   while (imported->len < review->captures->len)
     g_ptr_array_add (imported, NULL);
@@ -95,7 +92,7 @@ ballast_review_import_lineup (const BallastReview *review,
       BallastReviewCapture *capture = review->captures->pdata[index];
 
       if (imported->pdata[index] == NULL)
-        imported->pdata[index] = import_as_reviewed (capture, members, cancellable, error);
+        imported->pdata[index] = import_as_reviewed (capture, shelf, cancellable, error);
       if (imported->pdata[index] == NULL)
         return NULL;
 

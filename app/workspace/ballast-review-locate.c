@@ -291,7 +291,7 @@ static void
 vouch_by_importing (Search *search)
 {
   g_autoptr (BallastCapture) imported =
-      ballast_review_capture_import (search->capture, NULL, search->cancellable, NULL);
+      ballast_review_capture_import (search->capture, NULL, NULL, search->cancellable, NULL);
 
   if (imported != NULL)
     search->capture->sha256 = g_strdup (search->sha256);

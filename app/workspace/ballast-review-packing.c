@@ -165,14 +165,6 @@ plan_files (Packing *self, BallastReviewCapture *capture)
   point_at_entries (self, capture, entries, capture->parts->len, entries[main_part]);
 }
 
-static void
-find_names (const BallastReviewCapture *capture, BallastNames *names, GCancellable *cancellable)
-{
-  BallastCapture *imported = ballast_review_capture_import (capture, names, cancellable, NULL);
-
-  g_clear_object (&imported);
-}
-
 /* Those that it has packed and those that it was read with. @old may be NULL. */
 static void
 plan_names (Packing *self, BallastReviewCapture *capture, const BallastReviewCapture *old)
@@ -183,6 +175,7 @@ plan_names (Packing *self, BallastReviewCapture *capture, const BallastReviewCap
           : capture->names_entry;
   GBytes *old_text = old_entry != NULL ? g_hash_table_lookup (self->old_names, old_entry) : NULL;
   g_autoptr (BallastNames) names = ballast_names_new ();
+  g_autoptr (BallastCapture) imported = NULL;
   g_autofree char *hash = NULL;
   GBytes *text;
 
@@ -191,7 +184,7 @@ plan_names (Packing *self, BallastReviewCapture *capture, const BallastReviewCap
   if (capture->names != NULL)
     ballast_names_add_all (names, capture->names);
   else if (old == NULL)
-    find_names (capture, names, self->cancellable);
+    imported = ballast_review_capture_import (capture, NULL, names, self->cancellable, NULL);
 
   g_clear_pointer (&capture->names_entry, g_free);
   if (ballast_names_is_empty (names))

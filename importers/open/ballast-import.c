@@ -291,28 +291,3 @@ ballast_import_each (GFile *file,
   else
     func (&(BallastMember){ NULL, capture, error }, data);
 }
-
-char *
-ballast_import_dup_container_key (GFile *file,
-                                  GHashTable *choices,
-                                  GStrv symbols,
-                                  GHashTable *others)
-{
-  g_autofree char *uri = g_file_get_uri (file);
-  GString *key = g_string_new (uri);
-  GHashTableIter iter;
-  gpointer option, value;
-
-  for (; symbols != NULL && *symbols != NULL; symbols++)
-    g_string_append_printf (key, "\n%s", *symbols);
-
-  g_hash_table_iter_init (&iter, choices);
-  while (g_hash_table_iter_next (&iter, &option, &value))
-    if (!g_str_equal (option, BALLAST_MEMBER_OPTION))
-      {
-        g_hash_table_insert (others, option, value);
-        g_string_append_printf (key, "\n%s=%s", (char *) option, (char *) value);
-      }
-
-  return g_string_free (g_string_append_c (key, '\n'), FALSE);
-}

@@ -25,12 +25,4 @@ void ballast_import_each (GFile *file,
                           BallastMemberFunc func,
                           gpointer data);
 
-/* A text that is the same for members that one reading of @file gives. @others gets the choices
- * for that reading, borrowed.
- */
-char *ballast_import_dup_container_key (GFile *file,
-                                        GHashTable *choices,
-                                        GStrv symbols,
-                                        GHashTable *others);
-
 G_END_DECLS

@@ -215,7 +215,8 @@ assert_capture (BallastReview *review, guint index, BallastPresence presence, gi
 {
   const BallastReviewCapture *capture = review->captures->pdata[index];
   g_autoptr (GError) error = NULL;
-  g_autoptr (BallastCapture) imported = ballast_review_capture_import (capture, NULL, NULL, &error);
+  g_autoptr (BallastCapture) imported =
+      ballast_review_capture_import (capture, NULL, NULL, NULL, &error);
 
   g_assert_cmpint (capture->presence, ==, presence);
   if (presence == BALLAST_PRESENCE_MISSING)

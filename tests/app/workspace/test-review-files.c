@@ -22,7 +22,7 @@ static void
 assert_joined (BallastReview *review, guint index)
 {
   g_autoptr (BallastCapture) capture =
-      ballast_review_capture_import (CAPTURE (review, index), NULL, NULL, NULL);
+      ballast_review_capture_import (CAPTURE (review, index), NULL, NULL, NULL, NULL);
 
   assert_capture (review, index, SAME, ORCHARD);
   g_assert_cmpstr (ballast_capture_get_format (capture), ==, "memgraph");

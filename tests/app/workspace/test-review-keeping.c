@@ -232,7 +232,7 @@ static void
 assert_named (BallastReview *review, guint index, const char *expected)
 {
   g_autoptr (BallastCapture) capture =
-      ballast_review_capture_import (CAPTURE (review, index), NULL, NULL, NULL);
+      ballast_review_capture_import (CAPTURE (review, index), NULL, NULL, NULL, NULL);
   g_autofree char *stacks = dump_records (capture, "stack", "samples");
 
   g_assert_cmpstr (stacks, ==, expected);
