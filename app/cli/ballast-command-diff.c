@@ -4,6 +4,7 @@
 #include "model/compare/ballast-budget.h"
 #include "model/words/ballast-change-words.h"
 #include "model/words/ballast-table-columns.h"
+#include "model/words/ballast-view-words.h"
 
 /* As a side: the difference between the two. */
 #define BOTH BALLAST_N_SIDES
@@ -102,6 +103,7 @@ add_json_outliers (JsonBuilder *json, const BallastView *view)
 static void
 add_json (JsonBuilder *json, const BallastView *view, const GArray *rows)
 {
+  g_autoptr (GPtrArray) view_notes = ballast_view_list_notes (view);
   const BallastExplanation *explanation = view->explanation;
   const BallastMetric *metric = view->metric;
   g_autofree char *basis = ballast_explanation_dup_basis (explanation, view->comparison);
@@ -139,7 +141,7 @@ add_json (JsonBuilder *json, const BallastView *view, const GArray *rows)
 
   if (basis != NULL)
     g_ptr_array_add (notes, basis);
-  g_ptr_array_extend (notes, view->notes, NULL, NULL);
+  g_ptr_array_extend (notes, view_notes, NULL, NULL);
   ballast_json_add_texts (json, "notes", (const char *const *) notes->pdata, notes->len);
   ballast_json_begin_array (json, "rows");
   for (guint i = 0; i < rows->len; i++)
@@ -150,6 +152,7 @@ add_json (JsonBuilder *json, const BallastView *view, const GArray *rows)
 static void
 append_summary (GString *text, const BallastView *view)
 {
+  g_autoptr (GPtrArray) notes = ballast_view_list_notes (view);
   g_autofree char *sentence = ballast_change_dup_sentence (view->explanation->whole, view->metric);
   g_autofree char *confidence =
       ballast_change_dup_confidence (view->explanation->whole, view->comparison);
@@ -178,8 +181,8 @@ append_summary (GString *text, const BallastView *view)
   if (view->explanation->matched < 1)
     g_string_append_printf (text, _ ("Names on both sides hold %s.\n"),
                             ballast_explanation_format_matched (view->explanation).text);
-  for (guint i = 0; i < view->notes->len; i++)
-    g_string_append_printf (text, "%s\n", (char *) view->notes->pdata[i]);
+  for (guint i = 0; i < notes->len; i++)
+    g_string_append_printf (text, "%s\n", (char *) notes->pdata[i]);
 }
 
 /* The window's columns, without its bars. */

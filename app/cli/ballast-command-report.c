@@ -2,6 +2,7 @@
 #include "app/cli/ballast-loading.h"
 #include "app/workspace/ballast-review-file.h"
 #include "model/view/ballast-pins.h"
+#include "model/view/ballast-resolve.h"
 #include "model/words/ballast-digest.h"
 #include "model/words/ballast-insight-words.h"
 #include "widgets/charts/ballast-charts.h"

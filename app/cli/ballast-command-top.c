@@ -27,6 +27,7 @@ add_json (JsonBuilder *json, const BallastView *view, const GArray *rows)
 static void
 append_heading (GString *text, const BallastView *view)
 {
+  g_autoptr (GPtrArray) notes = ballast_view_list_notes (view);
   gint64 total = ballast_view_get_table_total (view);
   g_autofree char *what = ballast_view_dup_scoped_label (view, view->metric->label);
   guint n_stated;
@@ -38,8 +39,8 @@ append_heading (GString *text, const BallastView *view)
                             ballast_format_value (view->metric, view->metric->total).text);
   g_string_append_c (text, '\n');
 
-  for (guint i = 0; ballast_view_shows_growth (view) && i < view->notes->len; i++)
-    g_string_append_printf (text, "%s\n", (char *) view->notes->pdata[i]);
+  for (guint i = 0; ballast_view_shows_growth (view) && i < notes->len; i++)
+    g_string_append_printf (text, "%s\n", (char *) notes->pdata[i]);
 
   ballast_capture_get_stated_rows (view->capture, &n_stated);
   if (n_stated > 0 && !view->rows_are_stated && view->row_order->len > 0 &&

@@ -1,8 +1,5 @@
 #include "model/view/ballast-filtered.h"
 
-#include <glib/gi18n.h>
-
-#include "model/base/ballast-names.h"
 #include "model/capture/ballast-interpreter.h"
 #include "model/code/ballast-own-code.h"
 #include "model/tree/ballast-transform.h"
@@ -218,25 +215,4 @@ void
 ballast_filtered_unref (BallastFiltered *self)
 {
   g_atomic_rc_box_release_full (self, clear_filtered);
-}
-
-char *
-ballast_filter_dup_label (const BallastFilter *filter, const BallastMetric *metric)
-{
-  const char *verbs[] = { _ ("Drop"), _ ("Focus on"), _ ("Merge"), _ ("Hide") };
-  g_autofree char *printable = ballast_dup_printable (ballast_span (filter->name));
-  g_autofree char *name = ballast_name_shorten (
-      printable, filter->kind == BALLAST_FILTER_HIDE ? BALLAST_NAME_WHOLE : BALLAST_NAME_BRIEF);
-  g_autofree char *amount =
-      filter->has_sides ? g_strdup_printf (_ ("%s of A, %s of B"),
-                                           ballast_format_value (metric, filter->amounts[1]).text,
-                                           ballast_format_value (metric, filter->amounts[2]).text)
-                        : g_strdup (ballast_format_value (metric, filter->amounts[0]).text);
-
-  if (!filter->matches)
-    return g_strdup_printf (_ ("%s %s: no such name"), verbs[filter->kind], name);
-  if (filter->kind <= BALLAST_FILTER_FOCUS)
-    return g_strdup_printf (_ ("%s %s: hides %s"), verbs[filter->kind], name, amount);
-
-  return g_strdup_printf (_ ("%s %s: moves %s"), verbs[filter->kind], name, amount);
 }

@@ -66,9 +66,6 @@ gboolean ballast_filtered_fits_zoom (const BallastFiltered *self, const BallastV
 /* The list in @state that holds the filters of @kind. */
 GStrv *ballast_filter_get_list (const BallastViewState *state, BallastFilterKind kind);
 
-/* "Drop malloc: hides 12.0 MiB". */
-char *ballast_filter_dup_label (const BallastFilter *filter, const BallastMetric *metric);
-
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (BallastFiltered, ballast_filtered_unref)
 
 G_END_DECLS

@@ -1,12 +1,9 @@
 #include "model/view/ballast-resolve.h"
 
-#include <glib/gi18n.h>
-
 #include "model/base/ballast-error.h"
 #include "model/series/ballast-series-builder.h"
 #include "model/tree/ballast-usage-tree.h"
 #include "model/view/ballast-view-steps.h"
-#include "model/words/ballast-caveat-words.h"
 
 static gboolean
 may_name_blocks (const BallastViewState *state)
@@ -216,48 +213,6 @@ resolve_search (BallastView *self, const BallastView *previous)
     self->search_error = g_strdup (error->message);
 }
 
-static void
-add_notes (BallastView *self)
-{
-  for (guint i = 0; self->comparison != NULL && i < self->comparison->caveats->len; i++)
-    g_ptr_array_add (self->notes, ballast_caveat_dup_text (&g_array_index (
-                                      self->comparison->caveats, BallastCaveat, i)));
-  if (self->explanation != NULL && self->explanation->charges_callers)
-    g_ptr_array_add (
-        self->notes,
-        g_strdup (_ ("Changes by name charge allocators and shared wrappers to their callers.")));
-
-  if (self->series != NULL && !self->series->is_of_moments && !ballast_view_shows_growth (self))
-    g_ptr_array_add (self->notes,
-                     g_strdup_printf (_ ("This is the last capture of the series, %s."),
-                                      self->series->labels[self->series->n_points - 1]));
-  if (self->zoom_is_lost)
-    g_ptr_array_add (
-        self->notes,
-        g_strdup_printf (
-            _ ("What was zoomed into is not in this view; this is “%s”, the nearest that is."),
-            self->pane.top == BALLAST_NODE_ROOT
-                ? _ ("All")
-                : ballast_tree_get_name (self->pane.tree, self->pane.top)));
-  if (self->pane.tree->overlaps && !ballast_view_draws (self, BALLAST_DRAWS_CALLERS))
-    g_ptr_array_add (self->notes, g_strdup (_ ("Usage is all that a block reaches. Siblings "
-                                               "overlap, so areas do not add up; Retained does.")));
-  if (self->filtered->depth_limit > 0)
-    g_ptr_array_add (self->notes,
-                     g_strdup_printf (_ ("Callers more than %u levels up are left out."),
-                                      self->filtered->depth_limit));
-  if (self->metric->total_only)
-    g_ptr_array_add (self->notes, g_strdup_printf (_ ("The file gives only a total for “%s”."),
-                                                   self->metric->label));
-  else if (ballast_view_count_stated_rows (self) > 0 &&
-           ballast_levels_has (&self->levels, BALLAST_LEVEL_STACK))
-    g_ptr_array_add (self->notes,
-                     g_strdup (self->rows_are_stated
-                                   ? _ ("The picture shows stacks rebuilt from the report; figures "
-                                        "by name are the report's own.")
-                                   : _ ("Figures come from stacks rebuilt from the report.")));
-}
-
 static gboolean
 is_view_of (const BallastView *view, const BallastRuns *runs)
 {
@@ -304,15 +259,15 @@ resolve_moments (BallastView *self,
   return self->series != NULL;
 }
 
-static BallastView *
-resolve (const BallastRuns *runs,
-         const BallastSeries *series,
-         const BallastViewState *state,
-         BallastChartKinds charts,
-         BallastViewParts parts,
-         const BallastView *previous,
-         GCancellable *cancellable,
-         GError **error)
+BallastView *
+ballast_view_new_for_runs (const BallastRuns *runs,
+                           const BallastSeries *series,
+                           const BallastViewState *state,
+                           BallastChartKinds charts,
+                           BallastViewParts parts,
+                           const BallastView *previous,
+                           GCancellable *cancellable,
+                           GError **error)
 {
   g_autoptr (BallastView) self = g_atomic_rc_box_new0 (BallastView);
   gboolean is_related =
@@ -326,7 +281,6 @@ resolve (const BallastRuns *runs,
   self->state = ballast_view_state_ref (state);
   self->series = series != NULL ? ballast_series_ref (series) : NULL;
   self->charts = charts;
-  self->notes = g_ptr_array_new_with_free_func (g_free);
 
   if (ballast_view_wants_growth (self) &&
       (!resolve_moments (self, runs->n_before == 0 && ballast_capture_is_series (self->given),
@@ -373,38 +327,9 @@ resolve (const BallastRuns *runs,
     ballast_view_resolve_callers (self);
   resolve_legend (self);
 
-  if (ballast_view_draws_tree (self))
-    add_notes (self);
-
   return ballast_view_resolve_subject (self, is_related ? related : NULL, error)
              ? g_steal_pointer (&self)
              : NULL;
-}
-
-BallastView *
-ballast_view_new_for_runs (const BallastRuns *runs,
-                           const BallastViewState *state,
-                           BallastChartKinds charts,
-                           BallastViewParts parts,
-                           const BallastView *previous,
-                           GCancellable *cancellable,
-                           GError **error)
-{
-  return resolve (runs, NULL, state, charts, parts, previous, cancellable, error);
-}
-
-BallastView *
-ballast_view_new_for_series (const BallastSeries *series,
-                             BallastCapture *last,
-                             const BallastViewState *state,
-                             BallastChartKinds charts,
-                             BallastViewParts parts,
-                             const BallastView *previous,
-                             GCancellable *cancellable,
-                             GError **error)
-{
-  return resolve (&(BallastRuns){ { last }, 1 }, series, state, charts, parts, previous,
-                  cancellable, error);
 }
 
 BallastView *
@@ -416,6 +341,18 @@ ballast_view_new (BallastCapture *capture,
                   GCancellable *cancellable,
                   GError **error)
 {
-  return ballast_view_new_for_runs (&(BallastRuns){ { capture }, 1 }, state, charts, parts,
+  return ballast_view_new_for_runs (&(BallastRuns){ { capture }, 1 }, NULL, state, charts, parts,
                                     previous, cancellable, error);
+}
+
+BallastView *
+ballast_view_new_like (const BallastView *view,
+                       const BallastViewState *state,
+                       BallastViewParts parts,
+                       const BallastView *previous,
+                       GError **error)
+{
+  return ballast_view_new_for_runs (
+      view->comparison != NULL ? &view->comparison->given : &(BallastRuns){ { view->given }, 1 },
+      get_given_series (view), state, view->charts, parts, previous, NULL, error);
 }

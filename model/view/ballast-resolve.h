@@ -15,24 +15,17 @@ BallastView *ballast_view_new (BallastCapture *capture,
                                GCancellable *cancellable,
                                GError **error);
 
-/* The same for a comparison; with no runs on side A, the view of B's first. */
+/* The same for a comparison; with no runs on side A, the view of B's first. That is the last
+ * capture of @series, if there is one.
+ */
 BallastView *ballast_view_new_for_runs (const BallastRuns *runs,
+                                        const BallastSeries *series,
                                         const BallastViewState *state,
                                         BallastChartKinds charts,
                                         BallastViewParts parts,
                                         const BallastView *previous,
                                         GCancellable *cancellable,
                                         GError **error);
-
-/* The same for a series, whose other charts show its @last capture. */
-BallastView *ballast_view_new_for_series (const BallastSeries *series,
-                                          BallastCapture *last,
-                                          const BallastViewState *state,
-                                          BallastChartKinds charts,
-                                          BallastViewParts parts,
-                                          const BallastView *previous,
-                                          GCancellable *cancellable,
-                                          GError **error);
 
 /* Whichever of these @lineup calls for. */
 BallastView *ballast_view_new_for_lineup (const BallastLineup *lineup,
@@ -42,5 +35,12 @@ BallastView *ballast_view_new_for_lineup (const BallastLineup *lineup,
                                           const BallastView *previous,
                                           GCancellable *cancellable,
                                           GError **error);
+
+/* The view of @view's captures in another @state. @previous is as for ballast_view_new(). Slow. */
+BallastView *ballast_view_new_like (const BallastView *view,
+                                    const BallastViewState *state,
+                                    BallastViewParts parts,
+                                    const BallastView *previous,
+                                    GError **error);
 
 G_END_DECLS

@@ -50,17 +50,17 @@ ballast_view_new_for_lineup (const BallastLineup *lineup,
       runs.labels[i] = lineup->labels->pdata[i];
     }
 
-  if (!lineup->is_series)
-    view = ballast_view_new_for_runs (&runs, state, charts, parts, previous, cancellable, error);
-  else if ((series = dup_series (lineup, state, previous, cancellable, error)) != NULL)
-    view = ballast_view_new_for_series (series, lineup->captures->pdata[lineup->captures->len - 1],
-                                        state, charts, parts, previous, cancellable, error);
+  if (lineup->is_series)
+    {
+      runs = (BallastRuns){ { lineup->captures->pdata[lineup->captures->len - 1] }, 1 };
+      series = dup_series (lineup, state, previous, cancellable, error);
+      if (series == NULL)
+        return NULL;
+    }
 
-  if (view == NULL)
-    return NULL;
-
-  view->lineup = ballast_lineup_ref (lineup);
-  for (guint i = 0; lineup->notes != NULL && i < lineup->notes->len; i++)
-    g_ptr_array_insert (view->notes, (int) i, g_strdup (lineup->notes->pdata[i]));
+  view =
+      ballast_view_new_for_runs (&runs, series, state, charts, parts, previous, cancellable, error);
+  if (view != NULL)
+    view->lineup = ballast_lineup_ref (lineup);
   return view;
 }

@@ -1,54 +1,6 @@
 /* What the window, the command line and export ask of a resolved view. */
 
-#include <glib/gi18n.h>
-
 #include "model/view/ballast-view.h"
-#include "model/words/ballast-change-words.h"
-
-char *
-ballast_view_dup_search_summary (const BallastView *self)
-{
-  guint n = self->search->n_matches;
-  g_autofree char *scope = ballast_view_dup_scope_name (self);
-  g_autofree char *share = NULL;
-  g_autofree char *figures = NULL;
-
-  if (n == 0 && self->spot.is_searched)
-    return g_strdup_printf (_ ("In %s, %s at %s"), self->spot.why.class_name,
-                            ballast_format_bytes (self->spot.why.size).text,
-                            self->spot.why.address.text[0] != '\0' ? self->spot.why.address.text
-                                                                   : self->spot.why.id.text);
-  if (n == 0)
-    return scope != NULL ? g_strdup_printf (_ ("No matches in %s"), scope)
-                         : g_strdup (_ ("No matches"));
-
-  if (self->comparison != NULL)
-    figures = ballast_change_dup_sentence (
-        ballast_change_judge (self->comparison, self->search->total, TRUE), self->metric);
-  else
-    {
-      share = ballast_view_dup_share (self, self->search->total[0], NULL, BALLAST_NONE);
-      figures = g_strdup_printf (
-          "%s, %s", ballast_format_value (self->metric, self->search->total[0]).text, share);
-    }
-
-  /* Where there is a share of the scope, that names it. */
-  if (scope != NULL && (share == NULL || !ballast_view_shares_scope (self)))
-    return g_strdup_printf (g_dngettext (NULL, "%s match in %s, %s", "%s matches in %s, %s", n),
-                            ballast_format_count (n).text, scope, figures);
-
-  return g_strdup_printf (g_dngettext (NULL, "%s match, %s", "%s matches, %s", n),
-                          ballast_format_count (n).text, figures);
-}
-
-const char *
-ballast_view_get_total_label (const BallastView *self)
-{
-  return ballast_levels_has (&self->levels, BALLAST_LEVEL_BLOCK) ||
-                 ballast_levels_has (&self->levels, BALLAST_LEVEL_OWNER)
-             ? _ ("Retained")
-             : _ ("Total");
-}
 
 gboolean
 ballast_view_shows_owners (const BallastView *self)

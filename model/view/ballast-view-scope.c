@@ -1,12 +1,7 @@
-/* What a view's zoom leaves of the base tree, and how figures say that they are of it. */
+/* What a view's zoom leaves of the base tree. */
 
-#include <glib/gi18n.h>
-
-#include "model/base/ballast-names.h"
 #include "model/tree/ballast-transform.h"
 #include "model/view/ballast-view-steps.h"
-
-#define MAX_NAME_LENGTH 40
 
 BallastNodeId
 ballast_view_get_additive_top (const BallastView *self)
@@ -56,30 +51,6 @@ ballast_view_resolve_scope (BallastView *self)
                                         : ballast_tree_ref (filtered->base);
 }
 
-char *
-ballast_view_dup_scope_name (const BallastView *self)
-{
-  g_autofree char *printable = NULL;
-  g_autofree char *brief = NULL;
-
-  if (self->pane.top == BALLAST_NODE_ROOT)
-    return NULL;
-
-  printable = ballast_dup_printable (
-      ballast_span (ballast_tree_get_name (self->pane.tree, self->pane.top)));
-  brief = ballast_name_shorten (printable, BALLAST_NAME_BRIEF);
-  return ballast_name_dup_start (brief, MAX_NAME_LENGTH);
-}
-
-char *
-ballast_view_dup_scoped_label (const BallastView *self, const char *what)
-{
-  g_autofree char *scope = ballast_view_dup_scope_name (self);
-
-  return scope != NULL ? g_strdup_printf (C_ ("time in a thread", "%s in %s"), what, scope)
-                       : g_strdup (what);
-}
-
 gboolean
 ballast_view_shares_scope (const BallastView *self)
 {
@@ -91,25 +62,6 @@ ballast_view_get_share_base (const BallastView *self)
 {
   return ballast_view_shares_scope (self) ? ballast_view_get_table_total (self)
                                           : self->metric->total;
-}
-
-char *
-ballast_view_dup_share (const BallastView *self,
-                        gint64 value,
-                        const BallastTree *tree,
-                        BallastNodeId node)
-{
-  g_autofree char *scope = ballast_view_dup_scope_name (self);
-
-  if (!ballast_view_shares_scope (self) ||
-      (tree == self->pane.tree &&
-       (node == self->pane.top || !ballast_tree_contains (tree, self->pane.top, node))))
-    return g_strdup_printf (_ ("%s of all"),
-                            ballast_format_share (value, self->metric->total).text);
-
-  return g_strdup_printf (C_ ("a share of a thread", "%s of %s"),
-                          ballast_format_share (value, ballast_view_get_share_base (self)).text,
-                          scope);
 }
 
 GStrv

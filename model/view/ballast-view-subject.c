@@ -8,8 +8,6 @@
 #include "model/series/ballast-growth.h"
 #include "model/view/ballast-pins.h"
 #include "model/view/ballast-view-steps.h"
-#include "model/words/ballast-caveat-words.h"
-#include "model/words/ballast-leak-words.h"
 
 /* Shorter numbers are offsets in frames' names, or an address half typed. */
 #define LEAST_ADDRESS_DIGITS 6
@@ -84,9 +82,6 @@ ballast_view_resolve_growth (BallastView *self, const BallastView *previous, GEr
 
   g_object_unref (self->capture);
   self->capture = growth;
-  g_ptr_array_add (self->notes,
-                   ballast_series_dup_growth_note (self->series, self->trend,
-                                                   ballast_capture_get_metric (growth, 0)->total));
   return TRUE;
 }
 
@@ -122,24 +117,17 @@ static void
 resolve_spot (BallastView *self, const char *query)
 {
   BallastSpot *spot = &self->spot;
-  const BallastObjectName *start = &spot->why.address;
+  gboolean is_address = parse_address (query, &spot->address);
+  BallastObjectName start;
 
   if (!ballast_why (self->capture, query, &spot->why, NULL))
     spot->why = (BallastWhy){ .object = BALLAST_NONE };
 
   /* An index may look like an address, but then lies outside its block. */
-  if (start->is_hex)
-    {
-      spot->has_address = TRUE;
-      if (!parse_address (query, &spot->address) ||
-          spot->address - start->number >= (guint64) spot->why.size)
-        spot->address = start->number;
-      return;
-    }
-
-  spot->address = spot->why.id.number;
-  spot->has_address = ballast_capture_has_addresses (self->capture) &&
-                      (parse_address (query, &spot->address) || spot->why.id.is_hex);
+  start = spot->why.address.is_hex ? spot->why.address : spot->why.id;
+  if (start.is_hex && (!is_address || spot->address - start.number >= (guint64) spot->why.size))
+    spot->address = start.number;
+  spot->has_address = ballast_capture_has_addresses (self->capture) && (is_address || start.is_hex);
 }
 
 /* With or without "0x", as tools print them. */
@@ -163,9 +151,7 @@ resolve_neighbourhood (BallastView *self, const BallastView *previous)
   if (self->spot.why.object == BALLAST_NONE &&
       ballast_neighbourhood_suggest (self->capture) != BALLAST_NONE)
     {
-      if (self->state->subject != NULL)
-        g_ptr_array_add (self->notes,
-                         g_strdup_printf (_ ("There is no block “%s”."), self->state->subject));
+      self->subject_is_lost = self->state->subject != NULL;
       resolve_spot (self, ballast_graph_format_id (ballast_capture_get_graph (self->capture),
                                                    ballast_neighbourhood_suggest (self->capture))
                               .text);
@@ -227,16 +213,9 @@ ballast_view_resolve_subject (BallastView *self, const BallastView *previous, GE
     self->map = ballast_map_new (self->capture);
 
   if (ballast_view_draws (self, BALLAST_DRAWS_SERIES))
-    {
-      self->trend = find_trend (self, self->state->subject);
-      for (guint i = 0; i < self->series->caveats->len; i++)
-        g_ptr_array_add (self->notes, ballast_caveat_dup_text (&g_array_index (
-                                          self->series->caveats, BallastCaveat, i)));
-    }
+    self->trend = find_trend (self, self->state->subject);
   else if (ballast_view_draws_tree (self))
     resolve_callouts (self);
 
-  if (!ballast_view_draws_tree (self) && ballast_view_state_has_filters (self->state))
-    g_ptr_array_add (self->notes, g_strdup (_ ("Filters do not apply to this chart.")));
   return TRUE;
 }

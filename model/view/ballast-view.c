@@ -40,7 +40,6 @@ clear_view (gpointer data)
   g_clear_pointer (&self->explanation, ballast_explanation_unref);
   g_clear_pointer (&self->comparison, ballast_comparison_unref);
   g_free (self->search_error);
-  g_ptr_array_unref (self->notes);
   ballast_view_state_unref (self->state);
   g_object_unref (self->capture);
   g_object_unref (self->given);

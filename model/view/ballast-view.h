@@ -115,6 +115,7 @@ struct _BallastView
   gboolean zoom_is_lost; /* the pane shows the nearest ancestor that exists */
   BallastPane callers;   /* these two only for BALLAST_DRAWS_CALLERS */
   BallastPane callees;
+  guint32 callers_depth_limit; /* where their paths were cut, or 0 */
 
   BallastRows *rows;  /* of the scope */
   GArray *row_order;  /* the rows that weigh something, heaviest first */
@@ -130,11 +131,10 @@ struct _BallastView
   struct _BallastMap *map;
   BallastNeighbourhood *neighbourhood;
   BallastSpot spot;
+  gboolean subject_is_lost;  /* no block is the state's subject, so the spot is another */
   const BallastTrend *trend; /* the subject of a trend, or whose growth is shown */
   GArray *callouts;          /* of BallastCallout */
   gint64 budget;             /* in bytes; 0 for none */
-
-  GPtrArray *notes; /* sentences that the picture needs in order not to mislead */
 };
 
 BallastView *ballast_view_ref (const BallastView *self);
@@ -207,21 +207,9 @@ gboolean ballast_parse_memory_limit (const char *text, gint64 *bytes, GError **e
 /* What the rows share out. */
 gint64 ballast_view_get_table_total (const BallastView *self);
 
-/* What is zoomed into, in brief: "RenderThread". NULL for the whole. */
-char *ballast_view_dup_scope_name (const BallastView *self);
-
-/* "CPU time in RenderThread", or for the whole just @what. */
-char *ballast_view_dup_scoped_label (const BallastView *self, const char *what);
-
 /* Shares are of the scope, but of the whole capture where the zoom is into overlapping parts. */
 gboolean ballast_view_shares_scope (const BallastView *self);
 gint64 ballast_view_get_share_base (const BallastView *self);
-
-/* "5.5% of RenderThread" or "3.4% of all". The scope's own share is of all. @tree may be NULL. */
-char *ballast_view_dup_share (const BallastView *self,
-                              gint64 value,
-                              const BallastTree *tree,
-                              BallastNodeId node);
 
 /* The zoom that keeps the scope when the tree is turned. Turning back leaves the reversed steps. */
 GStrv ballast_view_dup_turned_zoom (const BallastView *self, gboolean inverted);
@@ -235,12 +223,6 @@ gboolean ballast_view_has_selves (const BallastView *self, const BallastTree *tr
 
 /* Whether nesting means holding, and not calling. */
 gboolean ballast_view_shows_owners (const BallastView *self);
-
-/* "Total", or for a graph "Retained". */
-const char *ballast_view_get_total_label (const BallastView *self);
-
-/* "5 matches, 24.0 MiB, 41.0% of all". */
-char *ballast_view_dup_search_summary (const BallastView *self);
 
 /* Comparing shares of the whole, where "100% → 100%" would say that nothing changed. */
 static inline gboolean

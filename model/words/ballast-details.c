@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "model/base/ballast-sort.h"
+#include "model/words/ballast-view-words.h"
 
 #define MAX_NEIGHBOURS 6
 

@@ -10,6 +10,7 @@
 #include "model/words/ballast-digest-private.h"
 #include "model/words/ballast-labels.h"
 #include "model/words/ballast-leak-words.h"
+#include "model/words/ballast-view-words.h"
 
 #define MAX_NAME_LENGTH 60
 

@@ -10,6 +10,7 @@
 #include "model/words/ballast-labels.h"
 #include "model/words/ballast-leak-words.h"
 #include "model/words/ballast-table-columns.h"
+#include "model/words/ballast-view-words.h"
 
 /* A longer path loses its middle. */
 #define OUTER_STEPS 3
@@ -130,23 +131,6 @@ add_example (BallastDigest *self, const BallastView *view, guint32 row)
                                          : view->rows->nodes[row]);
   self->path_title = view->comparison != NULL ? _ ("Where it changed most, outermost first")
                                               : _ ("Where it weighs most, outermost first");
-}
-
-BallastView *
-ballast_view_new_like (const BallastView *view,
-                       const BallastViewState *state,
-                       BallastViewParts parts,
-                       const BallastView *previous,
-                       GError **error)
-{
-  if (view->series != NULL && !view->series->is_of_moments)
-    return ballast_view_new_for_series (view->series, view->given, state, view->charts, parts,
-                                        previous, NULL, error);
-
-  return view->comparison != NULL
-             ? ballast_view_new_for_runs (&view->comparison->given, state, view->charts, parts,
-                                          previous, NULL, error)
-             : ballast_view_new (view->given, state, view->charts, parts, previous, NULL, error);
 }
 
 /* The view of which the command prints the table. */
@@ -423,8 +407,10 @@ add_warnings (BallastDigest *self, BallastCapture *capture, const char *prefix)
 static void
 add_doubts (BallastDigest *self, const BallastView *view)
 {
-  for (guint i = 0; i < view->notes->len; i++)
-    add_cell (self->doubts, view->notes->pdata[i]);
+  g_autoptr (GPtrArray) notes = ballast_view_list_notes (view);
+
+  for (guint i = 0; i < notes->len; i++)
+    add_cell (self->doubts, notes->pdata[i]);
   if (view->comparison != NULL)
     add_warnings (self, ballast_runs_get_first (&view->comparison->given, BALLAST_SIDE_A), "A: ");
   add_warnings (self, view->given, view->comparison != NULL ? "B: " : "");

@@ -59,13 +59,6 @@ ballast_digest_append_markdown (const BallastDigest *self, const char *picture, 
 /* Appends one line of @text so that it stays text. */
 void ballast_markdown_append_text (GString *markdown, const char *text);
 
-/* The view of @view's captures in another @state. @previous is as for ballast_view_new(). Slow. */
-BallastView *ballast_view_new_like (const BallastView *view,
-                                    const BallastViewState *state,
-                                    BallastViewParts parts,
-                                    const BallastView *previous,
-                                    GError **error);
-
 /* The headline for @name's @change. */
 char *ballast_digest_dup_change (const BallastView *view, const char *name, BallastChange change);
 

@@ -9,4 +9,28 @@ G_BEGIN_DECLS
 /* What the rows are: "Function", "Class". */
 const char *ballast_view_get_row_label (const BallastView *self);
 
+/* "Total", or for a graph "Retained". */
+const char *ballast_view_get_total_label (const BallastView *self);
+
+/* What is zoomed into, in brief: "RenderThread". NULL for the whole. */
+char *ballast_view_dup_scope_name (const BallastView *self);
+
+/* "CPU time in RenderThread", or for the whole just @what. */
+char *ballast_view_dup_scoped_label (const BallastView *self, const char *what);
+
+/* "5.5% of RenderThread" or "3.4% of all". The scope's own share is of all. @tree may be NULL. */
+char *ballast_view_dup_share (const BallastView *self,
+                              gint64 value,
+                              const BallastTree *tree,
+                              BallastNodeId node);
+
+/* "5 matches, 24.0 MiB, 41.0% of all". */
+char *ballast_view_dup_search_summary (const BallastView *self);
+
+/* "Drop malloc: hides 12.0 MiB". */
+char *ballast_filter_dup_label (const BallastFilter *filter, const BallastMetric *metric);
+
+/* Sentences that the picture needs in order not to mislead. */
+GPtrArray *ballast_view_list_notes (const BallastView *self);
+
 G_END_DECLS

@@ -4,6 +4,7 @@
 
 #include "model/words/ballast-change-words.h"
 #include "model/words/ballast-leak-words.h"
+#include "model/words/ballast-view-words.h"
 
 static void
 append_comparison (GString *line, const BallastView *view)
@@ -152,10 +153,11 @@ ballast_picture_dup_captions (const BallastView *view, const char *names, gboole
 char *
 ballast_picture_dup_footnotes (const BallastView *view, const BallastVeil *veil)
 {
+  g_autoptr (GPtrArray) notes = ballast_view_list_notes (view);
   g_autoptr (GPtrArray) lines = g_ptr_array_new_with_free_func (g_free);
 
-  for (guint i = 0; i < view->notes->len; i++)
-    g_ptr_array_add (lines, g_strdup (view->notes->pdata[i]));
+  for (guint i = 0; i < notes->len; i++)
+    g_ptr_array_add (lines, g_strdup (notes->pdata[i]));
   if (view->comparison != NULL)
     add_warnings (lines, veil, ballast_runs_get_first (&view->comparison->given, BALLAST_SIDE_A),
                   _ ("Warning for A"));

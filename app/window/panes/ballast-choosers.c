@@ -4,6 +4,7 @@
 
 #include "app/window/document/ballast-view-actions.h"
 #include "model/capture/ballast-moments.h"
+#include "model/words/ballast-view-words.h"
 #include "widgets/parts/ballast-children.h"
 #include "widgets/parts/ballast-labels.h"
 

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "app/window/document/ballast-navigation.h"
+#include "model/words/ballast-view-words.h"
 
 struct _BallastSearchBar
 {

@@ -14,6 +14,7 @@
 #include "app/window/panes/ballast-suspect-list.h"
 #include "app/window/panes/ballast-verdict-card.h"
 #include "model/words/ballast-labels.h"
+#include "model/words/ballast-view-words.h"
 #include "widgets/chart-view/ballast-canvas.h"
 #include "widgets/chart-view/ballast-legend-bar.h"
 #include "widgets/chart-view/ballast-map-view.h"
@@ -74,15 +75,17 @@ offers_usage (BallastCapture *capture)
 static void
 update_notes (BallastViewer *self, const BallastView *view)
 {
+  g_autoptr (GPtrArray) notes = ballast_view_list_notes (view);
+
   ballast_box_clear (self->notes);
-  for (guint i = 0; i < view->notes->len; i++)
+  for (guint i = 0; i < notes->len; i++)
     {
       GtkBox *line = GTK_BOX (gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 6));
-      GtkWidget *text = g_object_new (GTK_TYPE_LABEL, "label", view->notes->pdata[i], "xalign", 0.0,
+      GtkWidget *text = g_object_new (GTK_TYPE_LABEL, "label", notes->pdata[i], "xalign", 0.0,
                                       "hexpand", TRUE, NULL);
 
       ballast_label_wrap (GTK_LABEL (text), LEAST_NOTE_LENGTH);
-      if (view->notes->len > 1)
+      if (notes->len > 1)
         gtk_box_append (line,
                         g_object_new (GTK_TYPE_LABEL, "label", "•", "valign", GTK_ALIGN_START,
                                       "accessible-role", GTK_ACCESSIBLE_ROLE_PRESENTATION, NULL));
@@ -90,7 +93,7 @@ update_notes (BallastViewer *self, const BallastView *view)
       gtk_box_append (self->notes, GTK_WIDGET (line));
     }
 
-  gtk_widget_set_visible (GTK_WIDGET (self->notes), view->notes->len > 0);
+  gtk_widget_set_visible (GTK_WIDGET (self->notes), notes->len > 0);
 }
 
 static void

@@ -2,6 +2,7 @@
 
 #include "app/cli/ballast-output.h"
 #include "model/words/ballast-change-words.h"
+#include "model/words/ballast-view-words.h"
 
 static void
 add_captures (JsonBuilder *json, GListModel *sources)
@@ -28,13 +29,13 @@ add_captures (JsonBuilder *json, GListModel *sources)
 static void
 add_series (JsonBuilder *json, const BallastView *view)
 {
+  g_autoptr (GPtrArray) notes = ballast_view_list_notes (view);
   const BallastTrend *lead = ballast_view_get_lead (view);
 
   ballast_json_add_count (json, "points", view->series->n_points);
   ballast_json_add_texts (json, "labels", (const char *const *) view->series->labels,
                           view->series->n_points);
-  ballast_json_add_texts (json, "notes", (const char *const *) view->notes->pdata,
-                          view->notes->len);
+  ballast_json_add_texts (json, "notes", (const char *const *) notes->pdata, notes->len);
   ballast_json_begin_array (json, "suspects");
   for (guint i = 0; i < view->series->suspects->len; i++)
     json_builder_add_string_value (json, ((BallastTrend *) view->series->suspects->pdata[i])->name);

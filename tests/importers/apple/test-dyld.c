@@ -147,9 +147,9 @@ compare_with_ten (int loading)
   g_autoptr (BallastViewState) state = ballast_view_state_new ();
   const BallastRuns runs = { { before, after }, 2, 1 };
   g_autoptr (BallastView) view =
-      ballast_view_new_for_runs (&runs, state, ballast_charts, 0, NULL, NULL, NULL);
+      ballast_view_new_for_runs (&runs, NULL, state, ballast_charts, 0, NULL, NULL, NULL);
   g_autoptr (BallastView) next =
-      ballast_view_new_for_runs (&runs, state, ballast_charts, 0, view, NULL, NULL);
+      ballast_view_new_for_runs (&runs, NULL, state, ballast_charts, 0, view, NULL, NULL);
 
   g_assert_cmpuint (ballast_runs_count (&view->comparison->runs, BALLAST_SIDE_A), ==, 10);
   g_assert_true (next->comparison == view->comparison);
@@ -180,7 +180,7 @@ test_newly_listed_image_is_no_growth (void)
   append_launch (log, "", 100, 80);
   g_string_append (log, "Press : 8.00 milliseconds (4.0%)\n");
   after = import_text (log->str);
-  view = ballast_view_new_for_runs (&(BallastRuns){ { before, after }, 2, 1 }, state,
+  view = ballast_view_new_for_runs (&(BallastRuns){ { before, after }, 2, 1 }, NULL, state,
                                     ballast_charts, BALLAST_VIEW_ROWS, NULL, NULL, NULL);
 
   g_assert_cmpint (view->explanation->grew, ==, 0);
@@ -194,8 +194,8 @@ test_too_many_runs_are_refused (void)
   g_autoptr (BallastViewState) state = ballast_view_state_new ();
   g_autoptr (GError) error = NULL;
 
-  g_assert_null (ballast_view_new_for_runs (&(BallastRuns){ { capture, capture }, 2, 1 }, state,
-                                            ballast_charts, 0, NULL, NULL, &error));
+  g_assert_null (ballast_view_new_for_runs (&(BallastRuns){ { capture, capture }, 2, 1 }, NULL,
+                                            state, ballast_charts, 0, NULL, NULL, &error));
   g_assert_error (error, BALLAST_ERROR, BALLAST_ERROR_LIMIT);
 }
 

@@ -60,8 +60,9 @@ compare_runs (const BallastRuns *runs, const BallastViewState *state)
 {
   g_autoptr (BallastViewState) defaults = ballast_view_state_new ();
   g_autoptr (GError) error = NULL;
-  BallastView *view = ballast_view_new_for_runs (
-      runs, state != NULL ? state : defaults, ballast_charts, BALLAST_VIEW_ALL, NULL, NULL, &error);
+  BallastView *view =
+      ballast_view_new_for_runs (runs, NULL, state != NULL ? state : defaults, ballast_charts,
+                                 BALLAST_VIEW_ALL, NULL, NULL, &error);
 
   g_assert_no_error (error);
   return view;

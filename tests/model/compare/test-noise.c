@@ -5,6 +5,7 @@
 #include "model/capture/ballast-builder.h"
 #include "model/compare/ballast-outliers.h"
 #include "model/words/ballast-change-words.h"
+#include "model/words/ballast-view-words.h"
 #include "tests/model/compare/pairs.h"
 
 #define N_NAMES 2000
@@ -147,13 +148,14 @@ test_outlier_is_named_and_left_out (void)
 {
   g_autoptr (BallastView) view =
       compare_totals ((gint64[]){ 710, 1150, 720, 730, 720, 610, 620, 630, 620 }, 5, 4);
+  g_autoptr (GPtrArray) notes = NULL;
 
   g_assert_cmpint (view->explanation->whole.delta, ==, -10000);
   g_assert_cmpint (view->explanation->whole.verdict, ==, BALLAST_VERDICT_SHRANK);
   g_assert_cmpint (view->explanation->causes[0].delta, ==, view->explanation->whole.delta);
-  g_assert_cmpuint (view->notes->len, ==, 1);
-  g_assert_cmpstr (view->notes->pdata[0], ==,
-                   "Run 2 of A is an outlier at 1.1 KiB, and is left out.");
+  notes = ballast_view_list_notes (view);
+  g_assert_cmpuint (notes->len, ==, 1);
+  g_assert_cmpstr (notes->pdata[0], ==, "Run 2 of A is an outlier at 1.1 KiB, and is left out.");
 }
 
 static void

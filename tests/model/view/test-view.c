@@ -1,6 +1,8 @@
 /* Views of random captures under random states, against brute force over plain lists. */
 
 #include "model/base/ballast-error.h"
+#include "model/words/ballast-labels.h"
+#include "model/words/ballast-view-words.h"
 #include "tests/support/ballast-plain.h"
 #include "tests/support/ballast-test.h"
 #include "widgets/charts/ballast-charts.h"
@@ -443,6 +445,7 @@ vanished_zoom_falls_back (const Case *self)
   BallastNodeId node = pick_node (self);
   g_autoptr (BallastViewState) state = new_zoomed_state (self->view, node);
   g_autoptr (BallastView) view = NULL;
+  g_autoptr (GPtrArray) notes = NULL;
 
   ballast_list_add (&state->zoom, "gone");
   ballast_list_add (&state->zoom, "also gone");
@@ -451,7 +454,8 @@ vanished_zoom_falls_back (const Case *self)
   g_assert_false (self->view->zoom_is_lost);
   g_assert_true (view->zoom_is_lost);
   g_assert_cmpuint (view->pane.top, ==, node);
-  g_assert_nonnull (strstr (view->notes->pdata[0], ballast_tree_get_name (view->pane.tree, node)));
+  notes = ballast_view_list_notes (view);
+  g_assert_nonnull (strstr (notes->pdata[0], ballast_tree_get_label (view->pane.tree, node)));
 }
 
 static void
@@ -472,14 +476,15 @@ assert_same_pane (const BallastPane *a, const BallastPane *b)
 static char *
 dump_view (const BallastView *view)
 {
+  g_autoptr (GPtrArray) notes = ballast_view_list_notes (view);
   g_autofree char *rows = dump_rows (view);
   g_autofree char *search = view->search != NULL ? ballast_view_dup_search_summary (view) : NULL;
   GString *text = g_string_new (search);
 
   g_string_append_printf (text, "\n%s%s %d %" G_GINT64_FORMAT " %u", rows, view->chart->id,
                           view->zoom_is_lost, view->total, view->row_order->len);
-  for (guint i = 0; i < view->notes->len; i++)
-    g_string_append (text, view->notes->pdata[i]);
+  for (guint i = 0; i < notes->len; i++)
+    g_string_append (text, notes->pdata[i]);
 
   return g_string_free (text, FALSE);
 }

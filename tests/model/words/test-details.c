@@ -4,6 +4,7 @@
 #include "model/words/ballast-details.h"
 #include "model/words/ballast-labels.h"
 #include "model/words/ballast-table-columns.h"
+#include "model/words/ballast-view-words.h"
 #include "tests/support/ballast-plain.h"
 #include "tests/support/ballast-test.h"
 #include "widgets/charts/ballast-charts.h"
@@ -97,8 +98,8 @@ test_comparison_is_of_the_zoom (void)
                                                     .chart = "callers",
                                                     .subject = "copy" });
   g_autoptr (BallastView) view =
-      ballast_view_new_for_runs (&(BallastRuns){ { before, after }, 2, 1 }, state, ballast_charts,
-                                 BALLAST_VIEW_ALL, NULL, NULL, NULL);
+      ballast_view_new_for_runs (&(BallastRuns){ { before, after }, 2, 1 }, NULL, state,
+                                 ballast_charts, BALLAST_VIEW_ALL, NULL, NULL, NULL);
   g_autofree char *summary = ballast_view_dup_search_summary (view);
 
   g_assert_true (g_str_has_prefix (summary, "1 match in loader, 20 "));

@@ -1,6 +1,7 @@
 /* Shapes that overflow a recursive walk or stall a quadratic one, from import to pixels. */
 
 #include "model/capture/ballast-builder.h"
+#include "model/words/ballast-view-words.h"
 #include "tests/support/ballast-plain.h"
 #include "tests/support/ballast-test.h"
 #include "widgets/charts/ballast-charts.h"
@@ -128,6 +129,7 @@ test_inversion_is_cut_and_says_so (void)
   g_autoptr (BallastView) view = NULL;
   BallastStackId stack = BALLAST_STACK_ROOT;
   guint32 limit;
+  g_autoptr (GPtrArray) notes = NULL;
 
   ballast_builder_add_metric (builder, "samples", "Samples", BALLAST_UNIT_COUNT);
   for (int i = 0; i < N; i++)
@@ -145,7 +147,8 @@ test_inversion_is_cut_and_says_so (void)
   for (BallastNodeId depth = 1; depth <= limit; depth++)
     g_assert_cmpint (view->pane.tree->total[0][depth], ==, N - depth + 1);
   g_assert_cmpint (view->rows->total[0][0], ==, N);
-  g_assert_nonnull (strstr (view->notes->pdata[0], "left out"));
+  notes = ballast_view_list_notes (view);
+  g_assert_nonnull (strstr (notes->pdata[0], "left out"));
 }
 
 static void

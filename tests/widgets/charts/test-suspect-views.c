@@ -3,6 +3,7 @@
 #include "model/words/ballast-details.h"
 #include "model/words/ballast-digest.h"
 #include "model/words/ballast-leak-words.h"
+#include "model/words/ballast-view-words.h"
 #include "tests/support/ballast-test.h"
 #include "widgets/charts/ballast-charts.h"
 
@@ -82,19 +83,20 @@ test_growth_adds_up_to_the_trend (void)
   g_autoptr (BallastView) one = new_view (lineup, "{'growth_of': 'drip'}", all, NULL);
   g_autoptr (BallastView) last = new_view (lineup, "{'chart': 'flame'}", one, NULL);
   g_autoptr (BallastDigest) digest = new_digest (one);
+  g_autoptr (GPtrArray) of_all = ballast_view_list_notes (all);
+  g_autoptr (GPtrArray) of_one = ballast_view_list_notes (one);
 
   g_assert_cmpstr (all->chart->id, ==, "flame");
   assert_records (all->capture, "stack", "samples",
                   "main;drip;malloc 25000\nmain;warm;malloc 30000\n");
   g_assert_cmpint (trend->series->totals[N_POINTS - 1] - trend->series->totals[0], ==, 49000);
-  g_assert_cmpstr (all->notes->pdata[0], ==,
+  g_assert_cmpstr (of_all->pdata[0], ==,
                    "Only what was gained from run-1 to run-6: 55,000. Other parts shrank by "
                    "6,000, which leaves the trend's +49,000.");
 
   assert_records (one->capture, "stack", "samples", "main;drip;malloc 25000\n");
   g_assert_cmpint (one->pane.tree->total[0][BALLAST_NODE_ROOT], ==, 25000);
-  g_assert_true (
-      g_str_has_suffix (one->notes->pdata[0], "1,000, which leaves the trend's +24,000."));
+  g_assert_true (g_str_has_suffix (of_one->pdata[0], "1,000, which leaves the trend's +24,000."));
   g_assert_cmpstr (digest->title, ==, "drip gained 25,000 samples over 6 captures");
   g_assert_cmpstr (digest->command, ==,
                    "ballast top --metric=samples --growth-of=drip ./run-1 ./run-2 ./run-3 ./run-4 "

@@ -5,6 +5,7 @@
 #include "model/base/ballast-names.h"
 #include "model/words/ballast-change-words.h"
 #include "model/words/ballast-labels.h"
+#include "model/words/ballast-view-words.h"
 #include "widgets/charts/paint/ballast-painter.h"
 
 gboolean
