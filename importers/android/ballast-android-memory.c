@@ -166,11 +166,8 @@ ballast_android_memory_add_metrics (BallastAndroidMemory *self)
 
   for (guint i = 0; i < G_N_ELEMENTS (metrics); i++)
     if ((metrics[i].figures & ~self->figures) == 0)
-      ballast_builder_set_metric_meaning (
-          self->builder,
-          ballast_builder_add_metric (self->builder, metrics[i].name, _ (metrics[i].label),
-                                      BALLAST_UNIT_BYTES),
-          _ (metrics[i].meaning));
+      ballast_builder_add_metric (self->builder, metrics[i].name, _ (metrics[i].label),
+                                  BALLAST_UNIT_BYTES, _ (metrics[i].meaning));
 
   if (!has_totals)
     ballast_builder_warn_cut_off (self->builder,

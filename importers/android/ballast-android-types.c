@@ -135,12 +135,11 @@ ballast_android_is_file (BallastSpan name)
 guint
 ballast_android_add_unreclaimable_metric (BallastBuilder *builder)
 {
-  guint metric = ballast_builder_add_metric (builder, "unreclaimable", _ ("Unreclaimable"),
-                                             BALLAST_UNIT_BYTES);
+  guint metric =
+      ballast_builder_add_metric (builder, "unreclaimable", _ ("Unreclaimable"), BALLAST_UNIT_BYTES,
+                                  _ ("Memory in RAM or swapped, without the clean pages of "
+                                     "files, which the system can drop and read again."));
 
-  ballast_builder_set_metric_meaning (builder, metric,
-                                      _ ("Memory in RAM or swapped, without the clean pages of "
-                                         "files, which the system can drop and read again."));
   ballast_builder_set_charged_metric (builder, metric);
   return metric;
 }

@@ -330,9 +330,8 @@ add_metrics (Parser *self)
       !ballast_simpleperf_table_has (&self->block->table, BALLAST_SIMPLEPERF_SAMPLES))
     return;
 
-  ballast_builder_add_metric (builder, "samples", _ ("Samples"), BALLAST_UNIT_COUNT);
-  ballast_builder_set_metric_meaning (
-      builder, BALLAST_SIMPLEPERF_METRIC_SAMPLES,
+  ballast_builder_add_metric (
+      builder, "samples", _ ("Samples"), BALLAST_UNIT_COUNT,
       self->block->has_trees
           ? _ ("Samples, whatever each weighs. The report counts them by function; they are spread "
                "over its stacks in proportion to the events.")

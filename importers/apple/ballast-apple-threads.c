@@ -16,11 +16,11 @@ void
 ballast_apple_add_weight_metric (BallastBuilder *builder, BallastUnit unit)
 {
   if (unit == BALLAST_UNIT_NANOSECONDS)
-    ballast_builder_add_metric (builder, "time", _ ("Time"), unit);
+    ballast_builder_add_metric (builder, "time", _ ("Time"), unit, NULL);
   else if (unit == BALLAST_UNIT_COUNT)
-    ballast_builder_add_metric (builder, "cycles", _ ("CPU cycles"), unit);
+    ballast_builder_add_metric (builder, "cycles", _ ("CPU cycles"), unit, NULL);
   else
-    ballast_builder_add_metric (builder, "bytes", _ ("Bytes"), unit);
+    ballast_builder_add_metric (builder, "bytes", _ ("Bytes"), unit, NULL);
 }
 
 static gboolean
@@ -116,9 +116,9 @@ ballast_apple_threads_init (BallastAppleThreads *self, BallastBuilder *builder)
   self->states[FALSE] = ballast_builder_intern (builder, ballast_span ("Busy"));
   self->states[TRUE] = ballast_builder_intern (builder, ballast_span ("Waiting"));
 
-  ballast_builder_add_metric (builder, "samples", _ ("Samples"), BALLAST_UNIT_COUNT);
-  ballast_builder_set_metric_meaning (
-      builder, 0, _ ("One look at one thread, which may be waiting. This is not CPU time."));
+  ballast_builder_add_metric (
+      builder, "samples", _ ("Samples"), BALLAST_UNIT_COUNT,
+      _ ("One look at one thread, which may be waiting. This is not CPU time."));
   ballast_apple_add_thread_attributes (builder);
 }
 

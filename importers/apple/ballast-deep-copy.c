@@ -194,7 +194,8 @@ read_weight (Parser *self, BallastSpan text, BallastAppleSize *weight)
             self->measure = units[i].measure;
             ballast_apple_add_weight_metric (self->builder, self->measure);
             if (self->count_column != 0)
-              ballast_builder_add_metric (self->builder, "count", _ ("Count"), BALLAST_UNIT_COUNT);
+              ballast_builder_add_metric (self->builder, "count", _ ("Count"), BALLAST_UNIT_COUNT,
+                                          NULL);
           }
 
         *weight = (BallastAppleSize){ (gint64) value, scale > 1 ? units[i].factor / scale : 0 };

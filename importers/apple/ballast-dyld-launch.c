@@ -224,13 +224,11 @@ ballast_dyld_build (BallastBuilder *builder,
   g_autoptr (GHashTable) index_of_name = g_hash_table_new (NULL, NULL);
   gint64 own[BALLAST_DYLD_N_PHASES] = { 0 }, total = 0;
 
-  ballast_builder_add_metric (builder, "time",
-                              n_launches > 1 ? _ ("Mean pre-main time") : _ ("Pre-main time"),
-                              BALLAST_UNIT_NANOSECONDS);
-  ballast_builder_set_metric_meaning (builder, 0,
-                                      n_launches > 1
-                                          ? _ ("Time before main(), as the mean of the launches.")
-                                          : _ ("Time before main()."));
+  ballast_builder_add_metric (
+      builder, "time", n_launches > 1 ? _ ("Mean pre-main time") : _ ("Pre-main time"),
+      BALLAST_UNIT_NANOSECONDS,
+      n_launches > 1 ? _ ("Time before main(), as the mean of the launches.")
+                     : _ ("Time before main()."));
   ballast_builder_add_attribute (builder, "phase", _ ("Phase"), BALLAST_ATTRIBUTE_COLOUR);
   ballast_builder_add_grouping (builder, _ ("Phase"), "stack");
   ballast_builder_set_default_chart (builder, "treemap");

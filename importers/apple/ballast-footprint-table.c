@@ -146,8 +146,8 @@ add_metrics (const BallastFootprint *self, guint *column_of)
       {
         ballast_builder_add_metric (builder, columns[i].name, _ (columns[i].label),
                                     i == BALLAST_FOOTPRINT_REGIONS ? BALLAST_UNIT_COUNT
-                                                                   : BALLAST_UNIT_BYTES);
-        ballast_builder_set_metric_meaning (builder, n_metrics, _ (columns[i].meaning));
+                                                                   : BALLAST_UNIT_BYTES,
+                                    _ (columns[i].meaning));
         column_of[n_metrics++] = i;
       }
 

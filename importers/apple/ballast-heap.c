@@ -331,12 +331,11 @@ declare_totals (Parser *self, Table *table)
 static void
 add_columns (BallastBuilder *builder, gboolean has_classes)
 {
-  ballast_builder_add_metric (builder, "bytes", _ ("Bytes"), BALLAST_UNIT_BYTES);
-  ballast_builder_add_metric (builder, "count", _ ("Blocks"), BALLAST_UNIT_COUNT);
-  ballast_builder_set_metric_meaning (
-      builder, BYTES,
+  ballast_builder_add_metric (
+      builder, "bytes", _ ("Bytes"), BALLAST_UNIT_BYTES,
       _ ("Live malloc blocks, at the size to which the allocator rounded them up."));
-  ballast_builder_set_metric_meaning (builder, COUNT, _ ("Live malloc blocks."));
+  ballast_builder_add_metric (builder, "count", _ ("Blocks"), BALLAST_UNIT_COUNT,
+                              _ ("Live malloc blocks."));
 
   ballast_builder_add_attribute (builder, "class", _ ("Class"), BALLAST_ATTRIBUTE_ROWS);
   ballast_builder_add_attribute (builder, "library", _ ("Library"),

@@ -197,7 +197,9 @@ ballast_leaks_read_trace (BallastAppleReport *report, const BallastLeaksObject *
   g_autoptr (BallastGraphBuilder) graph = ballast_graph_builder_new (builder, BALLAST_ID_HEX);
   g_autoptr (GHashTable) edges = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   Trace trace = { report, builder, graph, edges, { add_paths, &trace } };
-  guint paths = ballast_builder_add_metric (builder, "paths", _ ("Paths"), BALLAST_UNIT_COUNT);
+  ballast_builder_add_metric (builder, "paths", _ ("Paths"), BALLAST_UNIT_COUNT,
+                              _ ("Paths from the traced block to the roots that hold it. "
+                                 "This is not an amount of memory."));
   BallastStringId name = ballast_leaks_intern_name (builder, traced);
   BallastSpan line;
 
@@ -215,9 +217,6 @@ ballast_leaks_read_trace (BallastAppleReport *report, const BallastLeaksObject *
   ballast_apple_tree_clear (&trace.tree);
   g_free (trace.path.items);
   ballast_graph_builder_finish (graph);
-  ballast_builder_set_metric_meaning (builder, paths,
-                                      _ ("Paths from the traced block to the roots that hold it. "
-                                         "This is not an amount of memory."));
   ballast_builder_add_grouping (builder, _ ("Holders"), "stack");
   ballast_builder_set_default_chart (builder, "flame");
 }

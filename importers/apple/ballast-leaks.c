@@ -372,9 +372,9 @@ add_records (Parser *self)
 
   ballast_builder_set_lists_leaks (builder, !is_live);
   ballast_builder_add_metric (builder, "bytes", is_live ? _ ("Bytes") : _ ("Leaked bytes"),
-                              BALLAST_UNIT_BYTES);
+                              BALLAST_UNIT_BYTES, NULL);
   ballast_builder_add_metric (builder, "count", is_live ? _ ("Blocks") : _ ("Leaks"),
-                              BALLAST_UNIT_COUNT);
+                              BALLAST_UNIT_COUNT, NULL);
   for (guint i = 0; i < N_METRICS; i++)
     ballast_builder_set_metric_meaning (
         builder, i,

@@ -97,10 +97,8 @@ set_layout (Parser *self, Layout layout)
       self->report->in_body = TRUE;
       if (layout == LAYOUT_EVENTS)
         {
-          ballast_builder_add_metric (self->builder, "allocated", _ ("Ever allocated"),
-                                      BALLAST_UNIT_BYTES);
-          ballast_builder_set_metric_meaning (
-              self->builder, ALLOCATED,
+          ballast_builder_add_metric (
+              self->builder, "allocated", _ ("Ever allocated"), BALLAST_UNIT_BYTES,
               _ ("Every allocation among the events, freed or not. This is churn, not usage."));
         }
     }
@@ -334,13 +332,11 @@ malloc_history_parse (BallastInput *input, BallastBuilder *builder, GError **err
   g_autoptr (BallastMallocReplay) replay = ballast_malloc_replay_new (builder);
   Parser parser = { &report, builder, stacks, replay };
 
-  ballast_builder_add_metric (builder, "bytes", _ ("Live bytes"), BALLAST_UNIT_BYTES);
-  ballast_builder_add_metric (builder, "count", _ ("Allocations"), BALLAST_UNIT_COUNT);
-  ballast_builder_set_metric_meaning (builder, BALLAST_MALLOC_BYTES,
-                                      _ ("Live malloc blocks and VM regions. With the regions, the "
-                                         "total can exceed the physical footprint."));
-  ballast_builder_set_metric_meaning (builder, BALLAST_MALLOC_COUNT,
-                                      _ ("Live malloc blocks and VM regions."));
+  ballast_builder_add_metric (builder, "bytes", _ ("Live bytes"), BALLAST_UNIT_BYTES,
+                              _ ("Live malloc blocks and VM regions. With the regions, the "
+                                 "total can exceed the physical footprint."));
+  ballast_builder_add_metric (builder, "count", _ ("Allocations"), BALLAST_UNIT_COUNT,
+                              _ ("Live malloc blocks and VM regions."));
   ballast_builder_add_attribute (builder, "thread", _ ("Thread"), 0);
 
   read_report (&parser);

@@ -102,8 +102,8 @@ add_columns (Nest *self, gboolean with_footprint)
       if (metric->unit != BALLAST_UNIT_BYTES || (is_footprint && !with_footprint))
         continue;
 
-      ballast_builder_add_metric (self->builder, metric->name, metric->label, metric->unit);
-      ballast_builder_set_metric_meaning (self->builder, self->n_sizes, metric->meaning);
+      ballast_builder_add_metric (self->builder, metric->name, metric->label, metric->unit,
+                                  metric->meaning);
       if (i == ballast_capture_get_default_metric (from))
         ballast_builder_set_default_metric (self->builder, self->n_sizes);
       if (is_footprint)
@@ -116,8 +116,7 @@ add_columns (Nest *self, gboolean with_footprint)
   self->swapped = find_size (self, "swapped");
   self->resident = find_size (self, "resident");
 
-  count = ballast_builder_add_metric (self->builder, "count", _ ("Blocks"), BALLAST_UNIT_COUNT);
-  ballast_builder_set_metric_meaning (self->builder, count,
+  count = ballast_builder_add_metric (self->builder, "count", _ ("Blocks"), BALLAST_UNIT_COUNT,
                                       _ ("Live blocks whose addresses the reports give."));
 
   for (guint i = 0; i < ballast_capture_get_n_attributes (from); i++)

@@ -15,12 +15,10 @@
 guint
 ballast_apple_add_footprint_metric (BallastBuilder *builder)
 {
-  guint metric = ballast_builder_add_metric (builder, BALLAST_FOOTPRINT_METRIC, _ ("Footprint"),
-                                             BALLAST_UNIT_BYTES);
-
-  ballast_builder_set_metric_meaning (
-      builder, metric,
+  guint metric = ballast_builder_add_metric (
+      builder, BALLAST_FOOTPRINT_METRIC, _ ("Footprint"), BALLAST_UNIT_BYTES,
       _ ("What the system charges to the process, including memory that is not mapped into it."));
+
   ballast_builder_set_charged_metric (builder, metric);
   return metric;
 }

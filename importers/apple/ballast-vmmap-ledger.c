@@ -290,10 +290,8 @@ static guint
 add_metric (BallastVmmapLedger *self, const char *name, const char *label, const char *meaning)
 {
   gboolean is_count = g_str_equal (name, "count");
-  guint metric = ballast_builder_add_metric (self->builder, name, label,
-                                             is_count ? BALLAST_UNIT_COUNT : BALLAST_UNIT_BYTES);
-
-  ballast_builder_set_metric_meaning (self->builder, metric, meaning);
+  guint metric = ballast_builder_add_metric (
+      self->builder, name, label, is_count ? BALLAST_UNIT_COUNT : BALLAST_UNIT_BYTES, meaning);
 
   /* The sizes come in the order of their worth. */
   if (!is_count)

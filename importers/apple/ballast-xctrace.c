@@ -286,7 +286,8 @@ add_sample (Parser *self)
       self->weight_tag = weight->tag;
       ballast_apple_add_weight_metric (
           self->builder, weight->tag == WEIGHT ? BALLAST_UNIT_NANOSECONDS : BALLAST_UNIT_COUNT);
-      ballast_builder_add_metric (self->builder, "samples", _ ("Samples"), BALLAST_UNIT_COUNT);
+      ballast_builder_add_metric (self->builder, "samples", _ ("Samples"), BALLAST_UNIT_COUNT,
+                                  NULL);
     }
 
   if (row[TIME].tag == TIME && row[TIME].number != BALLAST_UNKNOWN)

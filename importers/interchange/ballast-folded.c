@@ -404,7 +404,7 @@ folded_parse (BallastInput *input, BallastBuilder *builder, GError **error)
                     .held.texts = ballast_strings_new (),
                     .suspects.texts = ballast_strings_new () };
   guint samples =
-      ballast_builder_add_metric (builder, "samples", _ ("Samples"), BALLAST_UNIT_COUNT);
+      ballast_builder_add_metric (builder, "samples", _ ("Samples"), BALLAST_UNIT_COUNT, NULL);
   BallastSpan line;
 
   while (ballast_input_next_line (input, &line))

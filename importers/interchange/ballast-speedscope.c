@@ -291,9 +291,9 @@ add_metrics (Parser *self, guint decimals, guint *metric_of_unit)
       if (*metric != BALLAST_NONE)
         continue;
 
-      *metric = ballast_builder_add_metric (self->builder, metrics[unit].name,
-                                            _ (metrics[unit].label), unit);
-      ballast_builder_set_metric_meaning (self->builder, *metric, _ (metrics[unit].meaning));
+      *metric =
+          ballast_builder_add_metric (self->builder, metrics[unit].name, _ (metrics[unit].label),
+                                      unit, _ (metrics[unit].meaning));
       if (unit == BALLAST_UNIT_COUNT)
         ballast_builder_raise_decimals (self->builder, *metric, decimals);
     }

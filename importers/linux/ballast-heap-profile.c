@@ -52,7 +52,7 @@ add_metrics (BallastHeapProfile *self)
     if (self->has_column[metrics[i].column])
       {
         guint metric = ballast_builder_add_metric (self->builder, metrics[i].name,
-                                                   _ (metrics[i].label), metrics[i].unit);
+                                                   _ (metrics[i].label), metrics[i].unit, NULL);
         g_autoptr (GString) meaning =
             g_string_new (self->meaning != NULL ? self->meaning : _ (metrics[i].meaning));
 

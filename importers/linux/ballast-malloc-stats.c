@@ -458,9 +458,9 @@ add_record (Log *self, const char *state, BallastStringId name, const gint64 *va
 static guint
 add_metric (Log *self, const char *name, const char *label, const char *meaning)
 {
-  guint metric = ballast_builder_add_metric (self->builder, name, label, BALLAST_UNIT_BYTES);
+  guint metric =
+      ballast_builder_add_metric (self->builder, name, label, BALLAST_UNIT_BYTES, meaning);
 
-  ballast_builder_set_metric_meaning (self->builder, metric, meaning);
   return metric;
 }
 

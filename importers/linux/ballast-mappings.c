@@ -208,10 +208,10 @@ add_metrics (BallastMappings *self, guint known)
   for (guint i = 0; i < BALLAST_N_FIGURES; i++)
     if (known >> i & 1)
       {
-        guint metric = ballast_builder_add_metric (self->builder, metrics[i].name,
-                                                   _ (metrics[i].label), BALLAST_UNIT_BYTES);
+        guint metric =
+            ballast_builder_add_metric (self->builder, metrics[i].name, _ (metrics[i].label),
+                                        BALLAST_UNIT_BYTES, _ (metrics[i].meaning));
 
-        ballast_builder_set_metric_meaning (self->builder, metric, _ (metrics[i].meaning));
         if (self->stated_totals.known >> i & 1)
           ballast_builder_declare_total (self->builder, metric, self->stated_totals.values[i], 0);
         if (i == BALLAST_FIGURE_RESIDENT || (i == BALLAST_FIGURE_PSS && !(known & BIT (RESIDENT))))

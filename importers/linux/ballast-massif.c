@@ -499,17 +499,15 @@ static void
 add_peak (Massif *self, const Snapshot *peak)
 {
   BallastBuilder *builder = self->builder;
-  guint metric =
-      ballast_builder_add_metric (builder, "bytes", _ ("Bytes at the peak"), BALLAST_UNIT_BYTES);
+  guint metric = ballast_builder_add_metric (
+      builder, "bytes", _ ("Bytes at the peak"), BALLAST_UNIT_BYTES,
+      self->counts_pages ? _ ("A byte of the pages that were mapped at the peak, touched or not.")
+                         : _ ("A byte that the program had asked for and not freed at the peak, "
+                              "without the allocator's overhead."));
   g_autofree char *time = dup_time (self, peak);
   g_autofree char *text =
       g_strdup_printf (_ ("snapshot %s, after %s"), ballast_format_count (peak->number).text, time);
 
-  ballast_builder_set_metric_meaning (
-      builder, metric,
-      self->counts_pages ? _ ("A byte of the pages that were mapped at the peak, touched or not.")
-                         : _ ("A byte that the program had asked for and not freed at the peak, "
-                              "without the allocator's overhead."));
   for (guint32 i = 0; i < peak->n_parts; i++)
     ballast_builder_add_record (builder, get_part (self, peak, i)->stack, NULL,
                                 &get_part (self, peak, i)->bytes);
@@ -537,8 +535,7 @@ add_measures (Massif *self)
       gint64 values[G_N_ELEMENTS (measures)] = { 0 };
 
       ballast_builder_add_metric (builder, measures[i].name, _ (measures[i].label),
-                                  measures[i].unit);
-      ballast_builder_set_metric_meaning (builder, i, _ (measures[i].meaning));
+                                  measures[i].unit, _ (measures[i].meaning));
       for (guint32 j = 0; j < snapshot->n_parts; j++)
         {
           values[i] = get_part (self, snapshot, j)->bytes;

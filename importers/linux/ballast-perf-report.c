@@ -488,9 +488,8 @@ build (Parser *self)
   ballast_android_add_events_metric (self->builder, self->chosen);
   ballast_android_set_interval (self->builder, self->chosen, self->n_events, self->n_samples);
   if (self->n_samples != BALLAST_UNKNOWN || has (self, COLUMN_SAMPLES))
-    ballast_builder_set_metric_meaning (
-        self->builder,
-        ballast_builder_add_metric (self->builder, "samples", _ ("Samples"), BALLAST_UNIT_COUNT),
+    ballast_builder_add_metric (
+        self->builder, "samples", _ ("Samples"), BALLAST_UNIT_COUNT,
         _ ("Samples, whatever each weighs. The report counts them by function; they are spread "
            "over its stacks in proportion to the events."));
 

@@ -312,17 +312,6 @@ add_moments (BallastReplay *self)
   ballast_builder_offer_moments (self->builder, "live", note);
 }
 
-static void
-add_metric (BallastReplay *self,
-            const char *name,
-            const char *label,
-            BallastUnit unit,
-            const char *meaning)
-{
-  ballast_builder_set_metric_meaning (
-      self->builder, ballast_builder_add_metric (self->builder, name, label, unit), meaning);
-}
-
 void
 ballast_replay_finish (BallastReplay *self)
 {
@@ -331,17 +320,20 @@ ballast_replay_finish (BallastReplay *self)
   g_autofree char *duration =
       g_strdup_printf ("%s ms", ballast_format_count (self->milliseconds).text);
 
-  add_metric (self, "peak", _ ("Bytes at the peak"), BALLAST_UNIT_BYTES,
-              _ ("A byte that was allocated and not freed when the whole heap was largest."));
-  add_metric (self, "leaked", _ ("Bytes left at the end"), BALLAST_UNIT_BYTES,
-              _ ("A byte that was never freed, whether or not the program could still reach it."));
-  add_metric (self, "allocations", _ ("Allocations"), BALLAST_UNIT_COUNT,
-              _ ("A call that allocated, at any time of the run."));
-  add_metric (
-      self, "temporary", _ ("Temporary allocations"), BALLAST_UNIT_COUNT,
+  ballast_builder_add_metric (
+      self->builder, "peak", _ ("Bytes at the peak"), BALLAST_UNIT_BYTES,
+      _ ("A byte that was allocated and not freed when the whole heap was largest."));
+  ballast_builder_add_metric (
+      self->builder, "leaked", _ ("Bytes left at the end"), BALLAST_UNIT_BYTES,
+      _ ("A byte that was never freed, whether or not the program could still reach it."));
+  ballast_builder_add_metric (self->builder, "allocations", _ ("Allocations"), BALLAST_UNIT_COUNT,
+                              _ ("A call that allocated, at any time of the run."));
+  ballast_builder_add_metric (
+      self->builder, "temporary", _ ("Temporary allocations"), BALLAST_UNIT_COUNT,
       _ ("An allocation that was freed straight away, with no other allocation or free between."));
-  add_metric (self, "allocated", _ ("Bytes ever allocated"), BALLAST_UNIT_BYTES,
-              _ ("A byte that was allocated at any time of the run, freed or not."));
+  ballast_builder_add_metric (
+      self->builder, "allocated", _ ("Bytes ever allocated"), BALLAST_UNIT_BYTES,
+      _ ("A byte that was allocated at any time of the run, freed or not."));
 
   for (guint32 i = 0; i < self->sites.len; i++)
     {

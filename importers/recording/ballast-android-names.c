@@ -75,9 +75,9 @@ ballast_android_add_events_metric (BallastBuilder *builder, const char *event)
                        event);
   const char *label = event[0] != '\0' ? event : _ ("Events");
   guint metric =
-      is_clock
-          ? ballast_builder_add_metric (builder, "events", _ ("CPU time"), BALLAST_UNIT_NANOSECONDS)
-          : ballast_builder_add_metric (builder, "events", label, BALLAST_UNIT_COUNT);
+      is_clock ? ballast_builder_add_metric (builder, "events", _ ("CPU time"),
+                                             BALLAST_UNIT_NANOSECONDS, NULL)
+               : ballast_builder_add_metric (builder, "events", label, BALLAST_UNIT_COUNT, NULL);
 
   ballast_builder_set_metric_meaning (
       builder, metric,
@@ -88,8 +88,8 @@ ballast_android_add_events_metric (BallastBuilder *builder, const char *event)
 void
 ballast_android_add_wall_metric (BallastBuilder *builder)
 {
-  guint wall =
-      ballast_builder_add_metric (builder, "events", _ ("Wall time"), BALLAST_UNIT_NANOSECONDS);
+  guint wall = ballast_builder_add_metric (builder, "events", _ ("Wall time"),
+                                           BALLAST_UNIT_NANOSECONDS, NULL);
 
   ballast_builder_set_counts_waiting (builder, wall);
   ballast_builder_set_metric_meaning (

@@ -261,17 +261,6 @@ choose_event (BallastRecording *self, GError **error)
 }
 
 static void
-add_metric (BallastBuilder *builder,
-            const char *name,
-            const char *label,
-            BallastUnit unit,
-            const char *meaning)
-{
-  ballast_builder_set_metric_meaning (
-      builder, ballast_builder_add_metric (builder, name, label, unit), meaning);
-}
-
-static void
 add_metrics (BallastRecording *self, const char *event)
 {
   BallastBuilder *builder = self->builder;
@@ -280,19 +269,21 @@ add_metrics (BallastRecording *self, const char *event)
     ballast_android_add_wall_metric (builder);
   else
     ballast_android_add_events_metric (builder, event);
-  add_metric (builder, "samples", _ ("Samples"), BALLAST_UNIT_COUNT,
-              _ ("Samples, whatever each weighs."));
+  ballast_builder_add_metric (builder, "samples", _ ("Samples"), BALLAST_UNIT_COUNT,
+                              _ ("Samples, whatever each weighs."));
   if (self->is_off_cpu)
-    add_metric (builder, "off_cpu", _ ("Off-CPU time"), BALLAST_UNIT_NANOSECONDS,
-                _ ("Time asleep or waiting for a CPU, summed over threads, at the stack where each "
-                   "stopped. A sleep that began before the recording or outlasts it is left out."));
+    ballast_builder_add_metric (
+        builder, "off_cpu", _ ("Off-CPU time"), BALLAST_UNIT_NANOSECONDS,
+        _ ("Time asleep or waiting for a CPU, summed over threads, at the stack where each "
+           "stopped. A sleep that began before the recording or outlasts it is left out."));
   if (self->is_off_cpu && self->allows_weighed_sleeps && self->events->len == 1 &&
       is_sleep_event (self, 0))
     ballast_builder_set_default_metric (builder, METRIC_OFF_CPU);
   if (self->is_off_cpu && ballast_android_is_clock_event (ballast_span (event)))
-    add_metric (builder, "wall", _ ("Wall time"), BALLAST_UNIT_NANOSECONDS,
-                _ ("CPU time and off-CPU time together, summed over threads, so functions that "
-                   "wait look large."));
+    ballast_builder_add_metric (
+        builder, "wall", _ ("Wall time"), BALLAST_UNIT_NANOSECONDS,
+        _ ("CPU time and off-CPU time together, summed over threads, so functions that "
+           "wait look large."));
 }
 
 static BallastStringId

@@ -234,14 +234,12 @@ warn_of_doubts (Log *self)
 static void
 set_up_capture (BallastBuilder *builder)
 {
-  guint bytes = ballast_builder_add_metric (builder, "bytes", _ ("Bytes"), BALLAST_UNIT_BYTES);
-  guint count = ballast_builder_add_metric (builder, "count", _ ("Blocks"), BALLAST_UNIT_COUNT);
-
-  ballast_builder_set_metric_meaning (
-      builder, bytes,
+  ballast_builder_add_metric (
+      builder, "bytes", _ ("Bytes"), BALLAST_UNIT_BYTES,
       _ ("The sizes of the logged blocks, each counted once however many hold it."));
-  ballast_builder_set_metric_meaning (builder, count,
-                                      _ ("The blocks that the log gives a size for."));
+  ballast_builder_add_metric (builder, "count", _ ("Blocks"), BALLAST_UNIT_COUNT,
+                              _ ("The blocks that the log gives a size for."));
+
   ballast_builder_add_attribute (builder, "class", _ ("Class"), BALLAST_ATTRIBUTE_ROWS);
   ballast_builder_add_attribute (builder, "type", _ ("Type"), BALLAST_ATTRIBUTE_COLOUR);
 

@@ -370,11 +370,11 @@ add_records (Parser *self, GError **error)
     }
 
   ballast_builder_get_origin (builder)->duration = get_stated_duration (self);
-  ballast_builder_add_metric (builder, "samples", _ ("Samples"), BALLAST_UNIT_COUNT);
+  ballast_builder_add_metric (builder, "samples", _ ("Samples"), BALLAST_UNIT_COUNT, NULL);
   if (self->samples.len > 0 && self->ticks.len >= self->samples.len)
     {
       guint time =
-          ballast_builder_add_metric (builder, "time", _ ("Time"), BALLAST_UNIT_NANOSECONDS);
+          ballast_builder_add_metric (builder, "time", _ ("Time"), BALLAST_UNIT_NANOSECONDS, NULL);
 
       ballast_builder_set_metric_meaning (
           builder, time, _ ("The wall time from each sample to the next, idle time included."));

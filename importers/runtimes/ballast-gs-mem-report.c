@@ -212,7 +212,8 @@ gs_parse (BallastInput *input, BallastBuilder *builder, GError **error)
   Parser parser = {
     .input = input, .builder = builder, .total = BALLAST_UNKNOWN, .n_stated_rows = BALLAST_UNKNOWN
   };
-  guint bytes = ballast_builder_add_metric (builder, "bytes", _ ("Bytes"), BALLAST_UNIT_BYTES);
+  guint bytes =
+      ballast_builder_add_metric (builder, "bytes", _ ("Bytes"), BALLAST_UNIT_BYTES, NULL);
 
   read_lines (&parser);
   if (!parser.has_begun)

@@ -238,14 +238,12 @@ warn_of_doubts (BallastV8Snapshot *self, const BallastV8Names *names)
 static void
 set_up_capture (BallastBuilder *builder)
 {
-  guint bytes = ballast_builder_add_metric (builder, "bytes", _ ("Bytes"), BALLAST_UNIT_BYTES);
-  guint count = ballast_builder_add_metric (builder, "count", _ ("Objects"), BALLAST_UNIT_COUNT);
+  ballast_builder_add_metric (builder, "bytes", _ ("Bytes"), BALLAST_UNIT_BYTES,
+                              _ ("The objects' own sizes after a garbage collection, with "
+                                 "the native memory that V8 knows of."));
+  ballast_builder_add_metric (builder, "count", _ ("Objects"), BALLAST_UNIT_COUNT,
+                              _ ("The nodes of the snapshot, V8's own included."));
 
-  ballast_builder_set_metric_meaning (builder, bytes,
-                                      _ ("The objects' own sizes after a garbage collection, with "
-                                         "the native memory that V8 knows of."));
-  ballast_builder_set_metric_meaning (builder, count,
-                                      _ ("The nodes of the snapshot, V8's own included."));
   ballast_builder_add_attribute (builder, "class", _ ("Class"), BALLAST_ATTRIBUTE_ROWS);
   ballast_builder_add_attribute (builder, "type", _ ("Type"), BALLAST_ATTRIBUTE_COLOUR);
 

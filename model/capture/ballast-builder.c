@@ -72,7 +72,8 @@ guint
 ballast_builder_add_metric (BallastBuilder *self,
                             const char *name,
                             const char *label,
-                            BallastUnit unit)
+                            BallastUnit unit,
+                            const char *meaning)
 {
   BallastCapture *capture = self->capture;
   guint metric = capture->n_metrics++;
@@ -81,6 +82,8 @@ ballast_builder_add_metric (BallastBuilder *self,
 
   capture->metrics[metric] =
       (BallastMetric){ .name = keep (self, name), .label = keep (self, label), .unit = unit };
+  if (meaning != NULL)
+    ballast_builder_set_metric_meaning (self, metric, meaning);
   for (guint32 i = 0; i < capture->record_stacks.len; i++)
     check_memory (self, ballast_array_append (&capture->record_values[metric], 0));
 

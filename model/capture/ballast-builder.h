@@ -23,12 +23,13 @@ void ballast_builder_fail_overflow (BallastBuilder *self);
 gboolean ballast_builder_has_failed (BallastBuilder *self);
 
 /* Metrics and attributes are numbered from 0 in the order added, at any time;
- * earlier records have 0 or the empty text for them.
+ * earlier records have 0 or the empty text for them. @meaning may be NULL, or be set later.
  */
 guint ballast_builder_add_metric (BallastBuilder *self,
                                   const char *name,
                                   const char *label,
-                                  BallastUnit unit);
+                                  BallastUnit unit,
+                                  const char *meaning);
 guint ballast_builder_add_attribute (BallastBuilder *self,
                                      const char *name,
                                      const char *label,

@@ -155,7 +155,8 @@ ballast_series_dup_growth (const BallastSeries *self,
   g_autoptr (BallastBuilder) builder = ballast_builder_new (format);
   g_autofree char *label = g_strdup_printf (_ ("%s gained"), self->metric.label);
   g_autofree gint64 *gains = dup_gains (self, trend);
-  guint metric = ballast_builder_add_metric (builder, self->metric.name, label, self->metric.unit);
+  guint metric =
+      ballast_builder_add_metric (builder, self->metric.name, label, self->metric.unit, NULL);
   gint64 net = ballast_trend_get_growth (trend, self), listed;
 
   ballast_builder_raise_decimals (builder, metric, self->metric.decimals);

@@ -76,8 +76,8 @@ plain_to_capture (const GArray *lines)
   g_autoptr (GError) error = NULL;
   BallastCapture *capture;
 
-  ballast_builder_add_metric (builder, "bytes", "Bytes", BALLAST_UNIT_BYTES);
-  ballast_builder_add_metric (builder, "count", "Count", BALLAST_UNIT_COUNT);
+  ballast_builder_add_metric (builder, "bytes", "Bytes", BALLAST_UNIT_BYTES, NULL);
+  ballast_builder_add_metric (builder, "count", "Count", BALLAST_UNIT_COUNT, NULL);
   ballast_builder_add_attribute (builder, "thread", "Thread", 0);
   FOR_EACH_LINE (line, lines)
   {

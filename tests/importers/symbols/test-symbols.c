@@ -356,7 +356,7 @@ is_named_with_build_id (const char *symbols_path, const char *build_id, guint64 
                                BALLAST_ADDRESS_VIRTUAL, address };
   const gint64 one = 1;
 
-  ballast_builder_add_metric (builder, "samples", "Samples", BALLAST_UNIT_COUNT);
+  ballast_builder_add_metric (builder, "samples", "Samples", BALLAST_UNIT_COUNT, NULL);
   ballast_symbols_resolve (symbols, &location, 1);
   ballast_builder_add_record (
       builder, ballast_builder_push (builder, BALLAST_STACK_ROOT, location.frame), NULL, &one);

@@ -21,8 +21,8 @@ new_builder (void)
 
   texts[0] = ballast_builder_intern (builder, ballast_span ("worker"));
   texts[1] = ballast_builder_intern (builder, ballast_span ("Deck"));
-  ballast_builder_add_metric (builder, "bytes", "Bytes", BALLAST_UNIT_BYTES);
-  ballast_builder_add_metric (builder, "count", "Count", BALLAST_UNIT_COUNT);
+  ballast_builder_add_metric (builder, "bytes", "Bytes", BALLAST_UNIT_BYTES, NULL);
+  ballast_builder_add_metric (builder, "count", "Count", BALLAST_UNIT_COUNT, NULL);
   ballast_builder_add_attribute (builder, "thread", "Thread", 0);
   ballast_builder_add_attribute (builder, "class", "Class", BALLAST_ATTRIBUTE_ROWS);
   ballast_builder_add_record (builder, outer, texts, (gint64[]){ 30, 1 });
@@ -132,7 +132,7 @@ test_total_alone_has_no_rows_and_no_warning (void)
   g_autoptr (BallastCapture) capture = NULL;
 
   ballast_builder_declare_total_only (
-      builder, ballast_builder_add_metric (builder, "peak", "Peak", BALLAST_UNIT_BYTES), 900);
+      builder, ballast_builder_add_metric (builder, "peak", "Peak", BALLAST_UNIT_BYTES, NULL), 900);
   capture = finish (builder);
 
   assert_no_warnings (capture);

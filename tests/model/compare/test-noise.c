@@ -17,9 +17,9 @@ new_builder (const gint64 *values, guint n_values, const char *metric)
 {
   BallastBuilder *builder = ballast_builder_new ("test");
 
-  ballast_builder_add_metric (builder, metric, metric,
-                              g_str_equal (metric, "bytes") ? BALLAST_UNIT_BYTES
-                                                            : BALLAST_UNIT_COUNT);
+  ballast_builder_add_metric (
+      builder, metric, metric,
+      g_str_equal (metric, "bytes") ? BALLAST_UNIT_BYTES : BALLAST_UNIT_COUNT, NULL);
   for (guint i = 0; i < n_values; i++)
     {
       g_autofree char *name = g_strdup_printf ("f%u", i);

@@ -9,7 +9,7 @@ new_graph (guint32 n_blocks, const GArray *ends)
   g_autoptr (BallastGraphBuilder) graph = ballast_graph_builder_new (builder, BALLAST_ID_DECIMAL);
   BallastStringId class_name = ballast_builder_intern (builder, ballast_span ("Node"));
 
-  ballast_builder_add_metric (builder, "bytes", "Bytes", BALLAST_UNIT_BYTES);
+  ballast_builder_add_metric (builder, "bytes", "Bytes", BALLAST_UNIT_BYTES, NULL);
   ballast_builder_add_grouping (builder, "Retained", "retained");
   for (guint32 i = 1; i <= n_blocks; i++)
     ballast_graph_builder_append (graph, (BallastObject){ i, i, class_name });

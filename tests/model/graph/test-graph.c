@@ -15,7 +15,7 @@ begin_draft (void)
 {
   BallastBuilder *builder = ballast_builder_new ("test");
 
-  ballast_builder_add_metric (builder, "bytes", "Bytes", BALLAST_UNIT_BYTES);
+  ballast_builder_add_metric (builder, "bytes", "Bytes", BALLAST_UNIT_BYTES, NULL);
   ballast_builder_add_grouping (builder, "Usage", "usage");
   return (Draft){ builder, ballast_graph_builder_new (builder, BALLAST_ID_DECIMAL) };
 }

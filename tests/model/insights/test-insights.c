@@ -96,8 +96,8 @@ new_heap (void)
 {
   BallastBuilder *builder = ballast_builder_new ("heap");
 
-  ballast_builder_add_metric (builder, "bytes", "Bytes", BALLAST_UNIT_BYTES);
-  ballast_builder_add_metric (builder, "count", "Blocks", BALLAST_UNIT_COUNT);
+  ballast_builder_add_metric (builder, "bytes", "Bytes", BALLAST_UNIT_BYTES, NULL);
+  ballast_builder_add_metric (builder, "count", "Blocks", BALLAST_UNIT_COUNT, NULL);
   ballast_builder_add_attribute (builder, "class", "Class", BALLAST_ATTRIBUTE_ROWS);
   ballast_builder_add_grouping (builder, "Class", "class");
   return builder;

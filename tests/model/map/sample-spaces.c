@@ -7,7 +7,7 @@ begin (const char *format)
 {
   BallastBuilder *builder = ballast_builder_new (format);
 
-  ballast_builder_add_metric (builder, "dirty_swapped", "Dirty", BALLAST_UNIT_BYTES);
+  ballast_builder_add_metric (builder, "dirty_swapped", "Dirty", BALLAST_UNIT_BYTES, NULL);
   ballast_builder_add_attribute (builder, "kind", "Kind", BALLAST_ATTRIBUTE_COLOUR);
   ballast_builder_add_attribute (builder, "region", "Region", 0);
   ballast_builder_add_attribute (builder, "class", "Class", BALLAST_ATTRIBUTE_ROWS);

@@ -205,7 +205,7 @@ test_absurd_addresses (void)
   g_autoptr (BallastCapture) capture = NULL;
   g_autoptr (BallastMap) map = NULL;
 
-  ballast_builder_add_metric (builder, "bytes", "Bytes", BALLAST_UNIT_BYTES);
+  ballast_builder_add_metric (builder, "bytes", "Bytes", BALLAST_UNIT_BYTES, NULL);
   ballast_builder_add_grouping (builder, "Stack", "stack");
   ballast_builder_add_block (builder, (BallastBlock){ 0, G_MAXINT64 });
   ballast_builder_add_block (builder, (BallastBlock){ 64, 0 });

@@ -12,7 +12,7 @@ new_capture (const InventedFunction *functions, guint n_functions, guint point, 
   BallastStackId top =
       ballast_builder_push_name (builder, BALLAST_STACK_ROOT, ballast_span ("main"));
 
-  ballast_builder_add_metric (builder, "inuse_space", "In use", BALLAST_UNIT_BYTES);
+  ballast_builder_add_metric (builder, "inuse_space", "In use", BALLAST_UNIT_BYTES, NULL);
   ballast_builder_add_stack_groupings (builder);
   ballast_builder_get_origin (builder)->byte_period = period;
   for (guint i = 0; i < n_functions; i++)

@@ -37,7 +37,7 @@ make_capture (const Site *sites, guint point)
 {
   g_autoptr (BallastBuilder) builder = ballast_builder_new ("test");
 
-  ballast_builder_add_metric (builder, "bytes", "Bytes", BALLAST_UNIT_BYTES);
+  ballast_builder_add_metric (builder, "bytes", "Bytes", BALLAST_UNIT_BYTES, NULL);
   for (const Site *site = sites; site->stack != NULL; site++)
     {
       g_auto (GStrv) frames = g_strsplit (site->stack, ";", -1);

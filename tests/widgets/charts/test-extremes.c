@@ -131,7 +131,7 @@ test_inversion_is_cut_and_says_so (void)
   guint32 limit;
   g_autoptr (GPtrArray) notes = NULL;
 
-  ballast_builder_add_metric (builder, "samples", "Samples", BALLAST_UNIT_COUNT);
+  ballast_builder_add_metric (builder, "samples", "Samples", BALLAST_UNIT_COUNT, NULL);
   for (int i = 0; i < N; i++)
     {
       stack = ballast_builder_push_name (builder, stack, ballast_span ("descend"));
