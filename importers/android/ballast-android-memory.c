@@ -98,8 +98,7 @@ get_swap (const BallastAndroidMemory *self, const BallastAndroidRow *row)
 static gint64
 get_unreclaimable (const BallastAndroidMemory *self, const BallastAndroidRow *row)
 {
-  BallastSpan name =
-      ballast_strings_get_span (ballast_builder_get_strings (self->builder), row->name);
+  BallastSpan name = ballast_builder_get_span (self->builder, row->name);
 
   if (ballast_span_is (name, BALLAST_ANDROID_SWAPPED))
     return 0;

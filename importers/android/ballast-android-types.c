@@ -147,7 +147,7 @@ ballast_android_add_unreclaimable_metric (BallastBuilder *builder)
 BallastStringId
 ballast_android_describe_type (BallastBuilder *builder, BallastStringId type)
 {
-  BallastSpan name = ballast_strings_get_span (ballast_builder_get_strings (builder), type);
+  BallastSpan name = ballast_builder_get_span (builder, type);
 
   for (guint i = 0; i < G_N_ELEMENTS (types); i++)
     if (ballast_span_is_caseless (name, types[i].name))

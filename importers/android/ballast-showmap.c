@@ -173,9 +173,9 @@ build (BallastAndroidMemory *memory)
   for (guint32 i = 0; i < memory->rows.len; i++)
     {
       const BallastAndroidRow *row = &memory->rows.items[i];
-      BallastStringId type = ballast_builder_intern (
-          builder, ballast_span (ballast_android_get_type_of_mapping (ballast_strings_get_span (
-                       ballast_builder_get_strings (builder), row->name))));
+      BallastStringId type =
+          ballast_builder_intern (builder, ballast_span (ballast_android_get_type_of_mapping (
+                                               ballast_builder_get_span (builder, row->name))));
       BallastStringId texts[] = { ballast_android_describe_type (builder, type), type, row->name };
       BallastRecordId record = ballast_android_memory_add_record (memory, texts, row);
 

@@ -147,8 +147,7 @@ intern_thread (BallastSimpleperfBlock *self, guint32 index)
   if (thread != BALLAST_NONE)
     return thread;
 
-  if (!ballast_index_insert (&self->threads, hash, index))
-    ballast_builder_fail_out_of_memory (self->builder);
+  ballast_check_memory (self->builder, ballast_index_insert (&self->threads, hash, index));
   return index;
 }
 

@@ -105,7 +105,7 @@ BallastStackId ballast_simpleperf_block_push (BallastSimpleperfBlock *self,
 static inline BallastSpan
 ballast_simpleperf_block_get_text (const BallastSimpleperfBlock *self, BallastStringId id)
 {
-  return ballast_strings_get_span (ballast_builder_get_strings (self->builder), id);
+  return ballast_builder_get_span (self->builder, id);
 }
 
 /* @share of @whole, to the nearest integer from 0 to @whole. */

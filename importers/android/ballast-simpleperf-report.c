@@ -338,24 +338,6 @@ add_metrics (Parser *self)
           : _ ("Samples, whatever each weighs."));
 }
 
-static BallastSimpleperfDirection
-choose_direction (Parser *self)
-{
-  static const char *const names[] = {
-    [BALLAST_SIMPLEPERF_CALLER] = "caller", [BALLAST_SIMPLEPERF_CALLEE] = "callee", NULL
-  };
-  const char *wanted = ballast_input_get_choice (self->input, "direction");
-  BallastSimpleperfDirection direction = ballast_simpleperf_find_direction (self->block);
-
-  if (wanted != NULL)
-    direction = g_str_equal (wanted, names[BALLAST_SIMPLEPERF_CALLEE]) ? BALLAST_SIMPLEPERF_CALLEE
-                                                                       : BALLAST_SIMPLEPERF_CALLER;
-
-  ballast_builder_add_choice (self->builder, "direction", _ ("Call graph direction"), names,
-                              names[direction]);
-  return direction;
-}
-
 static void
 build (Parser *self)
 {
@@ -370,7 +352,13 @@ build (Parser *self)
   ballast_simpleperf_block_finish (block);
   if (block->has_trees)
     {
-      stacks.direction = choose_direction (self);
+      gboolean seems_inverted =
+          ballast_simpleperf_find_direction (block) == BALLAST_SIMPLEPERF_CALLEE;
+
+      stacks.direction =
+          ballast_input_choose_direction (self->input, _ ("Call graph direction"), seems_inverted)
+              ? BALLAST_SIMPLEPERF_CALLEE
+              : BALLAST_SIMPLEPERF_CALLER;
       ballast_simpleperf_stacks_rebuild (&stacks, block);
     }
 

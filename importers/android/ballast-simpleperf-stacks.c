@@ -210,8 +210,7 @@ subtract_from_tails (Rebuild *self, BallastStackId stack, double weight)
 static void
 add_stack (Rebuild *self, BallastSimpleperfStack stack)
 {
-  if (!ballast_array_append (&self->stacks->list, stack))
-    ballast_builder_fail_out_of_memory (self->block->builder);
+  ballast_check_memory (self->block->builder, ballast_array_append (&self->stacks->list, stack));
 }
 
 static void

@@ -260,8 +260,7 @@ name_place (Parser *self, const BallastPlace *place)
   GArray *strings = g_hash_table_lookup (self->files, GUINT_TO_POINTER (place->file));
   BallastFrame frame = { .module = strings != NULL ? g_array_index (strings, BallastStringId, 0)
                                                    : BALLAST_STRING_EMPTY };
-  BallastSpan path =
-      ballast_strings_get_span (ballast_builder_get_strings (self->builder), frame.module);
+  BallastSpan path = ballast_builder_get_span (self->builder, frame.module);
 
   if (place->detail == BALLAST_NONE)
     frame = ballast_android_make_nameless_frame (self->builder, path, place->address);

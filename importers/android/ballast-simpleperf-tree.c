@@ -111,8 +111,7 @@ add_path (BallastSimpleperfTree *self, double part, double rounding, gboolean is
 
   if (!is_cut && get_frame (self, node->n_frames - 1) == get_frame (self, 0))
     self->block->rows.items[self->row].recursive_share += path.share;
-  if (!ballast_array_append (&self->block->paths, path))
-    ballast_builder_fail_out_of_memory (self->block->builder);
+  ballast_check_memory (self->block->builder, ballast_array_append (&self->block->paths, path));
 }
 
 static void

@@ -197,8 +197,7 @@ ballast_apple_stacks_new (BallastBuilder *builder)
 
   self->builder = builder;
   self->texts = ballast_strings_new ();
-  if (!ballast_array_append (&self->frame_of_text, 0))
-    ballast_builder_fail_out_of_memory (builder);
+  ballast_check_memory (builder, ballast_array_append (&self->frame_of_text, 0));
 
   return self;
 }

@@ -101,10 +101,7 @@ add_self (gpointer data, const BallastAppleNode *node, gint64 count, gint64 byte
 {
   BallastAppleThreads *self = data;
   const BallastStringId texts[] = { self->process, self->thread, node->text };
-  BallastStackId stack = node->stack;
-
-  if (stack == BALLAST_STACK_ROOT)
-    stack = ballast_builder_push_name (self->builder, stack, ballast_span (BALLAST_APPLE_NO_STACK));
+  BallastStackId stack = ballast_apple_tree_get_stack (&self->tree, self->builder);
 
   ballast_builder_add_record (self->builder, stack, texts, &count);
 }
@@ -184,8 +181,7 @@ ballast_apple_threads_finish (BallastAppleThreads *self, gboolean is_cut_off)
       !__builtin_mul_overflow (self->n_steps, origin->interval, &duration))
     origin->duration = duration;
 
-  ballast_apple_tree_close (&self->tree, 0);
-  ballast_apple_tree_clear (&self->tree);
+  ballast_apple_tree_finish (&self->tree);
   ballast_builder_declare_total (self->builder, 0, self->tree.total.count, 0);
   ballast_apple_add_thread_groupings (self->builder);
 

@@ -5,9 +5,6 @@
 
 G_BEGIN_DECLS
 
-/* The stack of a sample that has none. */
-#define BALLAST_APPLE_NO_STACK "(no stack)"
-
 /* The attributes of every profile of threads. */
 enum
 {

@@ -114,13 +114,28 @@ ballast_apple_tree_close (BallastAppleTree *self, gsize column)
 void
 ballast_apple_tree_open (BallastAppleTree *self, BallastBuilder *builder, BallastAppleNode node)
 {
-  if (!ballast_array_append (&self->open, node))
-    ballast_builder_fail_out_of_memory (builder);
+  ballast_check_memory (builder, ballast_array_append (&self->open, node));
+}
+
+BallastStackId
+ballast_apple_tree_get_stack (const BallastAppleTree *self, BallastBuilder *builder)
+{
+  BallastStackId stack =
+      self->is_inverted ? BALLAST_STACK_ROOT : self->open.items[self->open.len - 1].stack;
+
+  for (guint32 i = self->open.len; self->is_inverted && i-- > 0;)
+    if (self->open.items[i].frame != BALLAST_APPLE_NO_FRAME)
+      stack = ballast_builder_push (builder, stack, self->open.items[i].frame);
+
+  return stack != BALLAST_STACK_ROOT
+             ? stack
+             : ballast_builder_push_name (builder, stack, ballast_span (BALLAST_APPLE_NO_STACK));
 }
 
 void
-ballast_apple_tree_clear (BallastAppleTree *self)
+ballast_apple_tree_finish (BallastAppleTree *self)
 {
+  ballast_apple_tree_close (self, 0);
   g_clear_pointer (&self->open.items, g_free);
-  self->open.len = self->open.capacity = 0;
+  self->open.capacity = 0;
 }

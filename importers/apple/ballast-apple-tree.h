@@ -5,6 +5,12 @@
 
 G_BEGIN_DECLS
 
+/* The one frame of a sample or an allocation whose stack the report does not give. */
+#define BALLAST_APPLE_NO_STACK "(no stack)"
+
+/* The frame of a node that is not one. */
+#define BALLAST_APPLE_NO_FRAME 0
+
 /* What a line of a tree says of itself and all below it. */
 typedef struct
 {
@@ -42,6 +48,7 @@ typedef struct
 {
   BallastAppleSelfFunc add_self;
   gpointer data;
+  gboolean is_inverted;                  /* then the nodes have frames, and no stacks */
   BALLAST_ARRAY (BallastAppleNode) open; /* the path to the latest line */
   BallastAppleWeight total; /* of the outermost lines; its rounding covers every self */
 } BallastAppleTree;
@@ -65,6 +72,10 @@ const BallastAppleNode *ballast_apple_tree_close (BallastAppleTree *self, gsize 
 void
 ballast_apple_tree_open (BallastAppleTree *self, BallastBuilder *builder, BallastAppleNode node);
 
-void ballast_apple_tree_clear (BallastAppleTree *self);
+/* For add_self: the stack of its node, which is never empty. */
+BallastStackId ballast_apple_tree_get_stack (const BallastAppleTree *self, BallastBuilder *builder);
+
+/* Closes all nodes, and frees all but the total. */
+void ballast_apple_tree_finish (BallastAppleTree *self);
 
 G_END_DECLS

@@ -16,7 +16,6 @@
 #define SHARE_ROUNDING 0.1
 #define MAX_COLUMNS 16
 #define MAX_DECIMALS 6
-#define NO_FRAME 0
 
 typedef struct
 {
@@ -33,7 +32,6 @@ typedef struct
   BallastStringId process;
   gint64 self_rounding;
   gboolean knows_direction;
-  gboolean is_inverted;
   double top_shares; /* the percentages of the rows that have no caller */
 } Parser;
 
@@ -211,18 +209,10 @@ add_self (gpointer data, const BallastAppleNode *node, gint64 count, gint64 weig
   Parser *self = data;
   const BallastStringId texts[BALLAST_APPLE_N_ATTRIBUTES] = { self->process, node->text };
   const gint64 values[] = { weight, count };
-  BallastStackId stack = self->is_inverted ? BALLAST_STACK_ROOT : node->stack;
 
-  if (weight == 0 && self->count_column == 0)
-    return;
-
-  for (guint32 i = self->tree.open.len; self->is_inverted && i-- > 0;)
-    if (self->tree.open.items[i].frame != NO_FRAME)
-      stack = ballast_builder_push (self->builder, stack, self->tree.open.items[i].frame);
-  if (stack == BALLAST_STACK_ROOT)
-    stack = ballast_builder_push_name (self->builder, stack, ballast_span (BALLAST_APPLE_NO_STACK));
-
-  ballast_builder_add_record (self->builder, stack, texts, values);
+  if (weight != 0 || self->count_column != 0)
+    ballast_builder_add_record (
+        self->builder, ballast_apple_tree_get_stack (&self->tree, self->builder), texts, values);
 }
 
 /* "Orchard (410)" */
@@ -251,18 +241,13 @@ is_thread (BallastSpan name)
 static void
 choose_direction (Parser *self, const BallastAppleNode *top, BallastAppleSize below)
 {
-  static const char *const directions[] = { "caller", "callee", NULL };
-  const char *direction = ballast_input_get_choice (self->report.input, "direction");
-
-  if (direction == NULL)
-    direction = directions[top->has_own && top->own >= top->total.size.value &&
-                           below.value > top->total.size.rounding];
+  gboolean seems_inverted =
+      top->has_own && top->own >= top->total.size.value && below.value > top->total.size.rounding;
 
   self->knows_direction = TRUE;
-  self->is_inverted = g_str_equal (direction, "callee");
-  ballast_builder_add_choice (self->builder, "direction", _ ("Top of the tree"), directions,
-                              direction);
-  for (guint32 i = 0; i < self->tree.open.len && self->is_inverted; i++)
+  self->tree.is_inverted =
+      ballast_input_choose_direction (self->report.input, _ ("Top of the tree"), seems_inverted);
+  for (guint32 i = 0; i < self->tree.open.len && self->tree.is_inverted; i++)
     self->tree.open.items[i].has_own = FALSE;
 }
 
@@ -270,7 +255,7 @@ static void
 open_node (Parser *self, BallastSpan name, BallastAppleNode node)
 {
   const BallastAppleNode *parent = ballast_apple_tree_close (&self->tree, node.column);
-  gboolean is_called = parent != NULL && parent->frame != NO_FRAME;
+  gboolean is_called = parent != NULL && parent->frame != BALLAST_APPLE_NO_FRAME;
 
   if (parent != NULL)
     {
@@ -282,7 +267,7 @@ open_node (Parser *self, BallastSpan name, BallastAppleNode node)
 
   if (is_called && !self->knows_direction)
     choose_direction (self, parent, node.total.size);
-  if (self->is_inverted)
+  if (self->tree.is_inverted)
     node.has_own = FALSE;
 
   if (parent == NULL && is_process (name))
@@ -293,7 +278,7 @@ open_node (Parser *self, BallastSpan name, BallastAppleNode node)
     {
       node.frame = ballast_apple_intern_frame (
           self->builder, (BallastAppleFrame){ name, ballast_span (""), ballast_span (""), 0 });
-      if (!self->is_inverted)
+      if (!self->tree.is_inverted)
         node.stack = ballast_builder_push (self->builder, node.stack, node.frame);
     }
 
@@ -378,8 +363,7 @@ ballast_deep_copy_parse (BallastInput *input, BallastBuilder *builder, GError **
         ballast_input_reject_line (input, _ ("a weight with its unit, and a symbol"));
     }
 
-  ballast_apple_tree_close (&self.tree, 0);
-  ballast_apple_tree_clear (&self.tree);
+  ballast_apple_tree_finish (&self.tree);
   if (total->size.value == 0 && total->count == 0)
     return ballast_input_fail (input, error,
                                _ ("expected a heading that ends in “Symbol Name”, and rows. In "

@@ -231,7 +231,6 @@ ballast_dyld_build (BallastBuilder *builder,
                      : _ ("Time before main()."));
   ballast_builder_add_attribute (builder, "phase", _ ("Phase"), BALLAST_ATTRIBUTE_COLOUR);
   ballast_builder_add_grouping (builder, _ ("Phase"), "stack");
-  ballast_builder_set_default_chart (builder, "treemap");
 
   for (const BallastDyldLaunch *launch = launches; launch < launches + n_launches; launch++)
     {

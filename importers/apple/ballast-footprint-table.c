@@ -42,8 +42,7 @@ ballast_footprint_add_row (BallastFootprint *self,
                            BallastFootprintTable *table,
                            BallastFootprintRow row)
 {
-  if (!ballast_array_append (&table->rows, row))
-    ballast_builder_fail_out_of_memory (self->report.builder);
+  ballast_check_memory (self->report.builder, ballast_array_append (&table->rows, row));
 }
 
 void
@@ -123,9 +122,8 @@ set_properties (BallastFootprint *self)
   if (self->n_processes != 1)
     return;
 
-  ballast_builder_set_text (
-      builder, BALLAST_FACT_PROCESS,
-      ballast_strings_get_span (ballast_builder_get_strings (builder), self->process));
+  ballast_builder_set_text (builder, BALLAST_FACT_PROCESS,
+                            ballast_builder_get_span (builder, self->process));
   ballast_builder_set_pid (builder, self->pid);
   for (guint i = 0; i < G_N_ELEMENTS (keys); i++)
     if (self->physical[i] > 0)

@@ -98,8 +98,7 @@ append_row (Parser *self, Table *table, Row row)
 {
   self->report->in_body = TRUE;
   table->count = ballast_apple_sum (table->count, row.values[COUNT]);
-  if (!ballast_array_append (&table->rows, row))
-    ballast_builder_fail_out_of_memory (self->builder);
+  ballast_check_memory (self->builder, ballast_array_append (&table->rows, row));
 }
 
 static void
@@ -409,7 +408,6 @@ heap_parse (BallastInput *input, BallastBuilder *builder, GError **error)
       add_columns (builder, table != &parser.sizes);
       add_records (&parser, table);
       declare_totals (&parser, table);
-      ballast_builder_set_default_chart (builder, "treemap");
     }
 
   g_free (parser.all_zones.rows.items);

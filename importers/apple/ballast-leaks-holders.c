@@ -91,13 +91,6 @@ get_field (BallastSpan text)
   return text;
 }
 
-static BallastStackId
-push_name (Trace *self, BallastStackId stack, BallastStringId name)
-{
-  return ballast_builder_push (
-      self->builder, stack, ballast_builder_intern_frame (self->builder, (BallastFrame){ name }));
-}
-
 static void
 add_paths (gpointer data, const BallastAppleNode *node, gint64 count, gint64 bytes)
 {
@@ -130,7 +123,8 @@ read_tree_line (Trace *self, BallastSpan text, BallastAppleNode node)
   if (held != NULL)
     add_edge (self, node.object, held->object, label);
 
-  node.stack = push_name (self, held != NULL ? held->stack : BALLAST_STACK_ROOT, name);
+  node.stack = ballast_builder_push_id (self->builder,
+                                        held != NULL ? held->stack : BALLAST_STACK_ROOT, name);
   ballast_apple_tree_open (&self->tree, self->builder, node);
 }
 
@@ -141,7 +135,7 @@ end_path (Trace *self)
   const gint64 one = 1;
 
   for (guint32 i = self->path.len; i-- > 0;)
-    stack = push_name (self, stack, self->path.items[i]);
+    stack = ballast_builder_push_id (self->builder, stack, self->path.items[i]);
   if (self->path.len > 1)
     ballast_builder_add_record (self->builder, stack, NULL, &one);
 
@@ -159,8 +153,7 @@ add_step (Trace *self, BallastSpan text, const BallastLeaksObject *object)
 
   add_edge (self, self->holder, held, get_field (object->label));
   self->holder = held;
-  if (!ballast_array_append (&self->path, name))
-    ballast_builder_fail_out_of_memory (self->builder);
+  ballast_check_memory (self->builder, ballast_array_append (&self->path, name));
 }
 
 static void
@@ -213,8 +206,7 @@ ballast_leaks_read_trace (BallastAppleReport *report, const BallastLeaksObject *
     ballast_builder_warn_cut_off (
         builder, _ ("The last path stops before the traced block: the report was cut short."));
 
-  ballast_apple_tree_close (&trace.tree, 0);
-  ballast_apple_tree_clear (&trace.tree);
+  ballast_apple_tree_finish (&trace.tree);
   g_free (trace.path.items);
   ballast_graph_builder_finish (graph);
   ballast_builder_add_grouping (builder, _ ("Holders"), "stack");

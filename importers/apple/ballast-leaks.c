@@ -112,21 +112,13 @@ leaks_sniff (BallastSpan head)
 static void
 add_entry (Parser *self, Entry entry)
 {
-  if (!ballast_array_append (&self->entries, entry))
-    ballast_builder_fail_out_of_memory (self->builder);
+  ballast_check_memory (self->builder, ballast_array_append (&self->entries, entry));
 }
 
 static void
 add_self (gpointer data, const BallastAppleNode *node, gint64 count, gint64 bytes)
 {
   add_entry (data, (Entry){ node->stack, { node->text }, { bytes, count } });
-}
-
-static BallastStackId
-push_class (Parser *self, BallastStackId stack, BallastStringId name)
-{
-  return ballast_builder_push (
-      self->builder, stack, ballast_builder_intern_frame (self->builder, (BallastFrame){ name }));
 }
 
 static void
@@ -154,7 +146,8 @@ end_group (Parser *self)
     {
       self->listed.stack = self->stack;
       ballast_builder_add_block (self->builder, self->listed);
-      add_entry (self, (Entry){ push_class (self, self->stack, self->listed.class_name),
+      add_entry (self, (Entry){ ballast_builder_push_id (self->builder, self->stack,
+                                                         self->listed.class_name),
                                 { self->listed.class_name, self->listed_zone },
                                 { self->listed.size, 1 } });
     }
@@ -204,7 +197,8 @@ open_node (Parser *self, const BallastLeaksNode *line, const BallastAppleNode *p
                             .own = object->size };
 
   node.text = ballast_leaks_intern_name (self->builder, object);
-  node.stack = push_class (self, parent != NULL ? parent->stack : self->stack, node.text);
+  node.stack = ballast_builder_push_id (self->builder, parent != NULL ? parent->stack : self->stack,
+                                        node.text);
   node.object =
       add_to_graph (self, object, node.text, parent != NULL ? parent->object : BALLAST_OBJECT_ROOT);
   self->has_merged_nodes |= !object->is_block;
@@ -445,7 +439,7 @@ leaks_parse (BallastInput *input, BallastBuilder *builder, GError **error)
   if (report.in_body && !is_trace)
     finish (&parser);
 
-  ballast_apple_tree_clear (&parser.tree);
+  ballast_apple_tree_finish (&parser.tree);
   g_free (parser.entries.items);
   return report.in_body ||
          ballast_input_fail (

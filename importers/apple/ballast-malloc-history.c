@@ -144,7 +144,7 @@ end_pending (Parser *self)
     event->stack = ballast_apple_stacks_take_numbered (self->stacks);
   if (event->stack == BALLAST_STACK_ROOT && !event->is_free)
     event->stack = ballast_builder_push_name (self->builder, BALLAST_STACK_ROOT,
-                                              ballast_span (BALLAST_MALLOC_NO_STACK));
+                                              ballast_span (BALLAST_APPLE_NO_STACK));
 
   if (self->layout == LAYOUT_EVENTS)
     replay_pending (self);

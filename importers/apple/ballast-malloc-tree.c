@@ -14,16 +14,12 @@
 #include "importers/apple/ballast-apple-frames.h"
 #include "importers/apple/ballast-apple-tree.h"
 
-/* The frame of a node that is not one. */
-#define NO_FRAME 0
-
 typedef struct
 {
   BallastAppleReport *report;
   BallastBuilder *builder;
   BallastAppleTree tree;
-  const char *direction; /* NULL until the first frame */
-  gboolean is_inverted;
+  gboolean knows_direction; /* from the first frame on */
   gboolean has_threads;
   gboolean has_images;
 } Reader;
@@ -47,32 +43,11 @@ is_allocator (BallastAppleFrame frame)
 }
 
 static void
-choose_direction (Reader *self, gboolean seems_inverted)
-{
-  static const char *const directions[] = { "caller", "callee", NULL };
-
-  self->direction = ballast_input_get_choice (self->report->input, "direction");
-  if (self->direction == NULL)
-    self->direction = directions[seems_inverted];
-
-  self->is_inverted = g_str_equal (self->direction, "callee");
-  ballast_builder_add_choice (self->builder, "direction", _ ("Top of the tree"), directions,
-                              self->direction);
-}
-
-static void
 add_self (gpointer data, const BallastAppleNode *node, gint64 count, gint64 bytes)
 {
   Reader *self = data;
   const gint64 values[] = { [BALLAST_MALLOC_BYTES] = bytes, [BALLAST_MALLOC_COUNT] = count };
-  BallastStackId stack = node->stack;
-
-  for (guint32 i = self->tree.open.len; self->is_inverted && i-- > 0;)
-    if (self->tree.open.items[i].frame != NO_FRAME)
-      stack = ballast_builder_push (self->builder, stack, self->tree.open.items[i].frame);
-  if (stack == BALLAST_STACK_ROOT)
-    stack =
-        ballast_builder_push_name (self->builder, stack, ballast_span (BALLAST_MALLOC_NO_STACK));
+  BallastStackId stack = ballast_apple_tree_get_stack (&self->tree, self->builder);
 
   ballast_builder_add_record (self->builder, stack, &node->text, values);
 }
@@ -106,12 +81,14 @@ read_node (Reader *self, BallastSpan text, BallastAppleNode node)
     }
   else if (!is_content (self, text, frame))
     {
-      if (self->direction == NULL)
-        choose_direction (self, is_allocator (frame));
+      if (!self->knows_direction)
+        self->tree.is_inverted = ballast_input_choose_direction (
+            self->report->input, _ ("Top of the tree"), is_allocator (frame));
+      self->knows_direction = TRUE;
 
       self->has_images |= frame.image.len > 0;
       node.frame = ballast_apple_intern_frame (self->builder, frame);
-      if (!self->is_inverted)
+      if (!self->tree.is_inverted)
         node.stack = ballast_builder_push (self->builder, node.stack, node.frame);
     }
 
@@ -150,8 +127,7 @@ ballast_malloc_read_tree (BallastAppleReport *report, BallastSpan line)
         report->builder, _ ("The report ends inside the call graph, so some memory may be shown "
                             "in the callers of the functions that allocated it."));
 
-  ballast_apple_tree_close (&reader.tree, 0);
-  ballast_apple_tree_clear (&reader.tree);
+  ballast_apple_tree_finish (&reader.tree);
   ballast_builder_set_never_prunes (report->builder);
   ballast_builder_declare_total (report->builder, BALLAST_MALLOC_COUNT, total->count, 0);
   ballast_builder_declare_total (report->builder, BALLAST_MALLOC_BYTES, total->size.value,

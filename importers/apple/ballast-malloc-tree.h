@@ -4,9 +4,6 @@
 
 G_BEGIN_DECLS
 
-/* The one frame of an allocation whose stack the report does not give. */
-#define BALLAST_MALLOC_NO_STACK "(no stack)"
-
 /* The columns of a malloc_history capture. Its one attribute is the thread. */
 enum
 {

@@ -7,14 +7,14 @@
 
 #include "importers/apple/ballast-apple-classes.h"
 #include "importers/apple/ballast-apple-size.h"
-#include "importers/apple/ballast-malloc-tree.h"
+#include "importers/apple/ballast-apple-tree.h"
 
 static void
 collect (BallastMemgraphBlocks *self, BallastMemgraphPart *part)
 {
   guint n_blocks;
   const BallastBlock *blocks = ballast_capture_get_blocks (part->capture, &n_blocks);
-  BallastMemgraphBlock next = { .is_leaked = ballast_memgraph_part_lists_leaks (part),
+  BallastMemgraphBlock next = { .is_leaked = ballast_capture_lists_leaks (part->capture),
                                 .is_only_logged =
                                     ballast_memgraph_part_is (part, "malloc_history") };
 
@@ -24,8 +24,7 @@ collect (BallastMemgraphBlocks *self, BallastMemgraphPart *part)
       next.block = blocks[i];
       next.block.class_name = ballast_memgraph_part_copy_string (part, blocks[i].class_name);
       next.block.stack = ballast_memgraph_part_copy_stack (part, blocks[i].stack);
-      if (!ballast_array_append (&self->list, next))
-        ballast_builder_fail_out_of_memory (part->builder);
+      ballast_check_memory (part->builder, ballast_array_append (&self->list, next));
     }
 }
 
@@ -53,7 +52,7 @@ has_stack (BallastBuilder *builder, const BallastBlock *block)
 
   return block->stack != BALLAST_STACK_ROOT &&
          !g_str_equal (ballast_strings_get (ballast_builder_get_strings (builder), name),
-                       BALLAST_MALLOC_NO_STACK);
+                       BALLAST_APPLE_NO_STACK);
 }
 
 static void

@@ -36,12 +36,6 @@ ballast_memgraph_part_is (const BallastMemgraphPart *self, const char *format)
   return g_str_equal (ballast_capture_get_format (self->capture), format);
 }
 
-gboolean
-ballast_memgraph_part_lists_leaks (const BallastMemgraphPart *self)
-{
-  return ballast_capture_lists_leaks (self->capture);
-}
-
 BallastStringId
 ballast_memgraph_part_copy_string (BallastMemgraphPart *self, BallastStringId id)
 {

@@ -21,9 +21,6 @@ void ballast_memgraph_part_free (BallastMemgraphPart *self);
 
 gboolean ballast_memgraph_part_is (const BallastMemgraphPart *self, const char *format);
 
-/* Whether its blocks are leaks: the same tool also draws live memory. */
-gboolean ballast_memgraph_part_lists_leaks (const BallastMemgraphPart *self);
-
 /* These give the builder's id for one of the capture's. A text brings its description. */
 BallastStringId ballast_memgraph_part_copy_string (BallastMemgraphPart *self, BallastStringId id);
 BallastStackId ballast_memgraph_part_copy_stack (BallastMemgraphPart *self, BallastStackId stack);

@@ -232,7 +232,7 @@ copy_facts (GPtrArray *parts, BallastBuilder *builder)
         ballast_builder_set_gauge (builder, gauges[j]);
       for (guint j = 0; j < n_facts; j++)
         ballast_builder_set_fact (builder, facts[j]);
-      if (ballast_memgraph_part_lists_leaks (part))
+      if (ballast_capture_lists_leaks (part->capture))
         ballast_builder_set_bytes (builder, BALLAST_FACT_LEAKED,
                                    ballast_capture_get_metric (part->capture, 0)->total);
 
@@ -274,7 +274,7 @@ copy_graph (GPtrArray *parts)
       BallastMemgraphPart *part = parts->pdata[i];
 
       if (ballast_capture_get_graph (part->capture) != NULL &&
-          (best == NULL || ballast_memgraph_part_lists_leaks (part)))
+          (best == NULL || ballast_capture_lists_leaks (part->capture)))
         best = part;
     }
 
@@ -307,7 +307,6 @@ join (GPtrArray *parts, BallastBuilder *builder)
       *ballast_capture_get_origin (((BallastMemgraphPart *) parts->pdata[0])->capture);
   copy_zones (parts, builder);
   copy_graph (parts);
-  ballast_builder_set_default_chart (builder, "treemap");
 }
 
 /* No text is a memgraph by itself. */

@@ -96,7 +96,7 @@ ballast_vmmap_ledger_free (BallastVmmapLedger *self)
 static BallastSpan
 get_text (BallastVmmapLedger *self, BallastStringId id)
 {
-  return ballast_strings_get_span (ballast_builder_get_strings (self->builder), id);
+  return ballast_builder_get_span (self->builder, id);
 }
 
 static Type *
@@ -131,8 +131,7 @@ ballast_vmmap_ledger_add_region (BallastVmmapLedger *self, const BallastVmmapReg
   kept.figures[BALLAST_VMMAP_REGIONS].value = 1;
   self->in_list[BALLAST_VMMAP_REGIONS] = TRUE;
 
-  if (!ballast_array_append (&self->regions, kept))
-    ballast_builder_fail_out_of_memory (self->builder);
+  ballast_check_memory (self->builder, ballast_array_append (&self->regions, kept));
 }
 
 void

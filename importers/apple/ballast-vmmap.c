@@ -282,7 +282,6 @@ vmmap_parse (BallastInput *input, BallastBuilder *builder, GError **error)
         _ ("expected vmmap's list of regions or its table by region type, and found neither. Save "
            "the whole output of “vmmap -wide PID”."));
 
-  ballast_builder_set_default_chart (builder, "treemap");
   return TRUE;
 }
 

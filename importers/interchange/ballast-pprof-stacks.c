@@ -77,13 +77,6 @@ struct _BallastPprofStacks
   BALLAST_ARRAY (guint32) rows; /* the locations of the current sample */
 };
 
-static void
-check_memory (BallastPprofStacks *self, gboolean fitted)
-{
-  if (!fitted)
-    ballast_builder_fail_out_of_memory (self->builder);
-}
-
 BallastSpan
 ballast_pprof_get_first_path (BallastPprofFile *file)
 {
@@ -108,7 +101,7 @@ add_mapping (BallastPprofStacks *self, BallastSpan message)
   mapping = (Mapping){ fields[MAPPING_START], fields[MAPPING_LIMIT], fields[MAPPING_OFFSET],
                        ballast_builder_intern (self->builder, module.path),
                        ballast_symbols_add_module (self->symbols, module) };
-  check_memory (self, ballast_array_append (&self->mappings, mapping));
+  ballast_check_memory (self->builder, ballast_array_append (&self->mappings, mapping));
 }
 
 static void
@@ -134,7 +127,7 @@ add_function (BallastPprofStacks *self, BallastSpan message)
     frame.name = ballast_builder_intern (self->builder, name);
 
   frame.file = ballast_pprof_file_intern (self->file, fields[FUNCTION_FILE]);
-  check_memory (self, ballast_array_append (&self->functions, frame));
+  ballast_check_memory (self->builder, ballast_array_append (&self->functions, frame));
 }
 
 static void
@@ -154,7 +147,7 @@ add_line (BallastPprofStacks *self, BallastSpan message, const Mapping *mapping)
   frame.module = mapping != NULL ? mapping->path : BALLAST_STRING_EMPTY;
   frame.line = fields[LINE_NUMBER] <= G_MAXINT32 ? (guint32) fields[LINE_NUMBER] : 0;
   id = ballast_builder_intern_frame (self->builder, frame);
-  check_memory (self, ballast_array_append (&self->frames, id));
+  ballast_check_memory (self->builder, ballast_array_append (&self->frames, id));
 }
 
 static BallastFrameId
@@ -179,7 +172,7 @@ add_nameless (BallastPprofStacks *self, guint64 address, const Mapping *mapping)
         {
           BallastFrameId frame = intern_unknown (self, mapping->path);
 
-          check_memory (self, ballast_array_append (&self->frames, frame));
+          ballast_check_memory (self->builder, ballast_array_append (&self->frames, frame));
           return;
         }
 
@@ -187,9 +180,10 @@ add_nameless (BallastPprofStacks *self, guint64 address, const Mapping *mapping)
       location.address = address - mapping->start + mapping->offset;
     }
 
-  check_memory (self, ballast_array_append (&self->frames, self->unknown) &&
-                          ballast_array_append (&self->nameless_places, self->frames.len - 1) &&
-                          ballast_array_append (&self->nameless, location));
+  ballast_check_memory (self->builder,
+                        ballast_array_append (&self->frames, self->unknown) &&
+                            ballast_array_append (&self->nameless_places, self->frames.len - 1) &&
+                            ballast_array_append (&self->nameless, location));
 }
 
 static void
@@ -210,7 +204,7 @@ add_location (BallastPprofStacks *self, BallastSpan message)
 
   if (self->frames.len == start)
     add_nameless (self, fields[LOCATION_ADDRESS], mapping);
-  check_memory (self, ballast_array_append (&self->starts, self->frames.len));
+  ballast_check_memory (self->builder, ballast_array_append (&self->starts, self->frames.len));
 }
 
 static void
@@ -253,7 +247,7 @@ ballast_pprof_stacks_new (BallastPprofFile *file)
   self->unknown = intern_unknown (self, BALLAST_STRING_EMPTY);
   self->verdicts = g_byte_array_new ();
 
-  check_memory (self, ballast_array_append (&self->starts, 0));
+  ballast_check_memory (self->builder, ballast_array_append (&self->starts, 0));
   add_all (self, BALLAST_PPROF_MAPPINGS, add_mapping);
   add_all (self, BALLAST_PPROF_FUNCTIONS, add_function);
   add_all (self, BALLAST_PPROF_LOCATIONS, add_location);
@@ -318,8 +312,7 @@ is_dropped (BallastPprofStacks *self, BallastFrameId frame)
 
   if (self->verdicts->data[name] == VERDICT_NONE)
     {
-      g_autofree char *bare = dup_bare_name (
-          ballast_strings_get_span (ballast_builder_get_strings (self->builder), name));
+      g_autofree char *bare = dup_bare_name (ballast_builder_get_span (self->builder, name));
       g_autoptr (GError) error = NULL;
       gboolean matches = !ballast_builder_has_failed (self->builder) &&
                          ballast_regex_match (self->drop, bare, &error) &&
@@ -349,7 +342,7 @@ list_locations (BallastPprofStacks *self, BallastSpan sample)
       {
         guint32 row = ballast_pprof_file_find (self->file, BALLAST_PPROF_LOCATIONS, id);
 
-        check_memory (self, ballast_array_append (&self->rows, row));
+        ballast_check_memory (self->builder, ballast_array_append (&self->rows, row));
       }
 }
 

@@ -12,7 +12,6 @@
 #include "importers/ballast-importer.h"
 #include "importers/interchange/ballast-pprof-metrics.h"
 #include "importers/io/ballast-json.h"
-#include "importers/io/ballast-memory.h"
 #include "importers/recording/ballast-intervals.h"
 
 #define MAX_DECIMALS 6

@@ -242,6 +242,17 @@ ballast_input_get_choice (BallastInput *self, const char *option)
                                         : NULL;
 }
 
+gboolean
+ballast_input_choose_direction (BallastInput *self, const char *label, gboolean seems_inverted)
+{
+  static const char *const names[] = { "caller", "callee", NULL };
+  const char *wanted = ballast_input_get_choice (self, "direction");
+  gboolean is_inverted = wanted != NULL ? g_str_equal (wanted, names[TRUE]) : seems_inverted;
+
+  ballast_builder_add_choice (self->builder, "direction", label, names, names[is_inverted]);
+  return is_inverted;
+}
+
 static void
 report_progress (BallastInput *self)
 {

@@ -44,6 +44,12 @@ const BallastImportOptions *ballast_input_get_options (BallastInput *self);
 /* What the user chose for @option, or NULL. */
 const char *ballast_input_get_choice (BallastInput *self, const char *option);
 
+/* Offers the choice "direction". TRUE if the top of the file's trees are the innermost functions:
+ * as the user chose, or else as it seems.
+ */
+gboolean
+ballast_input_choose_direction (BallastInput *self, const char *label, gboolean seems_inverted);
+
 /* The next @size bytes, or fewer at the end, without consuming them. Spans
  * from the input are valid until the next peek or line.
  */

@@ -69,15 +69,6 @@ ballast_heap_addresses_free (BallastHeapAddresses *self)
   g_free (self);
 }
 
-static gboolean
-check_memory (BallastHeapAddresses *self, gboolean fitted)
-{
-  if (!fitted)
-    ballast_builder_fail_out_of_memory (self->builder);
-
-  return fitted;
-}
-
 static inline gboolean
 address_equal (gconstpointer owner, guint32 row, gconstpointer key)
 {
@@ -95,8 +86,8 @@ ballast_heap_addresses_intern (BallastHeapAddresses *self, guint64 address)
     return id;
 
   id = self->addresses.len;
-  check_memory (self, ballast_array_append (&self->addresses, address) &&
-                          ballast_index_insert (&self->index, hash, id));
+  ballast_check_memory (self->builder, ballast_array_append (&self->addresses, address) &&
+                                           ballast_index_insert (&self->index, hash, id));
   return id;
 }
 
@@ -112,8 +103,9 @@ ballast_heap_addresses_name (BallastHeapAddresses *self,
     return;
 
   for (guint i = 0; i < n_frames; i++)
-    check_memory (self, ballast_array_append (&self->frames, ballast_builder_intern_frame (
-                                                                 self->builder, frames[i])));
+    ballast_check_memory (
+        self->builder, ballast_array_append (
+                           &self->frames, ballast_builder_intern_frame (self->builder, frames[i])));
   g_hash_table_insert (self->named, g_memdup2 (&address, sizeof address),
                        g_memdup2 (&run, sizeof run));
 }
@@ -146,7 +138,7 @@ add_mapping (BallastHeapAddresses *self, Mapping mapping, BallastSpan path, guin
       self->symbols, (BallastModule){ .path = ballast_span (full->str),
                                       .inode = inode,
                                       .is_minor = ballast_is_allocator ("", full->str) });
-  check_memory (self, ballast_array_append (&self->mappings, mapping));
+  ballast_check_memory (self->builder, ballast_array_append (&self->mappings, mapping));
 }
 
 /* "START-END r-xp OFFSET DEVICE INODE PATH", or in old files "START-END: PATH". */
@@ -263,7 +255,7 @@ ballast_heap_addresses_resolve (BallastHeapAddresses *self)
         _ ("Addresses that lie in no mapped file are shown as unknown[+address]: generated "
            "code, an unloaded library, or a map that was cut short."));
 
-  check_memory (self, fits);
+  ballast_check_memory (self->builder, fits);
   g_free (locations.items);
 }
 

@@ -33,8 +33,7 @@ ballast_heap_profile_add_line (BallastHeapProfile *self, const gint64 *values)
   BallastHeapLine line = { .first_id = self->ids.len };
 
   memcpy (line.values, values, sizeof line.values);
-  if (!ballast_array_append (&self->lines, line))
-    ballast_builder_fail_out_of_memory (self->builder);
+  ballast_check_memory (self->builder, ballast_array_append (&self->lines, line));
 }
 
 /* tcmalloc keeps no samples of freed blocks, and prints the live ones in both columns. */

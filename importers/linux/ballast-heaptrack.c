@@ -101,15 +101,6 @@ heaptrack_sniff (BallastSpan head)
 }
 
 static gboolean
-check_memory (Heaptrack *self, gboolean fitted)
-{
-  if (!fitted)
-    ballast_builder_fail_out_of_memory (self->builder);
-
-  return fitted;
-}
-
-static gboolean
 read_string (Heaptrack *self, BallastSpan rest)
 {
   g_autofree char *demangled = NULL;
@@ -128,8 +119,9 @@ read_string (Heaptrack *self, BallastSpan rest)
       rest = ballast_span (demangled);
     }
 
-  return check_memory (
-      self, ballast_array_append (&self->strings, ballast_builder_intern (self->builder, rest)));
+  return ballast_check_memory (
+      self->builder,
+      ballast_array_append (&self->strings, ballast_builder_intern (self->builder, rest)));
 }
 
 /* A line may stop before any of its strings. */
@@ -177,10 +169,10 @@ read_address (Heaptrack *self, BallastSpan rest)
   while (rest.len > 0);
 
   for (guint i = address.n_frames; i-- > 0;)
-    if (!check_memory (self, ballast_array_append (&self->frames, frames[i])))
+    if (!ballast_check_memory (self->builder, ballast_array_append (&self->frames, frames[i])))
       return FALSE;
 
-  return check_memory (self, ballast_array_append (&self->addresses, address));
+  return ballast_check_memory (self->builder, ballast_array_append (&self->addresses, address));
 }
 
 static gboolean
@@ -204,7 +196,7 @@ read_trace (Heaptrack *self, BallastSpan rest)
         trace.caller = trace.stack;
     }
 
-  return check_memory (self, ballast_array_append (&self->traces, trace));
+  return ballast_check_memory (self->builder, ballast_array_append (&self->traces, trace));
 }
 
 static gboolean
@@ -226,7 +218,7 @@ read_kind (Heaptrack *self, BallastSpan rest)
 
   kind = (Kind){ (gint64) size, ballast_replay_intern_site (self->replay, stack) };
   return kind.site != BALLAST_NONE &&
-         check_memory (self, ballast_array_append (&self->kinds, kind));
+         ballast_check_memory (self->builder, ballast_array_append (&self->kinds, kind));
 }
 
 static inline gboolean
@@ -393,9 +385,10 @@ heaptrack_parse (BallastInput *input, BallastBuilder *builder, GError **error)
   gint64 resident;
 
   /* Number 0 stands for none. */
-  if (!check_memory (&self, ballast_array_append (&self.strings, BALLAST_STRING_EMPTY) &&
-                                ballast_array_append (&self.addresses, (Address){ 0 }) &&
-                                ballast_array_append (&self.traces, (Trace){ 0 })) ||
+  if (!ballast_check_memory (self.builder,
+                             ballast_array_append (&self.strings, BALLAST_STRING_EMPTY) &&
+                                 ballast_array_append (&self.addresses, (Address){ 0 }) &&
+                                 ballast_array_append (&self.traces, (Trace){ 0 })) ||
       !read_header (&self, error) || !read_body (&self, error))
     return FALSE;
 

@@ -101,7 +101,7 @@ ballast_mapping_figures_add (BallastMappingFigures *self, guint figures, Ballast
 static BallastSpan
 get_text (BallastMappings *self, BallastStringId id)
 {
-  return ballast_strings_get_span (ballast_builder_get_strings (self->builder), id);
+  return ballast_builder_get_span (self->builder, id);
 }
 
 gboolean
@@ -132,8 +132,7 @@ ballast_mappings_add (BallastMappings *self, BallastMapping mapping)
 
   if (mapping.name == BALLAST_STRING_EMPTY)
     mapping.name = ballast_builder_intern (self->builder, ballast_span ("[anon]"));
-  if (!ballast_array_append (&self->list, mapping))
-    ballast_builder_fail_out_of_memory (self->builder);
+  ballast_check_memory (self->builder, ballast_array_append (&self->list, mapping));
 
   return !ballast_builder_has_failed (self->builder);
 }

@@ -7,7 +7,7 @@
 BallastStringId
 ballast_intern_nameless_code (BallastBuilder *builder, BallastStringId module, guint64 address)
 {
-  BallastSpan library = ballast_strings_get_span (ballast_builder_get_strings (builder), module);
+  BallastSpan library = ballast_builder_get_span (builder, module);
   g_autofree char *text = NULL;
   BallastStringId name;
 

@@ -317,19 +317,6 @@ weigh_direction (const BallastPerfTrees *self)
   return for_callee;
 }
 
-static gboolean
-choose_direction (const BallastPerfTrees *self, double for_callee, gboolean has_totals)
-{
-  static const char *const names[] = { "caller", "callee", NULL };
-  const char *wanted = ballast_input_get_choice (self->input, "direction");
-  gboolean is_callee = wanted != NULL ? g_str_equal (wanted, "callee")
-                                      : for_callee > 0 || (for_callee == 0 && !has_totals);
-
-  ballast_builder_add_choice (self->builder, "direction", _ ("Call graph direction"), names,
-                              names[is_callee]);
-  return is_callee;
-}
-
 static BallastStackId
 push_frame (BallastPerfTrees *self, BallastStackId callers, BallastFrame frame)
 {
@@ -409,8 +396,7 @@ add_path (BallastPerfTrees *self, const Tree *tree, const Node *end, const Node 
     }
 
   path.stack = push_frame (self, path.stack, tree->row.frame);
-  if (!ballast_array_append (&self->paths, path))
-    ballast_builder_fail_out_of_memory (self->builder);
+  ballast_check_memory (self->builder, ballast_array_append (&self->paths, path));
 }
 
 static gint64
@@ -579,7 +565,10 @@ ballast_perf_trees_add_records (const GPtrArray *tables, gboolean has_totals)
       has_nodes |= !ballast_perf_trees_is_empty (tables->pdata[i]);
     }
 
-  all.is_callee = has_nodes && choose_direction (&all, for_callee, has_totals);
+  all.is_callee =
+      has_nodes && ballast_input_choose_direction (
+                       ((const BallastPerfTrees *) &all)->input, _ ("Call graph direction"),
+                       for_callee > 0 || (for_callee == 0 && !has_totals));
   for (guint i = 0; i < tables->len; i++)
     {
       BallastPerfTrees *table = tables->pdata[i];

@@ -86,24 +86,17 @@ ballast_replay_free (BallastReplay *self)
   g_free (self);
 }
 
-static gboolean
-check_memory (BallastReplay *self, gboolean fitted)
-{
-  if (!fitted)
-    ballast_builder_fail_out_of_memory (self->builder);
-
-  return fitted;
-}
-
 guint32
 ballast_replay_intern_site (BallastReplay *self, BallastStackId stack)
 {
   while (self->site_of_stack.len <= stack)
-    if (!check_memory (self, ballast_array_append (&self->site_of_stack, BALLAST_NONE)))
+    if (!ballast_check_memory (self->builder,
+                               ballast_array_append (&self->site_of_stack, BALLAST_NONE)))
       return BALLAST_NONE;
 
   if (self->site_of_stack.items[stack] == BALLAST_NONE &&
-      check_memory (self, ballast_array_append (&self->sites, (Site){ .stack = stack })))
+      ballast_check_memory (self->builder,
+                            ballast_array_append (&self->sites, (Site){ .stack = stack })))
     self->site_of_stack.items[stack] = self->sites.len - 1;
 
   return self->site_of_stack.items[stack];
@@ -127,7 +120,7 @@ merge_samples (BallastReplay *self, Sample earlier, Sample later)
       if (second == change.site)
         change.bytes += later.changes.items[j++].bytes;
       if (change.bytes != 0)
-        check_memory (self, ballast_array_append (&merged.changes, change));
+        ballast_check_memory (self->builder, ballast_array_append (&merged.changes, change));
     }
 
   g_free (earlier.changes.items);
@@ -142,7 +135,7 @@ take_sample (BallastReplay *self, Sampler *sampler)
 
   *sample = (Sample){ .milliseconds = self->milliseconds, self->n_events, self->n_allocations };
   while (sampler->sampled.len < self->sites.len)
-    if (!check_memory (self, ballast_array_append (&sampler->sampled, 0)))
+    if (!ballast_check_memory (self->builder, ballast_array_append (&sampler->sampled, 0)))
       return;
 
   for (guint32 i = 0; i < self->sites.len; i++)
@@ -151,7 +144,7 @@ take_sample (BallastReplay *self, Sampler *sampler)
 
       sampler->sampled.items[i] = self->sites.items[i].live;
       if (change.bytes != 0)
-        check_memory (self, ballast_array_append (&sample->changes, change));
+        ballast_check_memory (self->builder, ballast_array_append (&sample->changes, change));
     }
 }
 

@@ -3,8 +3,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "importers/io/ballast-memory.h"
-
 #define MAX_DURATION 1e18
 
 /* More would take time to sort, and not change the median. */

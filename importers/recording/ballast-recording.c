@@ -33,15 +33,6 @@ ballast_recording_free (BallastRecording *self)
   g_free (self);
 }
 
-static gboolean
-check_memory (BallastRecording *self, gboolean has_enough)
-{
-  if (!has_enough)
-    ballast_builder_fail_out_of_memory (self->builder);
-
-  return has_enough;
-}
-
 void
 ballast_recording_add_event (BallastRecording *self, BallastSpan name)
 {
@@ -99,7 +90,7 @@ add_moment (BallastRecording *self, Moment moment)
     }
 
   if (self->is_off_cpu)
-    check_memory (self, ballast_array_append (&self->moments, moment));
+    ballast_check_memory (self->builder, ballast_array_append (&self->moments, moment));
 }
 
 void
@@ -113,8 +104,9 @@ ballast_recording_add_thread (BallastRecording *self, guint32 tid)
 {
   Thread thread = { .pid = BALLAST_NONE, .tid = tid };
 
-  return check_memory (self, ballast_array_append (&self->threads, thread)) ? self->threads.len - 1
-                                                                            : BALLAST_NONE;
+  return ballast_check_memory (self->builder, ballast_array_append (&self->threads, thread))
+             ? self->threads.len - 1
+             : BALLAST_NONE;
 }
 
 void
@@ -194,7 +186,7 @@ ballast_recording_add_sample (BallastRecording *self, const BallastRecordedSampl
   for (guint i = sample->n_places; i > 0 && key.stack != BALLAST_NONE; i--)
     key.stack = push_place (self, key.stack, &sample->places[i - 1]);
   row = key.stack != BALLAST_NONE ? find_tally (self, key) : BALLAST_NONE;
-  if (!check_memory (self, row != BALLAST_NONE))
+  if (!ballast_check_memory (self->builder, row != BALLAST_NONE))
     return;
 
   self->n_samples++;
@@ -289,7 +281,7 @@ add_metrics (BallastRecording *self, const char *event)
 static BallastStringId
 intern_numbered (BallastRecording *self, BallastStringId name, const char *kind, guint32 number)
 {
-  BallastSpan known = ballast_strings_get_span (ballast_builder_get_strings (self->builder), name);
+  BallastSpan known = ballast_builder_get_span (self->builder, name);
   g_autofree char *text = known.len > 0 ? g_strdup_printf ("%s (%d)", known.data, (gint32) number)
                                         : g_strdup_printf ("%s %d", kind, (gint32) number);
 
@@ -374,9 +366,8 @@ name_stacks (BallastRecording *self, const BallastFrameId *frames, Named *named)
       {
         const Named *callers = &named[stacks[i].parent];
         BallastFrameId frame = frames[stacks[i].frame];
-        BallastSpan name = ballast_strings_get_span (
-            ballast_builder_get_strings (self->builder),
-            ballast_builder_get_stacks (self->builder)->frames.items[frame].name);
+        BallastSpan name = ballast_builder_get_span (
+            self->builder, ballast_builder_get_stacks (self->builder)->frames.items[frame].name);
         gboolean is_start = ballast_android_is_thread_start (name);
 
         named[i].id = ballast_builder_push (self->builder, callers->id, frame);
@@ -489,7 +480,8 @@ ballast_recording_finish (BallastRecording *self, const BallastFrameId *frames, 
   g_autofree Named *named = g_try_new0 (Named, self->stacks.stacks.len);
   g_autofree char *event = NULL;
 
-  if (!check_memory (self, named != NULL) || ballast_builder_has_failed (self->builder))
+  if (!ballast_check_memory (self->builder, named != NULL) ||
+      ballast_builder_has_failed (self->builder))
     return FALSE;
 
   ballast_recording_measure_sleeps (self);

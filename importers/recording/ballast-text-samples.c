@@ -19,12 +19,6 @@ ballast_text_samples_clear (BallastTextSamples *self)
   g_free (self->frames.items);
 }
 
-static BallastSpan
-get_text (const BallastTextSamples *self, BallastStringId id)
-{
-  return ballast_strings_get_span (ballast_builder_get_strings (self->builder), id);
-}
-
 guint
 ballast_text_samples_add_event (BallastTextSamples *self, BallastStringId name)
 {
@@ -34,9 +28,10 @@ ballast_text_samples_add_event (BallastTextSamples *self, BallastStringId name)
     {
       number = GUINT_TO_POINTER (ballast_recording_get_n_events (self->recording));
       g_hash_table_insert (self->events, GUINT_TO_POINTER (name), number);
-      ballast_recording_add_event (self->recording, name != BALLAST_STRING_EMPTY
-                                                        ? get_text (self, name)
-                                                        : ballast_span ("unknown"));
+      ballast_recording_add_event (self->recording,
+                                   name != BALLAST_STRING_EMPTY
+                                       ? ballast_builder_get_span (self->builder, name)
+                                       : ballast_span ("unknown"));
     }
 
   return GPOINTER_TO_UINT (number);
@@ -112,9 +107,10 @@ ballast_text_samples_finish (BallastTextSamples *self, GError **error)
     {
       BallastFrame frame = { places[i].detail, places[i].file };
 
-      if (ballast_span_starts_with (get_text (self, frame.name), "_Z"))
+      if (ballast_span_starts_with (ballast_builder_get_span (self->builder, frame.name), "_Z"))
         {
-          g_autofree char *name = ballast_demangle (get_text (self, frame.name).data);
+          g_autofree char *name =
+              ballast_demangle (ballast_builder_get_span (self->builder, frame.name).data);
 
           frame.name = ballast_builder_intern (self->builder, ballast_span (name));
         }

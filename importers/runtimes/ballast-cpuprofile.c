@@ -9,7 +9,6 @@
 
 #include "importers/ballast-importer.h"
 #include "importers/io/ballast-json.h"
-#include "importers/io/ballast-memory.h"
 #include "importers/recording/ballast-intervals.h"
 
 #define MICROSECOND_DECIMALS 3
@@ -255,8 +254,7 @@ link_nodes (Parser *self, GError **error)
 static BallastStringId
 name_by_place (Parser *self, BallastFrame frame)
 {
-  BallastSpan script =
-      ballast_strings_get_span (ballast_builder_get_strings (self->builder), frame.file);
+  BallastSpan script = ballast_builder_get_span (self->builder, frame.file);
   g_autofree char *name = NULL;
 
   ballast_span_cut (script, "?", &script, NULL);

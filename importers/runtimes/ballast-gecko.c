@@ -12,7 +12,6 @@
 
 #include "importers/ballast-importer.h"
 #include "importers/io/ballast-json.h"
-#include "importers/io/ballast-memory.h"
 #include "importers/recording/ballast-intervals.h"
 
 #define CELL_NULL BALLAST_NONE

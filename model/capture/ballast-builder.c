@@ -53,19 +53,10 @@ ballast_builder_has_failed (BallastBuilder *self)
   return self->error != NULL;
 }
 
-static gboolean
-check_memory (BallastBuilder *self, gboolean fitted)
-{
-  if (G_UNLIKELY (!fitted))
-    ballast_builder_fail_out_of_memory (self);
-
-  return fitted;
-}
-
 static guint32
 check_id (BallastBuilder *self, guint32 id)
 {
-  return check_memory (self, id != BALLAST_NONE) ? id : 0;
+  return ballast_check_memory (self, id != BALLAST_NONE) ? id : 0;
 }
 
 guint
@@ -85,7 +76,7 @@ ballast_builder_add_metric (BallastBuilder *self,
   if (meaning != NULL)
     ballast_builder_set_metric_meaning (self, metric, meaning);
   for (guint32 i = 0; i < capture->record_stacks.len; i++)
-    check_memory (self, ballast_array_append (&capture->record_values[metric], 0));
+    ballast_check_memory (self, ballast_array_append (&capture->record_values[metric], 0));
 
   return metric;
 }
@@ -110,7 +101,7 @@ ballast_builder_add_attribute (BallastBuilder *self,
   capture->attributes[attribute] =
       (BallastAttribute){ keep (self, name), keep (self, label), flags };
   for (guint32 i = 0; i < capture->record_stacks.len; i++)
-    check_memory (self, ballast_array_append (&capture->record_texts[attribute], 0));
+    ballast_check_memory (self, ballast_array_append (&capture->record_texts[attribute], 0));
 
   return attribute;
 }
@@ -207,6 +198,12 @@ ballast_builder_get_strings (BallastBuilder *self)
   return self->capture->strings;
 }
 
+BallastSpan
+ballast_builder_get_span (BallastBuilder *self, BallastStringId id)
+{
+  return ballast_strings_get_span (self->capture->strings, id);
+}
+
 const BallastStacks *
 ballast_builder_get_stacks (BallastBuilder *self)
 {
@@ -226,11 +223,16 @@ ballast_builder_push (BallastBuilder *self, BallastStackId callers, BallastFrame
 }
 
 BallastStackId
+ballast_builder_push_id (BallastBuilder *self, BallastStackId callers, BallastStringId name)
+{
+  return ballast_builder_push (self, callers,
+                               ballast_builder_intern_frame (self, (BallastFrame){ .name = name }));
+}
+
+BallastStackId
 ballast_builder_push_name (BallastBuilder *self, BallastStackId callers, BallastSpan name)
 {
-  BallastFrame frame = { .name = ballast_builder_intern (self, name) };
-
-  return ballast_builder_push (self, callers, ballast_builder_intern_frame (self, frame));
+  return ballast_builder_push_id (self, callers, ballast_builder_intern (self, name));
 }
 
 typedef struct
@@ -311,7 +313,7 @@ ballast_builder_add_record (BallastBuilder *self,
     return BALLAST_NONE;
 
   record = intern_record (self, (RecordKey){ stack, texts != NULL ? texts : no_texts });
-  if (!check_memory (self, record != BALLAST_NONE))
+  if (!ballast_check_memory (self, record != BALLAST_NONE))
     return BALLAST_NONE;
 
   for (guint i = 0; i < self->capture->n_metrics; i++)
@@ -336,25 +338,25 @@ ballast_builder_add_record (BallastBuilder *self,
 void
 ballast_builder_add_stated_row (BallastBuilder *self, BallastStatedRow row)
 {
-  check_memory (self, ballast_array_append (&self->capture->stated_rows, row));
+  ballast_check_memory (self, ballast_array_append (&self->capture->stated_rows, row));
 }
 
 void
 ballast_builder_add_region (BallastBuilder *self, BallastRegion region)
 {
-  check_memory (self, ballast_array_append (&self->capture->regions, region));
+  ballast_check_memory (self, ballast_array_append (&self->capture->regions, region));
 }
 
 void
 ballast_builder_add_block (BallastBuilder *self, BallastBlock block)
 {
-  check_memory (self, ballast_array_append (&self->capture->blocks, block));
+  ballast_check_memory (self, ballast_array_append (&self->capture->blocks, block));
 }
 
 void
 ballast_builder_add_zone (BallastBuilder *self, BallastZone zone)
 {
-  check_memory (self, ballast_array_append (&self->capture->zones, zone));
+  ballast_check_memory (self, ballast_array_append (&self->capture->zones, zone));
 }
 
 void

@@ -22,6 +22,16 @@ void ballast_builder_fail_out_of_memory (BallastBuilder *self);
 void ballast_builder_fail_overflow (BallastBuilder *self);
 gboolean ballast_builder_has_failed (BallastBuilder *self);
 
+/* Gives @fitted, the result of growing an array, and fails @builder without it. */
+static inline gboolean
+ballast_check_memory (BallastBuilder *builder, gboolean fitted)
+{
+  if (G_UNLIKELY (!fitted))
+    ballast_builder_fail_out_of_memory (builder);
+
+  return fitted;
+}
+
 /* Metrics and attributes are numbered from 0 in the order added, at any time;
  * earlier records have 0 or the empty text for them. @meaning may be NULL, or be set later.
  */
@@ -54,12 +64,17 @@ BallastStringId ballast_builder_intern (BallastBuilder *self, BallastSpan text);
 /* For a block's description, as in ballast_strings_keep(). */
 BallastStringId ballast_builder_keep_text (BallastBuilder *self, BallastSpan text);
 BallastStrings *ballast_builder_get_strings (BallastBuilder *self);
+
+/* Terminated, and valid until the next text is added. */
+BallastSpan ballast_builder_get_span (BallastBuilder *self, BallastStringId id);
 const BallastStacks *ballast_builder_get_stacks (BallastBuilder *self);
 BallastFrameId ballast_builder_intern_frame (BallastBuilder *self, BallastFrame frame);
 BallastStackId
 ballast_builder_push (BallastBuilder *self, BallastStackId callers, BallastFrameId frame);
 
-/* Pushes a frame that has only a name. */
+/* These push a frame that has only a name. */
+BallastStackId
+ballast_builder_push_id (BallastBuilder *self, BallastStackId callers, BallastStringId name);
 BallastStackId
 ballast_builder_push_name (BallastBuilder *self, BallastStackId callers, BallastSpan name);
 

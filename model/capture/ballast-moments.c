@@ -13,8 +13,7 @@ ballast_builder_add_moment (BallastBuilder *self, const char *when, gboolean is_
   BallastMoment moment = { g_string_chunk_insert (capture->texts, label), capture->shifts.len,
                            is_paced };
 
-  if (!ballast_array_append (&capture->moments, moment))
-    ballast_builder_fail_out_of_memory (self);
+  ballast_check_memory (self, ballast_array_append (&capture->moments, moment));
 }
 
 void
