@@ -190,12 +190,12 @@ ballast_leaks_read_trace (BallastAppleReport *report, const BallastLeaksObject *
   g_autoptr (BallastGraphBuilder) graph = ballast_graph_builder_new (builder, BALLAST_ID_HEX);
   g_autoptr (GHashTable) edges = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   Trace trace = { report, builder, graph, edges, { add_paths, &trace } };
-  ballast_builder_add_metric (builder, "paths", _ ("Paths"), BALLAST_UNIT_COUNT,
-                              _ ("Paths from the traced block to the roots that hold it. "
-                                 "This is not an amount of memory."));
   BallastStringId name = ballast_leaks_intern_name (builder, traced);
   BallastSpan line;
 
+  ballast_builder_add_metric (builder, "paths", _ ("Paths"), BALLAST_UNIT_COUNT,
+                              _ ("Paths from the traced block to the roots that hold it. "
+                                 "This is not an amount of memory."));
   ballast_leaks_add_block (graph, builder, traced, name);
   ballast_builder_add_block (builder, (BallastBlock){ traced->address, traced->size, name });
   report->in_body = TRUE;

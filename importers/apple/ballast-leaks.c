@@ -363,19 +363,17 @@ add_records (Parser *self)
 {
   BallastBuilder *builder = self->builder;
   gboolean is_live = shows_live_memory (self);
+  const char *meaning =
+      is_live ? _ ("Live memory, not leaks, each block under one owner. Only in a dominator tree "
+                   "is that what the owner retains.")
+              : _ ("Malloc blocks that nothing points to any more, each under the leaked block "
+                   "that holds it.");
 
   ballast_builder_set_lists_leaks (builder, !is_live);
   ballast_builder_add_metric (builder, "bytes", is_live ? _ ("Bytes") : _ ("Leaked bytes"),
-                              BALLAST_UNIT_BYTES, NULL);
+                              BALLAST_UNIT_BYTES, meaning);
   ballast_builder_add_metric (builder, "count", is_live ? _ ("Blocks") : _ ("Leaks"),
-                              BALLAST_UNIT_COUNT, NULL);
-  for (guint i = 0; i < N_METRICS; i++)
-    ballast_builder_set_metric_meaning (
-        builder, i,
-        is_live ? _ ("Live memory, not leaks, each block under one owner. Only in a dominator tree "
-                     "is that what the owner retains.")
-                : _ ("Malloc blocks that nothing points to any more, each under the leaked block "
-                     "that holds it."));
+                              BALLAST_UNIT_COUNT, meaning);
 
   ballast_builder_add_attribute (builder, "class", _ ("Class"),
                                  BALLAST_ATTRIBUTE_ROWS |

@@ -92,7 +92,6 @@ static void
 add_columns (Nest *self, gboolean with_footprint)
 {
   BallastCapture *from = self->vmmap->capture;
-  guint count;
 
   for (guint i = 0; i < ballast_capture_get_n_metrics (from); i++)
     {
@@ -116,8 +115,8 @@ add_columns (Nest *self, gboolean with_footprint)
   self->swapped = find_size (self, "swapped");
   self->resident = find_size (self, "resident");
 
-  count = ballast_builder_add_metric (self->builder, "count", _ ("Blocks"), BALLAST_UNIT_COUNT,
-                                      _ ("Live blocks whose addresses the reports give."));
+  ballast_builder_add_metric (self->builder, "count", _ ("Blocks"), BALLAST_UNIT_COUNT,
+                              _ ("Live blocks whose addresses the reports give."));
 
   for (guint i = 0; i < ballast_capture_get_n_attributes (from); i++)
     {

@@ -136,8 +136,8 @@ add_metric (BallastPprofMetrics *self, BallastPprofFile *file, guint32 type, GPt
   for (guint i = 0; i < G_N_ELEMENTS (usual_types); i++)
     if (g_str_equal (name, usual_types[i].name))
       {
-        ballast_builder_add_metric (file->builder, name, _ (usual_types[i].label), unit, NULL);
-        ballast_builder_set_metric_meaning (file->builder, metric, _ (usual_types[i].meaning));
+        ballast_builder_add_metric (file->builder, name, _ (usual_types[i].label), unit,
+                                    _ (usual_types[i].meaning));
         if (g_str_equal (name, "inuse_space"))
           ballast_builder_set_live_metric (file->builder, metric);
         return;
@@ -146,8 +146,7 @@ add_metric (BallastPprofMetrics *self, BallastPprofFile *file, guint32 type, GPt
   label = ballast_key_dup_label (name);
   meaning = g_strdup_printf (_ ("The profile's sample type “%s”, which it gives in the unit “%s”."),
                              name, unit_name);
-  ballast_builder_add_metric (file->builder, name, label, unit, NULL);
-  ballast_builder_set_metric_meaning (file->builder, metric, meaning);
+  ballast_builder_add_metric (file->builder, name, label, unit, meaning);
 }
 
 gboolean

@@ -458,10 +458,7 @@ add_record (Log *self, const char *state, BallastStringId name, const gint64 *va
 static guint
 add_metric (Log *self, const char *name, const char *label, const char *meaning)
 {
-  guint metric =
-      ballast_builder_add_metric (self->builder, name, label, BALLAST_UNIT_BYTES, meaning);
-
-  return metric;
+  return ballast_builder_add_metric (self->builder, name, label, BALLAST_UNIT_BYTES, meaning);
 }
 
 static void

@@ -565,10 +565,9 @@ ballast_perf_trees_add_records (const GPtrArray *tables, gboolean has_totals)
       has_nodes |= !ballast_perf_trees_is_empty (tables->pdata[i]);
     }
 
-  all.is_callee =
-      has_nodes && ballast_input_choose_direction (
-                       ((const BallastPerfTrees *) &all)->input, _ ("Call graph direction"),
-                       for_callee > 0 || (for_callee == 0 && !has_totals));
+  all.is_callee = has_nodes && ballast_input_choose_direction (
+                                   all.input, _ ("Call graph direction"),
+                                   for_callee > 0 || (for_callee == 0 && !has_totals));
   for (guint i = 0; i < tables->len; i++)
     {
       BallastPerfTrees *table = tables->pdata[i];

@@ -74,28 +74,24 @@ ballast_android_add_events_metric (BallastBuilder *builder, const char *event)
                           "before, so samples differ in weight."),
                        event);
   const char *label = event[0] != '\0' ? event : _ ("Events");
-  guint metric =
-      is_clock ? ballast_builder_add_metric (builder, "events", _ ("CPU time"),
-                                             BALLAST_UNIT_NANOSECONDS, NULL)
-               : ballast_builder_add_metric (builder, "events", label, BALLAST_UNIT_COUNT, NULL);
 
-  ballast_builder_set_metric_meaning (
-      builder, metric,
-      is_clock ? _ ("Time on a CPU, summed over threads. Time spent waiting is not in it.")
-               : counted);
+  if (is_clock)
+    ballast_builder_add_metric (
+        builder, "events", _ ("CPU time"), BALLAST_UNIT_NANOSECONDS,
+        _ ("Time on a CPU, summed over threads. Time spent waiting is not in it."));
+  else
+    ballast_builder_add_metric (builder, "events", label, BALLAST_UNIT_COUNT, counted);
 }
 
 void
 ballast_android_add_wall_metric (BallastBuilder *builder)
 {
-  guint wall = ballast_builder_add_metric (builder, "events", _ ("Wall time"),
-                                           BALLAST_UNIT_NANOSECONDS, NULL);
-
-  ballast_builder_set_counts_waiting (builder, wall);
-  ballast_builder_set_metric_meaning (
-      builder, wall,
+  guint wall = ballast_builder_add_metric (
+      builder, "events", _ ("Wall time"), BALLAST_UNIT_NANOSECONDS,
       _ ("Wall time, running or waiting, summed over threads. A sample weighs the time until its "
          "thread's next one, so functions that wait look large."));
+
+  ballast_builder_set_counts_waiting (builder, wall);
 }
 
 void

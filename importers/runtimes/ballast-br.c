@@ -239,7 +239,6 @@ set_up_capture (BallastBuilder *builder)
       _ ("The sizes of the logged blocks, each counted once however many hold it."));
   ballast_builder_add_metric (builder, "count", _ ("Blocks"), BALLAST_UNIT_COUNT,
                               _ ("The blocks that the log gives a size for."));
-
   ballast_builder_add_attribute (builder, "class", _ ("Class"), BALLAST_ATTRIBUTE_ROWS);
   ballast_builder_add_attribute (builder, "type", _ ("Type"), BALLAST_ATTRIBUTE_COLOUR);
 

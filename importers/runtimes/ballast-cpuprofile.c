@@ -371,11 +371,10 @@ add_records (Parser *self, GError **error)
   ballast_builder_add_metric (builder, "samples", _ ("Samples"), BALLAST_UNIT_COUNT, NULL);
   if (self->samples.len > 0 && self->ticks.len >= self->samples.len)
     {
-      guint time =
-          ballast_builder_add_metric (builder, "time", _ ("Time"), BALLAST_UNIT_NANOSECONDS, NULL);
+      guint time = ballast_builder_add_metric (
+          builder, "time", _ ("Time"), BALLAST_UNIT_NANOSECONDS,
+          _ ("The wall time from each sample to the next, idle time included."));
 
-      ballast_builder_set_metric_meaning (
-          builder, time, _ ("The wall time from each sample to the next, idle time included."));
       ballast_builder_set_default_metric (builder, time);
       add_times (self);
     }

@@ -512,10 +512,10 @@ gecko_parse (BallastInput *input, BallastBuilder *builder, GError **error)
 {
   g_autoptr (BallastJson) json = ballast_json_new (input);
   Parser parser = { .json = json, .builder = builder };
+
   ballast_builder_add_metric (
       builder, "samples", _ ("Samples"), BALLAST_UNIT_COUNT,
       _ ("How often a stack was seen. Firefox also samples threads that wait."));
-
   ballast_builder_add_attribute (builder, "thread", _ ("Thread"), 0);
   ballast_builder_add_attribute (builder, "process", _ ("Process"), 0);
   read_processes (&parser);

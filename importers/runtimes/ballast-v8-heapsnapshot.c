@@ -243,7 +243,6 @@ set_up_capture (BallastBuilder *builder)
                                  "the native memory that V8 knows of."));
   ballast_builder_add_metric (builder, "count", _ ("Objects"), BALLAST_UNIT_COUNT,
                               _ ("The nodes of the snapshot, V8's own included."));
-
   ballast_builder_add_attribute (builder, "class", _ ("Class"), BALLAST_ATTRIBUTE_ROWS);
   ballast_builder_add_attribute (builder, "type", _ ("Type"), BALLAST_ATTRIBUTE_COLOUR);
 
