@@ -28,6 +28,23 @@ def run(*command: str | Path, preload: str = "") -> subprocess.CompletedProcess[
     )
 
 
+def run_pmap(options: str, pid: int) -> str:
+    """A report that agrees with itself.
+
+    The totals of -X and -XX come from another reading than their rows, and PSS moves in between
+    when any process that shares a library starts or ends.
+    """
+    for _ in range(100):
+        report = run("pmap", options, str(pid)).stdout
+        _, names, *rows, _, totals = (line.split() for line in report.splitlines())
+        if "Pss" not in names:
+            return report
+        column = names.index("Pss")
+        if sum(int(row[column]) for row in rows) == int(totals[column - names.index("Size")]):
+            return report
+    raise AssertionError(f"pmap's rows never add up to its total:\n{report}")
+
+
 class LiveTools(unittest.TestCase):
     def setUp(self) -> None:
         self.folder = Path(tempfile.mkdtemp())
@@ -75,7 +92,7 @@ class LiveTools(unittest.TestCase):
             process.stdout.readline()
             texts = [Path(f"/proc/{process.pid}/smaps").read_text()]
             for options in ("-XX", "-X", "-d", "-p", "-x"):
-                texts.append(run("pmap", options, str(process.pid)).stdout)
+                texts.append(run_pmap(options, process.pid))
 
         stated = [int(cell) * 1024 for cell in texts[-1].split()[-3:]]
         totals = [self.read_totals(text) for text in texts]
