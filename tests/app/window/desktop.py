@@ -15,18 +15,19 @@ from picture import Picture, Rectangle, read_screen
 HERE = Path(__file__).resolve().parent
 PROGRAMS = ("Xvfb", "openbox", "dbus-run-session", "gdbus", "xdotool", "xclip")
 TIMEOUT = 60
-POLL_INTERVAL = 0.02
 
 Result = TypeVar("Result")
 
 
 def wait_for(what: str, condition: Callable[[], Result | None]) -> Result:
     """Return the first result of `condition` that is true."""
-    deadline = time.monotonic() + TIMEOUT
+    start = time.monotonic()
     while not (result := condition()):
-        if time.monotonic() > deadline:
+        waited = time.monotonic() - start
+        if waited > TIMEOUT:
             raise TimeoutError(f"gave up waiting for {what}")
-        time.sleep(POLL_INTERVAL)
+        # Most conditions start a program, which takes the processor from what is awaited.
+        time.sleep(min(0.02 + waited / 4, 0.2))
     return result
 
 
@@ -60,19 +61,22 @@ def isolate_environment(home: Path) -> dict[str, str]:
 class Desktop:
     """Made by open_desktop(). `home` is an empty folder that tests may write in."""
 
-    def __init__(self, cleanup: ExitStack, width: int, height: int) -> None:
+    def __init__(self, cleanup: ExitStack, width: int, height: int, has_gl: bool) -> None:
         self.cleanup = cleanup
         self.screen = Rectangle(0, 0, width, height)
         self.home = Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="ballast-")))
         self.environment = isolate_environment(self.home)
-        self._start_display()
+        self._start_display(has_gl)
         self._start_bus()
         self._start_window_manager()
 
-    def _start_display(self) -> None:
+    def _start_display(self, has_gl: bool) -> None:
         # Xvfb picks a free display, and prints its number once it takes connections.
         size = f"{self.screen.width}x{self.screen.height}x24"
         options = ["-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", size]
+        if not has_gl:
+            options += ["-extension", "GLX"]
+            self.environment["GDK_DEBUG"] = "gl-disable"
         _, read_lines = self.start_reporting(["Xvfb", *options, "-fbdir", self.home])
         self.environment["DISPLAY"] = ":" + wait_for("Xvfb", read_lines)[0]
 
@@ -163,8 +167,9 @@ class Desktop:
 
 
 @contextmanager
-def open_desktop(width: int = 1760, height: int = 1100) -> Iterator[Desktop]:
+def open_desktop(width: int = 1760, height: int = 1100, has_gl: bool = True) -> Iterator[Desktop]:
+    """Cairo draws either way, but with OpenGL the server and GTK each take long to load Mesa."""
     with ExitStack() as cleanup:
-        desktop = Desktop(cleanup, width, height)
+        desktop = Desktop(cleanup, width, height, has_gl)
         desktop.run("xdotool", "mousemove", width - 1, 0)
         yield desktop

@@ -1,5 +1,6 @@
 """Screenshots, read from the file in which Xvfb keeps its screen."""
 
+import mmap
 import struct
 import zlib
 from pathlib import Path
@@ -24,7 +25,7 @@ class Picture(NamedTuple):
 
     def count_colours(self) -> int:
         """Among a sample of the pixels."""
-        return len({self.rgb[start : start + 3] for start in range(0, len(self.rgb), 3 * 7)})
+        return len({self.rgb[start : start + 3] for start in range(0, len(self.rgb), 3 * 101)})
 
     def save(self, path: Path) -> None:
         """As PNG."""
@@ -44,7 +45,8 @@ class Picture(NamedTuple):
 
 def read_screen(path: Path, area: Rectangle) -> Picture:
     """The file is in XWD format: a header, a colour table, then four bytes a pixel."""
-    data = path.read_bytes()
+    with path.open("rb") as file:
+        data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
     header = struct.unpack_from(">25I", data)
     width, height, is_big_endian, stride = header[4], header[5], header[7], header[12]
     start = header[0] + 12 * header[19]

@@ -19,7 +19,7 @@ SPOIL_FREED_MEMORY = {"MALLOC_PERTURB_": "165", "GLIBC_TUNABLES": "glibc.malloc.
 
 
 def passes(test: Test, ballast: Path) -> bool:
-    with open_desktop() as desktop:
+    with open_desktop(has_gl=False) as desktop:
         desktop.environment |= SPOIL_FREED_MEMORY
         try:
             test(desktop, ballast)
