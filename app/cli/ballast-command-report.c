@@ -149,7 +149,7 @@ restore_packed_paths (BallastReviewCapture *capture, GHashTable *paths)
 
   if (path != NULL && g_hash_table_contains (paths, path))
     {
-      g_autoptr (GFile) unpacked = capture->file;
+      G_GNUC_UNUSED g_autoptr (GFile) unpacked = capture->file;
 
       capture->file = g_file_new_for_path (g_hash_table_lookup (paths, path));
     }

@@ -123,7 +123,7 @@ gather (const Reader *self, char *const *paths, guint n_paths)
 
       if (g_str_equal (name, "-") || find_member (name) != NULL)
         {
-          g_autoptr (BallastSource) plain = sources->pdata[i];
+          G_GNUC_UNUSED g_autoptr (BallastSource) plain = sources->pdata[i];
 
           sources->pdata[i] = new_source (self, name);
         }

@@ -179,7 +179,7 @@ take_from_shelf (BallastLoad *self, const char *member, char *stamp, GCancellabl
 {
   g_autoptr (GHashTable) choices = g_hash_table_new (g_str_hash, g_str_equal);
   g_autofree char *key = dup_shelf_key (self, stamp, choices);
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->shelf->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->shelf->lock);
   GPtrArray *shelved = g_hash_table_lookup (self->shelf->readings, key);
   g_autoptr (GPtrArray) all = shelved != NULL ? g_ptr_array_ref (shelved)
                                               : import (self, choices, TRUE, stamp, cancellable);

@@ -27,7 +27,7 @@ draw (GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer data)
 void
 ballast_legend_bar_set_view (BallastLegendBar *self, const BallastView *view)
 {
-  g_autoptr (BallastView) old = self->view;
+  G_GNUC_UNUSED g_autoptr (BallastView) old = self->view;
   g_autoptr (GString) names = g_string_new (NULL);
 
   self->view = view != NULL ? ballast_view_ref (view) : NULL;

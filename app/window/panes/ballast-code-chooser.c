@@ -19,7 +19,7 @@ G_DEFINE_FINAL_TYPE (BallastCodeChooser, ballast_code_chooser, GTK_TYPE_POPOVER)
 void
 ballast_code_chooser_set_view (BallastCodeChooser *self, const BallastView *view)
 {
-  g_autoptr (BallastView) old = self->view;
+  G_GNUC_UNUSED g_autoptr (BallastView) old = self->view;
 
   self->view = view != NULL ? ballast_view_ref (view) : NULL;
 }

@@ -99,7 +99,7 @@ test_damaged_file_is_replaced (gconstpointer unused)
 static void
 test_unpackable (gconstpointer unused)
 {
-  g_autoptr (BallastReview) packed = pack_stacks ();
+  G_GNUC_UNUSED g_autoptr (BallastReview) packed = pack_stacks ();
   g_autoptr (BallastReview) review = load ("r.ballast");
   g_autoptr (BallastReview) again = NULL;
 
@@ -257,7 +257,7 @@ test_names_stay (gconstpointer unused)
 static void
 test_paths_through_a_review (gconstpointer unused)
 {
-  g_autoptr (BallastReview) review = pack_stacks ();
+  G_GNUC_UNUSED g_autoptr (BallastReview) review = pack_stacks ();
   g_autofree char *path =
       ballast_review_bundle_resolve (g_file_peek_path (at ("r.ballast/captures/0/a.folded")));
   g_autofree char *text = slurp (g_strrstr (path, "cache"));

@@ -207,7 +207,8 @@ write_names (const char *profile, const char *symbols)
   const char *paths[] = { symbols, NULL };
   g_autoptr (BallastNames) names = ballast_names_new ();
   const BallastImportOptions options = { .symbol_paths = paths, .found_names = names };
-  g_autoptr (BallastCapture) capture = try_import_bytes (profile, strlen (profile), &options, NULL);
+  G_GNUC_UNUSED g_autoptr (BallastCapture) capture =
+      try_import_bytes (profile, strlen (profile), &options, NULL);
   g_autoptr (GBytes) text = ballast_names_print (names);
 
   return get_path (write_scratch_file (make_scratch_folder (""), "names",
