@@ -8,7 +8,7 @@
 #include "importers/open/ballast-capture-files.h"
 #include "importers/open/ballast-formats.h"
 #include "importers/symbols/ballast-elf.h"
-#include "importers/symbols/ballast-offset-frames.h"
+#include "importers/symbols/ballast-unnamed-share.h"
 #include "importers/symbols/ballast-symbol-files.h"
 
 #define MAX_REPORTS 10000

@@ -22,12 +22,12 @@ importer_sources += files(
   'ballast-binaries.c',
   'ballast-demangle.c',
   'ballast-elf.c',
-  'ballast-fit.c',
+  'ballast-elf-symbols.c',
   'ballast-lines-llvm.c',
-  'ballast-offset-frames.c',
   'ballast-symbol-archives.c',
   'ballast-symbol-files.c',
   'ballast-symbols.c',
+  'ballast-unnamed-share.c',
 )
 if libdw_dep.found()
   importer_sources += files('ballast-lines-libdw.c')

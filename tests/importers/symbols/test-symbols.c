@@ -4,7 +4,7 @@
 #include "importers/symbols/ballast-demangle.h"
 #include "importers/symbols/ballast-elf.h"
 #include "importers/symbols/ballast-lines.h"
-#include "importers/symbols/ballast-offset-frames.h"
+#include "importers/symbols/ballast-unnamed-share.h"
 #include "importers/symbols/ballast-symbol-files.h"
 #include "importers/symbols/ballast-symbols.h"
 #include "model/capture/ballast-builder-rewrite.h"

@@ -1,4 +1,4 @@
-#include "importers/symbols/ballast-offset-frames.h"
+#include "importers/symbols/ballast-unnamed-share.h"
 
 #include <glib/gi18n.h>
 
