@@ -103,8 +103,8 @@ read_sample_field (Parser *self, BallastSpan key, BallastSpan value)
     {
       if (ballast_span_eat (&unmarked, "*") && ballast_android_is_unsymbolised (unmarked, NULL))
         value = unmarked;
-      ballast_text_samples_add_frame (samples, ballast_builder_intern (samples->builder, value),
-                                      self->file);
+      ballast_text_samples_add_frame (
+          samples, (BallastFrame){ ballast_builder_intern (samples->builder, value), self->file });
       self->file = BALLAST_STRING_EMPTY;
     }
   else if (ballast_span_is (key, "event_type"))

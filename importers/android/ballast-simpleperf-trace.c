@@ -9,6 +9,7 @@
 #include "importers/io/ballast-protobuf.h"
 #include "importers/recording/ballast-android-names.h"
 #include "importers/recording/ballast-recording.h"
+#include "model/capture/ballast-unnamed.h"
 
 #define MAGIC "SIMPLEPERF"
 #define HEADER_SIZE 12
@@ -260,11 +261,11 @@ name_place (Parser *self, const BallastPlace *place)
   GArray *strings = g_hash_table_lookup (self->files, GUINT_TO_POINTER (place->file));
   BallastFrame frame = { .module = strings != NULL ? g_array_index (strings, BallastStringId, 0)
                                                    : BALLAST_STRING_EMPTY };
-  BallastSpan path = ballast_builder_get_span (self->builder, frame.module);
 
   if (place->detail == BALLAST_NONE)
-    frame = ballast_android_make_nameless_frame (self->builder, path, place->address);
-  else if (strings != NULL && place->detail < strings->len - 1)
+    return ballast_builder_intern_offset (self->builder, frame, place->address);
+
+  if (strings != NULL && place->detail < strings->len - 1)
     frame.name = g_array_index (strings, BallastStringId, place->detail + 1);
 
   if (frame.name == BALLAST_STRING_EMPTY)

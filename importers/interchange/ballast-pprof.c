@@ -9,6 +9,7 @@
  * by the period, and negative in a difference of two profiles.
  */
 
+#include "importers/interchange/ballast-pprof-dropping.h"
 #include "importers/interchange/ballast-pprof-labels.h"
 #include "importers/interchange/ballast-pprof-metrics.h"
 #include "importers/interchange/ballast-pprof-stacks.h"
@@ -182,6 +183,7 @@ pprof_parse (BallastInput *input, BallastBuilder *builder, GError **error)
                            "damaged; copy or record it again."));
 
   ballast_pprof_labels_init (&labels, &file);
+  ballast_pprof_drop_frames (&file);
   n_skipped = add_samples (&file, &metrics, &labels);
   if (n_skipped > 0 && n_skipped == ballast_pprof_file_count (&file, BALLAST_PPROF_SAMPLES))
     return fail (error, _ ("Expected one value for each sample type, which no sample has. Check "

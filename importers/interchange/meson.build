@@ -1,6 +1,7 @@
 importer_sources += files(
   'ballast-folded.c',
   'ballast-log-lines.c',
+  'ballast-pprof-dropping.c',
   'ballast-pprof-file.c',
   'ballast-pprof-labels.c',
   'ballast-pprof-metrics.c',

@@ -2,6 +2,7 @@
 
 #include "importers/io/ballast-span.h"
 #include "model/base/ballast-names.h"
+#include "model/capture/ballast-builder-rewrite.h"
 
 /* clang-format off */
 static const char *const functions[] = {
@@ -55,4 +56,38 @@ ballast_is_allocator (const char *function, const char *module)
       return TRUE;
 
   return FALSE;
+}
+
+static void
+cut_allocators (BallastBuilder *builder, gpointer data)
+{
+  const BallastStacks *stacks = ballast_builder_get_stacks (builder);
+  g_autofree guint8 *is_allocator = g_new0 (guint8, stacks->frames.len);
+  g_autofree guint8 *is_inside = g_new0 (guint8, stacks->stacks.len);
+  g_autofree BallastStackId *cuts = g_new0 (BallastStackId, stacks->stacks.len);
+
+  for (BallastFrameId id = 1; id < stacks->frames.len; id++)
+    is_allocator[id] = ballast_is_allocator (
+        ballast_builder_get_span (builder, stacks->frames.items[id].name).data,
+        ballast_builder_get_span (builder, stacks->frames.items[id].module).data);
+
+  for (BallastStackId id = 1; id < stacks->stacks.len; id++)
+    {
+      BallastStack stack = stacks->stacks.items[id];
+
+      /* Whatever was inlined into an allocator is part of it. Where unwinding never left the
+       * allocator, its outermost frame is all that there is to show.
+       */
+      is_inside[id] = is_allocator[stack.frame] ||
+                      (is_inside[stack.parent] && stacks->frames.items[stack.frame].is_inlined);
+      cuts[id] = is_inside[id] && stack.parent != BALLAST_STACK_ROOT ? cuts[stack.parent] : id;
+    }
+
+  ballast_builder_cut_stacks (builder, cuts);
+}
+
+void
+ballast_builder_drop_allocators (BallastBuilder *builder)
+{
+  ballast_builder_when_named (builder, cut_allocators, NULL, NULL);
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <glib.h>
+#include "model/capture/ballast-builder.h"
 
 G_BEGIN_DECLS
 
@@ -8,5 +8,8 @@ G_BEGIN_DECLS
  * of their own or linked into the program. A program's own wrappers are not.
  */
 gboolean ballast_is_allocator (const char *function, const char *module);
+
+/* Takes such frames off the inner end of every stack, once they have their names. */
+void ballast_builder_drop_allocators (BallastBuilder *builder);
 
 G_END_DECLS

@@ -363,7 +363,7 @@ static gboolean
 gperftools_parse (BallastInput *input, BallastBuilder *builder, GError **error)
 {
   g_auto (BallastHeapProfile)
-      profile = { .builder = builder, .addresses = ballast_heap_addresses_new (input, builder) };
+      profile = { .builder = builder, .addresses = ballast_heap_addresses_new (builder) };
   Parser parser = { .input = input, .profile = &profile };
 
   if (!read_parts (&parser, error) || !ballast_input_finish (input, error))

@@ -3,7 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "importers/linux/ballast-allocators.h"
-#include "importers/symbols/ballast-symbols.h"
+#include "model/capture/ballast-unnamed.h"
 
 /* A run of BallastHeapAddresses.frames. */
 typedef struct
@@ -20,36 +20,25 @@ typedef struct
   BallastModuleId module;
 } Mapping;
 
-typedef enum
-{
-  ROLE_UNTESTED,
-  ROLE_PROGRAM,
-  ROLE_ALLOCATOR,
-} Role;
-
 struct _BallastHeapAddresses
 {
   BallastBuilder *builder;
-  BallastSymbols *symbols;
-
   BallastIndex index;
   BALLAST_ARRAY (guint64) addresses;
   BALLAST_ARRAY (Run) runs; /* one for each address */
   BALLAST_ARRAY (BallastFrameId) frames;
-  BALLAST_ARRAY (guint8) roles; /* by BallastFrameId */
-  GHashTable *named;            /* an address to its Run, as the profile itself gives them */
+  GHashTable *named; /* an address to its Run, as the profile itself gives them */
 
   BALLAST_ARRAY (Mapping) mappings;
   char *build_folder;
 };
 
 BallastHeapAddresses *
-ballast_heap_addresses_new (BallastInput *input, BallastBuilder *builder)
+ballast_heap_addresses_new (BallastBuilder *builder)
 {
   BallastHeapAddresses *self = g_new0 (BallastHeapAddresses, 1);
 
   self->builder = builder;
-  self->symbols = ballast_symbols_new (input, builder);
   self->named = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, g_free);
   return self;
 }
@@ -57,13 +46,11 @@ ballast_heap_addresses_new (BallastInput *input, BallastBuilder *builder)
 void
 ballast_heap_addresses_free (BallastHeapAddresses *self)
 {
-  ballast_symbols_free (self->symbols);
   ballast_index_clear (&self->index);
   g_hash_table_unref (self->named);
   g_free (self->addresses.items);
   g_free (self->runs.items);
   g_free (self->frames.items);
-  g_free (self->roles.items);
   g_free (self->mappings.items);
   g_free (self->build_folder);
   g_free (self);
@@ -134,10 +121,9 @@ add_mapping (BallastHeapAddresses *self, Mapping mapping, BallastSpan path, guin
       ballast_builder_get_origin (self->builder)->load_address = (gint64) mapping.start;
     }
 
-  mapping.module = ballast_symbols_add_module (
-      self->symbols, (BallastModule){ .path = ballast_span (full->str),
-                                      .inode = inode,
-                                      .is_minor = ballast_is_allocator ("", full->str) });
+  mapping.module =
+      ballast_builder_add_module (self->builder, ballast_span (full->str), ballast_span (NULL),
+                                  inode, ballast_is_allocator ("", full->str));
   ballast_check_memory (self->builder, ballast_array_append (&self->mappings, mapping));
 }
 
@@ -184,7 +170,7 @@ compare_mappings (const void *a, const void *b)
   return (first->start > second->start) - (first->start < second->start);
 }
 
-static BallastLocation
+static BallastAddress
 locate (BallastHeapAddresses *self, guint64 address)
 {
   const Mapping *mapping;
@@ -203,11 +189,10 @@ locate (BallastHeapAddresses *self, guint64 address)
   /* A call at the very end of a mapping returns to just past it. */
   mapping = low > 0 ? &self->mappings.items[low - 1] : NULL;
   if (mapping == NULL || address > mapping->end || mapping->module == BALLAST_NONE)
-    return (BallastLocation){ .module = BALLAST_NONE, .address = address };
+    return (BallastAddress){ BALLAST_NONE, BALLAST_ADDRESS_VIRTUAL, address };
 
-  return (BallastLocation){ .module = mapping->module,
-                            .kind = BALLAST_ADDRESS_RETURN_OFFSET,
-                            .address = address - mapping->start + mapping->offset };
+  return (BallastAddress){ mapping->module, BALLAST_ADDRESS_RETURN_OFFSET,
+                           address - mapping->start + mapping->offset };
 }
 
 /* A symbol table has the calls' addresses, and the stacks those or the ones that they return to. */
@@ -221,11 +206,10 @@ find_named (BallastHeapAddresses *self, guint64 address)
 }
 
 void
-ballast_heap_addresses_resolve (BallastHeapAddresses *self)
+ballast_heap_addresses_locate (BallastHeapAddresses *self)
 {
-  BALLAST_ARRAY (BallastLocation) locations = { 0 };
   gboolean fits = ballast_array_reserve (&self->runs, self->addresses.len);
-  gint64 n_unmapped = 0;
+  gboolean has_unmapped = FALSE;
 
   ballast_index_clear (&self->index);
   if (self->mappings.len > 1)
@@ -234,82 +218,34 @@ ballast_heap_addresses_resolve (BallastHeapAddresses *self)
   for (guint32 id = 0; fits && id < self->addresses.len; id++)
     {
       const Run *named = find_named (self, self->addresses.items[id]);
+      BallastAddress address = locate (self, self->addresses.items[id]);
 
-      self->runs.items[id] = named != NULL ? *named : (Run){ self->frames.len + locations.len, 1 };
+      self->runs.items[id] = named != NULL ? *named : (Run){ self->frames.len, 1 };
       if (named == NULL)
-        fits = ballast_array_append (&locations, locate (self, self->addresses.items[id]));
+        fits = ballast_array_append (&self->frames,
+                                     ballast_builder_add_address (self->builder, address));
+      has_unmapped |= named == NULL && address.module == BALLAST_NONE;
     }
 
-  ballast_symbols_resolve (self->symbols, locations.items, locations.len);
-  for (guint32 i = 0; fits && i < locations.len; i++)
-    {
-      fits = ballast_array_append (&self->frames, locations.items[i].frame);
-      n_unmapped += locations.items[i].module == BALLAST_NONE;
-    }
-  while (fits && self->roles.len < ballast_builder_get_stacks (self->builder)->frames.len)
-    fits = ballast_array_append (&self->roles, ROLE_UNTESTED);
-
-  if (n_unmapped > 0 && self->mappings.len > 0)
+  if (has_unmapped && self->mappings.len > 0)
     ballast_builder_warn (
         self->builder,
         _ ("Addresses that lie in no mapped file are shown as unknown[+address]: generated "
            "code, an unloaded library, or a map that was cut short."));
 
   ballast_check_memory (self->builder, fits);
-  g_free (locations.items);
-}
-
-static gboolean
-is_allocator (BallastHeapAddresses *self, BallastFrameId id)
-{
-  if (self->roles.items[id] == ROLE_UNTESTED)
-    {
-      BallastFrame frame = ballast_builder_get_stacks (self->builder)->frames.items[id];
-      const BallastStrings *strings = ballast_builder_get_strings (self->builder);
-
-      self->roles.items[id] = ballast_is_allocator (ballast_strings_get (strings, frame.name),
-                                                    ballast_strings_get (strings, frame.module))
-                                  ? ROLE_ALLOCATOR
-                                  : ROLE_PROGRAM;
-    }
-
-  return self->roles.items[id] == ROLE_ALLOCATOR;
-}
-
-/* Whatever was inlined into an allocator is part of it. */
-static guint32
-count_program_frames (BallastHeapAddresses *self, Run run)
-{
-  guint32 n = 0;
-
-  while (n < run.len && !is_allocator (self, self->frames.items[run.start + n]))
-    n++;
-
-  return n;
 }
 
 BallastStackId
 ballast_heap_addresses_push (BallastHeapAddresses *self, const guint32 *ids, guint32 n_ids)
 {
   BallastStackId stack = BALLAST_STACK_ROOT;
-  guint32 leaf = 0, n_leaf_frames = 0;
 
-  while (leaf < n_ids &&
-         (n_leaf_frames = count_program_frames (self, self->runs.items[ids[leaf]])) == 0)
-    leaf++;
-
-  /* Where unwinding never left the allocator, its outermost frame is all that there is to show. */
-  if (leaf == n_ids && n_ids > 0)
-    {
-      leaf--;
-      n_leaf_frames = 1;
-    }
-
-  for (guint32 i = n_ids; i-- > leaf;)
+  for (guint32 i = n_ids; i-- > 0;)
     {
       Run run = self->runs.items[ids[i]];
 
-      for (guint32 j = 0; j < (i == leaf ? n_leaf_frames : run.len); j++)
+      for (guint32 j = 0; j < run.len; j++)
         stack = ballast_builder_push (self->builder, stack, self->frames.items[run.start + j]);
     }
 

@@ -5,11 +5,11 @@
 G_BEGIN_DECLS
 
 /* The distinct addresses in a heap profile's stacks, numbered from 0, and all that
- * the profile tells about them. The memory map comes last, so naming has to wait.
+ * the profile tells about them. The memory map comes last, so their frames have to wait.
  */
 typedef struct _BallastHeapAddresses BallastHeapAddresses;
 
-BallastHeapAddresses *ballast_heap_addresses_new (BallastInput *input, BallastBuilder *builder);
+BallastHeapAddresses *ballast_heap_addresses_new (BallastBuilder *builder);
 void ballast_heap_addresses_free (BallastHeapAddresses *self);
 
 guint32 ballast_heap_addresses_intern (BallastHeapAddresses *self, guint64 address);
@@ -23,9 +23,9 @@ void ballast_heap_addresses_name (BallastHeapAddresses *self,
 /* FALSE if @line belongs in no memory map. */
 gboolean ballast_heap_addresses_read_mapping (BallastHeapAddresses *self, BallastSpan line);
 
-void ballast_heap_addresses_resolve (BallastHeapAddresses *self);
+void ballast_heap_addresses_locate (BallastHeapAddresses *self);
 
-/* Afterwards: the stack for @ids, which are innermost first, without the allocator's own frames. */
+/* Afterwards: the stack for @ids, which are innermost first. */
 BallastStackId
 ballast_heap_addresses_push (BallastHeapAddresses *self, const guint32 *ids, guint32 n_ids);
 

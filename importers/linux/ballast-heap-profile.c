@@ -3,6 +3,8 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+#include "importers/linux/ballast-allocators.h"
+
 static const struct
 {
   BallastHeapColumn column;
@@ -183,8 +185,9 @@ ballast_heap_profile_finish (BallastHeapProfile *self)
 
   add_metrics (self);
   if (!ballast_builder_has_failed (self->builder))
-    ballast_heap_addresses_resolve (self->addresses);
+    ballast_heap_addresses_locate (self->addresses);
   add_records (self);
+  ballast_builder_drop_allocators (self->builder);
   ballast_builder_add_stack_groupings (self->builder);
   ballast_builder_set_default_chart (self->builder, "flame");
 }

@@ -27,7 +27,7 @@ typedef struct
   guint32 first_id; /* its stack runs from here to the next one's */
 } BallastHeapLine;
 
-/* A profile as its file gives it, until the addresses can be named. */
+/* A profile as its file gives it, until the addresses can be placed. */
 typedef struct
 {
   BallastBuilder *builder;

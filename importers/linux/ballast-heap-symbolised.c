@@ -76,7 +76,7 @@ ballast_heap_read_symbol (BallastHeapProfile *profile, BallastSpan line)
   for (line = ballast_span_trim (line); line.len > 0;)
     {
       BallastSpan name = strip_address (take_function (&line));
-      BallastFrame frame = { 0 };
+      BallastFrame frame = { .is_inlined = frames->len > 0 };
 
       if (is_placeholder (name))
         continue;

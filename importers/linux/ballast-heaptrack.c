@@ -158,13 +158,15 @@ read_address (Heaptrack *self, BallastSpan rest)
         return FALSE;
 
       frame.line = (guint32) line;
-      if (frame.name == BALLAST_STRING_EMPTY)
-        frame.name = ballast_intern_nameless_code (self->builder, frame.module, pointer);
+      frame.is_inlined = rest.len > 0;
       if (address.n_allocators == address.n_frames &&
           ballast_is_allocator (ballast_strings_get (strings, frame.name),
                                 ballast_strings_get (strings, frame.module)))
         address.n_allocators++;
-      frames[address.n_frames++] = ballast_builder_intern_frame (self->builder, frame);
+      frames[address.n_frames++] =
+          frame.name != BALLAST_STRING_EMPTY
+              ? ballast_builder_intern_frame (self->builder, frame)
+              : ballast_intern_nameless_code (self->builder, frame, pointer);
     }
   while (rest.len > 0);
 

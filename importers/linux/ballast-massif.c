@@ -203,9 +203,10 @@ intern_label (Massif *self, BallastSpan label)
     ballast_span_eat (&label, ": ");
 
   take_place (self, &label, &frame);
-  frame.name = ballast_span_is (label, "???")
-                   ? ballast_intern_nameless_code (self->builder, frame.module, address)
-                   : ballast_builder_intern (self->builder, label);
+  if (ballast_span_is (label, "???"))
+    return ballast_intern_nameless_code (self->builder, frame, address);
+
+  frame.name = ballast_builder_intern (self->builder, label);
   return ballast_builder_intern_frame (self->builder, frame);
 }
 

@@ -3,23 +3,19 @@
 #include <glib/gi18n.h>
 
 #include "importers/io/ballast-span.h"
+#include "model/capture/ballast-unnamed.h"
 
-BallastStringId
-ballast_intern_nameless_code (BallastBuilder *builder, BallastStringId module, guint64 address)
+BallastFrameId
+ballast_intern_nameless_code (BallastBuilder *builder, BallastFrame frame, guint64 pointer)
 {
-  BallastSpan library = ballast_builder_get_span (builder, module);
-  g_autofree char *text = NULL;
-  BallastStringId name;
+  BallastAddress address = { BALLAST_NONE, BALLAST_ADDRESS_UNMAPPED, pointer };
 
-  ballast_span_cut_last (library, "/", NULL, &library);
-  text = g_strdup_printf ("%.*s%s0x%06" G_GINT64_MODIFIER "x", (int) MIN (library.len, 255),
-                          library.data, library.len > 0 ? "@" : "", address);
-  name = ballast_builder_intern (builder, ballast_span (text));
+  frame.name = ballast_builder_spell_address (builder, frame.module, address);
   ballast_builder_describe (
-      builder, name,
+      builder, frame.name,
       _ ("Code with no symbol, at this address of the process. To have its name, record again with "
          "an unstripped binary or its debug symbols."));
-  return name;
+  return ballast_builder_intern_unnamed (builder, frame, address);
 }
 
 void

@@ -4,11 +4,11 @@
 
 G_BEGIN_DECLS
 
-/* The name of code whose function the recording tool did not find: "libfoo.so@0x7f12a4". The
+/* The frame of code whose function the recording tool did not find: "libfoo.so@0x7f12a4". The
  * address is absolute and the file has no memory map, so no binary can name it later.
  */
-BallastStringId
-ballast_intern_nameless_code (BallastBuilder *builder, BallastStringId module, guint64 address);
+BallastFrameId
+ballast_intern_nameless_code (BallastBuilder *builder, BallastFrame frame, guint64 pointer);
 
 /* Sets the properties "command" and, from its first word, "process". */
 void ballast_set_command (BallastBuilder *builder, BallastSpan command);

@@ -5,7 +5,7 @@
 #include "importers/io/ballast-little-endian.h"
 #include "importers/linux/ballast-perf-symbols.h"
 #include "importers/recording/ballast-android-names.h"
-#include "importers/symbols/ballast-symbols.h"
+#include "model/capture/ballast-unnamed.h"
 
 #define KERNEL_PATH "[kernel.kallsyms]"
 #define BUILD_ID_SIZE 20
@@ -31,12 +31,12 @@ typedef struct
   guint8 mapped_build_id[BUILD_ID_SIZE];
   guint64 inode;
   BallastPerfSymbols *embedded; /* may be NULL */
+  BallastModuleId id;           /* the builder's, once an address needs it */
 } Module;
 
 struct _BallastPerfModules
 {
   const BallastPerfFile *file;
-  BallastInput *input;
   BallastBuilder *builder;
   GPtrArray *modules;
   GHashTable *ids;         /* by path, and for Linux perf by which file that was */
@@ -86,6 +86,7 @@ intern_module (BallastPerfModules *self, char *key, BallastSpan path)
 
   module = g_new0 (Module, 1);
   module->path = g_strndup (path.data, path.len);
+  module->id = BALLAST_NONE;
   g_hash_table_insert (self->ids, key, GUINT_TO_POINTER (self->modules->len));
   g_ptr_array_add (self->modules, module);
   return self->modules->len - 1;
@@ -179,12 +180,11 @@ read_files (BallastPerfModules *self, BallastSpan rest, BallastPerfSymbols *(*re
 }
 
 BallastPerfModules *
-ballast_perf_modules_new (const BallastPerfFile *file, BallastInput *input, BallastBuilder *builder)
+ballast_perf_modules_new (const BallastPerfFile *file, BallastBuilder *builder)
 {
   BallastPerfModules *self = g_new0 (BallastPerfModules, 1);
 
   self->file = file;
-  self->input = input;
   self->builder = builder;
   self->modules = g_ptr_array_new_with_free_func (free_module);
   self->ids = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
@@ -308,50 +308,24 @@ ballast_perf_modules_locate (BallastPerfModules *self,
   return map != NULL || is_kernel;
 }
 
-/* The description keeps the name from being looked up again without its build id. */
-static BallastFrameId
-name_by_address (BallastPerfModules *self, const BallastPlace *place)
-{
-  BallastSpan path = ballast_span (get_module (self, place->file)->path);
-  BallastFrame frame = ballast_android_make_nameless_frame (
-      self->builder, ballast_android_get_shown_path (path), place->address);
-
-  ballast_builder_describe (self->builder, frame.name,
-                            _ ("Code for which the recording has no symbol."));
-  return ballast_builder_intern_frame (self->builder, frame);
-}
-
-static BallastFrameId
-name_by_symbol (BallastPerfModules *self, const BallastPlace *place)
-{
-  const Module *module = get_module (self, place->file);
-  g_autofree char *name = ballast_perf_symbols_dup_name (module->embedded, place->address);
-  BallastFrame frame = { .name = ballast_builder_intern (self->builder, ballast_span (name)) };
-
-  frame.module = ballast_builder_intern (
-      self->builder, ballast_android_get_shown_path (ballast_span (module->path)));
-  return ballast_builder_intern_frame (self->builder, frame);
-}
-
 static BallastModuleId
-offer_module (BallastPerfModules *self, BallastSymbols *symbols, const Module *module)
+add_to_builder (BallastPerfModules *self, Module *module)
 {
-  g_autofree char *hex = dup_hex (module->build_id);
+  if (module->id == BALLAST_NONE)
+    {
+      g_autofree char *hex = dup_hex (module->build_id);
 
-  /* Few have the symbols of a device's own libraries to give. */
-  gboolean is_minor = self->file->is_simpleperf && (g_str_has_prefix (module->path, "/system") ||
-                                                    g_str_has_prefix (module->path, "/apex/") ||
-                                                    g_str_has_prefix (module->path, "/vendor/"));
+      /* Few have the symbols of a device's own libraries to give. */
+      gboolean is_minor =
+          self->file->is_simpleperf && (g_str_has_prefix (module->path, "/system") ||
+                                        g_str_has_prefix (module->path, "/apex/") ||
+                                        g_str_has_prefix (module->path, "/vendor/"));
 
-  return ballast_symbols_add_module (
-      symbols,
-      (BallastModule){ ballast_span (module->path), ballast_span (hex), module->inode, is_minor });
-}
+      module->id = ballast_builder_add_module (self->builder, ballast_span (module->path),
+                                               ballast_span (hex), module->inode, is_minor);
+    }
 
-static gboolean
-needs_binary (const BallastPlace *place)
-{
-  return place->detail != DETAIL_SYMBOL && place->detail != DETAIL_NAMELESS;
+  return module->id;
 }
 
 static gboolean
@@ -361,48 +335,47 @@ embeds_symbols (const BallastPerfModules *self)
          self->file->features[BALLAST_PERF_FEATURE_PROTOBUF_FILES].len > 0;
 }
 
-/* One for each place that needs a binary, in their order. */
-static GArray *
-look_up (BallastPerfModules *self, const BallastPlace *places, guint32 n_places)
+static BallastFrameId
+add_frame (BallastPerfModules *self, const BallastPlace *place)
 {
-  g_autoptr (BallastSymbols) symbols = ballast_symbols_new (self->input, self->builder);
-  g_autofree BallastModuleId *ids_plus_one = g_new0 (BallastModuleId, self->modules->len);
-  GArray *locations = g_array_new (FALSE, FALSE, sizeof (BallastLocation));
+  Module *module = get_module (self, place->file);
+  BallastAddress address = { BALLAST_NONE, BALLAST_ADDRESS_VIRTUAL, place->address };
+  BallastFrame frame = { 0 };
 
-  for (guint32 i = 0; i < n_places; i++)
-    if (needs_binary (&places[i]))
-      {
-        BallastLocation location = { .kind = places[i].detail, .address = places[i].address };
-        BallastModuleId *id = &ids_plus_one[places[i].file];
+  if (place->detail != DETAIL_SYMBOL && place->detail != DETAIL_NAMELESS)
+    {
+      address = (BallastAddress){ add_to_builder (self, module), place->detail, place->address };
+      if (!embeds_symbols (self))
+        return ballast_builder_add_address (self->builder, address);
+    }
 
-        if (*id == 0)
-          *id = offer_module (self, symbols, get_module (self, places[i].file)) + 1;
-        location.module = *id - 1;
-        g_array_append_val (locations, location);
-      }
+  frame.module = ballast_builder_intern (
+      self->builder, ballast_android_get_shown_path (ballast_span (module->path)));
+  if (place->detail == DETAIL_SYMBOL)
+    {
+      g_autofree char *name = ballast_perf_symbols_dup_name (module->embedded, place->address);
 
-  if (embeds_symbols (self))
-    ballast_symbols_resolve_known (symbols, (BallastLocation *) locations->data, locations->len);
-  else
-    ballast_symbols_resolve (symbols, (BallastLocation *) locations->data, locations->len);
-  return locations;
+      frame.name = ballast_builder_intern (self->builder, ballast_span (name));
+      return ballast_builder_intern_frame (self->builder, frame);
+    }
+
+  frame.name = ballast_builder_spell_address (self->builder, frame.module, address);
+  ballast_builder_describe (self->builder, frame.name,
+                            _ ("Code for which the recording has no symbol."));
+  return ballast_builder_intern_unnamed (self->builder, frame, address);
 }
 
 BallastFrameId *
-ballast_perf_modules_name (BallastPerfModules *self, const BallastPlace *places, guint32 n_places)
+ballast_perf_modules_add_frames (BallastPerfModules *self,
+                                 const BallastPlace *places,
+                                 guint32 n_places)
 {
-  g_autoptr (GArray) locations = look_up (self, places, n_places);
   BallastFrameId *frames = g_new0 (BallastFrameId, (gsize) n_places + 1);
   gboolean has_nameless = FALSE;
 
-  for (guint32 i = 0, n_located = 0; i < n_places; i++)
+  for (guint32 i = 0; i < n_places; i++)
     {
-      if (needs_binary (&places[i]))
-        frames[i] = g_array_index (locations, BallastLocation, n_located++).frame;
-      if (places[i].detail == DETAIL_SYMBOL)
-        frames[i] = name_by_symbol (self, &places[i]);
-      else if (frames[i] == 0)
-        frames[i] = name_by_address (self, &places[i]);
+      frames[i] = add_frame (self, &places[i]);
       has_nameless |= places[i].detail == DETAIL_NAMELESS && places[i].file != MODULE_UNKNOWN;
     }
 

@@ -15,10 +15,8 @@ typedef struct
   gboolean is_jit;
 } BallastPerfMap;
 
-/* Borrows all three. */
-BallastPerfModules *ballast_perf_modules_new (const BallastPerfFile *file,
-                                              BallastInput *input,
-                                              BallastBuilder *builder);
+/* Borrows both. */
+BallastPerfModules *ballast_perf_modules_new (const BallastPerfFile *file, BallastBuilder *builder);
 void ballast_perf_modules_free (BallastPerfModules *self);
 
 /* The module of a mapping. @build_id is raw bytes; it may be empty, and @inode 0. */
@@ -41,9 +39,10 @@ gboolean ballast_perf_modules_locate (BallastPerfModules *self,
                                       gboolean is_caller,
                                       BallastPlace *place);
 
-/* A frame for each place, named from the recording or else from binaries. Free it. */
-BallastFrameId *
-ballast_perf_modules_name (BallastPerfModules *self, const BallastPlace *places, guint32 n_places);
+/* A frame for each place, with the recording's name or else its address. Free it. */
+BallastFrameId *ballast_perf_modules_add_frames (BallastPerfModules *self,
+                                                 const BallastPlace *places,
+                                                 guint32 n_places);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (BallastPerfModules, ballast_perf_modules_free)
 

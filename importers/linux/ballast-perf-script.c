@@ -339,7 +339,8 @@ add_frame (Parser *self, NamedFrame frame)
   self->n_inlined += frame.is_inlined;
   self->address = frame.address;
   self->has_modules |= frame.module != BALLAST_STRING_EMPTY;
-  ballast_text_samples_add_frame (samples, frame.name, frame.module);
+  ballast_text_samples_add_frame (
+      samples, (BallastFrame){ frame.name, frame.module, .is_inlined = frame.is_inlined });
 }
 
 static void

@@ -7,9 +7,8 @@
 #include "importers/io/ballast-unreadable.h"
 #include "importers/open/ballast-capture-files.h"
 #include "importers/open/ballast-formats.h"
-#include "importers/symbols/ballast-elf.h"
-#include "importers/symbols/ballast-unnamed-share.h"
 #include "importers/symbols/ballast-symbol-files.h"
+#include "importers/symbols/ballast-symbols.h"
 
 #define MAX_REPORTS 10000
 
@@ -55,8 +54,7 @@ choose_importer (const Reader *self, GError **error)
     return format != NULL ? self->importer
                           : ballast_detect_next_format (self->input, self->importer);
 
-  if (ballast_span_is (ballast_input_peek (self->input, strlen (BALLAST_ELF_MAGIC)),
-                       BALLAST_ELF_MAGIC))
+  if (ballast_symbol_file_sniff (ballast_input_peek (self->input, BALLAST_HEAD_SIZE)))
     {
       ballast_refuse_symbols (error);
       return NULL;
@@ -100,8 +98,7 @@ parse_next (Reader *self, GError **error)
                              "with --member N, or see their trend with “ballast leaks”."),
                           self->number);
 
-  ballast_symbol_paths_check (ballast_input_get_options (self->input)->symbol_paths, builder);
-  ballast_offset_frames_resolve (self->input, builder);
+  ballast_symbols_resolve (self->input, builder);
   return ballast_importer_finish (self->input, builder, error);
 }
 

@@ -21,20 +21,6 @@ ballast_android_is_unsymbolised (BallastSpan name, BallastSpan *library)
   return TRUE;
 }
 
-BallastFrame
-ballast_android_make_nameless_frame (BallastBuilder *builder, BallastSpan path, guint64 address)
-{
-  BallastSpan file = path.len > 0 ? path : ballast_span ("unknown");
-  g_autofree char *name = NULL;
-  BallastFrame frame = { 0 };
-
-  ballast_span_cut_last (file, "/", NULL, &file);
-  name = g_strdup_printf ("%.*s[+%" G_GINT64_MODIFIER "x]", (int) file.len, file.data, address);
-  frame.module = ballast_builder_intern (builder, path);
-  frame.name = ballast_builder_intern (builder, ballast_span (name));
-  return frame;
-}
-
 BallastSpan
 ballast_android_get_shown_path (BallastSpan path)
 {

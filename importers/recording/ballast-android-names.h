@@ -10,10 +10,6 @@ G_BEGIN_DECLS
  */
 gboolean ballast_android_is_unsymbolised (BallastSpan name, BallastSpan *library);
 
-/* The frame of that kind for @address in the file at @path, which may be empty. */
-BallastFrame
-ballast_android_make_nameless_frame (BallastBuilder *builder, BallastSpan path, guint64 address);
-
 /* @path itself, but one name for the many temporary files of compiled Java. */
 BallastSpan ballast_android_get_shown_path (BallastSpan path);
 

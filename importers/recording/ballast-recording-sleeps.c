@@ -1,9 +1,10 @@
 /* Keeps the time that threads slept apart from the time that they ran. */
 
+#include "importers/recording/ballast-recording-sleeps.h"
+
 #include <stdlib.h>
 
 #include "importers/recording/ballast-android-names.h"
-#include "importers/recording/ballast-recording-private.h"
 
 typedef struct
 {

@@ -1,9 +1,11 @@
-#include "importers/recording/ballast-recording-private.h"
+#include "importers/recording/ballast-recording.h"
 
 #include <glib/gi18n.h>
 
 #include "importers/recording/ballast-android-names.h"
 #include "importers/recording/ballast-perf-events.h"
+#include "importers/recording/ballast-recording-sleeps.h"
+#include "model/capture/ballast-builder-rewrite.h"
 
 #define SECOND 1000000000
 
@@ -342,52 +344,72 @@ add_groupings (BallastRecording *self, gboolean has_processes)
   ballast_builder_set_default_chart (builder, is_deep ? "flame" : "treemap");
 }
 
+/* Only Android's stacks have a known start, and a stripped libc still names __libc_init, but not
+ * __start_thread.
+ */
+static void
+state_broken_stacks (BallastBuilder *builder, gpointer data)
+{
+  BallastCapture *capture = ballast_builder_get_unfinished (builder);
+  const BallastStacks *stacks = ballast_builder_get_stacks (builder);
+  const BallastStackId *records = ballast_capture_get_record_stacks (capture);
+  const gint64 *events = ballast_capture_get_record_values (capture, METRIC_EVENTS);
+  g_autofree guint8 *is_whole = g_new0 (guint8, stacks->stacks.len);
+  gboolean has_start = FALSE, has_worker_start = FALSE, has_nameless_libc = FALSE;
+  gint64 broken = 0, whole = ballast_builder_get_listed (builder, METRIC_EVENTS);
+
+  for (BallastStackId i = 1; i < stacks->stacks.len; i++)
+    {
+      BallastStack stack = stacks->stacks.items[i];
+      BallastFrame frame = stacks->frames.items[stack.frame];
+      BallastSpan name = ballast_builder_get_span (builder, frame.name);
+      gboolean is_start = ballast_android_is_thread_start (name);
+
+      is_whole[i] =
+          is_whole[stack.parent] || is_start || ballast_android_is_kernel_thread_start (name);
+      has_start |= is_start;
+      has_worker_start |= ballast_span_is (name, "__start_thread");
+      has_nameless_libc |=
+          stack.parent == BALLAST_STACK_ROOT &&
+          ballast_capture_get_address (capture, frame.name) != NULL &&
+          ballast_span_ends_with (ballast_builder_get_span (builder, frame.module), "libc.so");
+    }
+
+  for (BallastRecordId i = 0; i < ballast_capture_get_n_records (capture); i++)
+    broken += is_whole[records[i]] ? 0 : events[i];
+
+  if (has_start && (has_worker_start || !has_nameless_libc) && whole > 0)
+    ballast_builder_set_fact (
+        builder,
+        (BallastFact){ BALLAST_FACT_BROKEN_STACKS, BALLAST_VALUE_SHARE, broken, .whole = whole });
+}
+
 /* What a stack of places became. */
 typedef struct
 {
   BallastStackId id;
-  gboolean is_used, is_whole;
+  gboolean is_used;
 } Named;
 
-/* FALSE if whole stacks cannot be told: only Android's have a known start, and a stripped libc
- * still names __libc_init, but not __start_thread.
- */
-static gboolean
-name_stacks (BallastRecording *self, const BallastFrameId *frames, Named *named)
+static void
+add_stacks (BallastRecording *self, const BallastFrameId *frames, Named *named)
 {
   const BallastStack *stacks = self->stacks.stacks.items;
-  gboolean has_start = FALSE, has_worker_start = FALSE, has_nameless_libc = FALSE;
 
   for (BallastStackId i = self->stacks.stacks.len - 1; i > 0; i--)
     named[stacks[i].parent].is_used |= named[i].is_used;
 
   for (BallastStackId i = 1; i < self->stacks.stacks.len; i++)
     if (named[i].is_used)
-      {
-        const Named *callers = &named[stacks[i].parent];
-        BallastFrameId frame = frames[stacks[i].frame];
-        BallastSpan name = ballast_builder_get_span (
-            self->builder, ballast_builder_get_stacks (self->builder)->frames.items[frame].name);
-        gboolean is_start = ballast_android_is_thread_start (name);
-
-        named[i].id = ballast_builder_push (self->builder, callers->id, frame);
-        named[i].is_whole =
-            callers->is_whole || is_start || ballast_android_is_kernel_thread_start (name);
-        has_start |= is_start;
-        has_worker_start |= ballast_span_is (name, "__start_thread");
-        has_nameless_libc |=
-            stacks[i].parent == BALLAST_STACK_ROOT && ballast_span_starts_with (name, "libc.so[+");
-      }
-
-  return has_start && (has_worker_start || !has_nameless_libc);
+      named[i].id =
+          ballast_builder_push (self->builder, named[stacks[i].parent].id, frames[stacks[i].frame]);
 }
 
 static void
 add_records (BallastRecording *self, const BallastFrameId *frames, Named *named)
 {
-  gboolean has_processes, has_start;
+  gboolean has_processes;
   g_autofree BallastStringId *texts = label_threads (self, &has_processes);
-  gint64 broken = 0, whole;
 
   for (guint32 i = 0; i < self->tallies.len; i++)
     {
@@ -399,7 +421,7 @@ add_records (BallastRecording *self, const BallastFrameId *frames, Named *named)
           tally->values[METRIC_SAMPLES] > 0 || tally->values[METRIC_OFF_CPU] > 0;
     }
 
-  has_start = name_stacks (self, frames, named);
+  add_stacks (self, frames, named);
   for (guint32 i = 0; i < self->tallies.len; i++)
     {
       Tally *tally = &self->tallies.items[i];
@@ -409,17 +431,13 @@ add_records (BallastRecording *self, const BallastFrameId *frames, Named *named)
 
       tally->values[METRIC_WALL] = tally->values[METRIC_EVENTS];
       add_value (self, &tally->values[METRIC_WALL], tally->values[METRIC_OFF_CPU]);
-      add_value (self, &broken, named[tally->stack].is_whole ? 0 : tally->values[METRIC_EVENTS]);
       ballast_builder_add_record (self->builder, named[tally->stack].id,
                                   &texts[3 * (gsize) tally->thread], tally->values);
     }
 
   add_groupings (self, has_processes);
-  whole = ballast_builder_get_listed (self->builder, METRIC_EVENTS);
-  if (has_start && self->has_callers && whole > 0 && !ballast_builder_has_failed (self->builder))
-    ballast_builder_set_fact (
-        self->builder,
-        (BallastFact){ BALLAST_FACT_BROKEN_STACKS, BALLAST_VALUE_SHARE, broken, .whole = whole });
+  if (self->has_callers)
+    ballast_builder_when_named (self->builder, state_broken_stacks, NULL, NULL);
 }
 
 static gint64

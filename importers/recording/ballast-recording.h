@@ -1,19 +1,12 @@
 #pragma once
 
 #include "importers/io/ballast-input.h"
+#include "importers/recording/ballast-place.h"
 
 G_BEGIN_DECLS
 
 /* The samples of a binary recording, gathered before their code and threads have names. */
 typedef struct _BallastRecording BallastRecording;
-
-/* Some code, in the importer's own terms. */
-typedef struct
-{
-  guint32 file;
-  guint32 detail;
-  guint64 address;
-} BallastPlace;
 
 typedef struct
 {

@@ -85,12 +85,11 @@ ballast_text_samples_open (BallastTextSamples *self)
 }
 
 void
-ballast_text_samples_add_frame (BallastTextSamples *self,
-                                BallastStringId name,
-                                BallastStringId module)
+ballast_text_samples_add_frame (BallastTextSamples *self, BallastFrame frame)
 {
-  if (!ballast_array_append (&self->frames, (BallastPlace){ .file = module, .detail = name }))
-    ballast_builder_fail_out_of_memory (self->builder);
+  BallastPlace place = { frame.module, frame.name, frame.is_inlined };
+
+  ballast_check_memory (self->builder, ballast_array_append (&self->frames, place));
 }
 
 gboolean
@@ -105,7 +104,7 @@ ballast_text_samples_finish (BallastTextSamples *self, GError **error)
   frames = g_new (BallastFrameId, n_places + 1);
   for (guint32 i = 0; i < n_places; i++)
     {
-      BallastFrame frame = { places[i].detail, places[i].file };
+      BallastFrame frame = { places[i].detail, places[i].file, .is_inlined = places[i].address };
 
       if (ballast_span_starts_with (ballast_builder_get_span (self->builder, frame.name), "_Z"))
         {

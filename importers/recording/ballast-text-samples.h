@@ -33,9 +33,7 @@ guint ballast_text_samples_add_event (BallastTextSamples *self, BallastStringId 
 
 /* Closes the open sample, and opens one of weight 1. */
 void ballast_text_samples_open (BallastTextSamples *self);
-void ballast_text_samples_add_frame (BallastTextSamples *self,
-                                     BallastStringId name,
-                                     BallastStringId module);
+void ballast_text_samples_add_frame (BallastTextSamples *self, BallastFrame frame);
 void ballast_text_samples_close (BallastTextSamples *self);
 gboolean ballast_text_samples_finish (BallastTextSamples *self, GError **error);
 

@@ -13,6 +13,7 @@
 #include "importers/ballast-importer.h"
 #include "importers/io/ballast-json.h"
 #include "importers/recording/ballast-intervals.h"
+#include "model/capture/ballast-unnamed.h"
 
 #define CELL_NULL BALLAST_NONE
 #define CELL_OTHER (BALLAST_NONE - 1)
@@ -181,15 +182,17 @@ static void
 take_place (Parser *self, BallastSpan *name, BallastFrame *frame)
 {
   BallastSpan rest = *name, place;
+  guint32 line;
 
   if (ballast_span_ends_with (rest, "]") && ballast_span_cut_last (rest, ")[", &place, NULL))
     rest.len = place.len + 1;
   if (!ballast_span_ends_with (rest, ")") ||
       !ballast_span_cut_last (ballast_span_slice (rest, 0, rest.len - 1), " (", &rest, &place) ||
-      !take_number (&place, &frame->line))
+      !take_number (&place, &line))
     return;
 
-  take_number (&place, &frame->line);
+  take_number (&place, &line);
+  frame->line = line;
   ballast_span_cut_last (place, " -> ", NULL, &place);
   frame->file = ballast_builder_intern (self->builder, place);
   *name = rest;
@@ -215,7 +218,6 @@ compare_address (const void *key, const void *item)
 static BallastFrameId
 parse_location (Parser *self, BallastSpan name, const GArray *libraries)
 {
-  g_autofree char *offset_name = NULL;
   const Library *library = NULL;
   BallastFrame frame = { 0 };
   BallastSpan before, module;
@@ -229,14 +231,12 @@ parse_location (Parser *self, BallastSpan name, const GArray *libraries)
   if (library != NULL)
     {
       frame.module = library->name;
-      offset_name = g_strdup_printf (
-          "%s[+%" G_GINT64_MODIFIER "x]",
-          ballast_strings_get (ballast_builder_get_strings (self->builder), library->name),
-          address - library->start + library->offset);
-      name = ballast_span (offset_name);
+      return ballast_builder_intern_offset (self->builder, frame,
+                                            address - library->start + library->offset);
     }
-  else if (ballast_span_cut_last (name, " (in ", &before, &module) &&
-           ballast_span_cut_last (module, ")", &module, NULL))
+
+  if (ballast_span_cut_last (name, " (in ", &before, &module) &&
+      ballast_span_cut_last (module, ")", &module, NULL))
     {
       frame.module = ballast_builder_intern (self->builder, module);
       name = before;

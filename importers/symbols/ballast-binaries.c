@@ -3,7 +3,7 @@
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
 
-#include "importers/symbols/ballast-symbol-archives.h"
+#include "importers/symbols/ballast-symbol-files.h"
 
 #define SYSTEM_DEBUG_FOLDER "/usr/lib/debug"
 
@@ -20,7 +20,7 @@ struct _BallastBinaries
 {
   const char *const *given;
   GHashTable *paths[N_PLACES]; /* a module's base name, or "/" and its build id, to GPtrArray */
-  GHashTable *opened;          /* a path to its BallastElf, or to NULL */
+  GHashTable *opened;          /* a path to its array of BallastSymbolFile */
   BallastSymbolArchives *archives;
   gint64 capture_time;
 };
@@ -31,14 +31,6 @@ typedef struct
   GHashTable *table;
   BallastSymbolArchives *archives;
 } Listing;
-
-const char *
-ballast_module_get_base_name (const char *path)
-{
-  const char *slash = strrchr (path, '/');
-
-  return slash != NULL ? slash + 1 : path;
-}
 
 static void
 add_path (GHashTable *table, const char *key, const char *path)
@@ -80,23 +72,13 @@ add_build_id_list (GHashTable *table, const char *list)
 static gboolean
 add_file (const char *path, gpointer table)
 {
-  static const char *const marks[] = { ".sym.so", ".dbg.so", ".sym", ".dbg", ".debug" };
   g_autofree char *name = g_path_get_basename (path);
+  g_auto (GStrv) modules = ballast_symbol_file_list_modules (name);
 
   if (g_str_equal (name, BALLAST_BUILD_ID_LIST) && g_file_test (path, G_FILE_TEST_IS_REGULAR))
     add_build_id_list (table, path);
-  add_path (table, name, path);
-
-  /* "libil2cpp.sym.so" and "libil2cpp.so.debug" both stand for "libil2cpp.so". */
-  for (guint i = 0; i < G_N_ELEMENTS (marks); i++)
-    if (g_str_has_suffix (name, marks[i]))
-      {
-        g_autofree char *stem = g_strndup (name, strlen (name) - strlen (marks[i]));
-        g_autofree char *library = g_strconcat (stem, ".so", NULL);
-
-        add_path (table, stem, path);
-        add_path (table, library, path);
-      }
+  for (guint i = 0; modules[i] != NULL; i++)
+    add_path (table, modules[i], path);
 
   return TRUE;
 }
@@ -151,13 +133,6 @@ add_neighbours (BallastBinaries *self, BallastInput *input, BallastBuilder *buil
     }
 }
 
-static void
-free_elf (gpointer elf)
-{
-  if (elf != NULL)
-    ballast_elf_free (elf);
-}
-
 BallastBinaries *
 ballast_binaries_new (BallastInput *input, BallastBuilder *builder)
 {
@@ -169,7 +144,8 @@ ballast_binaries_new (BallastInput *input, BallastBuilder *builder)
   self->capture_time = G_MAXINT64;
   self->archives =
       ballast_symbol_archives_new (builder, ballast_input_get_options (input)->cancellable);
-  self->opened = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, free_elf);
+  self->opened =
+      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) g_array_unref);
   for (Place place = 0; place < N_PLACES; place++)
     self->paths[place] =
         g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) g_ptr_array_unref);
@@ -198,42 +174,29 @@ ballast_binaries_free (BallastBinaries *self)
   g_free (self);
 }
 
-static BallastElf *
-open_file_or_member (BallastBinaries *self, const char *path)
-{
-  const char *unpacked = ballast_symbol_archives_unpack (self->archives, path);
-  BallastElf *elf = ballast_elf_open (unpacked != NULL ? unpacked : path);
-
-  if (elf != NULL)
-    {
-      g_free (elf->origin);
-      elf->origin = g_strdup (path);
-    }
-
-  return elf;
-}
-
-static BallastElf *
+static GArray *
 open_once (BallastBinaries *self, const char *path)
 {
-  gpointer elf;
+  GArray *files = g_hash_table_lookup (self->opened, path);
 
-  if (!g_hash_table_lookup_extended (self->opened, path, NULL, &elf))
+  if (files == NULL)
     {
-      elf = open_file_or_member (self, path);
-      g_hash_table_insert (self->opened, g_strdup (path), elf);
+      const char *unpacked = ballast_symbol_archives_unpack (self->archives, path);
+
+      files = ballast_symbol_file_open (unpacked != NULL ? unpacked : path, path);
+      g_hash_table_insert (self->opened, g_strdup (path), files);
     }
 
-  return elf;
+  return files;
 }
 
 static void
 offer (BallastBinaries *self, GPtrArray *candidates, const char *path)
 {
-  BallastElf *elf = open_once (self, path);
+  GArray *files = open_once (self, path);
 
-  if (elf != NULL)
-    g_ptr_array_add (candidates, elf);
+  for (guint i = 0; i < files->len; i++)
+    g_ptr_array_add (candidates, &g_array_index (files, BallastSymbolFile, i));
 }
 
 static void
@@ -261,30 +224,49 @@ offer_by_build_id (BallastBinaries *self, GPtrArray *candidates, const char *fol
   offer (self, candidates, path);
 }
 
-/* The path is the recording machine's, so what is there now must prove to be that file. */
+/* Offers what has the build id or, without one, fits too well for chance. FALSE unless @path is a
+ * symbol file.
+ */
 static gboolean
-is_still_in_place (BallastBinaries *self, const BallastWanted *wanted, const char *build_id)
+offer_proven (BallastBinaries *self,
+              GPtrArray *candidates,
+              const char *path,
+              const BallastWanted *wanted,
+              const char *build_id)
 {
-  const BallastElf *elf;
+  GArray *files = open_once (self, path);
+
+  for (guint i = 0; i < files->len; i++)
+    {
+      BallastSymbolFile *file = &g_array_index (files, BallastSymbolFile, i);
+
+      if (build_id[0] != '\0' ? g_str_equal (file->build_id, build_id)
+                              : file->kind->judge (file, wanted) == BALLAST_FIT_PROVEN)
+        g_ptr_array_add (candidates, file);
+    }
+
+  return files->len > 0;
+}
+
+/* The path is the recording machine's, so what is there now must prove to be that file. */
+static void
+offer_recorded (BallastBinaries *self,
+                GPtrArray *candidates,
+                const BallastWanted *wanted,
+                const char *build_id)
+{
+  const char *path = wanted->module->path;
   GStatBuf status;
 
   /* On Windows, two slashes would reach out to a server. */
-  if (wanted->path[0] != '/' || wanted->path[1] == '/' || wanted->path[1] == '\\')
-    return FALSE;
-  if (build_id[0] == '\0')
-    return wanted->inode != 0 && g_stat (wanted->path, &status) == 0 &&
-           status.st_ino == wanted->inode && status.st_mtime <= self->capture_time;
+  if (path[0] != '/' || path[1] == '/' || path[1] == '\\')
+    return;
 
-  elf = open_once (self, wanted->path);
-  return elf != NULL && g_str_equal (elf->build_id, build_id);
-}
-
-/* A file that the user named needs no matching name if it proves itself otherwise. */
-static gboolean
-proves_itself (const BallastElf *elf, const BallastWanted *wanted, const char *build_id)
-{
-  return build_id[0] != '\0' ? g_str_equal (elf->build_id, build_id)
-                             : ballast_fit_judge (elf, wanted->locations) == BALLAST_FIT_PROVEN;
+  if (build_id[0] != '\0')
+    offer_proven (self, candidates, path, wanted, build_id);
+  else if (wanted->module->inode != 0 && g_stat (path, &status) == 0 &&
+           status.st_ino == wanted->module->inode && status.st_mtime <= self->capture_time)
+    offer (self, candidates, path);
 }
 
 static GPtrArray *
@@ -296,22 +278,17 @@ list_candidates (BallastBinaries *self,
   GPtrArray *candidates = g_ptr_array_new ();
   g_autofree char *key = g_strconcat ("/", build_id, NULL);
 
-  offer_listed (self, candidates, place, ballast_module_get_base_name (wanted->path));
+  offer_listed (self, candidates, place, wanted->module->name);
   if (build_id[0] != '\0')
     offer_listed (self, candidates, place, key);
 
+  /* A file that the user named needs no matching name if it proves itself otherwise. */
   for (guint i = 0; place == PLACE_GIVEN && self->given[i] != NULL; i++)
-    {
-      BallastElf *elf = open_once (self, self->given[i]);
+    if (!offer_proven (self, candidates, self->given[i], wanted, build_id) && build_id[0] != '\0')
+      offer_by_build_id (self, candidates, self->given[i], build_id);
 
-      if (elf != NULL && proves_itself (elf, wanted, build_id))
-        g_ptr_array_add (candidates, elf);
-      else if (elf == NULL && build_id[0] != '\0')
-        offer_by_build_id (self, candidates, self->given[i], build_id);
-    }
-
-  if (place == PLACE_RECORDED && is_still_in_place (self, wanted, build_id))
-    offer (self, candidates, wanted->path);
+  if (place == PLACE_RECORDED)
+    offer_recorded (self, candidates, wanted, build_id);
   if (place == PLACE_RECORDED && build_id[0] != '\0')
     offer_by_build_id (self, candidates, SYSTEM_DEBUG_FOLDER, build_id);
 
@@ -319,28 +296,34 @@ list_candidates (BallastBinaries *self,
 }
 
 static gboolean
-fits (BallastElf *elf, const BallastWanted *wanted, BallastFound *found)
+is_same_build (const BallastSymbolFile *file, const BallastSymbolFile *other)
 {
-  BallastFit fit = ballast_fit_judge (elf, wanted->locations);
-  gboolean is_wrong = wanted->build_id[0] != '\0'
-                          ? !g_str_equal (elf->build_id, wanted->build_id)
-                          : fit == BALLAST_FIT_WRONG || !ballast_fit_suits_path (elf, wanted->path);
+  return file->kind == other->kind && file->kind->is_same_build (file, other);
+}
+
+static gboolean
+fits (const BallastSymbolFile *file, const BallastWanted *wanted, BallastFound *found)
+{
+  BallastFit fit = file->kind->judge (file, wanted);
+  const char *build_id = wanted->module->build_id;
+  gboolean is_wrong =
+      build_id[0] != '\0' ? !g_str_equal (file->build_id, build_id) : fit == BALLAST_FIT_WRONG;
 
   if (is_wrong)
-    found->other_build = elf;
+    found->other_build = file;
   else if (fit == BALLAST_FIT_UNTESTABLE)
-    found->debug_only = elf;
+    found->debug_only = file;
 
   return !is_wrong && fit != BALLAST_FIT_UNTESTABLE;
 }
 
 /* In a folder that mirrors the device, the whole path tells namesakes apart. */
 static gboolean
-mirrors_path (const BallastElf *elf, const BallastWanted *wanted)
+mirrors_path (const BallastSymbolFile *file, const BallastWanted *wanted)
 {
-  g_autofree char *path = g_strdelimit (g_strdup (elf->origin), G_DIR_SEPARATOR_S, '/');
+  g_autofree char *path = g_strdelimit (g_strdup (file->origin), G_DIR_SEPARATOR_S, '/');
 
-  return wanted->path[0] == '/' && g_str_has_suffix (path, wanted->path);
+  return wanted->module->path[0] == '/' && g_str_has_suffix (path, wanted->module->path);
 }
 
 static void
@@ -357,42 +340,42 @@ choose (GPtrArray *candidates, const BallastWanted *wanted, BallastFound *found)
 
   best = mirrored->len > 0 ? mirrored : fitting;
   for (guint i = 1; i < best->len; i++)
-    if (!ballast_elf_is_same_build (best->pdata[0], best->pdata[i]))
+    if (!is_same_build (best->pdata[0], best->pdata[i]))
       {
         found->rivals[0] = best->pdata[0];
         found->rivals[1] = best->pdata[i];
         return;
       }
 
-  found->binary = best->len > 0 ? best->pdata[0] : NULL;
+  found->build.binary = best->len > 0 ? best->pdata[0] : NULL;
 }
 
 /* A stripped binary's names and lines may be in other files of its build. */
 static void
 add_companions (BallastBinaries *self, const BallastWanted *wanted, BallastFound *found)
 {
-  found->names = found->binary;
-  found->lines = found->binary->has_dwarf ? found->binary : NULL;
+  found->build.names = found->build.binary;
+  found->build.lines = found->build.binary->has_lines ? found->build.binary : NULL;
 
   for (Place place = 0; place < N_PLACES; place++)
     {
       g_autoptr (GPtrArray) candidates =
-          list_candidates (self, place, wanted, found->binary->build_id);
+          list_candidates (self, place, wanted, found->build.binary->build_id);
 
       for (guint i = 0; i < candidates->len; i++)
         {
-          BallastElf *elf = candidates->pdata[i];
+          const BallastSymbolFile *file = candidates->pdata[i];
 
-          if (!ballast_elf_is_same_build (found->binary, elf))
+          if (!is_same_build (found->build.binary, file))
             {
-              found->other_build = elf;
+              found->other_build = file;
               continue;
             }
 
-          if (elf->has_symtab && !found->names->has_symtab)
-            found->names = elf;
-          if (elf->has_dwarf && found->lines == NULL)
-            found->lines = elf;
+          if (file->has_names && !found->build.names->has_names)
+            found->build.names = file;
+          if (file->has_lines && found->build.lines == NULL)
+            found->build.lines = file;
         }
     }
 }
@@ -402,16 +385,17 @@ ballast_binaries_find (BallastBinaries *self, const BallastWanted *wanted)
 {
   BallastFound found = { 0 };
 
-  for (Place place = 0; place < N_PLACES && found.binary == NULL; place++)
+  for (Place place = 0; place < N_PLACES && found.build.binary == NULL; place++)
     {
-      g_autoptr (GPtrArray) candidates = list_candidates (self, place, wanted, wanted->build_id);
+      g_autoptr (GPtrArray) candidates =
+          list_candidates (self, place, wanted, wanted->module->build_id);
 
       /* Rivals are settled only by the very file that was recorded. */
       if (found.rivals[0] == NULL || place == PLACE_RECORDED)
         choose (candidates, wanted, &found);
     }
 
-  if (found.binary != NULL)
+  if (found.build.binary != NULL)
     add_companions (self, wanted, &found);
 
   return found;

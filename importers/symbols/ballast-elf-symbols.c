@@ -1,11 +1,57 @@
-/* Most captures have no build ids, and another build would give wrong names without
+/* ELF files as a kind of symbol file.
+ *
+ * Most captures have no build ids, and another build would give wrong names without
  * any error. But in the right one each address is code, and each return address follows a call.
  */
 
-#include "importers/symbols/ballast-fit.h"
+#include "importers/io/ballast-span.h"
+#include "importers/symbols/ballast-demangle.h"
+#include "importers/symbols/ballast-elf.h"
+#include "importers/symbols/ballast-lines.h"
+#include "importers/symbols/ballast-symbol-kind.h"
 
 /* About one place in ten follows a call by chance. */
 #define CALLS_FOR_PROOF 8
+
+static gboolean
+sniff (BallastSpan head)
+{
+  return ballast_span_starts_with (head, BALLAST_ELF_MAGIC);
+}
+
+/* "libil2cpp.sym.so" and "libil2cpp.so.debug" both stand for "libil2cpp.so". */
+static void
+list_modules (const char *name, GStrvBuilder *modules)
+{
+  static const char *const marks[] = { ".sym.so", ".dbg.so", ".sym", ".dbg", ".debug" };
+
+  for (guint i = 0; i < G_N_ELEMENTS (marks); i++)
+    if (g_str_has_suffix (name, marks[i]))
+      {
+        g_autofree char *stem = g_strndup (name, strlen (name) - strlen (marks[i]));
+        g_autofree char *library = g_strconcat (stem, ".so", NULL);
+
+        g_strv_builder_add_many (modules, stem, library, NULL);
+      }
+}
+
+static void
+open_file (const char *path, GArray *files)
+{
+  BallastElf *elf = ballast_elf_open (path);
+
+  if (elf != NULL)
+    g_array_append_val (files, ((BallastSymbolFile){ .data = elf,
+                                                     .build_id = elf->build_id,
+                                                     .has_names = elf->has_symtab,
+                                                     .has_lines = elf->has_dwarf }));
+}
+
+static gboolean
+is_same_build (const BallastSymbolFile *file, const BallastSymbolFile *other)
+{
+  return ballast_elf_is_same_build (file->data, other->data);
+}
 
 static gboolean
 follows_x86_call (const guint8 *end)
@@ -63,46 +109,9 @@ follows_call (const BallastElf *elf, guint64 offset)
                                                : follows_x86_call (bytes + offset);
 }
 
-gboolean
-ballast_fit_get_address (const BallastElf *elf, const BallastLocation *location, guint64 *address)
-{
-  if (location->kind != BALLAST_ADDRESS_VIRTUAL)
-    return ballast_elf_offset_to_address (elf, ballast_location_get_place (location), address);
-
-  *address = location->address;
-  return ballast_elf_holds_address (elf, *address);
-}
-
-BallastFit
-ballast_fit_judge (const BallastElf *elf, GPtrArray *locations)
-{
-  guint n_misfits = 0, n_calls = 0;
-
-  for (guint i = 0; i < locations->len; i++)
-    {
-      const BallastLocation *location = locations->pdata[i];
-      gboolean is_call = location->kind == BALLAST_ADDRESS_RETURN_OFFSET && can_see_calls (elf);
-      guint64 address;
-
-      if (location->kind != BALLAST_ADDRESS_VIRTUAL && !elf->has_code)
-        return BALLAST_FIT_UNTESTABLE;
-
-      if (!ballast_fit_get_address (elf, location, &address) ||
-          (is_call && !follows_call (elf, location->address)))
-        n_misfits++;
-      else
-        n_calls += is_call;
-    }
-
-  /* Signal handlers and coroutines return to places that no call precedes. */
-  if (n_misfits == locations->len || (n_misfits > 1 && n_misfits > locations->len / 10))
-    return BALLAST_FIT_WRONG;
-
-  return n_calls >= CALLS_FOR_PROOF ? BALLAST_FIT_PROVEN : BALLAST_FIT_POSSIBLE;
-}
-
-gboolean
-ballast_fit_suits_path (const BallastElf *elf, const char *path)
+/* FALSE if the folders in an Android library's @path name another processor. */
+static gboolean
+suits_path (const BallastElf *elf, const char *path)
 {
   static const struct
   {
@@ -120,3 +129,127 @@ ballast_fit_suits_path (const BallastElf *elf, const char *path)
 
   return TRUE;
 }
+
+/* The virtual address of the instruction that @address stands for. FALSE outside the code. */
+static gboolean
+find_code (const BallastElf *elf, BallastAddress address, guint64 *code)
+{
+  if (address.kind != BALLAST_ADDRESS_VIRTUAL)
+    return ballast_elf_offset_to_address (elf, ballast_address_get_place (address), code);
+
+  *code = address.value;
+  return ballast_elf_holds_address (elf, *code);
+}
+
+static BallastFit
+judge (const BallastSymbolFile *file, const BallastWanted *wanted)
+{
+  const BallastElf *elf = file->data;
+  guint n = wanted->namings->len, n_misfits = 0, n_calls = 0;
+
+  if (wanted->module->build_id[0] == '\0' && !suits_path (elf, wanted->module->path))
+    return BALLAST_FIT_WRONG;
+
+  for (guint i = 0; i < n; i++)
+    {
+      BallastAddress address = ((const BallastNaming *) wanted->namings->pdata[i])->address;
+      gboolean is_call = address.kind == BALLAST_ADDRESS_RETURN_OFFSET && can_see_calls (elf);
+      guint64 code;
+
+      if (address.kind != BALLAST_ADDRESS_VIRTUAL && !elf->has_code)
+        return BALLAST_FIT_UNTESTABLE;
+
+      if (!find_code (elf, address, &code) || (is_call && !follows_call (elf, address.value)))
+        n_misfits++;
+      else
+        n_calls += is_call;
+    }
+
+  /* Signal handlers and coroutines return to places that no call precedes. */
+  if (n_misfits == n || (n_misfits > 1 && n_misfits > n / 10))
+    return BALLAST_FIT_WRONG;
+
+  return n_calls >= CALLS_FOR_PROOF ? BALLAST_FIT_PROVEN : BALLAST_FIT_POSSIBLE;
+}
+
+static int
+compare_namings (gconstpointer a, gconstpointer b)
+{
+  guint64 first = (*(BallastNaming *const *) a)->address.value;
+  guint64 second = (*(BallastNaming *const *) b)->address.value;
+
+  return (first > second) - (first < second);
+}
+
+/* Those that are to be looked up, in the order of the virtual addresses that they now have. */
+static GPtrArray *
+place_in_code (const BallastElf *binary, GPtrArray *namings)
+{
+  GPtrArray *placed = g_ptr_array_new ();
+
+  for (guint i = 0; i < namings->len; i++)
+    {
+      BallastNaming *naming = namings->pdata[i];
+      guint64 code;
+
+      if (!naming->is_named && find_code (binary, naming->address, &code))
+        {
+          naming->address =
+              (BallastAddress){ naming->address.module, BALLAST_ADDRESS_VIRTUAL, code };
+          g_ptr_array_add (placed, naming);
+        }
+    }
+
+  g_ptr_array_sort (placed, compare_namings);
+  return placed;
+}
+
+static void
+look_up (BallastBuild build,
+         GPtrArray *namings,
+         GArray *frames,
+         BallastBuilder *builder,
+         GCancellable *cancellable)
+{
+  g_autoptr (GPtrArray) placed = place_in_code (build.binary->data, namings);
+  g_autofree BallastLine *lines = g_new0 (BallastLine, placed->len + 1);
+  const char *latest = NULL;
+  BallastStringId name = BALLAST_STRING_EMPTY;
+
+  for (guint i = 0; i < placed->len; i++)
+    lines[i].address = ((BallastNaming *) placed->pdata[i])->address.value;
+  if (build.lines != NULL && placed->len > 0)
+    ballast_lines_read (((BallastElf *) build.lines->data)->path, lines, placed->len, builder,
+                        cancellable);
+
+  for (guint i = 0; i < placed->len; i++)
+    {
+      const char *symbol = ballast_elf_find_function (build.names->data, lines[i].address);
+      BallastNaming *naming = placed->pdata[i];
+
+      if (symbol == NULL)
+        continue;
+
+      if (symbol != latest)
+        {
+          g_autofree char *demangled = ballast_demangle (symbol);
+
+          name = ballast_builder_intern (builder, ballast_span (demangled));
+          latest = symbol;
+        }
+
+      *naming = (BallastNaming){ frames->len, 1, .is_named = TRUE };
+      g_array_append_val (
+          frames, ((BallastFrame){ .name = name, .file = lines[i].file, .line = lines[i].line }));
+    }
+}
+
+const BallastSymbolKind ballast_symbol_kind_elf = {
+  .sniff = sniff,
+  .list_modules = list_modules,
+  .open = open_file,
+  .free_data = (GDestroyNotify) ballast_elf_free,
+  .judge = judge,
+  .is_same_build = is_same_build,
+  .look_up = look_up,
+};

@@ -6,6 +6,7 @@
 
 #include "importers/io/ballast-span.h"
 #include "model/base/ballast-mapping.h"
+#include "model/capture/ballast-unnamed.h"
 
 enum
 {
@@ -122,17 +123,6 @@ get_string (BallastSpan strings, guint64 offset)
   return offset < strings.len ? strings.data + offset : "";
 }
 
-char *
-ballast_build_id_dup (BallastSpan hex)
-{
-  ballast_span_eat (&hex, "0x");
-  hex = ballast_span_slice (hex, 0, 40);
-  while (ballast_span_ends_with (hex, "00"))
-    hex.len -= 2;
-
-  return g_ascii_strdown (hex.len > 0 ? hex.data : "", (gssize) hex.len);
-}
-
 static void
 read_notes (BallastElf *self, BallastSpan notes)
 {
@@ -218,7 +208,6 @@ ballast_elf_open (const char *path)
     return NULL;
 
   self->path = g_strdup (path);
-  self->origin = g_strdup (path);
   self->machine = get (self, self->bytes, e_machine);
   self->has_code = TRUE;
   read_sections (self);
@@ -237,7 +226,6 @@ ballast_elf_free (BallastElf *self)
   g_array_unref (self->segments);
   g_free (self->build_id);
   g_free (self->path);
-  g_free (self->origin);
   g_free (self);
 }
 

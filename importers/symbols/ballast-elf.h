@@ -26,7 +26,6 @@ typedef struct
 typedef struct
 {
   char *path;
-  char *origin;   /* the path to show, which for an unpacked file is that in its archive */
   char *build_id; /* as ballast_build_id_dup() gives it; empty if there is none */
   BallastMachine machine;
   BallastSpan bytes;
@@ -54,9 +53,6 @@ gboolean ballast_elf_offset_to_address (const BallastElf *self, guint64 offset, 
 
 /* The mangled name of the function whose extent holds @address, or NULL. */
 const char *ballast_elf_find_function (BallastElf *self, guint64 address);
-
-/* One spelling for ids that tools cut or pad to 20 bytes. */
-char *ballast_build_id_dup (BallastSpan hex);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (BallastElf, ballast_elf_free)
 

@@ -22,6 +22,9 @@ void ballast_lines_read_with_libdw (const char *path,
                                     guint n_lines,
                                     BallastBuilder *builder,
                                     GCancellable *cancellable);
+#define ballast_lines_read ballast_lines_read_with_libdw
+#else
+#define ballast_lines_read ballast_lines_read_with_llvm
 #endif
 void ballast_lines_read_with_llvm (const char *path,
                                    BallastLine *lines,

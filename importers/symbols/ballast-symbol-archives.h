@@ -1,6 +1,6 @@
 #pragma once
 
-#include "importers/symbols/ballast-symbol-files.h"
+#include "model/capture/ballast-builder.h"
 
 G_BEGIN_DECLS
 
@@ -8,6 +8,8 @@ G_BEGIN_DECLS
  * and are unpacked only when wanted, into temporary files that last as long as this.
  */
 typedef struct _BallastSymbolArchives BallastSymbolArchives;
+
+typedef gboolean (*BallastFileVisitor) (const char *path, gpointer data);
 
 /* These two block. The second also requires the name that Unity gives such archives. */
 gboolean ballast_path_is_archive (const char *path);

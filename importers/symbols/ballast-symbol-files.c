@@ -2,11 +2,64 @@
 
 #include <glib/gi18n.h>
 
-#include "importers/symbols/ballast-elf.h"
-#include "importers/symbols/ballast-symbol-archives.h"
+#include "importers/symbols/ballast-symbol-kind.h"
 #include "model/capture/ballast-symbol-names.h"
 
 #define MAX_ENTRIES 200000
+
+extern const BallastSymbolKind ballast_symbol_kind_elf;
+
+static const BallastSymbolKind *const kinds[] = { &ballast_symbol_kind_elf };
+
+gboolean
+ballast_symbol_file_sniff (BallastSpan head)
+{
+  for (guint i = 0; i < G_N_ELEMENTS (kinds); i++)
+    if (kinds[i]->sniff (head))
+      return TRUE;
+
+  return FALSE;
+}
+
+GStrv
+ballast_symbol_file_list_modules (const char *name)
+{
+  g_autoptr (GStrvBuilder) modules = g_strv_builder_new ();
+
+  g_strv_builder_add (modules, name);
+  for (guint i = 0; i < G_N_ELEMENTS (kinds); i++)
+    kinds[i]->list_modules (name, modules);
+
+  return g_strv_builder_end (modules);
+}
+
+static void
+clear_file (gpointer data)
+{
+  BallastSymbolFile *file = data;
+
+  file->kind->free_data (file->data);
+  g_free (file->origin);
+}
+
+GArray *
+ballast_symbol_file_open (const char *path, const char *origin)
+{
+  GArray *files = g_array_new (FALSE, FALSE, sizeof (BallastSymbolFile));
+
+  g_array_set_clear_func (files, clear_file);
+  for (guint i = 0; i < G_N_ELEMENTS (kinds) && files->len == 0; i++)
+    {
+      kinds[i]->open (path, files);
+      for (guint j = 0; j < files->len; j++)
+        {
+          g_array_index (files, BallastSymbolFile, j).kind = kinds[i];
+          g_array_index (files, BallastSymbolFile, j).origin = g_strdup (origin);
+        }
+    }
+
+  return files;
+}
 
 gboolean
 ballast_symbol_folder_walk (const char *folder,
@@ -48,9 +101,9 @@ ballast_symbol_folder_walk (const char *folder,
 gboolean
 ballast_path_is_binary (const char *path)
 {
-  g_autoptr (BallastElf) elf = ballast_elf_open (path);
+  g_autoptr (GArray) files = ballast_symbol_file_open (path, path);
 
-  return elf != NULL || ballast_path_is_symbol_archive (path);
+  return files->len > 0 || ballast_path_is_symbol_archive (path);
 }
 
 void

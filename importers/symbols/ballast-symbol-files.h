@@ -1,13 +1,20 @@
 #pragma once
 
-#include "importers/io/ballast-input.h"
+#include "importers/symbols/ballast-symbol-archives.h"
 
 G_BEGIN_DECLS
 
 /* What simpleperf writes at the top of a binary_cache. */
 #define BALLAST_BUILD_ID_LIST "build_id_list"
 
-/* Whether @path is an ELF file or a symbols.zip. */
+/* These three ask every kind of symbol file, as in BallastSymbolKind. The array is of
+ * BallastSymbolFile, each with @origin, and empty for any other file.
+ */
+gboolean ballast_symbol_file_sniff (BallastSpan head);
+GStrv ballast_symbol_file_list_modules (const char *name);
+GArray *ballast_symbol_file_open (const char *path, const char *origin);
+
+/* Whether @path is a symbol file or a symbols.zip. */
 gboolean ballast_path_is_binary (const char *path);
 
 /* Warns of each symbol path that can be of no use. */
@@ -16,7 +23,6 @@ void ballast_symbol_paths_check (const char *const *paths, BallastBuilder *build
 /* Calls @visit for the visible files in @folder and below, the nearest first, until it
  * returns FALSE. Links to folders are not followed. FALSE if the folder is too large to finish.
  */
-typedef gboolean (*BallastFileVisitor) (const char *path, gpointer data);
 gboolean ballast_symbol_folder_walk (const char *folder,
                                      BallastFileVisitor visit,
                                      gpointer data,

@@ -3,324 +3,234 @@
 #include <glib/gi18n.h>
 
 #include "importers/symbols/ballast-binaries.h"
-#include "importers/symbols/ballast-demangle.h"
-#include "importers/symbols/ballast-lines.h"
+#include "importers/symbols/ballast-symbol-files.h"
+#include "importers/symbols/ballast-unnamed-share.h"
 
 #define MAX_MODULES_SHOWN 6
 
-struct _BallastSymbols
+typedef struct
 {
   BallastInput *input;
   BallastBuilder *builder;
-  GPtrArray *modules; /* of BallastWanted */
-  GHashTable *module_ids;
-};
-
-/* One call of resolving. */
-typedef struct
-{
-  BallastBuilder *builder;
-  GCancellable *cancellable;
-  gboolean names_all;
-  GHashTable *demangled; /* by the symbol's place in its file */
-  GPtrArray *missing, *stripped;
+  const BallastImportOptions *options;
+  const BallastUnnamed *unnamed;
+  BallastNaming *namings; /* one for each of those */
+  GArray *frames;
   BallastNames *given; /* by files of names among the symbols */
-  BallastNames *found; /* may be NULL */
+  gboolean has_given_binaries;
+  BallastBinaries *binaries; /* listed when first needed */
+  GPtrArray *missing, *stripped;
 } Pass;
 
 static void
-free_module (gpointer data)
+pass_clear (Pass *self)
 {
-  BallastWanted *module = data;
-
-  g_free (module->path);
-  g_free (module->build_id);
-  g_free (module->key);
-  g_ptr_array_unref (module->locations);
-  g_free (module);
+  g_free (self->namings);
+  g_array_unref (self->frames);
+  ballast_names_unref (self->given);
+  g_clear_pointer (&self->binaries, ballast_binaries_free);
+  g_ptr_array_unref (self->missing);
+  g_ptr_array_unref (self->stripped);
 }
 
-BallastSymbols *
-ballast_symbols_new (BallastInput *input, BallastBuilder *builder)
-{
-  BallastSymbols *self = g_new0 (BallastSymbols, 1);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Pass, pass_clear)
 
-  self->input = input;
-  self->builder = builder;
-  self->modules = g_ptr_array_new_with_free_func (free_module);
-  self->module_ids = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-  return self;
+static BallastFrame
+get_old_frame (const Pass *self, const BallastNaming *naming)
+{
+  return ballast_builder_get_stacks (self->builder)
+      ->frames.items[self->unnamed[naming - self->namings].frame];
 }
 
-void
-ballast_symbols_free (BallastSymbols *self)
+/* Its key in a file of names: the address as the capture has it. */
+static BallastName
+get_key (const Pass *self, const BallastModule *module, const BallastNaming *naming)
 {
-  g_ptr_array_unref (self->modules);
-  g_hash_table_unref (self->module_ids);
-  g_free (self);
-}
+  BallastAddress address = self->unnamed[naming - self->namings].address;
 
-BallastModuleId
-ballast_symbols_add_module (BallastSymbols *self, BallastModule module)
-{
-  g_autofree char *path = g_strndup (module.path.data, module.path.len);
-  g_autofree char *build_id = ballast_build_id_dup (module.build_id);
-  g_autofree char *key = NULL;
-  BallastWanted *added;
-  gpointer id;
-
-  if (module.path.len == 0)
-    return BALLAST_NONE;
-
-  key = g_strdup_printf ("%" G_GUINT64_FORMAT " %s %s", module.inode, build_id, path);
-  if (g_hash_table_lookup_extended (self->module_ids, key, NULL, &id))
-    return GPOINTER_TO_UINT (id);
-
-  added = g_new (BallastWanted, 1);
-  *added = (BallastWanted){
-    g_steal_pointer (&path), g_steal_pointer (&build_id), module.inode, g_ptr_array_new (),
-    module.is_minor,         g_strescape (key, NULL)
-  };
-  g_hash_table_insert (self->module_ids, g_steal_pointer (&key),
-                       GUINT_TO_POINTER (self->modules->len));
-  g_ptr_array_add (self->modules, added);
-  return self->modules->len - 1;
-}
-
-/* The description also keeps the name from being taken for an address that is yet to be tried. */
-static void
-name_by_number (Pass *self,
-                BallastLocation *location,
-                const char *path,
-                guint64 number,
-                const char *description)
-{
-  g_autofree char *name = NULL;
-  BallastFrame frame = { 0 };
-
-  if (!self->names_all)
-    return;
-
-  name = g_strdup_printf ("%s[+%" G_GINT64_MODIFIER "x]",
-                          path != NULL ? ballast_module_get_base_name (path) : "unknown", number);
-  frame.name = ballast_builder_intern (self->builder, ballast_span (name));
-  frame.module = ballast_builder_intern (self->builder, ballast_span (path));
-  location->frame = ballast_builder_intern_frame (self->builder, frame);
-  ballast_builder_describe (self->builder, frame.name, description);
-}
-
-static void
-name_without_binary (Pass *self, BallastLocation *location, const char *path)
-{
-  name_by_number (self, location, path, ballast_location_get_place (location),
-                  location->kind == BALLAST_ADDRESS_VIRTUAL
-                      ? _ ("Code with no symbol. The number is its address in the binary.")
-                      : _ ("Code with no symbol. The number is its offset in the binary's file."));
-}
-
-static BallastStringId
-intern_symbol (Pass *self, const char *symbol)
-{
-  BallastStringId name = GPOINTER_TO_UINT (g_hash_table_lookup (self->demangled, symbol));
-
-  if (name == BALLAST_STRING_EMPTY)
-    {
-      g_autofree char *text = ballast_demangle (symbol);
-
-      name = ballast_builder_intern (self->builder, ballast_span (text));
-      g_hash_table_insert (self->demangled, (gpointer) symbol, GUINT_TO_POINTER (name));
-    }
-
-  return name;
-}
-
-static int
-compare_lines (gconstpointer a, gconstpointer b)
-{
-  const BallastLine *first = a, *second = b;
-
-  return (first->address > second->address) - (first->address < second->address);
-}
-
-static GArray *
-read_lines (Pass *self, const BallastWanted *module, const BallastFound *found)
-{
-  GArray *lines = g_array_new (FALSE, FALSE, sizeof (BallastLine));
-  BallastLine line = { 0 };
-
-  for (guint i = 0; found->lines != NULL && i < module->locations->len; i++)
-    if (ballast_fit_get_address (found->binary, module->locations->pdata[i], &line.address))
-      g_array_append_val (lines, line);
-  if (found->lines == NULL || lines->len == 0)
-    return lines;
-
-  g_array_sort (lines, compare_lines);
-#if HAVE_LIBDW
-  ballast_lines_read_with_libdw (found->lines->path, (BallastLine *) lines->data, lines->len,
-                                 self->builder, self->cancellable);
-#else
-  ballast_lines_read_with_llvm (found->lines->path, (BallastLine *) lines->data, lines->len,
-                                self->builder, self->cancellable);
-#endif
-  return lines;
-}
-
-static const char *
-get_text (Pass *self, BallastStringId id)
-{
-  return ballast_strings_get_span (ballast_builder_get_strings (self->builder), id).data;
-}
-
-static void
-keep_name (Pass *self, BallastName name)
-{
-  if (self->found != NULL)
-    ballast_names_add (self->found, name);
-}
-
-static void
-give_name (Pass *self, const BallastWanted *module, BallastLocation *location, BallastName name)
-{
-  location->is_named = name.function[0] != '\0';
-  if (location->is_named)
-    location->frame = ballast_builder_intern_frame (
-        self->builder,
-        (BallastFrame){ ballast_builder_intern (self->builder, ballast_span (name.function)),
-                        ballast_builder_intern (self->builder, ballast_span (module->path)),
-                        ballast_builder_intern (self->builder, ballast_span (name.file)),
-                        (guint32) name.number });
-  else
-    name_by_number (self, location, module->path, name.number,
-                    _ ("Code with no symbol. The number is its address in the binary."));
-  keep_name (self, name);
+  return (BallastName){ module->key, address.kind, address.value, "", "" };
 }
 
 static const BallastName *
-find_given (Pass *self, const BallastWanted *module, const BallastLocation *location)
+find_given (const Pass *self, const BallastModule *module, const BallastNaming *naming)
 {
-  return ballast_names_find (self->given, module->key, location->kind, location->address);
+  BallastName key = get_key (self, module, naming);
+
+  return ballast_names_find (self->given, key.module, key.kind, key.address);
 }
 
-/* FALSE if some location is left without a symbol. */
+static void
+give_frame (Pass *self, BallastNaming *naming, BallastFrame frame)
+{
+  naming->first_frame = self->frames->len;
+  naming->n_frames = 1;
+  g_array_append_val (self->frames, frame);
+}
+
+/* FALSE if some address is left without a symbol. */
 static gboolean
-name_as_given (Pass *self, const BallastWanted *module)
+name_as_given (Pass *self, const BallastWanted *wanted)
 {
   gboolean is_complete = TRUE;
 
-  for (guint i = 0; i < module->locations->len; i++)
+  for (guint i = 0; i < wanted->namings->len; i++)
     {
-      const BallastName *name = find_given (self, module, module->locations->pdata[i]);
+      BallastNaming *naming = wanted->namings->pdata[i];
+      const BallastName *name = find_given (self, wanted->module, naming);
 
-      if (name != NULL && name->function[0] != '\0')
-        give_name (self, module, module->locations->pdata[i], *name);
-      else
-        is_complete = FALSE;
+      naming->is_named = name != NULL && name->function[0] != '\0';
+      is_complete &= naming->is_named;
+      if (naming->is_named)
+        give_frame (
+            self, naming,
+            (BallastFrame){
+                .name = ballast_builder_intern (self->builder, ballast_span (name->function)),
+                .file = ballast_builder_intern (self->builder, ballast_span (name->file)),
+                .line = (guint32) name->number });
     }
 
   return is_complete;
 }
 
-/* The same. */
+/* Without its binary, a file of names may still know where code without a symbol lies. Gives
+ * whether it knows the module.
+ */
 static gboolean
-name_from_binary (Pass *self, const BallastWanted *module, const BallastFound *found)
-{
-  g_autoptr (GArray) lines = read_lines (self, module, found);
-  BallastStringId path = ballast_builder_intern (self->builder, ballast_span (module->path));
-  gboolean is_complete = TRUE;
-
-  for (guint i = 0; i < module->locations->len; i++)
-    {
-      BallastLocation *location = module->locations->pdata[i];
-      BallastLine line = { 0 };
-      gboolean is_code = ballast_fit_get_address (found->binary, location, &line.address);
-      const char *symbol = is_code ? ballast_elf_find_function (found->names, line.address) : NULL;
-      BallastName name = { module->key, location->kind, location->address, "", "", line.address };
-      guint index;
-
-      if (location->is_named)
-        continue;
-      if (g_array_binary_search (lines, &line, compare_lines, &index))
-        line = g_array_index (lines, BallastLine, index);
-
-      location->is_named = symbol != NULL;
-      is_complete &= location->is_named;
-      if (symbol != NULL)
-        {
-          BallastFrame frame = { intern_symbol (self, symbol), path, line.file, line.line };
-
-          location->frame = ballast_builder_intern_frame (self->builder, frame);
-          name.function = get_text (self, frame.name);
-          name.file = get_text (self, frame.file);
-          name.number = frame.line;
-          keep_name (self, name);
-        }
-      else if (is_code)
-        give_name (self, module, location, name);
-      else
-        name_without_binary (self, location, module->path);
-    }
-
-  return is_complete;
-}
-
-/* Gives whether names were given for the module. */
-static gboolean
-number_the_rest (Pass *self, const BallastWanted *module)
+place_as_given (Pass *self, const BallastWanted *wanted)
 {
   gboolean is_given = FALSE;
 
-  for (guint i = 0; i < module->locations->len; i++)
+  for (guint i = 0; i < wanted->namings->len; i++)
     {
-      BallastLocation *location = module->locations->pdata[i];
-      const BallastName *name = find_given (self, module, location);
+      BallastNaming *naming = wanted->namings->pdata[i];
+      const BallastName *name = find_given (self, wanted->module, naming);
 
       is_given |= name != NULL;
-      if (name == NULL)
-        name_without_binary (self, location, module->path);
-      else if (!location->is_named)
-        give_name (self, module, location, *name);
+      if (name != NULL && !naming->is_named)
+        naming->address =
+            (BallastAddress){ naming->address.module, BALLAST_ADDRESS_VIRTUAL, name->number };
     }
 
   return is_given;
 }
 
+/* A file of names has one function for an address: the outermost. */
 static void
-explain_lack (Pass *self, const BallastWanted *module, const BallastFound *found, gboolean is_given)
+keep_names (Pass *self, const BallastWanted *wanted, gboolean has_binary)
 {
-  const char *name = ballast_module_get_base_name (module->path);
+  for (guint i = 0; i < wanted->namings->len && self->options->found_names != NULL; i++)
+    {
+      const BallastNaming *naming = wanted->namings->pdata[i];
+      BallastName name = get_key (self, wanted->module, naming);
+
+      if (naming->is_named)
+        {
+          BallastFrame frame = g_array_index (self->frames, BallastFrame, naming->first_frame);
+
+          name.function = ballast_builder_get_span (self->builder, frame.name).data;
+          name.file = ballast_builder_get_span (self->builder, frame.file).data;
+          name.number = frame.line;
+        }
+      else if (has_binary ? naming->address.kind == BALLAST_ADDRESS_VIRTUAL
+                          : find_given (self, wanted->module, naming) != NULL)
+        name.number = naming->address.value;
+      else
+        continue;
+
+      ballast_names_add (self->options->found_names, name);
+    }
+}
+
+/* What the capture's own tool left unnamed is not @is_awaited, unless symbols were given. */
+static void
+explain_lack (Pass *self,
+              const BallastModule *module,
+              const BallastFound *found,
+              gboolean is_given,
+              gboolean is_awaited)
+{
+  const char *name = module->name;
 
   if (module->is_minor)
     return;
 
-  if (found->binary == NULL && found->rivals[0] != NULL)
+  if (found->build.binary == NULL && found->rivals[0] != NULL)
     ballast_builder_warn (self->builder,
                           _ ("%s has no names: “%s” and “%s” are different builds, and the capture "
                              "does not tell which one ran. Give only that one as symbols."),
                           name, found->rivals[0]->origin, found->rivals[1]->origin);
-  else if (found->other_build != NULL && (found->binary == NULL || !found->names->has_symtab))
+  else if (found->other_build != NULL &&
+           (found->build.binary == NULL || !found->build.names->has_names))
     ballast_builder_warn (self->builder,
                           _ ("“%s” was not used for %s: it is another build than the one that ran. "
                              "Give that build's file as symbols."),
                           found->other_build->origin, name);
-  else if (found->binary == NULL && found->debug_only != NULL)
+  else if (found->build.binary == NULL && found->debug_only != NULL)
     ballast_builder_warn (self->builder,
                           _ ("“%s” has only debug information, which cannot place this capture's "
                              "addresses. Also give %s itself, stripped or not."),
                           found->debug_only->origin, name);
-  else if (found->binary != NULL || is_given)
+  else if (!is_awaited)
+    return;
+  else if (found->build.binary != NULL || is_given)
     g_ptr_array_add (self->stripped, (gpointer) name);
   else if (name[0] != '[')
     g_ptr_array_add (self->missing, (gpointer) name);
 }
 
 static void
-resolve_module (Pass *self, BallastBinaries *binaries, const BallastWanted *module)
+resolve_module (Pass *self, const BallastWanted *wanted)
 {
-  BallastFound found = ballast_binaries_find (binaries, module);
-  gboolean is_given = found.binary == NULL && number_the_rest (self, module);
+  BallastFound found = { 0 };
+  gboolean is_given = FALSE, is_complete = TRUE, is_awaited = self->has_given_binaries;
 
-  if (found.binary == NULL || !name_from_binary (self, module, &found))
-    explain_lack (self, module, &found, is_given);
+  if (!name_as_given (self, wanted))
+    {
+      if (self->binaries == NULL)
+        self->binaries = ballast_binaries_new (self->input, self->builder);
+      found = ballast_binaries_find (self->binaries, wanted);
+    }
+
+  if (found.build.binary != NULL)
+    found.build.binary->kind->look_up (found.build, wanted->namings, self->frames, self->builder,
+                                       self->options->cancellable);
+  else
+    is_given = place_as_given (self, wanted);
+  keep_names (self, wanted, found.build.binary != NULL);
+
+  for (guint i = 0; i < wanted->namings->len; i++)
+    {
+      const BallastNaming *naming = wanted->namings->pdata[i];
+
+      is_complete &= naming->is_named;
+      is_awaited |= get_old_frame (self, naming).name == BALLAST_STRING_EMPTY;
+    }
+  if (!is_complete)
+    explain_lack (self, wanted->module, &found, is_given, is_awaited);
+}
+
+static void
+resolve_modules (Pass *self, guint32 n_namings)
+{
+  guint n_modules;
+  const BallastModule *modules = ballast_builder_get_modules (self->builder, &n_modules);
+  g_autoptr (GPtrArray) lists = g_ptr_array_new_with_free_func ((GDestroyNotify) g_ptr_array_unref);
+
+  for (const char *const *path = self->options->symbol_paths; path != NULL && *path != NULL; path++)
+    self->has_given_binaries |= !ballast_names_read_file (self->given, *path);
+
+  while (lists->len < n_modules)
+    g_ptr_array_add (lists, g_ptr_array_new ());
+  for (guint32 i = 0; i < n_namings; i++)
+    if (self->namings[i].address.module != BALLAST_NONE)
+      g_ptr_array_add (lists->pdata[self->namings[i].address.module], &self->namings[i]);
+
+  for (guint i = 0; i < n_modules && !g_cancellable_is_cancelled (self->options->cancellable); i++)
+    {
+      BallastWanted wanted = { &modules[i], lists->pdata[i] };
+
+      resolve_module (self, &wanted);
+    }
 }
 
 static char *
@@ -355,60 +265,86 @@ warn_of_lacks (Pass *self)
                           stripped);
 }
 
-static void
-resolve (BallastSymbols *self, BallastLocation *locations, guint32 n, gboolean names_all)
+static const char *
+describe (BallastAddress address)
 {
-  const BallastImportOptions *options = ballast_input_get_options (self->input);
-  g_autoptr (BallastBinaries) binaries = NULL;
-  g_autoptr (GHashTable) demangled = g_hash_table_new (NULL, NULL);
-  g_autoptr (GPtrArray) missing = g_ptr_array_new ();
-  g_autoptr (GPtrArray) stripped = g_ptr_array_new ();
-  g_autoptr (BallastNames) given = ballast_names_new ();
-  Pass pass = { self->builder, options->cancellable, names_all, demangled, missing, stripped,
-                given,         options->found_names };
-  gboolean wants_all = names_all;
+  if (address.module == BALLAST_NONE)
+    return _ ("An address that lies in no file that the capture lists.");
 
-  for (const char *const *path = options->symbol_paths; path != NULL && *path != NULL; path++)
-    wants_all |= !ballast_names_read_file (given, *path);
+  return address.kind == BALLAST_ADDRESS_VIRTUAL
+             ? _ ("Code with no symbol. The number is its address in the binary.")
+             : _ ("Code with no symbol. The number is its offset in the binary's file.");
+}
+
+/* What has a function gets its module, and what still waits for a name is shown by its address. */
+static void
+complete_frames (Pass *self, BallastNaming *naming)
+{
+  BallastFrame old = get_old_frame (self, naming);
+  BallastModuleId id = self->unnamed[naming - self->namings].address.module;
+  guint n_modules;
+
+  for (guint32 i = 0; i < naming->n_frames; i++)
+    g_array_index (self->frames, BallastFrame, naming->first_frame + i).module =
+        ballast_builder_intern (
+            self->builder,
+            ballast_span (ballast_builder_get_modules (self->builder, &n_modules)[id].path));
+
+  if (!naming->is_named && old.name == BALLAST_STRING_EMPTY)
+    {
+      old.name = ballast_builder_spell_address (self->builder, old.module, naming->address);
+      ballast_builder_describe (self->builder, old.name, describe (naming->address));
+      give_frame (self, naming, old);
+    }
+}
+
+/* Whether the capture has offsets at all. Other frames without names were never to have one. */
+static gboolean
+has_offsets (BallastBuilder *builder)
+{
+  guint32 n;
+  const BallastUnnamed *unnamed = ballast_builder_list_unnamed (builder, &n);
+
+  for (guint32 i = 0; i < n; i++)
+    if (unnamed[i].address.kind < BALLAST_ADDRESS_UNMAPPED)
+      return TRUE;
+
+  return FALSE;
+}
+
+void
+ballast_symbols_resolve (BallastInput *input, BallastBuilder *builder)
+{
+  guint32 n;
+  g_auto (Pass) pass = { .input = input,
+                         .builder = builder,
+                         .options = ballast_input_get_options (input),
+                         .unnamed = ballast_builder_list_unnamed (builder, &n),
+                         .frames = g_array_new (FALSE, FALSE, sizeof (BallastFrame)),
+                         .given = ballast_names_new (),
+                         .missing = g_ptr_array_new (),
+                         .stripped = g_ptr_array_new () };
+  gboolean renames_spelled = FALSE;
+
+  ballast_symbol_paths_check (pass.options->symbol_paths, builder);
+  pass.namings = g_try_new0 (BallastNaming, n + 1);
+  if (!ballast_check_memory (builder, pass.namings != NULL) || ballast_builder_has_failed (builder))
+    return;
+
+  for (guint32 i = 0; i < n; i++)
+    pass.namings[i].address = pass.unnamed[i].address;
+  if (has_offsets (builder))
+    resolve_modules (&pass, n);
+  warn_of_lacks (&pass);
 
   for (guint32 i = 0; i < n; i++)
     {
-      locations[i].frame = 0;
-      locations[i].is_named = FALSE;
-      if (locations[i].module == BALLAST_NONE)
-        name_by_number (&pass, &locations[i], NULL, locations[i].address,
-                        _ ("An address that lies in no file that the capture lists."));
-      else
-        g_ptr_array_add (((BallastWanted *) self->modules->pdata[locations[i].module])->locations,
-                         &locations[i]);
+      renames_spelled |= pass.namings[i].is_named &&
+                         get_old_frame (&pass, &pass.namings[i]).name != BALLAST_STRING_EMPTY;
+      complete_frames (&pass, &pass.namings[i]);
     }
 
-  for (guint i = 0; i < self->modules->len; i++)
-    {
-      const BallastWanted *module = self->modules->pdata[i];
-
-      if (module->locations->len > 0 && !g_cancellable_is_cancelled (options->cancellable) &&
-          !name_as_given (&pass, module))
-        {
-          if (binaries == NULL)
-            binaries = ballast_binaries_new (self->input, self->builder);
-          resolve_module (&pass, binaries, module);
-        }
-      g_ptr_array_set_size (module->locations, 0);
-    }
-
-  if (wants_all)
-    warn_of_lacks (&pass);
-}
-
-void
-ballast_symbols_resolve (BallastSymbols *self, BallastLocation *locations, guint32 n)
-{
-  resolve (self, locations, n, TRUE);
-}
-
-void
-ballast_symbols_resolve_known (BallastSymbols *self, BallastLocation *locations, guint32 n)
-{
-  resolve (self, locations, n, FALSE);
+  ballast_builder_name_addresses (builder, pass.namings, (BallastFrame *) pass.frames->data);
+  if (!ballast_builder_has_failed (builder) && (renames_spelled || has_offsets (builder)))
+    ballast_builder_state_unnamed_share (builder, renames_spelled);
 }

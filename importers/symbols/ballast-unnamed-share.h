@@ -1,12 +1,12 @@
 #pragma once
 
-#include "importers/io/ballast-input.h"
+#include "model/capture/ballast-builder.h"
 
 G_BEGIN_DECLS
 
-/* For after any importer: names the frames that are spelled "libgame.so[+1a2b]" where their
- * binaries can be found, and sets the property "unsymbolised" to the share that is left.
+/* States as a fact the share of the default metric that has no name.
+ * An importer's own figure stands, unless it @is_outdated.
  */
-void ballast_offset_frames_resolve (BallastInput *input, BallastBuilder *builder);
+void ballast_builder_state_unnamed_share (BallastBuilder *builder, gboolean is_outdated);
 
 G_END_DECLS

@@ -2,6 +2,7 @@
 
 #include "model/capture/ballast-builder-private.h"
 #include "model/capture/ballast-interpreter.h"
+#include "model/capture/ballast-unnamed.h"
 
 static void
 name_libraries (BallastBuilder *self)
@@ -48,7 +49,9 @@ BallastCapture *
 ballast_builder_finish (BallastBuilder *self, GError **error)
 {
   BallastCapture *capture = self->capture;
+  guint32 n_unnamed;
 
+  ballast_builder_list_unnamed (self, &n_unnamed);
   name_libraries (self);
   look_for_interpreter (capture);
   if (self->error == NULL)

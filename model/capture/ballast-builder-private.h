@@ -25,6 +25,13 @@ struct _BallastBuilder
   guint n_warnings_left_out;
   gint64 shifted; /* the magnitude of the moments' changes */
 
+  GArray *modules;
+  GHashTable *module_ids; /* by key */
+  gboolean has_read_spellings;
+  void (*when_named) (BallastBuilder *builder, gpointer data);
+  gpointer when_named_data;
+  GDestroyNotify free_when_named_data;
+
   /* Most stacks have one record; only the others are hashed. */
   BALLAST_ARRAY (BallastRecordId) first_record_of_stack;
   BallastIndex record_index;

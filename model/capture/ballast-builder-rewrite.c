@@ -4,6 +4,15 @@
 
 #include "model/capture/ballast-builder-private.h"
 
+/* The frames before and after naming. */
+typedef struct
+{
+  BallastFrame *old;
+  guint32 n_old;
+  guint32 *starts; /* old frame N has become ids[starts[N]] up to ids[starts[N + 1]] */
+  BALLAST_ARRAY (BallastFrameId) ids;
+} Renaming;
+
 /* What becomes of a name that frames have. */
 typedef struct
 {
@@ -27,14 +36,6 @@ ballast_builder_get_whole (BallastBuilder *self, guint metric)
   return account->is_declared ? MAX (account->declared, account->listed) : account->listed;
 }
 
-static BallastFrame
-get_replacement (const BallastStacks *stacks, GHashTable *replacements, BallastFrameId id)
-{
-  gpointer other = g_hash_table_lookup (replacements, GUINT_TO_POINTER (id));
-
-  return stacks->frames.items[other != NULL ? GPOINTER_TO_UINT (other) : id];
-}
-
 static void
 note_renaming (Fate *fates, BallastStringId old_name, BallastStringId new_name)
 {
@@ -47,21 +48,22 @@ note_renaming (Fate *fates, BallastStringId old_name, BallastStringId new_name)
 }
 
 static void
-trace_names (BallastCapture *capture, GHashTable *replacements, Fate *fates)
+trace_names (BallastCapture *capture, const Renaming *renaming, Fate *fates)
 {
   const BallastStacks *stacks = &capture->stacks;
-  GHashTableIter iter;
-  gpointer from, to;
+  g_autofree guint8 *is_in_stack = g_new0 (guint8, renaming->n_old);
 
-  g_hash_table_iter_init (&iter, replacements);
-  while (g_hash_table_iter_next (&iter, &from, &to))
-    note_renaming (fates, stacks->frames.items[GPOINTER_TO_UINT (from)].name,
-                   stacks->frames.items[GPOINTER_TO_UINT (to)].name);
+  for (BallastStackId i = 1; i < stacks->stacks.len; i++)
+    is_in_stack[stacks->stacks.items[i].frame] = TRUE;
 
   /* A name that stays counts only if a stack or a row has it. */
-  for (BallastStackId i = 1; i < stacks->stacks.len; i++)
-    note_renaming (fates, stacks->frames.items[stacks->stacks.items[i].frame].name,
-                   get_replacement (stacks, replacements, stacks->stacks.items[i].frame).name);
+  for (BallastFrameId id = 1; id < renaming->n_old; id++)
+    {
+      BallastStringId name = stacks->frames.items[renaming->ids.items[renaming->starts[id]]].name;
+
+      if (is_in_stack[id] || name != renaming->old[id].name)
+        note_renaming (fates, renaming->old[id].name, name);
+    }
   for (guint32 i = 0; i < capture->stated_rows.len; i++)
     {
       BallastStringId name = capture->stated_rows.items[i].name;
@@ -114,19 +116,16 @@ has_callers (const BallastStacks *stacks)
 }
 
 static void
-rewrite_stated_rows (BallastBuilder *self, GHashTable *replacements)
+rewrite_stated_rows (BallastBuilder *self, const Renaming *renaming)
 {
   BallastCapture *capture = self->capture;
   g_autofree Fate *fates = g_try_new0 (Fate, ballast_strings_get_n (capture->strings));
   gboolean has_lost_totals = FALSE;
 
-  if (fates == NULL)
-    {
-      ballast_builder_fail_out_of_memory (self);
-      return;
-    }
+  if (!ballast_check_memory (self, fates != NULL))
+    return;
 
-  trace_names (capture, replacements, fates);
+  trace_names (capture, renaming, fates);
   for (guint32 i = 0; i < capture->stated_rows.len; i++)
     {
       BallastStatedRow *row = &capture->stated_rows.items[i];
@@ -151,33 +150,18 @@ rewrite_stated_rows (BallastBuilder *self, GHashTable *replacements)
   merge_equal_rows (capture);
 }
 
-static void
-rewrite_stacks (BallastBuilder *self, GHashTable *replacements, BallastStackId *new_stacks)
-{
-  BallastStacks old = self->capture->stacks;
-
-  ballast_stacks_freeze (&old);
-  ballast_stacks_init (&self->capture->stacks);
-  for (BallastStackId i = 1; i < old.stacks.len; i++)
-    new_stacks[i] = ballast_builder_push (
-        self, new_stacks[old.stacks.items[i].parent],
-        ballast_builder_intern_frame (
-            self, get_replacement (&old, replacements, old.stacks.items[i].frame)));
-
-  ballast_stacks_clear (&old);
-}
-
 /* Adds the records again, in place: each lands at or before where it was read. */
 static void
-rewrite_records (BallastBuilder *self,
-                 const BallastStackId *new_stacks,
-                 BallastRecordId *new_records)
+move_to_stacks (BallastBuilder *self, const BallastStackId *new_stacks)
 {
   BallastCapture *capture = self->capture;
   guint32 n_records = capture->record_stacks.len;
+  g_autofree BallastRecordId *new_records = g_try_new (BallastRecordId, n_records + 1);
+
+  if (!ballast_check_memory (self, new_records != NULL))
+    return;
 
   ballast_index_clear (&self->record_index);
-  self->record_index = (BallastIndex){ 0 };
   self->first_record_of_stack.len = 0;
   capture->record_stacks.len = 0;
   for (guint i = 0; i < capture->n_attributes; i++)
@@ -201,45 +185,6 @@ rewrite_records (BallastBuilder *self,
       new_records[record] = ballast_builder_add_record (
           self, new_stacks[capture->record_stacks.items[record]], texts, values);
     }
-}
-
-/* The importer chose its groupings before any frame had a source file. */
-static void
-offer_source_files (BallastBuilder *self)
-{
-  BallastCapture *capture = self->capture;
-  gboolean has_files = FALSE;
-
-  for (guint32 i = 0; i < capture->stacks.frames.len; i++)
-    has_files |= capture->stacks.frames.items[i].file != BALLAST_STRING_EMPTY;
-  for (guint i = 0; i < capture->groupings->len; i++)
-    if (g_str_equal (g_array_index (capture->groupings, BallastGrouping, i).levels,
-                     "file,function"))
-      return;
-
-  if (has_files)
-    ballast_builder_add_grouping (self, _ ("Source file"), "file,function");
-}
-
-void
-ballast_builder_replace_frames (BallastBuilder *self, GHashTable *replacements)
-{
-  BallastCapture *capture = self->capture;
-  g_autofree BallastStackId *new_stacks = g_try_new0 (BallastStackId, capture->stacks.stacks.len);
-  g_autofree BallastRecordId *new_records =
-      g_try_new0 (BallastRecordId, capture->record_stacks.len + 1);
-
-  if (new_stacks == NULL || new_records == NULL)
-    {
-      ballast_builder_fail_out_of_memory (self);
-      return;
-    }
-
-  if (capture->stated_rows.len > 0)
-    rewrite_stated_rows (self, replacements);
-  rewrite_stacks (self, replacements, new_stacks);
-  rewrite_records (self, new_stacks, new_records);
-  offer_source_files (self);
 
   for (guint32 i = 0; i < capture->blocks.len; i++)
     capture->blocks.items[i].stack = new_stacks[capture->blocks.items[i].stack];
@@ -248,4 +193,173 @@ ballast_builder_replace_frames (BallastBuilder *self, GHashTable *replacements)
   for (guint32 i = 0; i < capture->regions.len; i++)
     if (capture->regions.items[i].record != BALLAST_NONE)
       capture->regions.items[i].record = new_records[capture->regions.items[i].record];
+}
+
+static void
+rewrite_stacks (BallastBuilder *self, const Renaming *renaming)
+{
+  guint32 n_stacks = self->capture->stacks.stacks.len;
+  g_autofree BallastStackId *new_stacks = g_try_new0 (BallastStackId, n_stacks);
+  g_autofree BallastStack *old = NULL;
+
+  if (!ballast_check_memory (self, new_stacks != NULL))
+    return;
+
+  old = ballast_stacks_steal_stacks (&self->capture->stacks);
+  for (BallastStackId i = 1; i < n_stacks; i++)
+    {
+      new_stacks[i] = new_stacks[old[i].parent];
+      for (guint32 j = renaming->starts[old[i].frame]; j < renaming->starts[old[i].frame + 1]; j++)
+        new_stacks[i] = ballast_builder_push (self, new_stacks[i], renaming->ids.items[j]);
+    }
+
+  move_to_stacks (self, new_stacks);
+}
+
+/* @naming is NULL for a frame that had a name all along. Gives whether its id is still the same. */
+static gboolean
+rename_frame (BallastBuilder *self,
+              Renaming *renaming,
+              BallastFrameId id,
+              const BallastNaming *naming,
+              const BallastFrame *frames)
+{
+  guint32 n = naming != NULL ? naming->n_frames : 0;
+  const BallastFrame *run = n > 0 ? &frames[naming->first_frame] : &renaming->old[id];
+  BallastFrameId new_id = 0;
+
+  for (guint32 i = 0; i < MAX (n, 1); i++)
+    {
+      new_id = naming != NULL && !naming->is_named
+                   ? ballast_builder_intern_unnamed (self, run[i], naming->address)
+                   : ballast_builder_intern_frame (self, run[i]);
+      ballast_check_memory (self, ballast_array_append (&renaming->ids, new_id));
+    }
+
+  renaming->starts[id + 1] = renaming->ids.len;
+  return n <= 1 && new_id == id;
+}
+
+static void
+rename_frames (BallastBuilder *self, const BallastNaming *namings, const BallastFrame *frames)
+{
+  BallastCapture *capture = self->capture;
+  guint32 n_frames = capture->stacks.frames.len;
+  g_autofree guint32 *starts = g_try_new0 (guint32, n_frames + 1);
+  g_autofree const BallastNaming **of_frame = g_try_new0 (const BallastNaming *, n_frames);
+  Renaming renaming = { .n_old = n_frames, .starts = starts };
+  gboolean keeps_ids = TRUE;
+
+  if (!ballast_check_memory (self, starts != NULL && of_frame != NULL))
+    return;
+
+  for (guint32 i = 0; i < capture->unnamed.len; i++)
+    of_frame[capture->unnamed.items[i].frame] = &namings[i];
+  capture->unnamed.len = 0;
+  ballast_index_clear (&capture->unnamed_index);
+
+  renaming.old = ballast_stacks_steal_frames (&capture->stacks);
+  for (BallastFrameId id = 1; id < n_frames; id++)
+    keeps_ids &= rename_frame (self, &renaming, id, of_frame[id], frames);
+
+  if (self->error == NULL && capture->stated_rows.len > 0)
+    rewrite_stated_rows (self, &renaming);
+  if (self->error == NULL && !keeps_ids)
+    rewrite_stacks (self, &renaming);
+
+  g_free (renaming.old);
+  g_free (renaming.ids.items);
+}
+
+/* The importer chose its groupings before any frame had a source file. */
+static void
+offer_source_files (BallastBuilder *self)
+{
+  BallastCapture *capture = self->capture;
+  BallastGrouping by_file = { _ ("Source file"), "file,function" };
+  guint place = capture->groupings->len;
+  gboolean has_files = FALSE;
+
+  for (guint32 i = 0; i < capture->stacks.frames.len; i++)
+    has_files |= capture->stacks.frames.items[i].file != BALLAST_STRING_EMPTY;
+  for (guint i = 0; i < capture->groupings->len; i++)
+    {
+      const char *levels = g_array_index (capture->groupings, BallastGrouping, i).levels;
+
+      if (g_str_equal (levels, by_file.levels))
+        return;
+      if (g_str_equal (levels, "library,function"))
+        place = i + 1;
+    }
+
+  if (has_files)
+    g_array_insert_val (capture->groupings, place, by_file);
+}
+
+void
+ballast_builder_name_addresses (BallastBuilder *self,
+                                const BallastNaming *namings,
+                                const BallastFrame *frames)
+{
+  gboolean has_news = FALSE;
+
+  for (guint32 i = 0; i < self->capture->unnamed.len; i++)
+    has_news |= namings[i].n_frames > 0;
+
+  if (has_news)
+    {
+      rename_frames (self, namings, frames);
+      offer_source_files (self);
+    }
+  if (self->when_named != NULL && self->error == NULL)
+    self->when_named (self, self->when_named_data);
+}
+
+void
+ballast_builder_when_named (BallastBuilder *self,
+                            BallastNamedFunc func,
+                            gpointer data,
+                            GDestroyNotify free_data)
+{
+  g_assert (self->when_named == NULL);
+
+  self->when_named = func;
+  self->when_named_data = data;
+  self->free_when_named_data = free_data;
+}
+
+void
+ballast_builder_cut_stacks (BallastBuilder *self, const BallastStackId *cuts)
+{
+  BallastCapture *capture = self->capture;
+  guint32 n_stacks = capture->stacks.stacks.len;
+  g_autofree BallastStackId *new_stacks = g_try_new0 (BallastStackId, n_stacks);
+  g_autofree guint8 *is_used = g_try_new0 (guint8, n_stacks);
+  g_autofree BallastStack *old = NULL;
+  gboolean has_cuts = FALSE;
+
+  if (!ballast_check_memory (self, new_stacks != NULL && is_used != NULL))
+    return;
+
+  for (BallastRecordId i = 0; i < capture->record_stacks.len; i++)
+    {
+      BallastStackId stack = capture->record_stacks.items[i];
+
+      is_used[cuts[stack]] = TRUE;
+      has_cuts |= cuts[stack] != stack;
+    }
+  if (!has_cuts)
+    return;
+
+  old = ballast_stacks_steal_stacks (&capture->stacks);
+  for (BallastStackId i = n_stacks - 1; i > 0; i--)
+    is_used[old[i].parent] |= is_used[i];
+  for (BallastStackId i = 1; i < n_stacks; i++)
+    if (is_used[i])
+      new_stacks[i] = ballast_builder_push (self, new_stacks[old[i].parent], old[i].frame);
+
+  /* Callers come first, so going backwards reads only what is not yet overwritten. */
+  for (BallastStackId i = n_stacks - 1; i > 0; i--)
+    new_stacks[i] = new_stacks[cuts[i]];
+  move_to_stacks (self, new_stacks);
 }

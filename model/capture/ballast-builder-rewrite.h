@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/capture/ballast-builder.h"
+#include "model/capture/ballast-unnamed.h"
 
 G_BEGIN_DECLS
 
@@ -10,10 +10,36 @@ BallastCapture *ballast_builder_get_unfinished (BallastBuilder *self);
 /* The total that @metric is about to get, within rounding. */
 gint64 ballast_builder_get_whole (BallastBuilder *self, guint metric);
 
-/* Puts frames in the place of others; @replacements maps BallastFrameId to BallastFrameId.
- * Stacks, records and stated rows that become equal are merged, and every id of a frame,
- * stack or record changes. A merged row's total is unknown, since its parts may share stacks.
+/* What takes the place of an unnamed frame: a run of frames, the outermost first. Without any,
+ * it stays.
  */
-void ballast_builder_replace_frames (BallastBuilder *self, GHashTable *replacements);
+typedef struct
+{
+  guint32 first_frame, n_frames;
+  gboolean is_named;
+  BallastAddress address; /* of its one frame, if that is not named */
+} BallastNaming;
+
+/* @namings has one for each of ballast_builder_list_unnamed(), with runs of @frames.
+ * Stacks, records and stated rows that become equal are merged, and every id of a frame,
+ * stack or record may change. A merged row's total is unknown, since its parts may share stacks.
+ */
+void ballast_builder_name_addresses (BallastBuilder *self,
+                                     const BallastNaming *namings,
+                                     const BallastFrame *frames);
+
+/* Has @func called at the end of that, for the part of an importer's work that needs the names.
+ * An importer has one at most. @free_data may be NULL.
+ */
+typedef void (*BallastNamedFunc) (BallastBuilder *builder, gpointer data);
+void ballast_builder_when_named (BallastBuilder *self,
+                                 BallastNamedFunc func,
+                                 gpointer data,
+                                 GDestroyNotify free_data);
+
+/* @cuts has for each stack the one that its records move to: itself, or one of its callers.
+ * Only the stacks of records remain.
+ */
+void ballast_builder_cut_stacks (BallastBuilder *self, const BallastStackId *cuts);
 
 G_END_DECLS

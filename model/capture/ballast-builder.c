@@ -11,12 +11,18 @@ ballast_builder_new (const char *format)
 
   self->capture = g_object_new (BALLAST_TYPE_CAPTURE, NULL);
   self->capture->format = keep (self, format);
+  self->modules = g_array_new (FALSE, FALSE, sizeof (BallastModule));
+  self->module_ids = g_hash_table_new (g_str_hash, g_str_equal);
   return self;
 }
 
 void
 ballast_builder_free (BallastBuilder *self)
 {
+  if (self->free_when_named_data != NULL)
+    self->free_when_named_data (self->when_named_data);
+  g_array_unref (self->modules);
+  g_hash_table_unref (self->module_ids);
   g_clear_object (&self->capture);
   g_clear_error (&self->error);
   g_free (self->first_record_of_stack.items);

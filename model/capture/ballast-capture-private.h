@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/capture/ballast-address.h"
 #include "model/capture/ballast-capture.h"
 
 G_BEGIN_DECLS
@@ -31,6 +32,8 @@ struct _BallastCapture
   gboolean has_interpreter_frames;
   BallastStrings *strings;
   BallastStacks stacks;
+  BALLAST_ARRAY (BallastUnnamed) unnamed;
+  BallastIndex unnamed_index; /* by the frame's name */
   BallastGraph *graph;
 
   BallastMetric metrics[BALLAST_MAX_METRICS];

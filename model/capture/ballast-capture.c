@@ -15,6 +15,8 @@ ballast_capture_finalize (GObject *object)
     g_strfreev (g_array_index (self->choices, BallastChoice, i).values);
 
   g_free (self->record_stacks.items);
+  g_free (self->unnamed.items);
+  ballast_index_clear (&self->unnamed_index);
   g_free (self->stated_rows.items);
   g_free (self->regions.items);
   g_free (self->blocks.items);

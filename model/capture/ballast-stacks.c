@@ -1,21 +1,55 @@
 #include "model/capture/ballast-stacks.h"
 
-static gboolean
-add_frame (BallastStacks *self, BallastFrame frame)
+gboolean
+ballast_stacks_add_frame (BallastStacks *self, BallastFrame frame)
 {
-  return ballast_array_append (&self->first_branch_of_frame, (BallastBranch){ 0 }) &&
+  return (self->first_branch_of_frame.len > self->frames.len ||
+          ballast_array_append (&self->first_branch_of_frame, (BallastBranch){ 0 })) &&
          ballast_array_append (&self->frames, frame);
+}
+
+gboolean
+ballast_stacks_has_name (const BallastStacks *self, BallastStringId name)
+{
+  return name < self->first_frame_of_name.len &&
+         self->first_frame_of_name.items[name] != BALLAST_NONE;
+}
+
+BallastFrame *
+ballast_stacks_steal_frames (BallastStacks *self)
+{
+  BallastFrame *frames = g_steal_pointer (&self->frames.items);
+
+  self->frames.len = self->frames.capacity = self->first_frame_of_name.len = 0;
+  ballast_index_clear (&self->frame_index);
+  if (!ballast_stacks_add_frame (self, (BallastFrame){ 0 }))
+    g_error ("No memory for an empty stack table");
+
+  return frames;
+}
+
+BallastStack *
+ballast_stacks_steal_stacks (BallastStacks *self)
+{
+  BallastStack *stacks = g_steal_pointer (&self->stacks.items);
+
+  self->stacks.len = self->stacks.capacity = self->first_child.len = 0;
+  for (guint32 i = 0; i < self->first_branch_of_frame.len; i++)
+    self->first_branch_of_frame.items[i] = (BallastBranch){ 0 };
+  ballast_index_clear (&self->stack_index);
+  if (!ballast_array_append (&self->stacks, (BallastStack){ 0 }) ||
+      !ballast_array_append (&self->first_child, BALLAST_STACK_ROOT))
+    g_error ("No memory for an empty stack table");
+
+  return stacks;
 }
 
 void
 ballast_stacks_init (BallastStacks *self)
 {
   *self = (BallastStacks){ 0 };
-
-  if (!add_frame (self, (BallastFrame){ 0 }) ||
-      !ballast_array_append (&self->stacks, (BallastStack){ 0 }) ||
-      !ballast_array_append (&self->first_child, BALLAST_STACK_ROOT))
-    g_error ("No memory for an empty stack table");
+  ballast_stacks_steal_frames (self);
+  ballast_stacks_steal_stacks (self);
 }
 
 void
@@ -55,7 +89,8 @@ intern_further_frame (BallastStacks *self, BallastFrame frame)
     return id;
 
   id = self->frames.len;
-  return add_frame (self, frame) && ballast_index_insert (&self->frame_index, hash, id)
+  return ballast_stacks_add_frame (self, frame) &&
+                 ballast_index_insert (&self->frame_index, hash, id)
              ? id
              : BALLAST_NONE;
 }
@@ -73,7 +108,7 @@ ballast_stacks_intern_frame (BallastStacks *self, BallastFrame frame)
   if (first != BALLAST_NONE)
     return frame_equal (self, first, &frame) ? first : intern_further_frame (self, frame);
 
-  if (!add_frame (self, frame))
+  if (!ballast_stacks_add_frame (self, frame))
     return BALLAST_NONE;
 
   return self->first_frame_of_name.items[frame.name] = self->frames.len - 1;

@@ -5,12 +5,14 @@
 
 G_BEGIN_DECLS
 
+/* One without a function's name also has an address: see ballast-unnamed.h. */
 typedef struct
 {
   BallastStringId name;
   BallastStringId module;
   BallastStringId file;
-  guint32 line;
+  guint32 line : 31;
+  guint32 is_inlined : 1; /* into the frame that calls it */
 } BallastFrame;
 
 /* A stack is its innermost frame and the stack of that frame's callers, whose id is always lower.
@@ -51,6 +53,14 @@ void ballast_stacks_clear (BallastStacks *self);
 BallastFrameId ballast_stacks_intern_frame (BallastStacks *self, BallastFrame frame);
 BallastStackId
 ballast_stacks_push (BallastStacks *self, BallastStackId parent, BallastFrameId frame);
+
+/* Adds @frame even if an equal one is there. FALSE when out of memory. */
+gboolean ballast_stacks_add_frame (BallastStacks *self, BallastFrame frame);
+gboolean ballast_stacks_has_name (const BallastStacks *self, BallastStringId name);
+
+/* Each empties one half of the table, for it to be filled anew. Free what they give. */
+BallastFrame *ballast_stacks_steal_frames (BallastStacks *self);
+BallastStack *ballast_stacks_steal_stacks (BallastStacks *self);
 
 /* Frees what only adding needs. */
 void ballast_stacks_freeze (BallastStacks *self);

@@ -13,4 +13,5 @@ model_sources += files(
   'ballast-stacks.c',
   'ballast-symbol-names.c',
   'ballast-totals.c',
+  'ballast-unnamed.c',
 )

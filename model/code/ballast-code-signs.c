@@ -255,13 +255,6 @@ ballast_function_is_entry (const char *name)
          strstr (name, "::main::h") != NULL;
 }
 
-gboolean
-ballast_function_is_unnamed (const char *name)
-{
-  return g_str_has_prefix (name, "0x") || strstr (name, "[+") != NULL ||
-         strstr (name, "@0x") != NULL || g_str_has_prefix (name, "???");
-}
-
 /* Functions of any module start with these. */
 static gboolean
 is_verb (const char *name, gsize length)

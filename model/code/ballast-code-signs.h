@@ -30,9 +30,6 @@ gboolean ballast_function_is_foreign (const char *name);
 /* Where a process or thread starts, which says nothing of what it does. */
 gboolean ballast_function_is_entry (const char *name);
 
-/* An address in place of a name. */
-gboolean ballast_function_is_unnamed (const char *name);
-
 /* An allocator that takes memory in chunks, which are charged to whoever finds it empty. */
 gboolean ballast_function_is_pool (const char *name);
 

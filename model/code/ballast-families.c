@@ -1,5 +1,6 @@
 #include "model/code/ballast-families.h"
 
+#include "model/capture/ballast-unnamed.h"
 #include "model/code/ballast-code-signs.h"
 
 #define MAX_FAMILIES 8
@@ -133,9 +134,10 @@ skip_allocators (BallastCapture *capture, BallastStackId id, guint8 *signs)
 static gboolean
 is_run_by_language (BallastCapture *capture, BallastFrameId frame)
 {
-  const char *name = get_name (capture, frame);
+  BallastStringId name = ballast_capture_get_stacks (capture)->frames.items[frame].name;
 
-  return strpbrk (name, ":<.") != NULL && !ballast_function_is_unnamed (name);
+  return strpbrk (get_name (capture, frame), ":<.") != NULL &&
+         ballast_capture_get_address (capture, name) == NULL;
 }
 
 void

@@ -1,5 +1,6 @@
 #include "model/code/ballast-own-code.h"
 
+#include "model/capture/ballast-unnamed.h"
 #include "model/code/ballast-code-signs.h"
 #include "model/code/ballast-families.h"
 
@@ -87,7 +88,7 @@ read_frames (Survey *self)
     {
       BallastFrame frame = self->stacks->frames.items[id];
       Library *library = g_hash_table_lookup (of_module, GUINT_TO_POINTER (frame.module));
-      const char *name = get_text (self, frame.name);
+      const BallastAddress *address = ballast_capture_get_address (self->capture, frame.name);
 
       if (library == NULL)
         {
@@ -99,8 +100,8 @@ read_frames (Survey *self)
 
       self->of_frame[id] = library;
       library->has_files |= frame.file != BALLAST_STRING_EMPTY;
-      library->has_gaps |= ballast_function_is_unnamed (name);
-      if (g_str_equal (name, "main") && !library->is_foreign)
+      library->has_gaps |= address != NULL && address->kind != BALLAST_ADDRESS_UNKNOWN;
+      if (g_str_equal (get_text (self, frame.name), "main") && !library->is_foreign)
         {
           library->entry_has_file = frame.file != BALLAST_STRING_EMPTY;
           self->program = library;

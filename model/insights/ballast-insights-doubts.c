@@ -1,5 +1,6 @@
 /* Reasons to trust a capture's figures less. */
 
+#include "model/capture/ballast-unnamed.h"
 #include "model/insights/ballast-survey.h"
 
 #define MIN_UNLISTED_PERCENT 1
@@ -58,7 +59,6 @@ states_share (const BallastFact *fact, double percent)
 static gint64
 weigh_unknown_roots (const BallastSurvey *self)
 {
-  static const char *const words[] = { "unknown", "[unknown]", "???", NULL };
   const BallastTree *tree = self->view->filtered->base;
   gint64 weight = 0;
 
@@ -67,7 +67,10 @@ weigh_unknown_roots (const BallastSurvey *self)
       node++;
     else
       {
-        if (g_strv_contains (words, ballast_tree_get_name (tree, node)))
+        const BallastAddress *address =
+            ballast_capture_get_address (self->capture, tree->nodes[node].label.name);
+
+        if (address != NULL && address->kind == BALLAST_ADDRESS_UNKNOWN)
           weight += tree->total[0][node];
         node = tree->nodes[node].end;
       }

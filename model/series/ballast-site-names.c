@@ -13,28 +13,23 @@ intern (BallastStrings *strings, const char *text)
   return id;
 }
 
-/* Between builds an address means nothing, but within a process it is all the name there is. */
-static gboolean
-has_lost_its_address (BallastNameKind kind, const char *spelling, const char *stable)
-{
-  return g_str_has_suffix (stable, "[+…]") || g_str_equal (stable, "(address)") ||
-         (kind == BALLAST_NAME_OF_FUNCTION && strstr (spelling, "@0x") != NULL);
-}
-
 BallastStringId
-ballast_sites_intern (BallastSites *self, BallastNameKind kind, const char *spelling)
+ballast_sites_intern (BallastSites *self,
+                      BallastNameKind kind,
+                      const char *spelling,
+                      gboolean is_unnamed)
 {
   BallastStringId id = intern (self->spellings, spelling), name;
   BallastSpelling *spelled;
 
   if (id == self->name_of_spelling->len)
     {
-      g_autofree char *stable = ballast_stable_names_dup (self->rules, kind, spelling);
+      /* Between builds an address means nothing, but within a process it is all the name there is.
+       */
+      g_autofree char *stable =
+          is_unnamed ? NULL : ballast_stable_names_dup (self->rules, kind, spelling);
 
-      name = intern (self->names, stable == NULL || stable[0] == '\0' ||
-                                          has_lost_its_address (kind, spelling, stable)
-                                      ? spelling
-                                      : stable);
+      name = intern (self->names, stable == NULL || stable[0] == '\0' ? spelling : stable);
       g_array_append_val (self->name_of_spelling, name);
       g_array_set_size (self->spelling_of_name, ballast_strings_get_n (self->names));
     }
@@ -43,6 +38,7 @@ ballast_sites_intern (BallastSites *self, BallastNameKind kind, const char *spel
   spelled = &g_array_index (self->spelling_of_name, BallastSpelling, name);
   spelled->varies |= spelled->latest != BALLAST_STRING_EMPTY && spelled->latest != id;
   spelled->latest = id;
+  spelled->is_unnamed = is_unnamed;
   return name;
 }
 
@@ -62,4 +58,13 @@ ballast_sites_get_name (const BallastSites *self, BallastStringId name)
   return g_array_index (self->spelling_of_name, BallastSpelling, name).varies
              ? ballast_strings_get (self->names, name)
              : ballast_sites_get_last_name (self, name);
+}
+
+gboolean
+ballast_sites_is_unnamed (const BallastSites *self, const char *spelling)
+{
+  BallastStringId name = ballast_strings_lookup (self->names, ballast_span (spelling));
+
+  return name < self->spelling_of_name->len &&
+         g_array_index (self->spelling_of_name, BallastSpelling, name).is_unnamed;
 }

@@ -113,7 +113,8 @@ ballast_object_get_kind_name (BallastCapture *capture, BallastObjectId object)
 static Class
 read_class (Placer *self, const char *name, gboolean is_root)
 {
-  Class class = { ballast_sites_intern (self->sites, BALLAST_NAME_OF_CLASS, name), .is_known = 1 };
+  Class class = { ballast_sites_intern (self->sites, BALLAST_NAME_OF_CLASS, name, FALSE),
+                  .is_known = 1 };
   gboolean is_internal = g_str_has_prefix (name, "system / ") || g_str_equal (name, "BadType");
 
   class.kind = is_root           ? BALLAST_SITE_ROOTS
@@ -255,7 +256,7 @@ intern_field_name (Placer *self, guint32 above, BallastStringId label, const Cla
                                                  ballast_sites_get_last_name (
                                                      sites, sites->tree.nodes[above].label.name));
 
-  return ballast_sites_intern (self->sites, BALLAST_NAME_OF_CLASS, name);
+  return ballast_sites_intern (self->sites, BALLAST_NAME_OF_CLASS, name, FALSE);
 }
 
 /* A field that comes again, as in a list or a tree, is the same site. */

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "model/base/ballast-error.h"
+#include "model/capture/ballast-unnamed.h"
 #include "model/series/ballast-site-owners.h"
 
 /* Leaves room for differences, and for sums of them. */
@@ -71,7 +72,8 @@ rename_string (gpointer data, guint level, BallastStringId id)
                               : level == BALLAST_LEVEL_LIBRARY ? BALLAST_NAME_OF_LIBRARY
                               : level == point->type_level     ? BALLAST_NAME_OF_REGION_TYPE
                                                                : BALLAST_NAME_OF_CLASS,
-                              ballast_capture_get_string (point->capture, id));
+                              ballast_capture_get_string (point->capture, id),
+                              ballast_capture_get_address (point->capture, id) != NULL);
 
   return point->known[id];
 }
@@ -155,7 +157,8 @@ ballast_sites_add (BallastSites *self,
     }
   else if (about->total_only)
     {
-      BallastLabel label = { ballast_sites_intern (self, BALLAST_NAME_OF_CLASS, BALLAST_UNLISTED) };
+      BallastLabel label = { ballast_sites_intern (self, BALLAST_NAME_OF_CLASS, BALLAST_UNLISTED,
+                                                   FALSE) };
       guint32 site = ballast_draft_intern (&self->tree, BALLAST_NODE_ROOT, label);
 
       self->tree.self[0][site] = ballast_scale_value (about->total, factor);

@@ -36,6 +36,7 @@ typedef struct
 {
   BallastStringId latest;
   gboolean varies;
+  gboolean is_unnamed; /* an address in place of a function */
 } BallastSpelling;
 
 BallastSites *ballast_sites_new (void);
@@ -51,8 +52,13 @@ gboolean ballast_sites_add (BallastSites *self,
 /* After the last point: the moment of a run that follows its teardown. It is no point itself. */
 gboolean ballast_sites_add_end (BallastSites *self, BallastCapture *moment, GError **error);
 
-BallastStringId
-ballast_sites_intern (BallastSites *self, BallastNameKind kind, const char *spelling);
+BallastStringId ballast_sites_intern (BallastSites *self,
+                                      BallastNameKind kind,
+                                      const char *spelling,
+                                      gboolean is_unnamed);
+
+/* Whether a capture had @spelling in place of a function's name. */
+gboolean ballast_sites_is_unnamed (const BallastSites *self, const char *spelling);
 
 /* As all captures spell it or, where they differ, without what differs. */
 const char *ballast_sites_get_name (const BallastSites *self, BallastStringId name);

@@ -312,7 +312,7 @@ dup_stack (const BallastSites *sites, guint32 site)
 
 /* It goes through the first callee that has a name, short of the allocator. */
 static void
-place_name (BallastTrend *trend)
+place_name (BallastTrend *trend, const BallastSites *sites)
 {
   guint depth = g_strv_length (trend->stack);
 
@@ -321,8 +321,8 @@ place_name (BallastTrend *trend)
       trend->named = i;
 
   for (guint i = depth - 1; i-- > trend->named + 1;)
-    if (trend->through == NULL || !ballast_function_is_unnamed (trend->stack[i]) ||
-        ballast_function_is_unnamed (trend->through))
+    if (trend->through == NULL || !ballast_sites_is_unnamed (sites, trend->stack[i]) ||
+        ballast_sites_is_unnamed (sites, trend->through))
       trend->through = trend->stack[i];
 }
 
@@ -344,7 +344,7 @@ new_trend (BallastRanker *self, BallastEntry *entry)
     locate (self, entry);
   trend->stack = dup_stack (self->sites, entry->site);
   if (trend->stack != NULL)
-    place_name (trend);
+    place_name (trend, self->sites);
   return trend;
 }
 

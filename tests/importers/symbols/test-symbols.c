@@ -4,7 +4,6 @@
 #include "importers/symbols/ballast-demangle.h"
 #include "importers/symbols/ballast-elf.h"
 #include "importers/symbols/ballast-lines.h"
-#include "importers/symbols/ballast-unnamed-share.h"
 #include "importers/symbols/ballast-symbol-files.h"
 #include "importers/symbols/ballast-symbols.h"
 #include "model/capture/ballast-builder-rewrite.h"
@@ -341,7 +340,6 @@ test_stated_rows_merge (void)
   assert_warns (capture, "totals cannot be added");
 }
 
-/* Goes through the pass for offsets too, which must not try a file that was rejected. */
 static gboolean
 is_named_with_build_id (const char *symbols_path, const char *build_id, guint64 address)
 {
@@ -350,23 +348,24 @@ is_named_with_build_id (const char *symbols_path, const char *build_id, guint64 
   g_autoptr (GInputStream) stream = g_memory_input_stream_new ();
   g_autoptr (BallastInput) input = ballast_input_new (stream, &options, NULL);
   g_autoptr (BallastBuilder) builder = ballast_builder_new ("test");
-  g_autoptr (BallastSymbols) symbols = ballast_symbols_new (input, builder);
   BallastCapture *capture = ballast_builder_get_unfinished (builder);
-  BallastModule module = { ballast_span ("/app/libglaze.so"), ballast_span (build_id) };
-  BallastLocation location = { ballast_symbols_add_module (symbols, module),
-                               BALLAST_ADDRESS_VIRTUAL, address };
+  BallastModuleId module = ballast_builder_add_module (builder, ballast_span ("/app/libglaze.so"),
+                                                       ballast_span (build_id), 0, FALSE);
+  BallastFrameId frame = ballast_builder_add_address (
+      builder, (BallastAddress){ module, BALLAST_ADDRESS_VIRTUAL, address });
   const gint64 one = 1;
+  guint32 n_unnamed;
 
   ballast_builder_add_metric (builder, "samples", "Samples", BALLAST_UNIT_COUNT, NULL);
-  ballast_symbols_resolve (symbols, &location, 1);
-  ballast_builder_add_record (
-      builder, ballast_builder_push (builder, BALLAST_STACK_ROOT, location.frame), NULL, &one);
-  ballast_offset_frames_resolve (input, builder);
+  ballast_builder_add_record (builder, ballast_builder_push (builder, BALLAST_STACK_ROOT, frame),
+                              NULL, &one);
+  ballast_symbols_resolve (input, builder);
+  ballast_builder_list_unnamed (builder, &n_unnamed);
 
-  g_assert_cmpuint (count_warnings (capture), ==, !location.is_named);
+  g_assert_cmpuint (count_warnings (capture), ==, n_unnamed);
   assert_records (capture, "stack", "samples",
-                  location.is_named ? "grind 1\n" : spell_offsets ("GRIND 1\n"));
-  return location.is_named;
+                  n_unnamed == 0 ? "grind 1\n" : spell_offsets ("GRIND 1\n"));
+  return n_unnamed == 0;
 }
 
 static void

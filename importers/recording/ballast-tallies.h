@@ -2,9 +2,13 @@
 
 #include <glib/gi18n.h>
 
-#include "importers/recording/ballast-recording.h"
+#include "importers/io/ballast-input.h"
+#include "importers/recording/ballast-place.h"
 
 G_BEGIN_DECLS
+
+/* What a recording has gathered, for its own files only. */
+typedef struct _BallastRecording BallastRecording;
 
 #define SLEEP_EVENT "sched:sched_switch"
 #define MAX_EVENTS 1024
@@ -76,11 +80,5 @@ is_sleep_event (BallastRecording *self, guint event)
 {
   return g_str_has_prefix (self->events->pdata[event], SLEEP_EVENT);
 }
-
-/* Gives the samples of SLEEP_EVENT their off-CPU time. */
-void ballast_recording_measure_sleeps (BallastRecording *self);
-
-/* Finds the sleeps that bear the name of the chosen @event, or else sets is_wall. */
-void ballast_recording_part_sleeps (BallastRecording *self, const char *event);
 
 G_END_DECLS

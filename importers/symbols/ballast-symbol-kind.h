@@ -1,0 +1,73 @@
+#pragma once
+
+#include "model/capture/ballast-builder-rewrite.h"
+
+G_BEGIN_DECLS
+
+/* A kind of symbol file turns addresses in a module into frames. Each is a file of its own, and
+ * is listed in ballast-symbol-files.c. Finding, choosing and warning are the same for all.
+ */
+typedef struct _BallastSymbolKind BallastSymbolKind;
+
+/* One build of a module: its binary, or a file with its debug information. */
+typedef struct
+{
+  const BallastSymbolKind *kind;
+  gpointer data;
+  const char *build_id; /* as in BallastModule */
+  gboolean has_names;   /* of all its functions, and not only of those that it exports */
+  gboolean has_lines;
+
+  char *origin; /* the path to show, set by the finder */
+} BallastSymbolFile;
+
+/* A module, and the capture's addresses in it. */
+typedef struct
+{
+  const BallastModule *module;
+  GPtrArray *namings;
+} BallastWanted;
+
+typedef enum
+{
+  BALLAST_FIT_UNTESTABLE, /* it has only debug information, which cannot place the addresses */
+  BALLAST_FIT_WRONG,
+  BALLAST_FIT_POSSIBLE,
+  BALLAST_FIT_PROVEN, /* too good for chance, whatever the file is called */
+} BallastFit;
+
+/* Files of one build and one kind, which may be the same file. */
+typedef struct
+{
+  const BallastSymbolFile *binary; /* fits the addresses */
+  const BallastSymbolFile *names;
+  const BallastSymbolFile *lines; /* may be NULL */
+} BallastBuild;
+
+struct _BallastSymbolKind
+{
+  /* Whether a file that starts so is of this kind, and so no capture. */
+  gboolean (*sniff) (BallastSpan head);
+
+  /* Adds the names of the modules, other than its own, that a file called @name may stand for. */
+  void (*list_modules) (const char *name, GStrvBuilder *modules);
+
+  /* Appends a BallastSymbolFile for each build in @path; none if it is of another kind. */
+  void (*open) (const char *path, GArray *files);
+  GDestroyNotify free_data;
+
+  /* Whether the addresses can have come from @file. Build ids are compared by the caller. */
+  BallastFit (*judge) (const BallastSymbolFile *file, const BallastWanted *wanted);
+  gboolean (*is_same_build) (const BallastSymbolFile *file, const BallastSymbolFile *other);
+
+  /* Each naming that is not yet named, and lies in the build's code, gets its virtual address.
+   * If a function is there, it is named and gets a run of @frames, which need no module.
+   */
+  void (*look_up) (BallastBuild build,
+                   GPtrArray *namings,
+                   GArray *frames,
+                   BallastBuilder *builder,
+                   GCancellable *cancellable);
+};
+
+G_END_DECLS
