@@ -9,6 +9,7 @@
     <file>ui/compare-bar.ui</file>
     <file>ui/export-dialog.ui</file>
     <file>ui/finding-editor.ui</file>
+    <file>ui/finding-row.ui</file>
     <file>ui/search-bar.ui</file>
     <file>ui/start-page.ui</file>
     <file>ui/toast.ui</file>

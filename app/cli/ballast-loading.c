@@ -26,8 +26,7 @@ open_standard_input (void)
 static gboolean
 set_up_workspace (const BallastInvocation *self, BallastWorkspace *workspace, GError **error)
 {
-  ballast_workspace_judge_by (workspace, self->state->budget, self->state->known);
-  ballast_workspace_set_own_code (workspace, self->state->mine, self->state->not_mine);
+  ballast_workspace_set_settings (workspace, self->state);
   for (GStrv path = self->symbols; path != NULL && *path != NULL; path++)
     ballast_workspace_add_symbols (workspace, *path);
 

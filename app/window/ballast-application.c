@@ -3,7 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "app/cli/ballast-command.h"
-#include "app/window/review/ballast-review-dialogs.h"
+#include "app/window/review/ballast-review-store.h"
 #include "app/window/shell/ballast-preferences.h"
 #include "app/window/shell/ballast-window.h"
 #include "model/capture/ballast-releasing.h"
@@ -39,7 +39,7 @@ present_window (GApplication *application, GFile **files, int n_files)
 
   gtk_window_present (window);
   if (is_first)
-    ballast_offer_drafts (window);
+    gtk_widget_activate_action (GTK_WIDGET (window), "win.offer-drafts", NULL);
   return BALLAST_WINDOW (window);
 }
 

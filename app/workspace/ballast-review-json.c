@@ -171,10 +171,10 @@ ballast_review_to_json (const BallastReview *review, GFile *folder, GHashTable *
   add_text (json, "format", BALLAST_REVIEW_FORMAT);
   json_builder_add_int_value (json_builder_set_member_name (json, "version"),
                               BALLAST_REVIEW_VERSION);
-  add_text (json, "budget", review->budget);
-  add_texts (json, "known", review->known);
-  add_texts (json, "mine", review->mine);
-  add_texts (json, "not_mine", review->not_mine);
+  add_text (json, "budget", review->settings->budget);
+  add_texts (json, "known", review->settings->known);
+  add_texts (json, "mine", review->settings->mine);
+  add_texts (json, "not_mine", review->settings->not_mine);
 
   json_builder_begin_array (json_builder_set_member_name (json, "captures"));
   for (guint i = 0; i < review->captures->len; i++)
@@ -426,10 +426,10 @@ read_review (Reader *self, JsonObject *object, BallastReview *review)
   g_autoptr (GPtrArray) captures = list_items (self, object, "captures", JSON_TYPE_OBJECT);
   g_autoptr (GPtrArray) findings = list_items (self, object, "findings", JSON_TYPE_OBJECT);
 
-  ballast_text_set (&review->budget, get_text (self, object, "budget"));
-  review->known = dup_texts (self, object, "known");
-  review->mine = dup_texts (self, object, "mine");
-  review->not_mine = dup_texts (self, object, "not_mine");
+  ballast_text_set (&review->settings->budget, get_text (self, object, "budget"));
+  review->settings->known = dup_texts (self, object, "known");
+  review->settings->mine = dup_texts (self, object, "mine");
+  review->settings->not_mine = dup_texts (self, object, "not_mine");
 
   for (guint i = 0; i < captures->len && self->error == NULL; i++)
     {

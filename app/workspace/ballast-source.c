@@ -3,6 +3,7 @@
 #include "importers/io/ballast-folder.h"
 #include "importers/open/ballast-import.h"
 #include "model/base/ballast-memory-guard.h"
+#include "model/base/ballast-observable.h"
 #include "model/capture/ballast-moments.h"
 #include "model/capture/ballast-releasing.h"
 #include "model/review/ballast-review.h"
@@ -31,17 +32,13 @@ struct _BallastSource
   BallastReading *reading; /* the latest that gave a capture; never NULL */
   GPtrArray *members;      /* of BallastReading, or NULL */
   GError *error;
+  gboolean is_noticed; /* its reading, by ballast_source_take_news() */
+  guint n_noticed;
   GTask *task;
   guint progress_timer;
 };
 
 G_DEFINE_FINAL_TYPE (BallastSource, ballast_source, G_TYPE_OBJECT)
-
-static void
-emit_changed (BallastSource *self)
-{
-  g_signal_emit_by_name (self, "changed");
-}
 
 /* A file of a log folder is named for the folder: its own name is only a number. */
 static char *
@@ -138,6 +135,7 @@ adopt (BallastSource *self, const BallastReading *reading)
   ballast_release_later (g_steal_pointer (&self->reading->capture), g_object_unref);
   ballast_reading_free (self->reading);
   self->reading = ballast_reading_copy (reading);
+  self->is_noticed = FALSE;
 }
 
 BallastSource *
@@ -338,7 +336,7 @@ ballast_source_take_reading_of (BallastSource *self, BallastSource *other)
 {
   stop_loading (self);
   adopt (self, other->error != NULL ? &(BallastReading){ .error = other->error } : other->reading);
-  emit_changed (self);
+  ballast_object_changed (self);
 }
 
 static void
@@ -368,13 +366,13 @@ on_loaded (GObject *source, GAsyncResult *result, gpointer data)
     }
 
   stop_loading (self);
-  emit_changed (self);
+  ballast_object_changed (self);
 }
 
 static gboolean
 on_progress_timer (gpointer self)
 {
-  g_signal_emit_by_name (self, "progress");
+  g_object_notify (self, "progress");
   return G_SOURCE_CONTINUE;
 }
 
@@ -396,7 +394,7 @@ ballast_source_load (BallastSource *self)
    */
   g_task_set_priority (self->task, PRIORITY_OF_REDRAWING);
   ballast_guard_run_task (self->task, load_in_thread);
-  emit_changed (self);
+  ballast_object_changed (self);
 }
 
 void
@@ -409,26 +407,13 @@ ballast_source_cancel (BallastSource *self)
   if (self->reading->capture == NULL)
     g_set_error_literal (&self->error, G_IO_ERROR, G_IO_ERROR_CANCELLED,
                          _ ("Loading was cancelled."));
-  emit_changed (self);
+  ballast_object_changed (self);
 }
 
 GHashTable *
 ballast_source_get_choices (BallastSource *self)
 {
   return self->choices;
-}
-
-static gboolean
-choice_differs (gpointer option, gpointer value, gpointer choices)
-{
-  return g_strcmp0 (value, g_hash_table_lookup (choices, option)) != 0;
-}
-
-gboolean
-ballast_source_has_choices (BallastSource *self, GHashTable *choices)
-{
-  return g_hash_table_size (self->choices) == g_hash_table_size (choices) &&
-         g_hash_table_find (choices, choice_differs, self->choices) == NULL;
 }
 
 void
@@ -507,8 +492,8 @@ ballast_source_set_label (BallastSource *self, const char *label)
   g_free (self->label);
   self->label = printable;
   g_clear_pointer (&self->sort_key, g_free);
-  emit_changed (self);
-  g_signal_emit_by_name (self, "renamed");
+  ballast_object_changed (self);
+  g_object_notify (G_OBJECT (self), "label");
 }
 
 GFile *
@@ -565,6 +550,22 @@ ballast_source_is_loading (BallastSource *self)
   return self->task != NULL;
 }
 
+gboolean
+ballast_source_take_news (BallastSource *self)
+{
+  if (self->file == NULL || self->task != NULL || self->is_noticed)
+    return FALSE;
+
+  self->n_noticed++;
+  return self->is_noticed = TRUE;
+}
+
+gboolean
+ballast_source_is_reloaded (BallastSource *self)
+{
+  return self->n_noticed > 1;
+}
+
 double
 ballast_source_get_progress (BallastSource *self)
 {
@@ -579,7 +580,6 @@ ballast_source_finalize (GObject *object)
 {
   BallastSource *self = BALLAST_SOURCE (object);
 
-  g_clear_object (&self->file);
   g_clear_object (&self->stream);
   g_clear_object (&self->shelf);
   ballast_release_later (g_steal_pointer (&self->reading->capture), g_object_unref);
@@ -588,26 +588,30 @@ ballast_source_finalize (GObject *object)
   g_bytes_unref (self->text);
   g_hash_table_unref (self->choices);
   g_strfreev (self->symbols);
-  g_free (self->label);
   g_free (self->sort_key);
   g_free (self->name);
   g_clear_error (&self->error);
   g_free (self->twin_choice);
-
-  G_OBJECT_CLASS (ballast_source_parent_class)->finalize (object);
+  ballast_object_finalize (object);
 }
 
 static void
 ballast_source_class_init (BallastSourceClass *klass)
 {
-  G_OBJECT_CLASS (klass)->finalize = ballast_source_finalize;
+  const BallastObservable properties[] = {
+    { "label", G_TYPE_STRING, offsetof (BallastSource, label), .set = ballast_source_set_label },
+    { "file", G_TYPE_FILE, offsetof (BallastSource, file) },
+    { "capture", BALLAST_TYPE_CAPTURE, .get = ballast_source_get_capture },
+    { "error", G_TYPE_STRING, .get = ballast_source_get_error },
+    { "loading", G_TYPE_BOOLEAN, .get = ballast_source_is_loading },
+    { "progress", G_TYPE_DOUBLE, .get = ballast_source_get_progress },
+    { NULL },
+  };
 
+  ballast_class_add_properties (klass, properties);
+  G_OBJECT_CLASS (klass)->finalize = ballast_source_finalize;
   g_signal_new ("changed", BALLAST_TYPE_SOURCE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
                 0);
-  g_signal_new ("renamed", BALLAST_TYPE_SOURCE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
-                0);
-  g_signal_new ("progress", BALLAST_TYPE_SOURCE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                G_TYPE_NONE, 0);
 }
 
 static void

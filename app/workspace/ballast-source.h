@@ -7,8 +7,8 @@ G_BEGIN_DECLS
 #define BALLAST_TYPE_SOURCE (ballast_source_get_type ())
 
 /* An entry of the capture list: where a capture comes from, and how loading it
- * went. It emits "changed" whenever any of that does, "progress" while loading,
- * and "renamed".
+ * went. It emits "changed" whenever any of that does, and has the properties "label", "file",
+ * "capture", "error", "loading" and "progress".
  */
 G_DECLARE_FINAL_TYPE (BallastSource, ballast_source, BALLAST, SOURCE, GObject)
 
@@ -59,7 +59,6 @@ void ballast_source_choose (BallastSource *self, const char *option, const char 
 
 /* From option to value. The table must stay as it is. */
 GHashTable *ballast_source_get_choices (BallastSource *self);
-gboolean ballast_source_has_choices (BallastSource *self, GHashTable *choices);
 
 /* These are for the next load. */
 void ballast_source_set_shelf (BallastSource *self, BallastShelf *shelf);
@@ -88,6 +87,12 @@ const char *ballast_source_get_stamp (BallastSource *self);
 
 /* The names that its capture got from symbol files; NULL without a capture. */
 BallastNames *ballast_source_get_names (BallastSource *self);
+
+/* The first is TRUE once for each capture that it loads from a file, and for a failure to load the
+ * first; the second, when that has happened twice.
+ */
+gboolean ballast_source_take_news (BallastSource *self);
+gboolean ballast_source_is_reloaded (BallastSource *self);
 
 /* Whether it has a summary or a failure. */
 gboolean ballast_source_is_read (BallastSource *self);

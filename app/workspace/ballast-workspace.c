@@ -1,6 +1,6 @@
 #include "app/workspace/ballast-workspace.h"
 
-#include "model/code/ballast-own-code.h"
+#include "model/base/ballast-observable.h"
 #include "model/view/ballast-pins.h"
 
 struct _BallastWorkspace
@@ -10,9 +10,7 @@ struct _BallastWorkspace
   GListStore *sources;
   BallastShelf *shelf;
   GStrv symbols;
-  char *budget;
-  GStrv known;
-  GStrv mine, not_mine;
+  BallastViewState *settings;
   BallastKnownLeaks *suppressions;
 };
 
@@ -84,7 +82,8 @@ ballast_workspace_insert (BallastWorkspace *self, BallastSource *source)
   g_list_store_insert_sorted (self->sources, source, compare_sources, NULL);
   g_signal_connect_object (source, "changed", G_CALLBACK (emit_source_changed), self,
                            G_CONNECT_SWAPPED);
-  g_signal_connect_object (source, "renamed", G_CALLBACK (emit_annotated), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (source, "notify::label", G_CALLBACK (emit_annotated), self,
+                           G_CONNECT_SWAPPED);
   ballast_workspace_prepare (self, source);
   if (ballast_source_is_read (source))
     emit_source_changed (self, source);
@@ -165,55 +164,24 @@ ballast_workspace_add_symbols (BallastWorkspace *self, const char *path)
   ballast_list_add (&self->symbols, path);
 }
 
-void
-ballast_workspace_judge_by (BallastWorkspace *self, const char *budget, GStrv known)
+const BallastViewState *
+ballast_workspace_get_settings (BallastWorkspace *self)
 {
-  ballast_text_set (&self->budget, budget);
-  ballast_list_take (&self->known, g_strdupv (known));
-  g_signal_emit_by_name (self, "judged");
-  emit_annotated (self);
-}
-
-const char *
-ballast_workspace_get_budget (BallastWorkspace *self)
-{
-  return self->budget;
+  return self->settings;
 }
 
 GStrv
 ballast_workspace_get_known (BallastWorkspace *self)
 {
-  return self->known;
+  return self->settings->known;
 }
 
 void
-ballast_workspace_mark_known (BallastWorkspace *self, const char *name, const char *reason)
+ballast_workspace_set_settings (BallastWorkspace *self, const BallastViewState *state)
 {
-  g_auto (GStrv) known = g_strdupv (self->known);
-
-  ballast_known_set (&known, name, reason);
-  ballast_workspace_judge_by (self, self->budget, known);
-}
-
-void
-ballast_workspace_set_own_code (BallastWorkspace *self, GStrv mine, GStrv not_mine)
-{
-  ballast_list_take (&self->mine, g_strdupv (mine));
-  ballast_list_take (&self->not_mine, g_strdupv (not_mine));
-  ballast_workspace_judge_by (self, self->budget, self->known);
-}
-
-GStrv
-ballast_workspace_get_libraries (BallastWorkspace *self, gboolean are_mine)
-{
-  return are_mine ? self->mine : self->not_mine;
-}
-
-void
-ballast_workspace_mark_library (BallastWorkspace *self, const char *library, gboolean is_mine)
-{
-  ballast_own_code_correct (&self->mine, &self->not_mine, library, is_mine);
-  ballast_workspace_judge_by (self, self->budget, self->known);
+  ballast_view_state_set_settings (self->settings, state);
+  g_object_notify (G_OBJECT (self), "settings");
+  emit_annotated (self);
 }
 
 gboolean
@@ -229,10 +197,10 @@ ballast_workspace_suppress (BallastWorkspace *self, const char *name, const char
 
   if (reason == NULL)
     reason = ballast_known_leaks_get_reason (self->suppressions, spelling);
-  if (reason == NULL || ballast_known_get_reason (self->known, name) != NULL)
+  if (reason == NULL || ballast_known_get_reason (self->settings->known, name) != NULL)
     return FALSE;
 
-  ballast_known_set (&self->known, name, reason);
+  ballast_known_set (&self->settings->known, name, reason);
   return TRUE;
 }
 
@@ -241,10 +209,7 @@ ballast_workspace_dup_state (BallastWorkspace *self, const BallastViewState *sta
 {
   BallastViewState *copy = ballast_view_state_copy (state);
 
-  ballast_text_set (&copy->budget, self->budget);
-  ballast_list_take (&copy->known, g_strdupv (self->known));
-  ballast_list_take (&copy->mine, g_strdupv (self->mine));
-  ballast_list_take (&copy->not_mine, g_strdupv (self->not_mine));
+  ballast_view_state_set_settings (copy, self->settings);
   return copy;
 }
 
@@ -253,27 +218,26 @@ ballast_workspace_finalize (GObject *object)
 {
   BallastWorkspace *self = BALLAST_WORKSPACE (object);
 
-  g_object_unref (self->sources);
   g_object_unref (self->shelf);
   g_strfreev (self->symbols);
-  g_free (self->budget);
-  g_strfreev (self->known);
-  g_strfreev (self->mine);
-  g_strfreev (self->not_mine);
+  ballast_view_state_unref (self->settings);
   ballast_known_leaks_free (self->suppressions);
-
-  G_OBJECT_CLASS (ballast_workspace_parent_class)->finalize (object);
+  ballast_object_finalize (object);
 }
 
 static void
 ballast_workspace_class_init (BallastWorkspaceClass *klass)
 {
-  G_OBJECT_CLASS (klass)->finalize = ballast_workspace_finalize;
+  const BallastObservable properties[] = {
+    { "sources", G_TYPE_LIST_MODEL, offsetof (BallastWorkspace, sources) },
+    { "settings", G_TYPE_POINTER, offsetof (BallastWorkspace, settings) },
+    { NULL },
+  };
 
+  ballast_class_add_properties (klass, properties);
+  G_OBJECT_CLASS (klass)->finalize = ballast_workspace_finalize;
   g_signal_new ("source-changed", BALLAST_TYPE_WORKSPACE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                 G_TYPE_NONE, 1, BALLAST_TYPE_SOURCE);
-  g_signal_new ("judged", BALLAST_TYPE_WORKSPACE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                G_TYPE_NONE, 0);
   g_signal_new ("annotated", BALLAST_TYPE_WORKSPACE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                 G_TYPE_NONE, 0);
 }
@@ -283,5 +247,6 @@ ballast_workspace_init (BallastWorkspace *self)
 {
   self->sources = g_list_store_new (BALLAST_TYPE_SOURCE);
   self->shelf = g_object_new (BALLAST_TYPE_SHELF, NULL);
+  self->settings = ballast_view_state_new ();
   self->suppressions = ballast_known_leaks_new ();
 }

@@ -10,8 +10,8 @@ G_BEGIN_DECLS
 /* What is open, how it is read and what it is judged by. The window opens files in it with
  * ballast-arrival.h, and a command with ballast-batch.h.
  *
- * Signals: "source-changed" with the source, "judged" for a new budget or known leak, and
- * "annotated" for those or a new label.
+ * Properties: "sources" and "settings". Signals: "source-changed" with the source, and "annotated"
+ * for new settings or a new label.
  */
 G_DECLARE_FINAL_TYPE (BallastWorkspace, ballast_workspace, BALLAST, WORKSPACE, GObject)
 
@@ -40,18 +40,10 @@ GPtrArray *ballast_workspace_list_like (BallastWorkspace *self, BallastSource *m
 /* For sources that are added, or added again, from now on. */
 void ballast_workspace_add_symbols (BallastWorkspace *self, const char *path);
 
-/* The budget and the known leaks, as in a view state; they go for every view. */
-void ballast_workspace_judge_by (BallastWorkspace *self, const char *budget, GStrv known);
-const char *ballast_workspace_get_budget (BallastWorkspace *self);
+/* What goes for every view, as in ballast_view_state_set_settings(). */
+const BallastViewState *ballast_workspace_get_settings (BallastWorkspace *self);
 GStrv ballast_workspace_get_known (BallastWorkspace *self);
-
-/* With a NULL @reason, it is a suspect again. */
-void ballast_workspace_mark_known (BallastWorkspace *self, const char *name, const char *reason);
-
-/* The same for the libraries that the user says are their own code, and are not. */
-void ballast_workspace_set_own_code (BallastWorkspace *self, GStrv mine, GStrv not_mine);
-GStrv ballast_workspace_get_libraries (BallastWorkspace *self, gboolean are_mine);
-void ballast_workspace_mark_library (BallastWorkspace *self, const char *library, gboolean is_mine);
+void ballast_workspace_set_settings (BallastWorkspace *self, const BallastViewState *state);
 
 /* Errors name the line. This blocks. */
 gboolean ballast_workspace_read_suppressions (BallastWorkspace *self, GFile *file, GError **error);
@@ -61,7 +53,7 @@ gboolean ballast_workspace_read_suppressions (BallastWorkspace *self, GFile *fil
 gboolean
 ballast_workspace_suppress (BallastWorkspace *self, const char *name, const char *spelling);
 
-/* A copy of @state with the budget, the known leaks and those libraries. */
+/* A copy of @state with the settings. */
 BallastViewState *ballast_workspace_dup_state (BallastWorkspace *self,
                                                const BallastViewState *state);
 

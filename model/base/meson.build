@@ -6,6 +6,7 @@ model_sources += files(
   'ballast-mapping.c',
   'ballast-memory-guard.c',
   'ballast-names.c',
+  'ballast-observable.c',
   'ballast-regex.c',
   'ballast-save.c',
   'ballast-signature.c',

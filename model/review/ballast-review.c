@@ -22,7 +22,7 @@ free_capture (gpointer data)
 }
 
 static void
-free_finding (gpointer data)
+clear_finding (gpointer data)
 {
   BallastFinding *finding = data;
 
@@ -30,7 +30,12 @@ free_finding (gpointer data)
   g_free (finding->note);
   g_array_unref (finding->captures);
   ballast_view_state_unref (finding->state);
-  g_free (finding);
+}
+
+static void
+unref_finding (gpointer finding)
+{
+  g_atomic_rc_box_release_full (finding, clear_finding);
 }
 
 BallastReview *
@@ -39,7 +44,8 @@ ballast_review_new (void)
   BallastReview *self = g_new0 (BallastReview, 1);
 
   self->captures = g_ptr_array_new_with_free_func (free_capture);
-  self->findings = g_ptr_array_new_with_free_func (free_finding);
+  self->findings = g_ptr_array_new_with_free_func (unref_finding);
+  self->settings = ballast_view_state_new ();
   return self;
 }
 
@@ -48,10 +54,7 @@ ballast_review_free (BallastReview *self)
 {
   g_ptr_array_unref (self->captures);
   g_ptr_array_unref (self->findings);
-  g_free (self->budget);
-  g_strfreev (self->mine);
-  g_strfreev (self->not_mine);
-  g_strfreev (self->known);
+  ballast_view_state_unref (self->settings);
   g_clear_object (&self->file);
   g_free (self->checksum);
   g_free (self);
@@ -71,7 +74,7 @@ ballast_review_add_capture (BallastReview *self, const char *label)
 BallastFinding *
 ballast_review_add_finding (BallastReview *self, const char *title, BallastViewState *state)
 {
-  BallastFinding *finding = g_new0 (BallastFinding, 1);
+  BallastFinding *finding = g_atomic_rc_box_new0 (BallastFinding);
 
   finding->title = g_strdup (title);
   finding->captures = g_array_new (FALSE, FALSE, sizeof (guint));
@@ -99,9 +102,7 @@ ballast_files_copy (GPtrArray *files)
 {
   GPtrArray *copy = g_ptr_array_new_full (files->len, g_object_unref);
 
-  for (guint i = 0; i < files->len; i++)
-    g_ptr_array_add (copy, g_object_ref (files->pdata[i]));
-
+  g_ptr_array_extend (copy, files, (GCopyFunc) (GCallback) g_object_ref, NULL);
   return copy;
 }
 
@@ -142,11 +143,17 @@ is_chosen_otherwise (gpointer option, gpointer value, gpointer choices)
 }
 
 gboolean
+ballast_choices_equal (GHashTable *a, GHashTable *b)
+{
+  return g_hash_table_size (a) == g_hash_table_size (b) &&
+         g_hash_table_find (a, is_chosen_otherwise, b) == NULL;
+}
+
+gboolean
 ballast_review_capture_is_like (const BallastReviewCapture *self, const BallastReviewCapture *other)
 {
   return self->sha256 != NULL && g_strcmp0 (self->sha256, other->sha256) == 0 &&
-         g_hash_table_size (self->choices) == g_hash_table_size (other->choices) &&
-         g_hash_table_find (self->choices, is_chosen_otherwise, other->choices) == NULL;
+         ballast_choices_equal (self->choices, other->choices);
 }
 
 char *
@@ -187,16 +194,32 @@ copy_capture (BallastReview *self, const BallastReviewCapture *capture)
   ballast_choices_copy (capture->choices, copy->choices);
 }
 
-static void
-copy_finding (BallastReview *self, const BallastFinding *finding)
+BallastFinding *
+ballast_review_edit_finding (BallastReview *self, guint index)
 {
-  BallastFinding *copy =
-      ballast_review_add_finding (self, finding->title, ballast_view_state_copy (finding->state));
+  BallastFinding *old = self->findings->pdata[index];
+  BallastFinding *copy = g_atomic_rc_box_new (BallastFinding);
 
-  copy->note = g_strdup (finding->note);
-  g_array_append_vals (copy->captures, finding->captures->data, finding->captures->len);
-  copy->n_before = finding->n_before;
-  copy->is_series = finding->is_series;
+  *copy = (BallastFinding){
+    g_strdup (old->title), g_strdup (old->note), g_array_copy (old->captures),
+    old->n_before,         old->is_series,       ballast_view_state_copy (old->state)
+  };
+  unref_finding (old);
+  return self->findings->pdata[index] = copy;
+}
+
+GPtrArray *
+ballast_review_dup_findings (const BallastReview *self)
+{
+  return g_ptr_array_copy (self->findings, (GCopyFunc) (GCallback) g_atomic_rc_box_acquire, NULL);
+}
+
+BallastReviewCapture *
+ballast_review_get_capture (const BallastReview *self,
+                            const BallastFinding *finding,
+                            guint position)
+{
+  return self->captures->pdata[g_array_index (finding->captures, guint, position)];
 }
 
 BallastReview *
@@ -206,13 +229,9 @@ ballast_review_copy (const BallastReview *self)
 
   for (guint i = 0; i < self->captures->len; i++)
     copy_capture (copy, self->captures->pdata[i]);
-  for (guint i = 0; i < self->findings->len; i++)
-    copy_finding (copy, self->findings->pdata[i]);
 
-  copy->mine = g_strdupv (self->mine);
-  copy->not_mine = g_strdupv (self->not_mine);
-  copy->budget = g_strdup (self->budget);
-  copy->known = g_strdupv (self->known);
+  g_ptr_array_extend_and_steal (copy->findings, ballast_review_dup_findings (self));
+  ballast_view_state_set_settings (copy->settings, self->settings);
   g_set_object (&copy->file, self->file);
   copy->checksum = g_strdup (self->checksum);
   copy->is_bundle = self->is_bundle;
@@ -224,9 +243,6 @@ ballast_review_dup_state (const BallastReview *self, const BallastFinding *findi
 {
   BallastViewState *state = ballast_view_state_copy (finding->state);
 
-  ballast_text_set (&state->budget, self->budget);
-  ballast_list_take (&state->mine, g_strdupv (self->mine));
-  ballast_list_take (&state->not_mine, g_strdupv (self->not_mine));
-  ballast_list_take (&state->known, g_strdupv (self->known));
+  ballast_view_state_set_settings (state, self->settings);
   return state;
 }

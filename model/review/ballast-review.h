@@ -35,6 +35,7 @@ typedef struct
   BallastPresence presence;
 } BallastReviewCapture;
 
+/* Copies of a review share their findings, so only a new one may be changed. */
 typedef struct
 {
   char *title;
@@ -42,18 +43,15 @@ typedef struct
   GArray *captures; /* guint indices into the review's, A's runs first */
   guint n_before;
   gboolean is_series;
-  BallastViewState *state; /* without the four settings that are the review's */
+  BallastViewState *state; /* without the review's settings */
 } BallastFinding;
 
 /* All that a review file holds. */
 typedef struct
 {
-  GPtrArray *captures; /* of BallastReviewCapture */
-  GPtrArray *findings; /* of BallastFinding, in the order of presenting */
-  char *budget;        /* these four as in BallastViewState */
-  GStrv known;
-  GStrv mine;
-  GStrv not_mine;
+  GPtrArray *captures;        /* of BallastReviewCapture */
+  GPtrArray *findings;        /* of BallastFinding, in the order of presenting */
+  BallastViewState *settings; /* as in ballast_view_state_set_settings(); its own */
 
   GFile *file;        /* where it was loaded from or last saved, or NULL */
   char *checksum;     /* of what that file then said */
@@ -70,6 +68,17 @@ void ballast_review_free (BallastReview *self);
 BallastReviewCapture *ballast_review_add_capture (BallastReview *self, const char *label);
 BallastFinding *
 ballast_review_add_finding (BallastReview *self, const char *title, BallastViewState *state);
+
+/* Puts a new copy in the place of finding @index, and gives it. */
+BallastFinding *ballast_review_edit_finding (BallastReview *self, guint index);
+
+/* A new list of the same findings. */
+GPtrArray *ballast_review_dup_findings (const BallastReview *self);
+
+/* The capture at @position among those of @finding. */
+BallastReviewCapture *ballast_review_get_capture (const BallastReview *self,
+                                                  const BallastFinding *finding,
+                                                  guint position);
 
 /* The finding's state with the review's settings. */
 BallastViewState *ballast_review_dup_state (const BallastReview *self,
@@ -96,6 +105,7 @@ GPtrArray *ballast_files_copy (GPtrArray *files);
 
 /* Both are tables from option to value that own their strings. */
 void ballast_choices_copy (GHashTable *from, GHashTable *to);
+gboolean ballast_choices_equal (GHashTable *a, GHashTable *b);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (BallastReview, ballast_review_free)
 

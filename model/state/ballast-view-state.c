@@ -23,8 +23,9 @@ static const Field fields[] = {
   { FIELD (focus, LIST, TREE, TREE), "focus", "NAME", N_ ("Keep only what is under NAME"),
     .has_action = TRUE },
   { FIELD (merge, LIST, TREE, TREE), "merge", "NAME", N_ ("Charge NAME to its callers"),
-    .has_action = TRUE },
-  { FIELD (hide, LIST, TREE, TREE), "hide", "REGEX", N_ ("Merge every name that matches") },
+    .has_action = TRUE, .reframes = TRUE },
+  { FIELD (hide, LIST, TREE, TREE), "hide", "REGEX", N_ ("Merge every name that matches"),
+    .reframes = TRUE },
   { FIELD (hide_interpreter, SWITCH, TREE, TREE), "hide-interpreter", NULL,
     N_ ("Merge the frames of Android's Java interpreter"), .has_action = TRUE, .reframes = TRUE,
     .chip = N_ ("Interpreter frames hidden") },
@@ -162,6 +163,15 @@ ballast_view_states_agree_on_code (const BallastViewState *a, const BallastViewS
   return ballast_view_state_compare (
              &(BallastViewState){ .mine = a->mine, .not_mine = a->not_mine },
              &(BallastViewState){ .mine = b->mine, .not_mine = b->not_mine }) == BALLAST_STAGE_NONE;
+}
+
+void
+ballast_view_state_set_settings (BallastViewState *self, const BallastViewState *other)
+{
+  ballast_text_set (&self->budget, other->budget);
+  ballast_list_take (&self->known, g_strdupv (other->known));
+  ballast_list_take (&self->mine, g_strdupv (other->mine));
+  ballast_list_take (&self->not_mine, g_strdupv (other->not_mine));
 }
 
 gboolean

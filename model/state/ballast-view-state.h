@@ -57,6 +57,11 @@ BallastStage ballast_view_state_compare (const BallastViewState *a, const Ballas
 gboolean ballast_view_state_has_filters (const BallastViewState *self);
 gboolean ballast_view_state_has_growth (const BallastViewState *self);
 
+/* Copies what goes for every view of a workspace or a review: the budget, the known leaks and whose
+ * code the libraries are.
+ */
+void ballast_view_state_set_settings (BallastViewState *self, const BallastViewState *other);
+
 /* Whether they say the same of which libraries are the user's. */
 gboolean ballast_view_states_agree_on_code (const BallastViewState *a, const BallastViewState *b);
 

@@ -9,10 +9,11 @@ G_BEGIN_DECLS
 
 /* What one window is looking at in its workspace, without any widget.
  *
- * Signals: "changed" for the sources and the place in the history, "view-changed"
- * when a view has been resolved, "selection-changed" with whether to scroll
- * to it, "review-found" with the GFile of a
- * review among opened files, and "message" with a sentence for the user and a BallastOffer or NULL.
+ * Properties: "workspace"; "view" and "selection", which point to their structs; and "place",
+ * "state", "source", "error", "busy" and "settled", of which it notifies together.
+ *
+ * Signals: "changed" after those, and when a listed source has; "review-found" with the GFile of a
+ * review among opened files; and "message" with a sentence for the user and a BallastOffer or NULL.
  */
 G_DECLARE_FINAL_TYPE (BallastDocument, ballast_document, BALLAST, DOCUMENT, GObject)
 
@@ -24,12 +25,13 @@ typedef struct
   GVariant *target;
 } BallastOffer;
 
-BallastDocument *ballast_document_new (void);
-
 BallastWorkspace *ballast_document_get_workspace (BallastDocument *self);
 
 /* Cancelled when its window closes. */
 GCancellable *ballast_document_get_lifetime (BallastDocument *self);
+
+/* Gives the number of one more pasted text, from 1. */
+guint ballast_document_count_paste (BallastDocument *self);
 
 /* Of BallastSource, in natural order. */
 GListModel *ballast_document_get_sources (BallastDocument *self);

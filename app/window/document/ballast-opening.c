@@ -2,8 +2,10 @@
 
 #include <glib/gi18n.h>
 
+#include "app/window/document/ballast-actions.h"
 #include "app/window/document/ballast-examples.h"
 #include "app/workspace/ballast-arrival.h"
+#include "model/base/ballast-observable.h"
 
 #define RECENT_APPLICATION "ballast"
 #define MAX_REMEMBERED_AT_ONCE 8
@@ -45,12 +47,6 @@ ballast_remember_recent (GFile *file)
 }
 
 static void
-unref_file (gpointer file, GClosure *closure)
-{
-  g_object_unref (file);
-}
-
-static void
 remember_once_loaded (BallastSource *source, GFile *opened)
 {
   if (ballast_source_get_capture (source) == NULL)
@@ -70,7 +66,8 @@ remember_opened (GPtrArray *opened, GPtrArray *sources)
           g_file_has_prefix (ballast_source_get_file (sources->pdata[j]), opened->pdata[i]))
         {
           g_signal_connect_data (sources->pdata[j], "changed", G_CALLBACK (remember_once_loaded),
-                                 g_object_ref (opened->pdata[i]), unref_file, 0);
+                                 g_object_ref (opened->pdata[i]),
+                                 (GClosureNotify) (GCallback) g_object_unref, 0);
           break;
         }
 }
@@ -153,7 +150,7 @@ on_gathered (GObject *source_object, GAsyncResult *result, gpointer data)
     remember_opened (g_task_get_task_data (G_TASK (result)),
                      receive (document, found->sources, found->counts));
   else
-    g_signal_emit_by_name (document, "changed");
+    ballast_object_changed (document);
 }
 
 void
@@ -192,8 +189,7 @@ open_text (BallastDocument *document, const char *text)
       return;
     }
 
-  number = GPOINTER_TO_UINT (g_object_get_data (G_OBJECT (document), "ballast-pastes")) + 1;
-  g_object_set_data (G_OBJECT (document), "ballast-pastes", GUINT_TO_POINTER (number));
+  number = ballast_document_count_paste (document);
   label =
       number > 1 ? g_strdup_printf (_ ("Pasted text %u"), number) : g_strdup (_ ("Pasted text"));
   bytes = g_bytes_new (text, strlen (text));
@@ -220,12 +216,6 @@ open_value (BallastDocument *document, const GValue *value)
   return files->len > 0;
 }
 
-static BallastDocument *
-get_document (gpointer window)
-{
-  return g_object_get_data (window, "ballast-document");
-}
-
 static void
 on_pasted (GObject *clipboard, GAsyncResult *result, gpointer data)
 {
@@ -237,16 +227,15 @@ on_pasted (GObject *clipboard, GAsyncResult *result, gpointer data)
 }
 
 static void
-on_paste (GSimpleAction *action, GVariant *parameter, gpointer window)
+on_paste (BallastDocument *document, int detail, GtkWidget *window)
 {
   GdkClipboard *clipboard = gtk_widget_get_clipboard (window);
   gboolean has_files =
       gdk_content_formats_contain_gtype (gdk_clipboard_get_formats (clipboard), GDK_TYPE_FILE_LIST);
 
   gdk_clipboard_read_value_async (clipboard, has_files ? GDK_TYPE_FILE_LIST : G_TYPE_STRING,
-                                  G_PRIORITY_DEFAULT,
-                                  ballast_document_get_lifetime (get_document (window)), on_pasted,
-                                  g_object_ref (get_document (window)));
+                                  G_PRIORITY_DEFAULT, ballast_document_get_lifetime (document),
+                                  on_pasted, g_object_ref (document));
 }
 
 static void
@@ -264,9 +253,8 @@ on_chosen (GtkFileChooser *chooser, int response, BallastDocument *document)
 }
 
 static void
-on_open (GSimpleAction *action, GVariant *parameter, gpointer window)
+on_open (BallastDocument *document, gboolean wants_folder, GtkWindow *window)
 {
-  gboolean wants_folder = g_str_equal (g_action_get_name (G_ACTION (action)), "open-folder");
   GtkFileChooserNative *chooser = gtk_file_chooser_native_new (
       wants_folder ? _ ("Open a Folder of Captures") : _ ("Open Captures"), window,
       wants_folder ? GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER : GTK_FILE_CHOOSER_ACTION_OPEN,
@@ -274,30 +262,28 @@ on_open (GSimpleAction *action, GVariant *parameter, gpointer window)
 
   gtk_file_chooser_set_select_multiple (GTK_FILE_CHOOSER (chooser), TRUE);
   gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (chooser), TRUE);
-  g_signal_connect_object (chooser, "response", G_CALLBACK (on_chosen), get_document (window), 0);
+  g_signal_connect_object (chooser, "response", G_CALLBACK (on_chosen), document, 0);
   gtk_native_dialog_show (GTK_NATIVE_DIALOG (chooser));
 }
 
 static void
-on_open_uri (GSimpleAction *action, GVariant *uri, gpointer window)
+on_open_uri (BallastDocument *document, const char *uri)
 {
-  g_autoptr (GFile) file = g_file_new_for_uri (g_variant_get_string (uri, NULL));
+  g_autoptr (GFile) file = g_file_new_for_uri (uri);
 
-  ballast_open_files (get_document (window), &file, 1);
-}
-
-static void
-on_example (GSimpleAction *action, GVariant *name, gpointer window)
-{
-  ballast_open_example (get_document (window), g_variant_get_string (name, NULL));
+  ballast_open_files (document, &file, 1);
 }
 
 void
 ballast_add_opening (GtkApplicationWindow *window, BallastDocument *document)
 {
-  static const GActionEntry entries[] = {
-    { "open", on_open },   { "open-folder", on_open },     { "open-uri", on_open_uri, "s" },
-    { "paste", on_paste }, { "example", on_example, "s" },
+  static const BallastAction actions[] = {
+    { "open", on_open },
+    { "open-folder", on_open, .detail = TRUE },
+    { "open-uri", on_open_uri, "s" },
+    { "paste", on_paste },
+    { "example", ballast_open_example, "s" },
+    { NULL },
   };
 
   /* Accepting a move would tell its source to delete the capture. */
@@ -307,7 +293,5 @@ ballast_add_opening (GtkApplicationWindow *window, BallastDocument *document)
   gtk_event_controller_set_propagation_phase (GTK_EVENT_CONTROLLER (target), GTK_PHASE_CAPTURE);
   g_signal_connect_object (target, "drop", G_CALLBACK (open_value), document, G_CONNECT_SWAPPED);
   gtk_widget_add_controller (GTK_WIDGET (window), GTK_EVENT_CONTROLLER (target));
-
-  g_object_set_data (G_OBJECT (window), "ballast-document", document);
-  g_action_map_add_action_entries (G_ACTION_MAP (window), entries, G_N_ELEMENTS (entries), window);
+  ballast_add_actions (window, document, NULL, actions);
 }

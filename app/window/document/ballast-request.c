@@ -1,10 +1,14 @@
 #include "app/window/document/ballast-request.h"
 
+#include "model/base/ballast-memory-guard.h"
 #include "model/view/ballast-pins.h"
 #include "widgets/charts/ballast-charts.h"
 
-void
-ballast_request_free (BallastRequest *self)
+/* A view that is no longer wanted can take a while to notice, so the next starts beside it. */
+#define MAX_TASKS 2
+
+static void
+free_request (BallastRequest *self)
 {
   ballast_lineup_unref (self->lineup);
   ballast_view_state_unref (self->state);
@@ -27,11 +31,8 @@ find_block_to_select (const BallastView *view)
   return why.object;
 }
 
-void
-ballast_request_resolve_in_thread (GTask *task,
-                                   gpointer source,
-                                   gpointer data,
-                                   GCancellable *cancellable)
+static void
+resolve_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
 {
   BallastRequest *self = data;
   GError *error = NULL;
@@ -59,4 +60,56 @@ ballast_request_resolve_in_thread (GTask *task,
     g_task_return_pointer (task, view, (GDestroyNotify) ballast_view_unref);
   else
     g_task_return_error (task, error);
+}
+
+static void run_next (BallastResolver *self);
+
+static void
+on_resolved (GObject *owner, GAsyncResult *result, gpointer data)
+{
+  BallastResolver *self = data;
+  const BallastRequest *request = g_task_get_task_data (G_TASK (result));
+  g_autoptr (GError) error = NULL;
+  g_autoptr (BallastView) view = g_task_propagate_pointer (G_TASK (result), &error);
+
+  self->n_tasks--;
+  if (G_TASK (result) != self->task)
+    {
+      run_next (self);
+      return;
+    }
+
+  g_clear_object (&self->task);
+  self->finish (owner, view, request->selects_object ? request->object : BALLAST_NONE, error);
+}
+
+static void
+run_next (BallastResolver *self)
+{
+  g_autoptr (GCancellable) cancellable = g_cancellable_new ();
+
+  if (self->n_tasks == MAX_TASKS || self->next == NULL)
+    return;
+
+  self->n_tasks++;
+  self->task = g_task_new (self->owner, cancellable, on_resolved, self);
+  g_task_set_task_data (self->task, g_steal_pointer (&self->next), (GDestroyNotify) free_request);
+  ballast_guard_run_task (self->task, resolve_in_thread);
+}
+
+void
+ballast_resolver_start (BallastResolver *self, BallastRequest request)
+{
+  ballast_resolver_stop (self);
+  self->next = g_memdup2 (&request, sizeof request);
+  run_next (self);
+}
+
+void
+ballast_resolver_stop (BallastResolver *self)
+{
+  g_clear_pointer (&self->next, free_request);
+  if (self->task != NULL)
+    g_cancellable_cancel (g_task_get_cancellable (self->task));
+  g_clear_object (&self->task);
 }

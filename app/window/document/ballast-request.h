@@ -16,12 +16,23 @@ typedef struct
   gboolean selects_object;
 } BallastRequest;
 
-void ballast_request_free (BallastRequest *self);
+/* Resolves the latest request. It is a part of its owner, which is a GObject. */
+typedef struct
+{
+  gpointer owner;
 
-/* For a task whose data is the request, and which returns the view. */
-void ballast_request_resolve_in_thread (GTask *task,
-                                        gpointer source,
-                                        gpointer data,
-                                        GCancellable *cancellable);
+  /* With the view and the object to select in it, or else the error. */
+  void (*finish) (gpointer owner,
+                  const BallastView *view,
+                  BallastObjectId object,
+                  const GError *error);
+
+  GTask *task;          /* the one that is wanted */
+  guint n_tasks;        /* with those that are not */
+  BallastRequest *next; /* waits, so that typing does not start a thread a key */
+} BallastResolver;
+
+void ballast_resolver_start (BallastResolver *self, BallastRequest request);
+void ballast_resolver_stop (BallastResolver *self);
 
 G_END_DECLS

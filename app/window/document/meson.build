@@ -1,6 +1,9 @@
 window_sources += files(
+  'ballast-actions.c',
+  'ballast-document-history.c',
   'ballast-document.c',
   'ballast-examples.c',
+  'ballast-field-actions.c',
   'ballast-navigation.c',
   'ballast-opening.c',
   'ballast-pairs.c',

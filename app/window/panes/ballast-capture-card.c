@@ -3,7 +3,9 @@
 #include <glib/gi18n.h>
 
 #include "app/window/document/ballast-pairs.h"
+#include "app/window/panes/ballast-expressions.h"
 #include "app/workspace/ballast-remarks.h"
+#include "model/base/ballast-observable.h"
 #include "model/words/ballast-fact-words.h"
 #include "widgets/parts/ballast-accessible.h"
 
@@ -17,12 +19,9 @@ struct _BallastCaptureCard
   GtkStack *name_stack;
   GtkLabel *name;
   GtkEditable *name_entry;
-  GtkLabel *total;
   GtkLabel *facts;
-  GtkLabel *time;
   GtkLabel *omission;
   GtkImage *badge;
-  GtkProgressBar *bar;
   GtkWidget *sides;
   GtkToggleButton *side_a;
   GtkToggleButton *side_b;
@@ -66,34 +65,51 @@ get_share (BallastCaptureCard *self, const BallastMetric *metric)
   return CLAMP ((double) metric->total / (double) largest, 0, 1);
 }
 
-static void
-update_total (BallastCaptureCard *self)
+static char *
+dup_total (BallastCaptureCard *self, BallastCapture *capture, const BallastView *view)
 {
   const BallastMetric *metric = get_metric (self, self->source);
-  gboolean is_loading = ballast_source_is_loading (self->source);
 
-  gtk_label_set_text (self->total,
-                      metric != NULL ? ballast_format_value (metric, metric->total).text : "");
-  gtk_widget_set_visible (GTK_WIDGET (self->bar), is_loading || metric != NULL);
-  gtk_progress_bar_set_fraction (self->bar, is_loading || metric == NULL
-                                                ? ballast_source_get_progress (self->source)
-                                                : get_share (self, metric));
+  return g_strdup (metric != NULL ? ballast_format_value (metric, metric->total).text : "");
 }
 
-static void
-update_badge (BallastCaptureCard *self, const char *error, guint n_warnings)
+/* The place stands for the other captures, of which it is notified too. */
+static double
+get_fraction (BallastCaptureCard *self, double progress, const BallastPlace *place)
 {
-  g_autofree char *warnings =
-      g_strdup_printf (g_dngettext (NULL, "%u warning; the inspector has it",
-                                    "%u warnings; the inspector has them", n_warnings),
-                       n_warnings);
+  const BallastMetric *metric = get_metric (self, self->source);
 
-  gtk_widget_set_visible (GTK_WIDGET (self->badge), error != NULL || n_warnings > 0);
-  gtk_widget_set_css_classes (GTK_WIDGET (self->badge),
-                              (const char *[]){ error != NULL ? "error" : "warning", NULL });
-  gtk_image_set_from_icon_name (self->badge, error != NULL ? "dialog-error-symbolic"
-                                                           : "dialog-warning-symbolic");
-  gtk_widget_set_tooltip_text (GTK_WIDGET (self->badge), error != NULL ? error : warnings);
+  return ballast_source_is_loading (self->source) || metric == NULL ? progress
+                                                                    : get_share (self, metric);
+}
+
+static gboolean
+has_bar (BallastCaptureCard *self, BallastCapture *capture, gboolean is_loading)
+{
+  return capture != NULL || is_loading;
+}
+
+static char *
+dup_facts (BallastCaptureCard *self,
+           BallastCapture *capture,
+           gboolean is_loading,
+           const char *error)
+{
+  if (is_loading)
+    return g_strdup (_ ("Loading…"));
+  if (error != NULL)
+    return g_strndup (error, strcspn (error, "\n"));
+
+  return capture != NULL
+             ? g_strjoin (" · ", ballast_capture_get_format (capture),
+                          ballast_capture_get_text (capture, BALLAST_FACT_PROCESS), NULL)
+             : NULL;
+}
+
+static char *
+dup_time (BallastCaptureCard *self, BallastCapture *capture)
+{
+  return capture != NULL ? ballast_capture_dup_fact_text (capture, BALLAST_FACT_TIME) : NULL;
 }
 
 static void
@@ -104,42 +120,25 @@ name_row (BallastCaptureCard *self)
 }
 
 static void
-update (BallastCaptureCard *self)
+update_trouble (BallastCaptureCard *self)
 {
   BallastCapture *capture = ballast_source_get_capture (self->source);
   const char *error = ballast_source_get_error (self->source);
-  const char *process =
-      capture != NULL ? ballast_capture_get_text (capture, BALLAST_FACT_PROCESS) : NULL;
-  g_autofree char *time =
-      capture != NULL ? ballast_capture_dup_fact_text (capture, BALLAST_FACT_TIME) : NULL;
-  GFile *file = ballast_source_get_file (self->source);
-  g_autofree char *path = file != NULL ? g_file_get_parse_name (file) : NULL;
-  g_autofree char *facts =
-      capture != NULL ? g_strjoin (" · ", ballast_capture_get_format (capture), process, NULL)
-                      : NULL;
+  g_autofree char *warnings = NULL;
   guint n_warnings = 0;
 
   if (capture != NULL)
     ballast_capture_get_warnings (capture, &n_warnings);
 
-  gtk_label_set_text (self->name, ballast_source_get_label (self->source));
-  gtk_widget_set_tooltip_text (GTK_WIDGET (self->name), path);
-  gtk_label_set_text (self->facts, ballast_source_is_loading (self->source) ? _ ("Loading…")
-                                   : error != NULL                          ? error
-                                                                            : facts);
-  gtk_label_set_lines (self->facts, error != NULL ? 3 : 1);
-  gtk_label_set_single_line_mode (self->facts, error == NULL);
-  if (error != NULL && strchr (error, '\n') != NULL)
-    {
-      g_autofree char *first_line = g_strndup (error, strcspn (error, "\n"));
-
-      gtk_label_set_text (self->facts, first_line);
-    }
-  gtk_label_set_text (self->time, time);
-  gtk_widget_set_visible (GTK_WIDGET (self->time), time != NULL);
-  update_badge (self, error, n_warnings);
-  update_total (self);
-  name_row (self);
+  warnings = g_strdup_printf (g_dngettext (NULL, "%u warning; the inspector has it",
+                                           "%u warnings; the inspector has them", n_warnings),
+                              n_warnings);
+  g_object_set (self->facts, "lines", error != NULL ? 3 : 1, "single-line-mode", error == NULL,
+                NULL);
+  g_object_set (self->badge, "visible", error != NULL || n_warnings > 0, "css-classes",
+                (const char *[]){ error != NULL ? "error" : "warning", NULL }, "icon-name",
+                error != NULL ? "dialog-error-symbolic" : "dialog-warning-symbolic", "tooltip-text",
+                error != NULL ? error : warnings, NULL);
 }
 
 static void
@@ -174,7 +173,6 @@ on_document_changed (BallastCaptureCard *self)
                                 ballast_is_on_side (self->document, self->source, BALLAST_SIDE_A));
   gtk_toggle_button_set_active (self->side_b,
                                 ballast_is_on_side (self->document, self->source, BALLAST_SIDE_B));
-  update_total (self);
   name_row (self);
 }
 
@@ -231,30 +229,24 @@ on_name_key (BallastCaptureCard *self, guint key)
 }
 
 static void
-ballast_capture_card_finalize (GObject *object)
-{
-  g_object_unref (BALLAST_CAPTURE_CARD (object)->source);
-
-  G_OBJECT_CLASS (ballast_capture_card_parent_class)->finalize (object);
-}
-
-static void
 ballast_capture_card_class_init (BallastCaptureCardClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+  const BallastObservable properties[] = {
+    { "document", BALLAST_TYPE_DOCUMENT, offsetof (BallastCaptureCard, document) },
+    { "source", BALLAST_TYPE_SOURCE, offsetof (BallastCaptureCard, source) },
+    { NULL },
+  };
 
-  G_OBJECT_CLASS (klass)->finalize = ballast_capture_card_finalize;
+  ballast_class_add_properties (klass, properties);
   gtk_widget_class_set_template_from_resource (widget_class,
                                                "/io/github/ballast/Ballast/ui/capture-card.ui");
   gtk_widget_class_bind_template_child (widget_class, BallastCaptureCard, name_stack);
   gtk_widget_class_bind_template_child (widget_class, BallastCaptureCard, name);
   gtk_widget_class_bind_template_child (widget_class, BallastCaptureCard, name_entry);
-  gtk_widget_class_bind_template_child (widget_class, BallastCaptureCard, total);
   gtk_widget_class_bind_template_child (widget_class, BallastCaptureCard, facts);
-  gtk_widget_class_bind_template_child (widget_class, BallastCaptureCard, time);
   gtk_widget_class_bind_template_child (widget_class, BallastCaptureCard, omission);
   gtk_widget_class_bind_template_child (widget_class, BallastCaptureCard, badge);
-  gtk_widget_class_bind_template_child (widget_class, BallastCaptureCard, bar);
   gtk_widget_class_bind_template_child (widget_class, BallastCaptureCard, sides);
   gtk_widget_class_bind_template_child (widget_class, BallastCaptureCard, side_a);
   gtk_widget_class_bind_template_child (widget_class, BallastCaptureCard, side_b);
@@ -263,6 +255,12 @@ ballast_capture_card_class_init (BallastCaptureCardClass *klass)
   gtk_widget_class_bind_template_callback (widget_class, on_name_pressed);
   gtk_widget_class_bind_template_callback (widget_class, on_name_key);
   gtk_widget_class_bind_template_callback (widget_class, on_renamed);
+  gtk_widget_class_bind_template_callback (widget_class, dup_total);
+  gtk_widget_class_bind_template_callback (widget_class, get_fraction);
+  gtk_widget_class_bind_template_callback (widget_class, has_bar);
+  gtk_widget_class_bind_template_callback (widget_class, dup_facts);
+  gtk_widget_class_bind_template_callback (widget_class, dup_time);
+  ballast_widget_class_bind_expressions (widget_class);
 }
 
 static void
@@ -275,15 +273,13 @@ ballast_capture_card_init (BallastCaptureCard *self)
 GtkWidget *
 ballast_capture_card_new (BallastDocument *document, BallastSource *source)
 {
-  BallastCaptureCard *self = g_object_new (BALLAST_TYPE_CAPTURE_CARD, NULL);
+  BallastCaptureCard *self =
+      g_object_new (BALLAST_TYPE_CAPTURE_CARD, "document", document, "source", source, NULL);
 
-  self->document = document;
-  self->source = g_object_ref (source);
-  g_signal_connect_object (source, "changed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (source, "progress", G_CALLBACK (update_total), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (source, "changed", G_CALLBACK (update_trouble), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (document, "changed", G_CALLBACK (on_document_changed), self,
                            G_CONNECT_SWAPPED);
-  update (self);
+  update_trouble (self);
   on_document_changed (self);
   return GTK_WIDGET (self);
 }

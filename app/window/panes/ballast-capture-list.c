@@ -2,34 +2,36 @@
 
 #include "app/window/panes/ballast-capture-list.h"
 
+#include "app/window/document/ballast-actions.h"
 #include "app/window/panes/ballast-capture-card.h"
 #include "widgets/parts/ballast-accessible.h"
 #include "widgets/parts/ballast-worker.h"
 
 #define EMPTY_ROW_HEIGHT 72
 
-static BallastDocument *
-get_document (gpointer list)
+typedef struct
 {
-  return g_object_get_data (list, "document");
-}
+  GtkListBox *list;
+  BallastDocument *document;
+  GtkAdjustment *scrolling;
+  guint idle;
+} List;
 
 static BallastSource *
-get_source (GtkListBoxRow *row)
+get_source (List *self, GtkListBoxRow *row)
 {
-  return g_object_get_data (G_OBJECT (row), "source");
+  g_autoptr (BallastSource) source = g_list_model_get_item (
+      ballast_document_get_sources (self->document), gtk_list_box_row_get_index (row));
+
+  return source;
 }
 
 static BallastCaptureCard *
-ensure_card (GtkListBoxRow *row)
+ensure_card (List *self, GtkListBoxRow *row)
 {
-  BallastDocument *document = get_document (gtk_widget_get_parent (GTK_WIDGET (row)));
-
   if (gtk_list_box_row_get_child (row) == NULL)
-    {
-      gtk_widget_set_size_request (GTK_WIDGET (row), -1, -1);
-      gtk_list_box_row_set_child (row, ballast_capture_card_new (document, get_source (row)));
-    }
+    g_object_set (row, "height-request", -1, "child",
+                  ballast_capture_card_new (self->document, get_source (self, row)), NULL);
 
   return BALLAST_CAPTURE_CARD (gtk_list_box_row_get_child (row));
 }
@@ -39,32 +41,21 @@ new_row (gpointer source, gpointer unused)
 {
   GtkWidget *row = g_object_new (GTK_TYPE_LIST_BOX_ROW, "height-request", EMPTY_ROW_HEIGHT, NULL);
 
-  g_object_set_data_full (G_OBJECT (row), "source", g_object_ref (source), g_object_unref);
   ballast_accessible_set_name (row, ballast_source_get_label (source));
   return row;
-}
-
-static GtkAdjustment *
-get_scrolling (gpointer list)
-{
-  return gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (gtk_widget_get_parent (list)));
 }
 
 static void
 fill_rows_in_sight (gpointer data)
 {
-  g_autoptr (GtkListBox) list = data;
-  GtkWidget *window = GTK_WIDGET (gtk_widget_get_root (data));
+  List *self = data;
+  GtkWidget *list = GTK_WIDGET (self->list);
+  double top = gtk_adjustment_get_value (self->scrolling) - EMPTY_ROW_HEIGHT;
+  double bottom = top + gtk_widget_get_height (GTK_WIDGET (gtk_widget_get_root (list)));
   GtkAllocation place = { 0 };
-  double top, bottom;
 
-  g_object_set_data (data, "is-due", NULL);
-  if (window == NULL)
-    return;
-
-  top = gtk_adjustment_get_value (get_scrolling (list)) - EMPTY_ROW_HEIGHT;
-  bottom = top + gtk_widget_get_height (window);
-  for (GtkWidget *row = gtk_widget_get_first_child (data); row != NULL && place.y < bottom;
+  self->idle = 0;
+  for (GtkWidget *row = gtk_widget_get_first_child (list); row != NULL && place.y < bottom;
        row = gtk_widget_get_next_sibling (row))
     {
       /* A new row has no place yet. */
@@ -73,18 +64,16 @@ fill_rows_in_sight (gpointer data)
       if (gtk_widget_get_height (row) > 0)
         gtk_widget_get_allocation (row, &place);
       if (place.y + place.height > top)
-        ensure_card (GTK_LIST_BOX_ROW (row));
+        ensure_card (self, GTK_LIST_BOX_ROW (row));
     }
 }
 
 /* Widgets must not change while they are being given their size. */
 static void
-on_rows_moved (GtkListBox *list)
+on_rows_moved (List *self)
 {
-  if (g_object_get_data (G_OBJECT (list), "is-due") == NULL)
-    ballast_call_soon (fill_rows_in_sight, g_object_ref (list));
-
-  g_object_set_data (G_OBJECT (list), "is-due", list);
+  if (self->idle == 0)
+    self->idle = ballast_call_soon (fill_rows_in_sight, self);
 }
 
 static gboolean
@@ -109,44 +98,61 @@ mark_shown (GtkListBox *list, BallastDocument *document)
 }
 
 static void
-on_row_activated (BallastDocument *document, GtkListBoxRow *row)
+on_row_activated (List *self, GtkListBoxRow *row)
 {
-  ballast_document_show (document, get_source (row));
+  ballast_document_show (self->document, get_source (self, row));
 }
 
 /* The arrow keys select without activating. On the way from an A to its B they show nothing. */
 static void
-on_row_selected (BallastDocument *document, GtkListBoxRow *row)
+on_row_selected (List *self, GtkListBoxRow *row)
 {
-  const BallastPlace *place = ballast_document_get_place (document);
+  const BallastPlace *place = ballast_document_get_place (self->document);
 
-  if (row != NULL && !shows_several (document) &&
+  if (row != NULL && !shows_several (self->document) &&
       (place == NULL || place->sides[BALLAST_SIDE_A]->len == 0) &&
-      get_source (row) != ballast_document_get_source (document))
-    ballast_document_show (document, get_source (row));
+      get_source (self, row) != ballast_document_get_source (self->document))
+    on_row_activated (self, row);
 }
 
-void
-ballast_capture_list_bind (GtkListBox *list, BallastDocument *document)
+static void
+on_rename (List *self, int detail, GActionGroup *window)
 {
-  g_object_set_data_full (G_OBJECT (list), "document", g_object_ref (document), g_object_unref);
-  gtk_list_box_bind_model (list, ballast_document_get_sources (document), new_row, NULL, NULL);
-  g_signal_connect_object (list, "row-selected", G_CALLBACK (on_row_selected), document,
-                           G_CONNECT_SWAPPED);
-  g_signal_connect_object (list, "row-activated", G_CALLBACK (on_row_activated), document,
-                           G_CONNECT_SWAPPED);
-  g_signal_connect_object (document, "changed", G_CALLBACK (mark_shown), list, G_CONNECT_SWAPPED);
-  g_signal_connect_object (ballast_document_get_sources (document), "items-changed",
-                           G_CALLBACK (on_rows_moved), list, G_CONNECT_SWAPPED);
-  g_signal_connect_object (get_scrolling (list), "notify", G_CALLBACK (on_rows_moved), list,
-                           G_CONNECT_SWAPPED);
-}
+  GtkListBoxRow *row = gtk_list_box_get_selected_row (self->list);
 
-void
-ballast_capture_list_rename (GtkListBox *list)
-{
-  GtkListBoxRow *row = gtk_list_box_get_selected_row (list);
-
+  g_action_group_change_action_state (window, "show-captures", g_variant_new_boolean (TRUE));
   if (row != NULL)
-    ballast_capture_card_rename (ensure_card (row));
+    ballast_capture_card_rename (ensure_card (self, row));
+}
+
+static void
+free_list (List *self)
+{
+  g_signal_handlers_disconnect_by_data (self->list, self);
+  g_signal_handlers_disconnect_by_data (self->scrolling, self);
+  g_signal_handlers_disconnect_by_data (ballast_document_get_sources (self->document), self);
+  g_clear_handle_id (&self->idle, g_source_remove);
+  g_object_unref (self->scrolling);
+  g_object_unref (self->document);
+  g_free (self);
+}
+
+void
+ballast_capture_list_bind (GtkListBox *list, BallastDocument *document, GActionMap *window)
+{
+  static const BallastAction actions[] = { { "rename", on_rename, NULL, "source" }, { NULL } };
+  GListModel *sources = ballast_document_get_sources (document);
+  List *self = g_new (List, 1);
+
+  *self = (List){ list, g_object_ref (document),
+                  g_object_ref (gtk_scrollable_get_vadjustment (
+                      GTK_SCROLLABLE (gtk_widget_get_parent (GTK_WIDGET (list))))) };
+  ballast_add_actions (window, self, document, actions);
+  gtk_list_box_bind_model (list, sources, new_row, NULL, NULL);
+  g_signal_connect_swapped (window, "destroy", G_CALLBACK (free_list), self);
+  g_signal_connect_swapped (list, "row-selected", G_CALLBACK (on_row_selected), self);
+  g_signal_connect_swapped (list, "row-activated", G_CALLBACK (on_row_activated), self);
+  g_signal_connect_swapped (document, "changed", G_CALLBACK (mark_shown), list);
+  g_signal_connect_swapped (sources, "items-changed", G_CALLBACK (on_rows_moved), self);
+  g_signal_connect_swapped (self->scrolling, "notify", G_CALLBACK (on_rows_moved), self);
 }

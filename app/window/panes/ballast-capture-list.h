@@ -6,10 +6,9 @@
 
 G_BEGIN_DECLS
 
-/* Makes @list show @document's sources and switch between them. */
-void ballast_capture_list_bind (GtkListBox *list, BallastDocument *document);
-
-/* Starts editing the label of the one that is shown. */
-void ballast_capture_list_rename (GtkListBox *list);
+/* Makes @list show @document's sources and switch between them. It is in a scrolled window, and
+ * gives @window the action "rename", which edits the label of the one that is shown.
+ */
+void ballast_capture_list_bind (GtkListBox *list, BallastDocument *document, GActionMap *window);
 
 G_END_DECLS

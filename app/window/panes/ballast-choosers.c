@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "app/window/document/ballast-view-actions.h"
+#include "app/window/document/ballast-field-actions.h"
 #include "model/capture/ballast-moments.h"
 #include "model/words/ballast-view-words.h"
 #include "widgets/parts/ballast-children.h"

@@ -4,6 +4,7 @@
 
 #include "app/window/document/ballast-navigation.h"
 #include "model/base/ballast-names.h"
+#include "model/base/ballast-observable.h"
 #include "model/view/ballast-pins.h"
 #include "model/words/ballast-details.h"
 #include "model/words/ballast-insight-words.h"
@@ -91,41 +92,34 @@ new_figure (const BallastDetail *line)
 }
 
 static void
-on_block_clicked (BallastInspector *self, GObject *button)
+on_block (GtkWidget *widget, const char *action, GVariant *object)
 {
+  BallastInspector *self = BALLAST_INSPECTOR (widget);
+
   /* The buttons of an older view would mean another capture's blocks. */
   if (self->worker.job == NULL)
-    ballast_go_to_object (self->document, GPOINTER_TO_UINT (g_object_get_data (button, "object")));
+    ballast_go_to_object (self->document, g_variant_get_uint32 (object));
 }
 
 static GtkWidget *
-new_link (BallastInspector *self, const BallastDetail *line)
+new_link (const BallastDetail *line)
 {
   g_autofree char *start = ballast_name_dup_start (line->label, MAX_TITLE_LENGTH);
   g_autofree char *brief = ballast_name_shorten (
       line->label, line->kind == BALLAST_DETAIL_NAME ? BALLAST_NAME_BRIEF : BALLAST_NAME_WHOLE);
   g_autofree char *brief_start = ballast_name_dup_start (brief, MAX_TITLE_LENGTH);
-  GtkWidget *button = g_object_new (
-      GTK_TYPE_BUTTON, "child", new_pair (brief_start, NULL, line->value, "dim-label"), "has-frame",
-      FALSE, "tooltip-text", start, "focus-on-click", FALSE, NULL);
+  const char *action = line->kind == BALLAST_DETAIL_NAME    ? "win.select-name"
+                       : line->kind == BALLAST_DETAIL_OWNER ? "win.show-owners"
+                                                            : "inspector.block";
+  GVariant *target =
+      line->kind == BALLAST_DETAIL_BLOCK
+          ? g_variant_new_uint32 (line->object)
+          : g_variant_new_string (line->kind == BALLAST_DETAIL_NAME ? line->label : line->value);
 
-  if (line->kind == BALLAST_DETAIL_NAME)
-    {
-      gtk_actionable_set_action_target (GTK_ACTIONABLE (button), "s", line->label);
-      gtk_actionable_set_action_name (GTK_ACTIONABLE (button), "win.select-name");
-    }
-  else if (line->kind == BALLAST_DETAIL_OWNER)
-    {
-      gtk_actionable_set_action_target (GTK_ACTIONABLE (button), "s", line->value);
-      gtk_actionable_set_action_name (GTK_ACTIONABLE (button), "win.show-owners");
-    }
-  else
-    {
-      g_object_set_data (G_OBJECT (button), "object", GUINT_TO_POINTER (line->object));
-      g_signal_connect_swapped (button, "clicked", G_CALLBACK (on_block_clicked), self);
-    }
-
-  return button;
+  return g_object_new (GTK_TYPE_BUTTON, "child",
+                       new_pair (brief_start, NULL, line->value, "dim-label"), "has-frame", FALSE,
+                       "tooltip-text", start, "focus-on-click", FALSE, "action-target", target,
+                       "action-name", action, NULL);
 }
 
 static GtkWidget *
@@ -143,7 +137,7 @@ new_fold (const BallastDetail *line)
 }
 
 static GtkWidget *
-new_line (BallastInspector *self, const BallastDetail *line)
+new_line (const BallastDetail *line)
 {
   static const char *const css_classes[] = { "section", "figure", "jump", "jump", "note",
                                              "caution", "figure", "jump", "fold" };
@@ -157,7 +151,7 @@ new_line (BallastInspector *self, const BallastDetail *line)
     widget = new_figure (line);
   else if (line->kind == BALLAST_DETAIL_NAME || line->kind == BALLAST_DETAIL_BLOCK ||
            line->kind == BALLAST_DETAIL_OWNER)
-    widget = new_link (self, line);
+    widget = new_link (line);
   else
     widget = new_paragraph (line->label, line->kind == BALLAST_DETAIL_TEXT ? "value" : "sentence");
 
@@ -168,14 +162,16 @@ new_line (BallastInspector *self, const BallastDetail *line)
 }
 
 static void
-on_insight_clicked (BallastInspector *self, GObject *button)
+on_insight (GtkWidget *widget, const char *action, GVariant *index)
 {
-  const BallastInsight *insight = g_object_get_data (button, "insight");
+  BallastInspector *self = BALLAST_INSPECTOR (widget);
+  const BallastInsight *insight;
   BallastViewState *state;
 
   if (self->worker.job != NULL)
     return;
 
+  insight = self->insights.list->pdata[g_variant_get_uint32 (index)];
   state = ballast_insight_dup_state (insight);
   if (state->chart == NULL)
     ballast_text_set (&state->chart, ballast_capture_get_default_chart (self->insights.capture));
@@ -183,7 +179,7 @@ on_insight_clicked (BallastInspector *self, GObject *button)
 }
 
 static GtkWidget *
-new_insight (BallastInspector *self, const BallastInsight *insight)
+new_insight (const BallastInsight *insight, guint index)
 {
   g_autofree char *title = ballast_insight_dup_title (insight);
   g_autofree char *text = ballast_insight_dup_text (insight);
@@ -191,7 +187,7 @@ new_insight (BallastInspector *self, const BallastInsight *insight)
   GtkWidget *button = g_object_new (
       GTK_TYPE_BUTTON, "child", content, "tooltip-text", text, "focus-on-click", FALSE,
       "css-classes", (const char *[]){ "insight", insight->is_warning ? "caution" : NULL, NULL },
-      NULL);
+      "action-target", g_variant_new_uint32 (index), "action-name", "inspector.insight", NULL);
   GtkWidget *labels[] = { new_paragraph (title, "lead"), new_paragraph (text, "detail") };
 
   g_object_set (labels[1], "lines", 2, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
@@ -201,8 +197,6 @@ new_insight (BallastInspector *self, const BallastInsight *insight)
       gtk_box_append (GTK_BOX (content), labels[i]);
     }
 
-  g_object_set_data (G_OBJECT (button), "insight", (gpointer) insight);
-  g_signal_connect_swapped (button, "clicked", G_CALLBACK (on_insight_clicked), self);
   return button;
 }
 
@@ -223,7 +217,7 @@ show_details (BallastInspector *self, const BallastDetails *details, const GPtrA
       }
 
   for (guint i = 0; insights != NULL && i < insights->len; i++)
-    gtk_box_append (GTK_BOX (self), new_insight (self, insights->pdata[i]));
+    gtk_box_append (GTK_BOX (self), new_insight (insights->pdata[i], i));
   for (guint i = 0; i < details->lines->len; i++)
     {
       const BallastDetail *line = &g_array_index (details->lines, BallastDetail, i);
@@ -231,7 +225,7 @@ show_details (BallastInspector *self, const BallastDetails *details, const GPtrA
 
       if (line->is_folded)
         box = gtk_expander_get_child (GTK_EXPANDER (gtk_widget_get_last_child (box)));
-      gtk_box_append (GTK_BOX (box), new_line (self, line));
+      gtk_box_append (GTK_BOX (box), new_line (line));
     }
 }
 
@@ -323,11 +317,11 @@ refresh (BallastInspector *self)
   ballast_worker_request (&self->worker);
 }
 
-void
-ballast_inspector_bind (BallastInspector *self, BallastDocument *document)
+static void
+set_document (BallastInspector *self, BallastDocument *document)
 {
   self->document = g_object_ref (document);
-  g_signal_connect_object (document, "selection-changed", G_CALLBACK (refresh), self,
+  g_signal_connect_object (document, "notify::selection", G_CALLBACK (refresh), self,
                            G_CONNECT_SWAPPED);
 }
 
@@ -343,6 +337,15 @@ ballast_inspector_dispose (GObject *object)
 static void
 ballast_inspector_class_init (BallastInspectorClass *klass)
 {
+  const BallastObservable properties[] = {
+    { "document", BALLAST_TYPE_DOCUMENT, offsetof (BallastInspector, document),
+      .set = set_document },
+    { NULL },
+  };
+
+  ballast_class_add_properties (klass, properties);
+  gtk_widget_class_install_action (GTK_WIDGET_CLASS (klass), "inspector.block", "u", on_block);
+  gtk_widget_class_install_action (GTK_WIDGET_CLASS (klass), "inspector.insight", "u", on_insight);
   G_OBJECT_CLASS (klass)->dispose = ballast_inspector_dispose;
   gtk_widget_class_set_css_name (GTK_WIDGET_CLASS (klass), "inspector");
 }

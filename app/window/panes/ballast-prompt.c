@@ -7,10 +7,10 @@
 #include "widgets/parts/ballast-worker.h"
 
 static void
-on_answer (AdwMessageDialog *dialog, const char *response, const char *action)
+on_answer (AdwMessageDialog *dialog, const char *response, GStrv action_and_key)
 {
+  const char *action = action_and_key[0], *key = action_and_key[1];
   GtkWidget *window = GTK_WIDGET (gtk_window_get_transient_for (GTK_WINDOW (dialog)));
-  const char *key = g_object_get_data (G_OBJECT (dialog), "key");
   g_autofree char *answer = g_strstrip (g_strdup (
       gtk_editable_get_text (GTK_EDITABLE (adw_message_dialog_get_extra_child (dialog)))));
 
@@ -34,19 +34,28 @@ ballast_prompt (GtkWidget *parent, BallastPrompt prompt)
   adw_message_dialog_add_responses (dialog, "cancel", _ ("_Cancel"), "accept", prompt.verb, NULL);
   adw_message_dialog_set_response_appearance (dialog, "accept", ADW_RESPONSE_SUGGESTED);
   adw_message_dialog_set_default_response (dialog, "accept");
-  g_object_set_data_full (G_OBJECT (dialog), "key", g_strdup (prompt.key), g_free);
-  g_signal_connect (dialog, "response::accept", G_CALLBACK (on_answer), (gpointer) prompt.action);
+  g_signal_connect_data (
+      dialog, "response::accept", G_CALLBACK (on_answer),
+      g_strdupv ((char *[]){ (char *) prompt.action, (char *) prompt.key, NULL }),
+      (GClosureNotify) (GCallback) g_strfreev, 0);
   gtk_window_present (GTK_WINDOW (dialog));
   gtk_widget_grab_focus (entry);
 }
 
+typedef struct
+{
+  GtkWindow *window;
+  const char *action;
+} Choice;
+
 static void
 activate_answer (gpointer data)
 {
-  g_autoptr (GtkWidget) window = data;
+  g_autofree Choice *choice = data;
+  g_autoptr (GtkWindow) window = choice->window;
 
-  if (gtk_window_get_application (data) != NULL)
-    gtk_widget_activate_action (window, g_object_get_data (data, "ballast-answer"), NULL);
+  if (gtk_window_get_application (window) != NULL)
+    gtk_widget_activate_action (GTK_WIDGET (window), choice->action, NULL);
 }
 
 /* Once the dialog is gone, since the answer may close its window. */
@@ -55,11 +64,10 @@ on_response (GtkWindow *dialog, const char *response)
 {
   GtkWindow *window = gtk_window_get_transient_for (dialog);
 
-  if (window == NULL || strchr (response, '.') == NULL)
-    return;
-
-  g_object_set_data (G_OBJECT (window), "ballast-answer", (gpointer) g_intern_string (response));
-  ballast_call_soon (activate_answer, g_object_ref (window));
+  if (window != NULL && strchr (response, '.') != NULL)
+    ballast_call_soon (activate_answer,
+                       g_memdup2 (&(Choice){ g_object_ref (window), g_intern_string (response) },
+                                  sizeof (Choice)));
 }
 
 void
@@ -110,17 +118,4 @@ ballast_choose_file (GtkWindow *parent, const char *title, const char *name, con
   gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (chooser), TRUE);
   g_signal_connect (chooser, "response", G_CALLBACK (on_file_chosen), (gpointer) action);
   gtk_native_dialog_show (GTK_NATIVE_DIALOG (chooser));
-}
-
-GtkBuilder *
-ballast_dialog_load (GtkWindow *parent, const char *name, GObject **dialog)
-{
-  g_autofree char *path = g_strdup_printf ("/io/github/ballast/Ballast/ui/%s.ui", name);
-  GtkBuilder *builder = gtk_builder_new_from_resource (path);
-
-  *dialog = gtk_builder_get_object (builder, "dialog");
-  gtk_window_set_transient_for (GTK_WINDOW (*dialog), parent);
-  g_signal_connect_data (*dialog, "response", G_CALLBACK (g_object_unref), builder, NULL,
-                         G_CONNECT_SWAPPED | G_CONNECT_AFTER);
-  return builder;
 }

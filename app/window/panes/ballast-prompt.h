@@ -39,7 +39,4 @@ void ballast_ask (GtkWindow *parent,
 void
 ballast_choose_file (GtkWindow *parent, const char *title, const char *name, const char *action);
 
-/* The object "dialog" of ui/NAME.ui, over @parent. The builder lasts until it is answered. */
-GtkBuilder *ballast_dialog_load (GtkWindow *parent, const char *name, GObject **dialog);
-
 G_END_DECLS

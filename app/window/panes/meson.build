@@ -5,6 +5,7 @@ window_sources += files(
   'ballast-choosers.c',
   'ballast-code-chooser.c',
   'ballast-compare-bar.c',
+  'ballast-expressions.c',
   'ballast-inspector.c',
   'ballast-prompt.c',
   'ballast-search-bar.c',

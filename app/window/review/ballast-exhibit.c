@@ -8,11 +8,10 @@
 static gboolean
 is_of_what_is_loaded (const BallastFinding *finding, BallastFindings *findings)
 {
-  GPtrArray *captures = ballast_findings_get_review (findings)->captures;
-
   for (guint i = 0; i < finding->captures->len; i++)
     if (ballast_find_source (ballast_findings_get_document (findings),
-                             captures->pdata[g_array_index (finding->captures, guint, i)]) == NULL)
+                             ballast_review_get_capture (ballast_findings_get_review (findings),
+                                                         finding, i)) == NULL)
       return FALSE;
 
   return TRUE;
@@ -53,9 +52,7 @@ ballast_exhibit_new (BallastFindings *findings, GtkWidget *window)
                                               : lineup->n_before;
 
       self->options.names[side] =
-          ((BallastReviewCapture *) self->review->captures
-               ->pdata[g_array_index (self->finding->captures, guint, position)])
-              ->label;
+          ballast_review_get_capture (self->review, self->finding, position)->label;
     }
 
   return self;

@@ -14,6 +14,7 @@ typedef struct
 {
   BallastExhibit *exhibit;
   GFile *file;
+  gboolean is_report;
   char *name;
   GPtrArray *captures; /* those of the review that are loaded already */
 } Job;
@@ -133,8 +134,7 @@ run_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancel
 {
   GError *error = NULL;
 
-  if ((g_task_get_source_tag (task) == ballast_report_in_background ? write_report
-                                                                    : write_view) (data, &error))
+  if ((((Job *) data)->is_report ? write_report : write_view) (data, &error))
     g_task_return_boolean (task, TRUE);
   else
     g_task_return_error (task, error);
@@ -153,14 +153,17 @@ on_done (GObject *document, GAsyncResult *result, gpointer data)
                           error->message);
 }
 
-static void
-start (BallastDocument *document, Job job, gpointer tag)
+void
+ballast_export_in_background (BallastDocument *document,
+                              BallastExhibit *exhibit,
+                              GFile *file,
+                              gboolean is_report)
 {
+  Job job = { exhibit, g_object_ref (file), is_report, g_file_get_basename (file),
+              ballast_review_cache_new () };
   g_autoptr (GTask) task = g_task_new (document, NULL, on_done, NULL);
-  const GPtrArray *captures = job.exhibit->review->captures;
+  const GPtrArray *captures = exhibit->review->captures;
 
-  job.name = g_file_get_basename (g_object_ref (job.file));
-  job.captures = ballast_review_cache_new ();
   for (guint i = 0; i < captures->len; i++)
     {
       BallastSource *source = ballast_find_source (document, captures->pdata[i]);
@@ -169,19 +172,6 @@ start (BallastDocument *document, Job job, gpointer tag)
       g_ptr_array_add (job.captures, capture != NULL ? g_object_ref (capture) : NULL);
     }
 
-  g_task_set_source_tag (task, tag);
   g_task_set_task_data (task, g_memdup2 (&job, sizeof job), free_job);
   ballast_guard_run_task (task, run_in_thread);
-}
-
-void
-ballast_export_in_background (BallastDocument *document, BallastExhibit *exhibit, GFile *file)
-{
-  start (document, (Job){ exhibit, file }, ballast_export_in_background);
-}
-
-void
-ballast_report_in_background (BallastDocument *document, BallastExhibit *exhibit, GFile *file)
-{
-  start (document, (Job){ exhibit, file }, ballast_report_in_background);
 }

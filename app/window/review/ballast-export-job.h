@@ -4,8 +4,10 @@
 
 G_BEGIN_DECLS
 
-/* Each takes @exhibit, writes @file in a thread, and has @document say how it went. */
-void ballast_export_in_background (BallastDocument *document, BallastExhibit *exhibit, GFile *file);
-void ballast_report_in_background (BallastDocument *document, BallastExhibit *exhibit, GFile *file);
+/* Takes @exhibit, writes @file in a thread, and has @document say how it went. */
+void ballast_export_in_background (BallastDocument *document,
+                                   BallastExhibit *exhibit,
+                                   GFile *file,
+                                   gboolean is_report);
 
 G_END_DECLS

@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "app/window/document/ballast-view-actions.h"
+#include "app/window/document/ballast-actions.h"
 #include "app/window/panes/ballast-prompt.h"
 #include "app/window/review/ballast-export-job.h"
 #include "widgets/parts/ballast-theme.h"
@@ -26,137 +26,129 @@ static const struct
   { KIND_DATA, "br" },
 };
 
-/* With the dialog's last answers, once it has been answered. */
 typedef struct
 {
   GtkWindow *window;
   BallastFindings *findings;
+  GtkBuilder *builder; /* of the dialog, which is kept with what was entered; NULL until wanted */
   gboolean is_answered;
-  guint product;
-  double width;
-  double height;
-  double scale;
-  guint is_dark;
-  gboolean strip_home;
-  gboolean strip_strings;
+  BallastExportOptions answers;
 } Exporting;
 
 static void
-on_write (GSimpleAction *action, GVariant *path, gpointer data)
+on_write (Exporting *self, const char *path, gboolean is_report)
 {
-  const Exporting *self = data;
-  BallastDocument *document = ballast_findings_get_document (self->findings);
-  g_autoptr (GFile) file = g_file_parse_name (g_variant_get_string (path, NULL));
+  g_autoptr (GFile) file = g_file_parse_name (path);
   BallastExhibit *exhibit = ballast_exhibit_new (self->findings, GTK_WIDGET (self->window));
 
   if (self->is_answered)
     {
-      exhibit->options.width = (int) self->width;
-      exhibit->options.height = (int) self->height;
-      exhibit->options.scale = self->scale;
-      exhibit->options.style.is_dark = (gboolean) self->is_dark;
-      exhibit->options.keeps_homes = !self->strip_home;
-      exhibit->options.keeps_strings = !self->strip_strings;
+      exhibit->options.width = self->answers.width;
+      exhibit->options.height = self->answers.height;
+      exhibit->options.scale = self->answers.scale;
+      exhibit->options.style.is_dark = self->answers.style.is_dark;
+      exhibit->options.keeps_homes = self->answers.keeps_homes;
+      exhibit->options.keeps_strings = self->answers.keeps_strings;
     }
 
-  if (ballast_action_is (action, "report-to"))
-    ballast_report_in_background (document, exhibit, file);
-  else
-    ballast_export_in_background (document, exhibit, file);
+  ballast_export_in_background (ballast_findings_get_document (self->findings), exhibit, file,
+                                is_report);
+}
+
+static gpointer
+get (Exporting *self, const char *name)
+{
+  return gtk_builder_get_object (self->builder, name);
 }
 
 static void
-on_product_changed (GtkBuilder *builder)
+on_product_changed (Exporting *self)
 {
-  guint product =
-      gtk_drop_down_get_selected (GTK_DROP_DOWN (gtk_builder_get_object (builder, "what")));
-  Kind kind = products[product].kind;
+  guint product = gtk_drop_down_get_selected (get (self, "what"));
 
-  g_object_set (gtk_builder_get_object (builder, "size"), "sensitive", kind == KIND_PICTURE, NULL);
-  g_object_set (gtk_builder_get_object (builder, "scale"), "sensitive", kind == KIND_PICTURE, NULL);
-  g_object_set (gtk_builder_get_object (builder, "colours"), "sensitive", kind != KIND_DATA, NULL);
-  g_object_set (gtk_builder_get_object (builder, "strip_home"), "visible",
-                !g_str_equal (products[product].extension, "pprof"), NULL);
+  gtk_widget_set_sensitive (get (self, "size"), products[product].kind == KIND_PICTURE);
+  gtk_widget_set_sensitive (get (self, "scale"), products[product].kind == KIND_PICTURE);
+  gtk_widget_set_sensitive (get (self, "colours"), products[product].kind != KIND_DATA);
+  gtk_widget_set_visible (get (self, "strip_home"),
+                          !g_str_equal (products[product].extension, "pprof"));
 }
 
 static double
-read_number (GtkBuilder *builder, const char *name)
+read_number (GtkSpinButton *button)
 {
-  GtkSpinButton *button = GTK_SPIN_BUTTON (gtk_builder_get_object (builder, name));
-
   gtk_spin_button_update (button);
   return gtk_spin_button_get_value (button);
 }
 
 static void
-on_answered (GObject *dialog, const char *response, GtkBuilder *builder)
+on_answered (Exporting *self)
 {
-  Exporting *self = g_object_get_data (dialog, "exporting");
   BallastSource *source =
       ballast_document_get_source (ballast_findings_get_document (self->findings));
-  g_autofree char *name = NULL;
-  gboolean is_report;
+  guint product = gtk_drop_down_get_selected (get (self, "what"));
+  gboolean is_report = products[product].kind == KIND_REPORT;
+  g_autofree char *name = g_strjoin (
+      ".", is_report || source == NULL ? _ ("Report") : ballast_source_get_label (source),
+      products[product].extension, NULL);
 
   self->is_answered = TRUE;
-  self->width = read_number (builder, "width");
-  self->height = read_number (builder, "height");
-  self->scale = read_number (builder, "scale");
-  g_object_get (gtk_builder_get_object (builder, "what"), "selected", &self->product, NULL);
-  g_object_get (gtk_builder_get_object (builder, "colours"), "selected", &self->is_dark, NULL);
-  g_object_get (gtk_builder_get_object (builder, "strip_home"), "active", &self->strip_home, NULL);
-  g_object_get (gtk_builder_get_object (builder, "strip_strings"), "active", &self->strip_strings,
-                NULL);
-
-  is_report = products[self->product].kind == KIND_REPORT;
-  name = g_strjoin (".",
-                    is_report || source == NULL ? _ ("Report") : ballast_source_get_label (source),
-                    products[self->product].extension, NULL);
+  self->answers = (BallastExportOptions){
+    .width = (int) read_number (get (self, "width")),
+    .height = (int) read_number (get (self, "height")),
+    .scale = read_number (get (self, "scale")),
+    .style.is_dark = gtk_drop_down_get_selected (get (self, "colours")) != 0,
+    .keeps_homes = !gtk_check_button_get_active (get (self, "strip_home")),
+    .keeps_strings = !gtk_check_button_get_active (get (self, "strip_strings")),
+  };
   ballast_choose_file (self->window, _ ("Export"), name,
                        is_report ? "win.report-to" : "win.export-to");
 }
 
 static void
-on_export (GSimpleAction *action, GVariant *parameter, gpointer data)
+on_export (Exporting *self)
 {
-  Exporting *self = data;
-  GObject *dialog;
-  GtkBuilder *builder = ballast_dialog_load (self->window, "export-dialog", &dialog);
+  if (self->builder == NULL)
+    {
+      self->builder =
+          gtk_builder_new_from_resource ("/io/github/ballast/Ballast/ui/export-dialog.ui");
+      gtk_window_set_transient_for (get (self, "dialog"), self->window);
+      g_signal_connect_swapped (get (self, "what"), "notify::selected",
+                                G_CALLBACK (on_product_changed), self);
+      g_signal_connect_swapped (get (self, "dialog"), "response::accept", G_CALLBACK (on_answered),
+                                self);
+    }
 
+  /* What was unticked and then cancelled must not let private texts out of the next export. */
+  gtk_check_button_set_active (get (self, "strip_home"), !self->answers.keeps_homes);
+  gtk_check_button_set_active (get (self, "strip_strings"), !self->answers.keeps_strings);
   if (!self->is_answered)
-    self->is_dark = ballast_widget_get_style (GTK_WIDGET (self->window)).is_dark;
-
-  g_object_set (gtk_builder_get_object (builder, "what"), "selected", self->product, NULL);
-  g_object_set (gtk_builder_get_object (builder, "width"), "value", self->width, NULL);
-  g_object_set (gtk_builder_get_object (builder, "height"), "value", self->height, NULL);
-  g_object_set (gtk_builder_get_object (builder, "scale"), "value", self->scale, NULL);
-  g_object_set (gtk_builder_get_object (builder, "colours"), "selected", self->is_dark, NULL);
-  g_object_set (gtk_builder_get_object (builder, "strip_home"), "active", self->strip_home, NULL);
-  g_object_set (gtk_builder_get_object (builder, "strip_strings"), "active", self->strip_strings,
-                NULL);
-  on_product_changed (builder);
-
-  g_object_set_data (dialog, "exporting", self);
-  g_signal_connect_object (gtk_builder_get_object (builder, "what"), "notify::selected",
-                           G_CALLBACK (on_product_changed), builder, G_CONNECT_SWAPPED);
-  g_signal_connect (dialog, "response::accept", G_CALLBACK (on_answered), builder);
-  gtk_window_present (GTK_WINDOW (dialog));
+    gtk_drop_down_set_selected (get (self, "colours"),
+                                ballast_widget_get_style (GTK_WIDGET (self->window)).is_dark);
+  gtk_window_present (get (self, "dialog"));
 }
 
-static const GActionEntry entries[] = {
-  { "export", on_export },
-  { "export-to", on_write, "s" },
-  { "report-to", on_write, "s" },
-};
+static void
+free_exporting (Exporting *self)
+{
+  if (self->builder != NULL)
+    g_signal_handlers_disconnect_by_data (get (self, "what"), self);
+
+  g_clear_object (&self->builder);
+  g_free (self);
+}
 
 void
 ballast_add_exporting (GtkApplicationWindow *window, BallastFindings *findings)
 {
+  static const BallastAction actions[] = {
+    { "export", on_export, NULL, "settled" },
+    { "export-to", on_write, "s", "settled", FALSE },
+    { "report-to", on_write, "s", "settled", TRUE },
+    { NULL },
+  };
   Exporting *self = g_new (Exporting, 1);
 
-  *self =
-      (Exporting){ GTK_WINDOW (window), findings,           .width = 1920,        .height = 1080,
-                   .scale = 1,          .strip_home = TRUE, .strip_strings = TRUE };
-  g_object_set_data_full (G_OBJECT (window), "ballast-exporting", self, g_free);
-  ballast_add_settled_actions (G_ACTION_MAP (window), ballast_findings_get_document (findings),
-                               entries, G_N_ELEMENTS (entries), self);
+  *self = (Exporting){ GTK_WINDOW (window), findings };
+  g_signal_connect_swapped (window, "destroy", G_CALLBACK (free_exporting), self);
+  ballast_add_actions (window, self, ballast_findings_get_document (findings), actions);
 }

@@ -2,9 +2,22 @@
 
 #include <glib/gi18n.h>
 
-#include "widgets/parts/ballast-children.h"
-#include "widgets/parts/ballast-labels.h"
-#include "widgets/parts/ballast-worker.h"
+#include "app/window/panes/ballast-expressions.h"
+#include "app/window/review/ballast-finding-item.h"
+#include "model/base/ballast-observable.h"
+#include "widgets/parts/ballast-accessible.h"
+
+G_DECLARE_FINAL_TYPE (BallastFindingRow, ballast_finding_row, BALLAST, FINDING_ROW, GtkListBoxRow)
+
+struct _BallastFindingRow
+{
+  GtkListBoxRow parent_instance;
+
+  BallastFindingItem *item;
+  GtkMenuButton *menu_button;
+};
+
+G_DEFINE_FINAL_TYPE (BallastFindingRow, ballast_finding_row, GTK_TYPE_LIST_BOX_ROW)
 
 /* What can be done to one finding. Each action takes its index. */
 static const struct
@@ -20,147 +33,119 @@ static const struct
   { N_ ("De_lete"), "win.delete-finding", "Delete" },
 };
 
-static guint
-get_index (gpointer controller)
-{
-  return gtk_list_box_row_get_index (
-      GTK_LIST_BOX_ROW (gtk_event_controller_get_widget (controller)));
-}
-
 static GdkContentProvider *
-on_drag (GtkDragSource *source)
+on_drag (GtkListBoxRow *row, double x, double y, GtkDragSource *source)
 {
-  g_autoptr (GdkPaintable) icon =
-      gtk_widget_paintable_new (gtk_event_controller_get_widget (GTK_EVENT_CONTROLLER (source)));
+  g_autoptr (GdkPaintable) icon = gtk_widget_paintable_new (GTK_WIDGET (row));
 
   gtk_drag_source_set_icon (source, icon, 20, 10);
-  return gdk_content_provider_new_typed (G_TYPE_UINT, get_index (source));
+  return gdk_content_provider_new_typed (G_TYPE_UINT, gtk_list_box_row_get_index (row));
 }
 
 static gboolean
-on_drop (GtkEventController *target, const GValue *from)
+on_drop (GtkListBoxRow *row, const GValue *from)
 {
-  return gtk_widget_activate_action (gtk_event_controller_get_widget (target), "win.move-finding",
-                                     "(uu)", g_value_get_uint (from), get_index (target));
+  return gtk_widget_activate_action (GTK_WIDGET (row), "win.move-finding", "(uu)",
+                                     g_value_get_uint (from), gtk_list_box_row_get_index (row));
 }
 
+static gboolean
+on_key (GtkWidget *row, GVariant *action, gpointer data)
+{
+  return gtk_widget_activate_action (row, g_variant_get_string (action, NULL), "u",
+                                     gtk_list_box_row_get_index (GTK_LIST_BOX_ROW (row)));
+}
+
+/* Only when it is opened: a menu costs more than the rest of its row. */
 static void
-make_movable (GtkWidget *row)
+make_menu (GtkMenuButton *button, gpointer row)
 {
-  gpointer source = g_object_new (GTK_TYPE_DRAG_SOURCE, "actions", GDK_ACTION_MOVE, NULL);
-  gpointer target = gtk_drop_target_new (G_TYPE_UINT, GDK_ACTION_MOVE);
-
-  g_signal_connect (source, "prepare", G_CALLBACK (on_drag), NULL);
-  g_signal_connect (target, "drop", G_CALLBACK (on_drop), NULL);
-  gtk_widget_add_controller (row, source);
-  gtk_widget_add_controller (row, target);
-}
-
-static GtkWidget *
-new_menu_button (GtkWidget *row, guint index)
-{
-  GtkEventController *keys = gtk_shortcut_controller_new ();
   g_autoptr (GMenu) menu = g_menu_new ();
 
   for (guint i = 0; i < G_N_ELEMENTS (commands); i++)
     {
       g_autoptr (GMenuItem) item = g_menu_item_new (_ (commands[i].label), NULL);
 
-      g_menu_item_set_action_and_target (item, commands[i].action, "u", index);
+      g_menu_item_set_action_and_target (item, commands[i].action, "u",
+                                         gtk_list_box_row_get_index (row));
       if (commands[i].key != NULL)
-        {
-          g_menu_item_set_attribute (item, "accel", "s", commands[i].key);
-          gtk_shortcut_controller_add_shortcut (
-              GTK_SHORTCUT_CONTROLLER (keys),
-              gtk_shortcut_new_with_arguments (gtk_shortcut_trigger_parse_string (commands[i].key),
-                                               gtk_named_action_new (commands[i].action), "u",
-                                               index));
-        }
+        g_menu_item_set_attribute (item, "accel", "s", commands[i].key);
       g_menu_append_item (menu, item);
     }
-  gtk_widget_add_controller (row, keys);
 
-  return g_object_new (GTK_TYPE_MENU_BUTTON, "menu-model", menu, "icon-name", "view-more-symbolic",
-                       "has-frame", FALSE, "valign", GTK_ALIGN_START, "tooltip-text",
-                       _ ("Edit, move or delete"), NULL);
+  gtk_menu_button_set_menu_model (button, G_MENU_MODEL (menu));
+}
+
+static void
+ballast_finding_row_class_init (BallastFindingRowClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+  const BallastObservable properties[] = {
+    { "item", BALLAST_TYPE_FINDING_ITEM, offsetof (BallastFindingRow, item) },
+    { NULL },
+  };
+  GdkModifierType modifiers;
+  guint key;
+
+  ballast_class_add_properties (klass, properties);
+  gtk_widget_class_set_template_from_resource (widget_class,
+                                               "/io/github/ballast/Ballast/ui/finding-row.ui");
+  gtk_widget_class_bind_template_child (widget_class, BallastFindingRow, menu_button);
+  gtk_widget_class_bind_template_callback (widget_class, on_drag);
+  gtk_widget_class_bind_template_callback (widget_class, on_drop);
+  ballast_widget_class_bind_expressions (widget_class);
+  for (guint i = 0; i < G_N_ELEMENTS (commands); i++)
+    if (commands[i].key != NULL && gtk_accelerator_parse (commands[i].key, &key, &modifiers))
+      gtk_widget_class_add_binding (widget_class, key, modifiers, on_key, "s", commands[i].action);
+}
+
+static void
+ballast_finding_row_init (BallastFindingRow *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+  gtk_menu_button_set_create_popup_func (self->menu_button, make_menu, self, NULL);
 }
 
 static GtkWidget *
-new_row (BallastFindings *findings, guint index)
+new_row (gpointer item, gpointer data)
 {
-  const BallastFinding *finding = ballast_findings_get (findings, index);
-  g_autofree char *number = g_strdup_printf ("%u", index + 1);
-  g_autofree char *caution = ballast_findings_dup_caution (findings, index);
-  GtkWidget *line = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 6);
-  GtkWidget *words = g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "hexpand",
-                                   TRUE, "spacing", 2, NULL);
-  GtkWidget *row = g_object_new (GTK_TYPE_LIST_BOX_ROW, "child", line, NULL);
+  GtkWidget *row = g_object_new (ballast_finding_row_get_type (), "item", item, NULL);
 
-  ballast_box_append_text (GTK_BOX (words), finding->title, "claim", 3);
-  ballast_box_append_text (GTK_BOX (words), finding->note, "detail", 2);
-  ballast_box_append_text (GTK_BOX (words), caution, "warning", 3);
-  gtk_box_append (GTK_BOX (line),
-                  g_object_new (GTK_TYPE_LABEL, "label", number, "valign", GTK_ALIGN_START,
-                                "css-classes", (const char *[]){ "number", NULL }, NULL));
-  gtk_box_append (GTK_BOX (line), words);
-  gtk_box_append (GTK_BOX (line), new_menu_button (row, index));
-  gtk_actionable_set_action_target (GTK_ACTIONABLE (row), "u", index);
-  gtk_actionable_set_action_name (GTK_ACTIONABLE (row), "win.show-finding");
-  make_movable (row);
+  g_signal_connect_object (item, "notify", G_CALLBACK (ballast_accessible_name_by_text), row,
+                           G_CONNECT_SWAPPED | G_CONNECT_AFTER);
   return row;
 }
 
 static void
-mark_shown (GtkListBox *list)
+on_row_activated (GtkWidget *list, GtkListBoxRow *row)
 {
-  guint shown = ballast_findings_get_shown (g_object_get_data (G_OBJECT (list), "findings"));
+  gtk_widget_activate_action (list, "win.show-finding", "u", gtk_list_box_row_get_index (row));
+}
+
+static void
+mark_shown (GtkListBox *list, GParamSpec *property, BallastFindings *findings)
+{
+  guint shown = ballast_findings_get_shown (findings);
 
   gtk_list_box_select_row (
       list, shown != BALLAST_NONE ? gtk_list_box_get_row_at_index (list, (int) shown) : NULL);
 }
 
-/* Not at once: the change may have come from a row's own menu or gesture. */
+/* The keyboard follows a finding that is moved or stepped to. */
 static void
-refill (gpointer data)
+focus_current (GtkListBox *list, BallastFindings *findings)
 {
-  g_autoptr (GtkListBox) list = data;
-  BallastFindings *findings = g_object_get_data (data, "findings");
-  GtkWidget *focus = gtk_widget_get_focus_child (data);
-  guint count = ballast_findings_count (findings);
-  guint focused =
-      focus != NULL ? (guint) gtk_list_box_row_get_index (GTK_LIST_BOX_ROW (focus)) : BALLAST_NONE;
+  guint current = ballast_findings_get_current (findings);
 
-  g_object_set_data (data, "is-due", NULL);
-  if (gtk_widget_get_root (data) == NULL)
-    return;
-
-  ballast_list_box_clear (list);
-  for (guint i = 0; i < count; i++)
-    gtk_list_box_append (list, new_row (findings, i));
-
-  if (focused != BALLAST_NONE && ballast_findings_get_current (findings) != BALLAST_NONE)
-    focused = ballast_findings_get_current (findings);
-  if (focused != BALLAST_NONE && count > 0)
-    gtk_widget_grab_focus (
-        GTK_WIDGET (gtk_list_box_get_row_at_index (list, (int) MIN (focused, count - 1))));
-  mark_shown (list);
-}
-
-static void
-on_changed (GtkListBox *list)
-{
-  if (g_object_get_data (G_OBJECT (list), "is-due") != NULL)
-    return;
-
-  g_object_set_data (G_OBJECT (list), "is-due", list);
-  ballast_call_soon (refill, g_object_ref (list));
+  if (current != BALLAST_NONE && gtk_widget_get_focus_child (GTK_WIDGET (list)) != NULL)
+    gtk_widget_grab_focus (GTK_WIDGET (gtk_list_box_get_row_at_index (list, (int) current)));
 }
 
 void
 ballast_finding_list_bind (GtkListBox *list, BallastFindings *findings)
 {
-  g_object_set_data_full (G_OBJECT (list), "findings", g_object_ref (findings), g_object_unref);
-  g_signal_connect_object (findings, "changed", G_CALLBACK (on_changed), list, G_CONNECT_SWAPPED);
-  g_signal_connect_object (ballast_findings_get_document (findings), "changed",
-                           G_CALLBACK (mark_shown), list, G_CONNECT_SWAPPED);
+  gtk_list_box_bind_model (list, ballast_findings_get_items (findings), new_row, NULL, NULL);
+  g_signal_connect (list, "row-activated", G_CALLBACK (on_row_activated), NULL);
+  g_signal_connect_swapped (findings, "notify::shown", G_CALLBACK (mark_shown), list);
+  g_signal_connect_swapped (findings, "changed", G_CALLBACK (focus_current), list);
 }

@@ -8,17 +8,23 @@ G_BEGIN_DECLS
 
 /* A window's review while it is being edited, with undo.
  *
- * Signals: "changed" for anything that the list shows, and "edited" when there is
- * something new to save. An index that is out of range is ignored.
+ * Properties: "document", which is set once; "items", "empty", "shown" and "has-content".
+ * Signals: "changed" when a finding has, or is shown, and "edited" when there is something new to
+ * save. An index that is out of range is ignored.
  */
 G_DECLARE_FINAL_TYPE (BallastFindings, ballast_findings, BALLAST, FINDINGS, GObject)
 
-BallastFindings *ballast_findings_new (BallastDocument *document);
 BallastDocument *ballast_findings_get_document (BallastFindings *self);
 
 /* Its captures are only ever appended to, and may be changed in place. */
 BallastReview *ballast_findings_get_review (BallastFindings *self);
 guint ballast_findings_count (BallastFindings *self);
+
+/* Of BallastFindingItem. */
+GListModel *ballast_findings_get_items (BallastFindings *self);
+
+/* Whether there is a finding, or a capture is open. */
+gboolean ballast_findings_has_content (BallastFindings *self);
 
 /* NULL when out of range. */
 const BallastFinding *ballast_findings_get (BallastFindings *self, guint index);
@@ -26,8 +32,8 @@ const BallastFinding *ballast_findings_get (BallastFindings *self, guint index);
 /* Takes @review in place of its own, and lists the captures that are there. */
 void ballast_findings_adopt (BallastFindings *self, BallastReview *review);
 
-/* After a change to the review's captures. */
-void ballast_findings_touch (BallastFindings *self);
+/* After a change to the review's captures, which is one to save if they @are_edited. */
+void ballast_findings_follow_captures (BallastFindings *self, gboolean are_edited);
 
 /* These two need a view. The second keeps the title and the note. */
 void ballast_findings_add_shown (BallastFindings *self);

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "app/window/document/ballast-actions.h"
 #include "model/words/ballast-digest.h"
 #include "widgets/parts/ballast-children.h"
 #include "widgets/parts/ballast-labels.h"
@@ -16,9 +17,8 @@ typedef struct
 } Presenting;
 
 static void
-fill_caption (GObject *caption)
+fill_caption (Presenting *self)
 {
-  Presenting *self = g_object_get_data (caption, "presenting");
   BallastFindings *findings = self->parts.findings;
   const BallastView *view = ballast_document_get_view (ballast_findings_get_document (findings));
   guint current = ballast_findings_get_current (findings);
@@ -27,7 +27,7 @@ fill_caption (GObject *caption)
   g_autofree char *position = NULL;
   g_autofree char *headline = NULL;
 
-  if (!gtk_widget_get_visible (GTK_WIDGET (caption)))
+  if (!gtk_widget_get_visible (GTK_WIDGET (self->parts.caption)))
     return;
 
   if (finding != NULL)
@@ -53,16 +53,12 @@ fill_caption (GObject *caption)
 }
 
 static void
-on_present (GSimpleAction *action, GVariant *value, gpointer data)
+on_present (Presenting *self, gboolean is_on, int detail, GtkWidget *window)
 {
-  Presenting *self = data;
-  GtkWidget *window = GTK_WIDGET (self->parts.window);
-  gboolean is_on = g_variant_get_boolean (value);
-
   if (is_on == gtk_widget_get_visible (GTK_WIDGET (self->parts.caption)))
     return;
 
-  g_simple_action_set_state (action, value);
+  ballast_action_set_state (window, "present", g_variant_new_boolean (is_on));
   g_object_set (window, "fullscreened", is_on, NULL);
   (is_on ? gtk_widget_add_css_class : gtk_widget_remove_css_class) (window, "presenting");
   gtk_widget_set_visible (self->parts.header, !is_on);
@@ -79,7 +75,7 @@ on_present (GSimpleAction *action, GVariant *value, gpointer data)
   ballast_viewer_set_presenting (self->parts.viewer, is_on);
   if (is_on && ballast_findings_get_shown (self->parts.findings) == BALLAST_NONE)
     ballast_findings_show (self->parts.findings, 0);
-  fill_caption (G_OBJECT (self->parts.caption));
+  fill_caption (self);
   gtk_widget_grab_focus (GTK_WIDGET (self->parts.viewer));
 }
 
@@ -99,7 +95,7 @@ add_button (Presenting *self, const char *icon, const char *action, guint key, c
 void
 ballast_add_presenting (BallastPresentedParts parts)
 {
-  static const GActionEntry entries[] = { { "present", NULL, NULL, "false", on_present } };
+  static const BallastAction actions[] = { { "present", on_present, .state = "false" }, { NULL } };
   Presenting *self = g_new0 (Presenting, 1);
 
   self->parts = parts;
@@ -109,7 +105,7 @@ ballast_add_presenting (BallastPresentedParts parts)
                                  (const char *[]){ "position", NULL }, NULL);
   self->keys =
       g_object_new (GTK_TYPE_SHORTCUT_CONTROLLER, "propagation-phase", GTK_PHASE_NONE, NULL);
-  g_object_set_data_full (G_OBJECT (parts.caption), "presenting", self, g_free);
+  g_signal_connect_swapped (parts.window, "destroy", G_CALLBACK (g_free), self);
 
   gtk_box_append (parts.caption, GTK_WIDGET (self->words));
   gtk_box_append (parts.caption, GTK_WIDGET (self->position));
@@ -120,11 +116,8 @@ ballast_add_presenting (BallastPresentedParts parts)
   add_button (self, "view-restore-symbolic", "win.present", GDK_KEY_F11,
               _ ("Stop presenting (F11)"));
   gtk_widget_add_controller (GTK_WIDGET (parts.window), self->keys);
-  g_action_map_add_action_entries (G_ACTION_MAP (parts.window), entries, G_N_ELEMENTS (entries),
-                                   self);
-
-  g_signal_connect_object (parts.findings, "changed", G_CALLBACK (fill_caption), parts.caption,
-                           G_CONNECT_SWAPPED);
-  g_signal_connect_object (ballast_findings_get_document (parts.findings), "view-changed",
-                           G_CALLBACK (fill_caption), parts.caption, G_CONNECT_SWAPPED);
+  ballast_add_actions (parts.window, self, NULL, actions);
+  g_signal_connect_swapped (parts.findings, "changed", G_CALLBACK (fill_caption), self);
+  g_signal_connect_swapped (ballast_findings_get_document (parts.findings), "notify::view",
+                            G_CALLBACK (fill_caption), self);
 }

@@ -84,13 +84,13 @@ finish_unpacking (BallastReviewStore *self, Job *job)
         continue;
 
       /* Who has reloaded a file wants to see it; who has asked for a finding, that. */
-      shows_again |= g_object_get_data (G_OBJECT (source), "ballast-reloaded") == NULL;
+      shows_again |= !ballast_source_is_reloaded (source);
       list_again (self, take_capture (self, job, i), source);
     }
 
   if (shows_again)
     ballast_findings_show (self->findings, shown);
-  g_signal_emit_by_name (self->findings, "changed");
+  ballast_findings_follow_captures (self->findings, FALSE);
 }
 
 static gboolean
@@ -176,28 +176,10 @@ finish_hashing (BallastReviewStore *self, Job *job)
                                 (Job){ unpack_again, finish_unpacking, g_object_ref (file->data),
                                        ballast_review_copy (get_review (self)) });
   if (has_changed)
-    g_signal_emit_by_name (self->findings, "changed");
+    ballast_findings_follow_captures (self->findings, FALSE);
 
   self->is_hashing = FALSE;
   follow_sources (self);
-}
-
-/* TRUE once for each capture that it loads, and for a failure to load the first. */
-static gboolean
-notice_load (BallastSource *source)
-{
-  const char *stamp = ballast_source_get_stamp (source);
-  const char *seen = g_object_get_data (G_OBJECT (source), "ballast-load");
-  g_autofree char *load = g_strdup_printf ("%s%p", stamp != NULL ? stamp : "",
-                                           (void *) ballast_source_get_capture (source));
-
-  if (ballast_source_get_file (source) == NULL || ballast_source_is_loading (source) ||
-      g_strcmp0 (load, seen) == 0)
-    return FALSE;
-
-  g_object_set_data (G_OBJECT (source), "ballast-reloaded", seen != NULL ? source : NULL);
-  g_object_set_data_full (G_OBJECT (source), "ballast-load", g_steal_pointer (&load), g_free);
-  return TRUE;
 }
 
 static void
@@ -216,8 +198,9 @@ follow_sources (BallastReviewStore *self)
     {
       g_autoptr (BallastSource) source = g_list_model_get_item (listed, i);
       BallastReviewCapture *capture =
-          notice_load (source) ? ballast_review_add_source (loaded, source, get_review (self))
-                               : NULL;
+          ballast_source_take_news (source)
+              ? ballast_review_add_source (loaded, source, get_review (self))
+              : NULL;
 
       if (capture != NULL && capture->stamp == NULL)
         capture->presence = BALLAST_PRESENCE_MISSING;
@@ -270,7 +253,7 @@ finish_relocating (BallastReviewStore *self, Job *job)
         ballast_list_capture (get_document (self), take_capture (self, job, i));
     }
 
-  ballast_findings_touch (self->findings);
+  ballast_findings_follow_captures (self->findings, TRUE);
   ballast_findings_show (self->findings, current);
   g_signal_emit_by_name (self, "loaded");
 }
@@ -302,5 +285,5 @@ ballast_review_store_accept_changes (BallastReviewStore *self)
       g_clear_pointer (&capture->names_entry, g_free);
     }
 
-  ballast_findings_touch (self->findings);
+  ballast_findings_follow_captures (self->findings, TRUE);
 }

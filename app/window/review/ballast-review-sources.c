@@ -9,7 +9,7 @@ ballast_source_reads (BallastSource *source, const BallastReviewCapture *capture
   GFile *file = ballast_source_get_file (source);
 
   if (capture->presence == BALLAST_PRESENCE_MISSING || (file == NULL) != (capture->file == NULL) ||
-      !ballast_source_has_choices (source, capture->choices))
+      !ballast_choices_equal (ballast_source_get_choices (source), capture->choices))
     return FALSE;
 
   return file != NULL ? g_file_equal (file, capture->file)
@@ -119,10 +119,7 @@ dup_bare_state (const BallastViewState *state)
   BallastViewState *bare = ballast_view_state_copy (state);
 
   ballast_text_set (&bare->select, NULL);
-  ballast_text_set (&bare->budget, NULL);
-  ballast_list_take (&bare->mine, NULL);
-  ballast_list_take (&bare->not_mine, NULL);
-  ballast_list_take (&bare->known, NULL);
+  ballast_view_state_set_settings (bare, &(BallastViewState){ 0 });
   return bare;
 }
 
@@ -183,9 +180,9 @@ drop_unwanted_captures (BallastReview *review, BallastDocument *document)
         g_ptr_array_remove_index (review->captures, n_kept);
     }
 
-  for (guint i = 0; i < review->findings->len; i++)
+  for (guint i = 0; i < review->findings->len && n_kept < n_captures; i++)
     {
-      GArray *indices = ((BallastFinding *) review->findings->pdata[i])->captures;
+      GArray *indices = ballast_review_edit_finding (review, i)->captures;
 
       for (guint j = 0; j < indices->len; j++)
         g_array_index (indices, guint, j) = new_indices[g_array_index (indices, guint, j)];
@@ -220,14 +217,8 @@ ballast_review_dup_with (const BallastReview *review, BallastDocument *document)
 
   enter_sources (copy, document, TRUE);
   drop_unwanted_captures (copy, document);
-  ballast_list_take (&copy->mine, g_strdupv (ballast_workspace_get_libraries (
-                                      ballast_document_get_workspace (document), TRUE)));
-  ballast_list_take (&copy->not_mine, g_strdupv (ballast_workspace_get_libraries (
-                                          ballast_document_get_workspace (document), FALSE)));
-  ballast_text_set (&copy->budget,
-                    ballast_workspace_get_budget (ballast_document_get_workspace (document)));
-  ballast_list_take (&copy->known, g_strdupv (ballast_workspace_get_known (
-                                       ballast_document_get_workspace (document))));
+  ballast_view_state_set_settings (
+      copy->settings, ballast_workspace_get_settings (ballast_document_get_workspace (document)));
   return copy;
 }
 
@@ -249,20 +240,14 @@ ballast_list_capture (BallastDocument *document, const BallastReviewCapture *cap
   return source;
 }
 
-static BallastReviewCapture *
-get_capture (const BallastFinding *finding, const BallastReview *review, guint position)
-{
-  return review->captures->pdata[g_array_index (finding->captures, guint, position)];
-}
-
 BallastReviewCapture *
 ballast_finding_find_capture (const BallastFinding *finding,
                               const BallastReview *review,
                               BallastPresence presence)
 {
   for (guint i = 0; i < finding->captures->len; i++)
-    if (get_capture (finding, review, i)->presence == presence)
-      return get_capture (finding, review, i);
+    if (ballast_review_get_capture (review, finding, i)->presence == presence)
+      return ballast_review_get_capture (review, finding, i);
 
   return NULL;
 }
@@ -277,9 +262,9 @@ ballast_finding_visit (const BallastFinding *finding,
                          ballast_view_state_copy (finding->state) };
 
   for (guint i = 0; i < finding->captures->len; i++)
-    g_ptr_array_add (
-        place.sides[i < finding->n_before ? BALLAST_SIDE_A : BALLAST_SIDE_B],
-        g_object_ref (ballast_list_capture (document, get_capture (finding, review, i))));
+    g_ptr_array_add (place.sides[i < finding->n_before ? BALLAST_SIDE_A : BALLAST_SIDE_B],
+                     g_object_ref (ballast_list_capture (
+                         document, ballast_review_get_capture (review, finding, i))));
 
   ballast_document_select (document, (BallastSelection){ 0 }, FALSE);
   ballast_document_visit (document, place);
@@ -297,7 +282,8 @@ ballast_finding_is_shown (const BallastFinding *finding,
                       ballast_view_state_compare (saved, present) == BALLAST_STAGE_NONE;
 
   for (guint i = 0; i < shown->len && is_shown; i++)
-    is_shown = ballast_source_reads (shown->pdata[i], get_capture (finding, review, i));
+    is_shown =
+        ballast_source_reads (shown->pdata[i], ballast_review_get_capture (review, finding, i));
 
   return is_shown;
 }

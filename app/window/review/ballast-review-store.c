@@ -1,6 +1,7 @@
 #include <glib/gi18n.h>
 
 #include "app/window/review/ballast-review-store-private.h"
+#include "model/base/ballast-observable.h"
 #include "model/base/ballast-save.h"
 
 G_DEFINE_FINAL_TYPE (BallastReviewStore, ballast_review_store, G_TYPE_OBJECT)
@@ -40,7 +41,7 @@ on_job_done (GObject *source, GAsyncResult *result, gpointer data)
     job->finish (self, job);
   g_clear_pointer (&job->sources, g_ptr_array_unref);
   self->n_jobs--;
-  g_signal_emit_by_name (self, "changed");
+  ballast_object_changed (self);
 }
 
 void
@@ -57,7 +58,7 @@ ballast_review_store_queue (BallastReviewStore *self, Job job)
   self->n_jobs++;
   g_task_set_task_data (task, g_memdup2 (&job, sizeof job), free_job);
   g_thread_pool_push (worker, task, NULL);
-  g_signal_emit_by_name (self, "changed");
+  ballast_object_changed (self);
 }
 
 /* FALSE if there is no error to report. */
@@ -201,6 +202,7 @@ on_edited (BallastReviewStore *self)
     keep_draft (self);
   else
     ballast_review_store_discard (self);
+  g_object_notify (G_OBJECT (self), "modified");
 }
 
 /* "a (2).ballast" for "a.ballast". */
@@ -438,10 +440,9 @@ ballast_review_store_is_busy (BallastReviewStore *self)
   return self->n_jobs > 0;
 }
 
-BallastReviewStore *
-ballast_review_store_new (BallastFindings *findings)
+static void
+set_findings (BallastReviewStore *self, BallastFindings *findings)
 {
-  BallastReviewStore *self = g_object_new (BALLAST_TYPE_REVIEW_STORE, NULL);
   g_autoptr (GFile) drafts = new_drafts_folder ();
   g_autofree char *id = g_uuid_string_random ();
   g_autofree char *name = g_strconcat (id, BALLAST_REVIEW_SUFFIX, NULL);
@@ -452,7 +453,6 @@ ballast_review_store_new (BallastFindings *findings)
   g_signal_connect_object (
       ballast_document_get_workspace (ballast_findings_get_document (findings)), "annotated",
       G_CALLBACK (on_edited), self, G_CONNECT_SWAPPED);
-  return self;
 }
 
 static void
@@ -460,18 +460,24 @@ ballast_review_store_finalize (GObject *object)
 {
   BallastReviewStore *self = BALLAST_REVIEW_STORE (object);
 
-  g_object_unref (self->findings);
   g_hash_table_unref (self->hashes);
   g_object_unref (self->draft);
-
-  G_OBJECT_CLASS (ballast_review_store_parent_class)->finalize (object);
+  ballast_object_finalize (object);
 }
 
 static void
 ballast_review_store_class_init (BallastReviewStoreClass *klass)
 {
   static const char *const signals[] = { "changed", "loaded" };
+  const BallastObservable properties[] = {
+    { "findings", BALLAST_TYPE_FINDINGS, offsetof (BallastReviewStore, findings),
+      .set = set_findings },
+    { "file", G_TYPE_FILE, .get = ballast_review_store_get_file },
+    { "modified", G_TYPE_BOOLEAN, .get = ballast_review_store_is_modified },
+    { NULL },
+  };
 
+  ballast_class_add_properties (klass, properties);
   G_OBJECT_CLASS (klass)->finalize = ballast_review_store_finalize;
 
   for (guint i = 0; i < G_N_ELEMENTS (signals); i++)

@@ -10,13 +10,13 @@ G_BEGIN_DECLS
 /* Where a window's review is kept: its file, and a draft that outlives a crash while there
  * are unsaved findings. Files are touched in one thread, in the order asked.
  *
+ * Properties: "findings", which is set once; "file" and "modified".
+ *
  * Signals: "changed"; "loaded"; "saved" with the labels of the captures that were not packed, or
  * NULL; "failed" with a heading and a reason; and "save-refused" with the GFile, the flags and a
  * GError that is one of the questions of ballast_review_file_save().
  */
 G_DECLARE_FINAL_TYPE (BallastReviewStore, ballast_review_store, BALLAST, REVIEW_STORE, GObject)
-
-BallastReviewStore *ballast_review_store_new (BallastFindings *findings);
 
 /* NULL until it is opened or saved. */
 GFile *ballast_review_store_get_file (BallastReviewStore *self);

@@ -2,17 +2,22 @@
 
 #include <glib/gi18n.h>
 
-#include "app/window/document/ballast-view-actions.h"
+#include "app/window/document/ballast-actions.h"
 #include "app/window/review/ballast-exhibit.h"
 #include "model/base/ballast-memory-guard.h"
 #include "model/words/ballast-digest.h"
+
+typedef enum
+{
+  COPIES_TEXT = 1 << 0,
+  COPIES_PICTURE = 1 << 1,
+} Parts;
 
 typedef struct
 {
   BallastExhibit *shown;
   GdkClipboard *clipboard;
-  gboolean wants_text;
-  gboolean wants_picture;
+  Parts parts;
 } Copy;
 
 static void
@@ -30,7 +35,7 @@ copy_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cance
   const Copy *copy = data;
   GError *error = NULL;
   g_autoptr (BallastView) view = ballast_exhibit_dup_view (copy->shown, &error);
-  g_autoptr (GBytes) png = view != NULL && copy->wants_picture
+  g_autoptr (GBytes) png = view != NULL && (copy->parts & COPIES_PICTURE)
                                ? ballast_export (view, &copy->shown->options, &error)
                                : NULL;
   GdkContentProvider *parts[3];
@@ -42,7 +47,7 @@ copy_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cance
       return;
     }
 
-  if (copy->wants_text)
+  if (copy->parts & COPIES_TEXT)
     {
       g_autofree char *markdown =
           ballast_digest_dup_markdown (copy->shown->review, copy->shown->finding, view);
@@ -72,35 +77,31 @@ on_copied (GObject *document, GAsyncResult *result, gpointer data)
 
   gdk_clipboard_set_content (copy->clipboard, content);
   ballast_document_say (BALLAST_DOCUMENT (document), "%s",
-                        !copy->wants_text     ? _ ("Picture copied")
-                        : copy->wants_picture ? _ ("Finding copied, with its picture")
-                                              : _ ("Finding copied"));
+                        copy->parts == COPIES_PICTURE ? _ ("Picture copied")
+                        : copy->parts != COPIES_TEXT  ? _ ("Finding copied, with its picture")
+                                                      : _ ("Finding copied"));
 }
 
 static void
-on_copy (GSimpleAction *action, GVariant *parameter, gpointer window)
+on_copy (BallastFindings *findings, int parts, GtkWidget *window)
 {
-  BallastFindings *findings = g_object_get_data (window, "ballast-findings");
   g_autoptr (GTask) task =
       g_task_new (ballast_findings_get_document (findings), NULL, on_copied, NULL);
-  Copy *copy = g_new0 (Copy, 1);
+  Copy copy = { ballast_exhibit_new (findings, window), gtk_widget_get_clipboard (window), parts };
 
-  *copy = (Copy){ ballast_exhibit_new (findings, window), gtk_widget_get_clipboard (window),
-                  !ballast_action_is (action, "copy-picture"),
-                  !ballast_action_is (action, "copy-markdown") };
-  g_task_set_task_data (task, copy, free_copy);
+  g_task_set_task_data (task, g_memdup2 (&copy, sizeof copy), free_copy);
   ballast_guard_run_task (task, copy_in_thread);
 }
-
-static const GActionEntry entries[] = {
-  { "copy-finding", on_copy },
-  { "copy-markdown", on_copy },
-  { "copy-picture", on_copy },
-};
 
 void
 ballast_add_sharing (GtkApplicationWindow *window, BallastFindings *findings)
 {
-  ballast_add_settled_actions (G_ACTION_MAP (window), ballast_findings_get_document (findings),
-                               entries, G_N_ELEMENTS (entries), window);
+  static const BallastAction actions[] = {
+    { "copy-finding", on_copy, NULL, "settled", COPIES_TEXT | COPIES_PICTURE },
+    { "copy-markdown", on_copy, NULL, "settled", COPIES_TEXT },
+    { "copy-picture", on_copy, NULL, "settled", COPIES_PICTURE },
+    { NULL },
+  };
+
+  ballast_add_actions (window, findings, ballast_findings_get_document (findings), actions);
 }

@@ -3,6 +3,7 @@ window_sources += files(
   'ballast-export-job.c',
   'ballast-exporting.c',
   'ballast-finding-actions.c',
+  'ballast-finding-item.c',
   'ballast-finding-list.c',
   'ballast-findings.c',
   'ballast-presenting.c',

@@ -1,7 +1,6 @@
 #include "app/window/shell/ballast-focus.h"
 
 #include "widgets/parts/ballast-children.h"
-#include "widgets/parts/ballast-controllers.h"
 #include "widgets/table/ballast-table.h"
 
 typedef struct
@@ -168,16 +167,15 @@ list_areas (GtkWidget *window)
 }
 
 static gboolean
-on_key (GtkWindow *window, guint key, guint code, GdkModifierType keys)
+on_key (Guide *self, guint key, guint code, GdkModifierType keys)
 {
-  Guide *self = g_object_get_data (G_OBJECT (window), "focus-guide");
   g_autoptr (GPtrArray) areas = NULL;
   guint step, current;
 
   if (key != GDK_KEY_F6)
     return FALSE;
 
-  areas = list_areas (GTK_WIDGET (window));
+  areas = list_areas (GTK_WIDGET (self->window));
   step = keys & GDK_SHIFT_MASK ? areas->len - 1 : 1;
   current = keys & GDK_SHIFT_MASK ? 0 : areas->len - 1;
   for (guint i = 0; i < areas->len; i++)
@@ -194,7 +192,7 @@ on_key (GtkWindow *window, guint key, guint code, GdkModifierType keys)
     }
 
   self->is_by_keyboard = TRUE;
-  gtk_window_set_focus_visible (window, TRUE);
+  gtk_window_set_focus_visible (self->window, TRUE);
   return TRUE;
 }
 
@@ -207,9 +205,9 @@ on_ring_changed (Guide *self)
 }
 
 static void
-on_pressed (GtkWindow *window)
+on_pressed (Guide *self)
 {
-  ((Guide *) g_object_get_data (G_OBJECT (window), "focus-guide"))->is_by_keyboard = FALSE;
+  self->is_by_keyboard = FALSE;
 }
 
 static void
@@ -221,10 +219,9 @@ on_unmap (Guide *self)
 }
 
 static void
-free_guide (gpointer data)
+free_guide (Guide *self)
 {
-  Guide *self = data;
-
+  g_signal_handlers_disconnect_by_data (self->window, self);
   on_unmap (self);
   g_object_unref (self->focus_signals);
   g_ptr_array_unref (self->trail);
@@ -235,10 +232,13 @@ void
 ballast_guide_focus (GtkWindow *window, GtkWidget *home)
 {
   Guide *self = g_new (Guide, 1);
+  gpointer keys = gtk_event_controller_key_new ();
+  gpointer clicks = g_object_new (GTK_TYPE_GESTURE_CLICK, "button", 0, "propagation-phase",
+                                  GTK_PHASE_CAPTURE, NULL);
 
   *self = (Guide){ window, home, g_ptr_array_new_with_free_func (free_step),
                    g_signal_group_new (GTK_TYPE_WIDGET) };
-  g_object_set_data_full (G_OBJECT (window), "focus-guide", self, free_guide);
+  g_signal_connect_swapped (window, "destroy", G_CALLBACK (free_guide), self);
   g_signal_group_connect_swapped (self->focus_signals, "unmap", G_CALLBACK (on_focus_gone), self);
   g_signal_group_connect_swapped (self->focus_signals, "unrealize", G_CALLBACK (on_focus_removed),
                                   self);
@@ -246,14 +246,11 @@ ballast_guide_focus (GtkWindow *window, GtkWidget *home)
   g_signal_connect_swapped (window, "notify::focus-visible", G_CALLBACK (on_ring_changed), self);
   g_signal_connect_swapped (window, "move-focus", G_CALLBACK (on_move_focus), self);
   g_signal_connect_swapped (window, "unmap", G_CALLBACK (on_unmap), self);
+  g_signal_connect_swapped (keys, "key-pressed", G_CALLBACK (on_key), self);
+  g_signal_connect_swapped (clicks, "pressed", G_CALLBACK (on_pressed), self);
 
   /* A GtkPaned has its own use for F6. */
-  ballast_widget_watch (
-      window,
-      g_object_new (GTK_TYPE_EVENT_CONTROLLER_KEY, "propagation-phase", GTK_PHASE_CAPTURE, NULL),
-      "key-pressed", G_CALLBACK (on_key));
-  ballast_widget_watch (window,
-                        g_object_new (GTK_TYPE_GESTURE_CLICK, "button", 0, "propagation-phase",
-                                      GTK_PHASE_CAPTURE, NULL),
-                        "pressed", G_CALLBACK (on_pressed));
+  gtk_event_controller_set_propagation_phase (keys, GTK_PHASE_CAPTURE);
+  gtk_widget_add_controller (GTK_WIDGET (window), keys);
+  gtk_widget_add_controller (GTK_WIDGET (window), clicks);
 }

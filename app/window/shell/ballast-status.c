@@ -1,8 +1,25 @@
 #include "app/window/shell/ballast-status.h"
 
 #include "app/cli/ballast-output.h"
+#include "app/window/document/ballast-actions.h"
+#include "model/base/ballast-observable.h"
 #include "model/words/ballast-change-words.h"
 #include "model/words/ballast-view-words.h"
+
+G_DECLARE_FINAL_TYPE (BallastStatus, ballast_status, BALLAST, STATUS, GObject)
+
+/* It borrows all three from its window. */
+struct _BallastStatus
+{
+  GObject parent_instance;
+
+  BallastFindings *findings;
+  BallastReviewStore *store;
+  BallastViewer *viewer;
+  gboolean is_ready;
+};
+
+G_DEFINE_FINAL_TYPE (BallastStatus, ballast_status, G_TYPE_OBJECT)
 
 static void
 add_captures (JsonBuilder *json, GListModel *sources)
@@ -101,20 +118,26 @@ add_review (JsonBuilder *json, BallastFindings *findings, BallastReviewStore *st
                                   ballast_review_store_is_busy (store));
 }
 
-char *
-ballast_dup_status (BallastFindings *findings,
-                    BallastReviewStore *store,
-                    gboolean is_painted,
-                    double magnification)
+static gboolean
+is_ready (BallastStatus *self)
+{
+  BallastDocument *document = ballast_findings_get_document (self->findings);
+
+  return ballast_document_get_view (document) != NULL && ballast_viewer_is_current (self->viewer) &&
+         !ballast_document_is_busy (document) && !ballast_document_is_loading (document);
+}
+
+static char *
+dup_json (BallastStatus *self)
 {
   g_autoptr (JsonBuilder) json = json_builder_begin_object (json_builder_new ());
   g_autoptr (JsonNode) root = NULL;
-  BallastDocument *document = ballast_findings_get_document (findings);
+  BallastDocument *document = ballast_findings_get_document (self->findings);
   BallastSource *source = ballast_document_get_source (document);
   const BallastView *view = ballast_document_get_view (document);
 
   add_captures (json, ballast_document_get_sources (document));
-  add_review (json, findings, store);
+  add_review (json, self->findings, self->store);
   if (source != NULL)
     ballast_json_add_text (json, "shown", ballast_source_get_label (source));
   if (ballast_document_is_comparing (document))
@@ -127,12 +150,56 @@ ballast_dup_status (BallastFindings *findings,
     add_view (json, view, ballast_document_get_selection (document));
 
   json_builder_add_double_value (json_builder_set_member_name (json, "magnification"),
-                                 magnification);
-  json_builder_add_boolean_value (json_builder_set_member_name (json, "ready"),
-                                  view != NULL && is_painted &&
-                                      !ballast_document_is_busy (document) &&
-                                      !ballast_document_is_loading (document));
+                                 ballast_viewer_get_magnification (self->viewer));
+  json_builder_add_boolean_value (json_builder_set_member_name (json, "ready"), is_ready (self));
 
   root = json_builder_get_root (json_builder_end_object (json));
   return json_to_string (root, FALSE);
+}
+
+static void
+update (BallastStatus *self)
+{
+  g_object_set (self, "ready", is_ready (self), NULL);
+}
+
+/* Only a property that can be set can be an action. */
+static void
+ignore (BallastStatus *self, gpointer json)
+{
+}
+
+static void
+ballast_status_class_init (BallastStatusClass *klass)
+{
+  const BallastObservable properties[] = {
+    { "json", G_TYPE_STRING, .dup = dup_json, .set = ignore },
+    { "ready", G_TYPE_BOOLEAN, offsetof (BallastStatus, is_ready) },
+    { NULL },
+  };
+
+  ballast_class_add_properties (klass, properties);
+}
+
+static void
+ballast_status_init (BallastStatus *self)
+{
+}
+
+void
+ballast_add_status (GActionMap *map,
+                    BallastFindings *findings,
+                    BallastReviewStore *store,
+                    BallastViewer *viewer)
+{
+  g_autoptr (BallastStatus) self = g_object_new (ballast_status_get_type (), NULL);
+
+  self->findings = findings;
+  self->store = store;
+  self->viewer = viewer;
+  g_signal_connect_object (ballast_findings_get_document (findings), "changed", G_CALLBACK (update),
+                           self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (viewer, "painted", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
+  ballast_add_property_action (map, "status", self, "json");
+  ballast_add_property_action (map, "ready", self, "ready");
 }

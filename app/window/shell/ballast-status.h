@@ -1,13 +1,17 @@
 #pragma once
 
+#include "app/window/panes/ballast-viewer.h"
 #include "app/window/review/ballast-review-store.h"
 
 G_BEGIN_DECLS
 
-/* What a window shows, as the JSON that is the state of its action "status". */
-char *ballast_dup_status (BallastFindings *findings,
-                          BallastReviewStore *store,
-                          gboolean is_painted,
-                          double magnification);
+/* The state of the action "status" is what the window shows, as JSON. It grows with the findings,
+ * so it is made only when it is read, and its changes are not announced. Those of "ready" are: it
+ * is TRUE while the picture on screen is up to date.
+ */
+void ballast_add_status (GActionMap *map,
+                         BallastFindings *findings,
+                         BallastReviewStore *store,
+                         BallastViewer *viewer);
 
 G_END_DECLS

@@ -3,5 +3,6 @@ window_sources += files(
   'ballast-preferences.c',
   'ballast-shortcuts.c',
   'ballast-status.c',
+  'ballast-titles.c',
   'ballast-window.c',
 )

@@ -1,5 +1,6 @@
 """Ballast's window, with what its action "win.status" says that it shows."""
 
+import hashlib
 import json
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -76,6 +77,25 @@ class Window(Application):
     def select(self, name: str) -> None:
         self.activate("win.select-name", name)
         self.expect(selected=name)
+
+
+def write_review(path: Path, n_findings: int) -> Path:
+    """Of STACKS, which it holds. Finding N is titled "Finding N", from 1."""
+    names = ("load", "parse", "read", "draw", "sort", "idle")
+    digest = hashlib.sha256(STACKS.encode()).hexdigest()
+    findings = [
+        {
+            "title": f"Finding {number}",
+            "note": "It is worth a second look, in a note of two lines.",
+            "captures": [0],
+            "view": {"select": names[number % len(names)]},
+        }
+        for number in range(1, n_findings + 1)
+    ]
+    captures = [{"label": "stacks", "text": STACKS, "sha256": digest}]
+    review = {"format": "ballast-review", "version": 1, "captures": captures, "findings": findings}
+    path.write_text(json.dumps(review), encoding="utf-8")
+    return path
 
 
 def open_stacks(desktop: Desktop, ballast: Path, text: str = STACKS) -> Window:

@@ -247,7 +247,7 @@ test_cache_is_shared_and_mended (gconstpointer unused)
       g_autoptr (BallastReview) again = NULL;
       BallastReviewCapture *capture;
 
-      ballast_text_set (&review->budget, round == 0 ? "1GiB" : "2GiB");
+      ballast_text_set (&review->settings->budget, round == 0 ? "1GiB" : "2GiB");
       save (review, "r.ballast", TRUE);
       again = load ("r.ballast");
       assert_capture (again, 0, BALLAST_PRESENCE_SAME, 7);

@@ -127,7 +127,7 @@ test_changed_on_disk (gconstpointer with_captures)
   save (theirs, "r.ballast", 0);
   save (mine, "r.ballast", 0);
 
-  ballast_text_set (&theirs->budget, "1GiB");
+  ballast_text_set (&theirs->settings->budget, "1GiB");
   save (theirs, "r.ballast", 0);
   assert_asks (mine, "r.ballast", 0, G_IO_ERROR_WRONG_ETAG);
   save (mine, "r.ballast", BALLAST_SAVE_OVER_CHANGES);

@@ -43,10 +43,8 @@ static gboolean
 on_state (GSignalInvocationHint *hint, guint n_values, const GValue *values, gpointer data)
 {
   if (GTK_IS_WINDOW (g_value_get_object (&values[0])) &&
-      g_str_equal (g_value_get_string (&values[1]), "status"))
-    report (strstr (g_variant_get_string (g_value_get_variant (&values[2]), NULL), "\"ready\":true")
-                ? "ready"
-                : "busy");
+      g_str_equal (g_value_get_string (&values[1]), "ready"))
+    report (g_variant_get_boolean (g_value_get_variant (&values[2])) ? "ready" : "busy");
 
   return TRUE;
 }

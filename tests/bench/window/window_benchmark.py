@@ -20,10 +20,11 @@ sys.path += [str(HERE.parent), str(HERE.parents[1] / "app" / "window")]
 from application import Application
 from benchmark import run_section
 from desktop import Desktop, open_desktop, stop
+from gvariant import Literal
 from harness import Harness, Row, Section, describe_excess
 from probed import Event, Probed, find_frame, find_longest_turn
 from sections import write_baseline
-from window import EXAMPLES, Window
+from window import EXAMPLES, Window, write_review
 from workloads import Program
 
 WORKLOADS = (
@@ -41,6 +42,7 @@ WORKLOADS = (
 THREE_FRAMES = 50
 PICTURE = ("busy", "ready")
 IDLE_SECONDS = 5
+FEW_FINDINGS, MANY_FINDINGS = 20, 200
 ON_THE_PICTURE, BESIDE_THE_PICTURE = (400, 104), (400, 20)
 
 # The kinds of capture to use, each with the scale of a million nodes, and a search in it.
@@ -103,7 +105,7 @@ class Bench:
         """To the first frame, or with files to the picture that the window comes to rest on."""
         with self.open(*files) as (_, probed):
             events = probed.events()
-        last_busy = max(i for i, event in enumerate(events) if event.kind == "busy")
+        last_busy = max((i for i, event in enumerate(events) if event.kind == "busy"), default=0)
         frame = find_frame(events[last_busy:], "ready") if files else find_frame(events)
         assert frame is not None
         return frame.process
@@ -147,6 +149,37 @@ class Bench:
             costs.append(self.time_steps(file, search))
         for step in costs[0]:
             yield compare(f"{kind}, {step}", costs[0][step], costs[1][step], 2)
+
+    def time_findings(self, count: int) -> dict[str, float]:
+        """All that a step sets off, with the writing of the draft."""
+        review = write_review(self.desktop.home / f"{count}.ballast", count)
+        with self.open(review) as (window, probed):
+
+            def time_action(action: str, parameter: str | None = None) -> float:
+                value = None if parameter is None else Literal(parameter)
+                events = probed.record(partial(window.try_to_activate, action, value))
+                return events[-1].process - events[0].process
+
+            rounds = [
+                {
+                    "show": time_action("win.show-finding", f"uint32 {turn + 1}"),
+                    "edit": time_action("win.describe-finding", f"(uint32 0, '', 'Note {turn}')"),
+                    "move": time_action("win.move-finding", "(uint32 0, uint32 1)"),
+                    "add": time_action("win.add-finding"),
+                    "delete": time_action("win.delete-finding", "uint32 0"),
+                }
+                for turn in range(5)
+            ]
+            if len(window.status()["findings"]) != count:
+                raise ValueError("a finding was not added or not deleted")
+            window.activate("win.discard-and-close")
+            window.wait_for_exit()
+        return {step: statistics.median(costs[step] for costs in rounds) for step in rounds[0]}
+
+    def describe_findings(self, harness: Harness, kind: str) -> Iterator[Row]:
+        few, many = self.time_findings(FEW_FINDINGS), self.time_findings(MANY_FINDINGS)
+        for step in few:
+            yield compare(step, few[step], many[step], 1.5)
 
     def time_stalls(self, file: Path, baseline: Path | None) -> dict[str, float]:
         """After an example, so that loading fonts and icons counts as part of the start."""
@@ -237,6 +270,12 @@ def list_sections(bench: Bench) -> dict[str, Section]:
             MILLIONS,
             bench.describe_steps,
         ),
+        "findings": Section(
+            "A step in a review, by the number of findings: ms of all threads",
+            ("Step", str(FEW_FINDINGS), str(MANY_FINDINGS), "Ratio", "Target"),
+            ("review",),
+            bench.describe_findings,
+        ),
         "stalls": Section(
             f"The longest turn of the main loop: ms of the main thread, at most {THREE_FRAMES}",
             ("Capture", *STALL_JOBS),
@@ -263,7 +302,7 @@ def main() -> int:
     for name in ("ballast", "ballast_cli", "probe", "empty_window"):
         parser.add_argument(name, type=lambda text: Path(text).resolve())
     parser.add_argument("kinds", nargs="*", help="of workload; default: all")
-    parser.add_argument("--section", action="append", help="start, steps, stalls, cancel or rest")
+    parser.add_argument("--section", action="append", help="as named in list_sections()")
     parser.add_argument("--runs", type=int, default=3)
     arguments = parser.parse_intermixed_args()
 

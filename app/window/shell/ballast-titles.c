@@ -1,0 +1,85 @@
+#include "app/window/shell/ballast-titles.h"
+
+#include <glib/gi18n.h>
+
+#include "app/workspace/ballast-place.h"
+
+static char *
+dup_title (gpointer window, const BallastPlace *place)
+{
+  const char *label;
+
+  if (place == NULL)
+    return g_strdup (_ ("Ballast"));
+
+  label = ballast_source_get_label (ballast_place_get_main_source (place));
+  if (ballast_place_is_comparison (place))
+    return g_strjoin (" → ", ballast_source_get_label (place->sides[BALLAST_SIDE_A]->pdata[0]),
+                      label, NULL);
+  if (place->is_series)
+    return g_strjoin (" … ", ballast_source_get_label (place->sides[BALLAST_SIDE_B]->pdata[0]),
+                      label, NULL);
+
+  return g_strdup (label);
+}
+
+static char *
+dup_window_title (gpointer window, const BallastPlace *place)
+{
+  g_autofree char *title = dup_title (window, place);
+
+  return place != NULL ? g_strdup_printf (_ ("%s – Ballast"), title) : g_steal_pointer (&title);
+}
+
+static char *
+dup_subtitle (gpointer window, const BallastPlace *place)
+{
+  BallastCapture *capture =
+      place != NULL ? ballast_source_get_capture (ballast_place_get_main_source (place)) : NULL;
+
+  if (place != NULL && ballast_place_is_comparison (place))
+    return g_strdup (_ ("A is the baseline"));
+  if (place != NULL && place->is_series)
+    return g_strdup_printf (_ ("A series of %u captures"), place->sides[BALLAST_SIDE_B]->len);
+
+  return capture != NULL
+             ? g_strjoin (" · ", ballast_capture_get_format (capture),
+                          ballast_capture_get_text (capture, BALLAST_FACT_PROCESS), NULL)
+             : NULL;
+}
+
+/* Of the page that stands in for the view. */
+static char *
+dup_page_title (gpointer window, const BallastPlace *place, const char *error)
+{
+  if (place == NULL)
+    return NULL;
+  if (ballast_place_is_comparison (place))
+    return g_strdup (error != NULL ? _ ("Could not compare") : _ ("Comparing"));
+  if (place->is_series)
+    return g_strdup (error != NULL ? _ ("Could not follow the series")
+                                   : _ ("Looking for what grows"));
+
+  return g_strdup_printf (error != NULL ? _ ("Could not open %s") : _ ("Reading %s"),
+                          ballast_source_get_label (ballast_place_get_main_source (place)));
+}
+
+static char *
+dup_review_name (gpointer window, GFile *file, gboolean is_modified)
+{
+  g_autofree char *path = file != NULL ? g_file_get_parse_name (file) : NULL;
+
+  return is_modified    ? g_strdup (_ ("not saved"))
+         : path != NULL ? g_path_get_basename (path)
+                        : NULL;
+}
+
+void
+ballast_widget_class_bind_titles (GtkWidgetClass *widget_class)
+{
+  gtk_widget_class_bind_template_callback (widget_class, dup_title);
+  gtk_widget_class_bind_template_callback (widget_class, dup_window_title);
+  gtk_widget_class_bind_template_callback (widget_class, dup_subtitle);
+  gtk_widget_class_bind_template_callback (widget_class, dup_page_title);
+  gtk_widget_class_bind_template_callback (widget_class, dup_review_name);
+}
