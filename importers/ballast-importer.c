@@ -40,10 +40,9 @@ check_choices (BallastCapture *capture, GHashTable *wanted, GError **error)
         continue;
 
       offered = choice != NULL ? g_strjoinv (", ", choice->values) : g_strdup (_ ("none"));
-      g_set_error (error, BALLAST_ERROR, BALLAST_ERROR_OPTION,
-                   _ ("This capture has no %s “%s”. It has: %s."), (char *) option, (char *) value,
-                   offered);
-      return FALSE;
+      return ballast_fail (error, BALLAST_ERROR_OPTION,
+                           _ ("This capture has no %s “%s”. It has: %s."), (char *) option,
+                           (char *) value, offered);
     }
 
   return TRUE;

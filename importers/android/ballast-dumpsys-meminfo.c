@@ -521,12 +521,9 @@ meminfo_parse (BallastInput *input, BallastBuilder *builder, GError **error)
   else if (parser.device.rows.len > 0)
     build_device (&parser.device);
   else if (parser.has_failed_reading)
-    {
-      g_set_error_literal (error, BALLAST_ERROR, BALLAST_ERROR_MALFORMED,
-                           _ ("The reading failed: “No process found”. Check the package's name, "
-                              "and that the app is running."));
-      return FALSE;
-    }
+    return ballast_fail (error, BALLAST_ERROR_MALFORMED,
+                         _ ("The reading failed: “No process found”. Check the package's name, "
+                            "and that the app is running."));
   else
     return ballast_input_fail (
         input, error,

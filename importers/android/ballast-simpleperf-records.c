@@ -104,8 +104,7 @@ push_frame (const BallastSimpleperfBlock *block,
       ballast_android_is_unsymbolised (ballast_simpleperf_block_get_text (block, name), &named))
     frame.module = ballast_builder_intern (block->builder, named);
 
-  return ballast_builder_push (block->builder, callers,
-                               ballast_builder_intern_frame (block->builder, frame));
+  return ballast_builder_push_frame (block->builder, callers, frame);
 }
 
 static void

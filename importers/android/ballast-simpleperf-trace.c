@@ -296,13 +296,6 @@ finish (Parser *self, GError **error)
 }
 
 static gboolean
-refuse (GError **error, const char *message)
-{
-  g_set_error_literal (error, BALLAST_ERROR, BALLAST_ERROR_MALFORMED, message);
-  return FALSE;
-}
-
-static gboolean
 trace_parse (BallastInput *input, BallastBuilder *builder, GError **error)
 {
   g_autoptr (BallastRecording) recording = ballast_recording_new (input, builder);
@@ -317,8 +310,9 @@ trace_parse (BallastInput *input, BallastBuilder *builder, GError **error)
   if (ballast_span_starts_with (header, MAGIC))
     {
       if (ballast_le_get (header, strlen (MAGIC), 2) != 1)
-        return refuse (error, _ ("Expected version 1 of simpleperf's trace format. Open the "
-                                 "perf.data that this trace came from."));
+        return ballast_fail (error, BALLAST_ERROR_MALFORMED,
+                             _ ("Expected version 1 of simpleperf's trace format. Open the "
+                                "perf.data that this trace came from."));
       ballast_input_skip (input, HEADER_SIZE);
     }
 
@@ -327,8 +321,9 @@ trace_parse (BallastInput *input, BallastBuilder *builder, GError **error)
     return FALSE;
 
   if (!is_whole && g_hash_table_size (files) == 0)
-    return refuse (error, _ ("The trace is cut off or damaged before the names of its functions. "
-                             "Export or copy it again."));
+    return ballast_fail (error, BALLAST_ERROR_MALFORMED,
+                         _ ("The trace is cut off or damaged before the names of its functions. "
+                            "Export or copy it again."));
   if (!is_whole)
     ballast_builder_warn_cut_off (builder,
                                   _ ("The trace is cut off or damaged, so some functions and "

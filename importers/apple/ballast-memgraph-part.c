@@ -76,9 +76,8 @@ ballast_memgraph_part_copy_stack (BallastMemgraphPart *self, BallastStackId stac
       frame.name = ballast_memgraph_part_copy_string (self, frame.name);
       frame.module = ballast_memgraph_part_copy_string (self, frame.module);
       frame.file = ballast_memgraph_part_copy_string (self, frame.file);
-      self->stacks[id] =
-          ballast_builder_push (self->builder, self->stacks[from->stacks.items[id].parent],
-                                ballast_builder_intern_frame (self->builder, frame));
+      self->stacks[id] = ballast_builder_push_frame (
+          self->builder, self->stacks[from->stacks.items[id].parent], frame);
     }
 
   return self->stacks[stack];

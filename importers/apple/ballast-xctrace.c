@@ -310,8 +310,7 @@ push_innermost (Parser *self, BallastFrame frame)
                                                       ballast_span (BALLAST_UNLISTED_CALLERS));
 
   self->lacks_callers = TRUE;
-  return ballast_builder_push (self->builder, callers,
-                               ballast_builder_intern_frame (self->builder, frame));
+  return ballast_builder_push_frame (self->builder, callers, frame);
 }
 
 static void
@@ -455,11 +454,10 @@ finish (Parser *self, GError **error)
               ? g_strdup_printf (_ ("The table “%s” holds no samples."), self->other_schema)
               : g_strdup (_ ("The export holds no samples."));
 
-      g_set_error (error, BALLAST_ERROR, BALLAST_ERROR_MALFORMED,
-                   _ ("%s Record with Time Profiler, and export with --xpath "
-                      "'//table[@schema=\"time-profile\"]'."),
-                   found);
-      return FALSE;
+      return ballast_fail (error, BALLAST_ERROR_MALFORMED,
+                           _ ("%s Record with Time Profiler, and export with --xpath "
+                              "'//table[@schema=\"time-profile\"]'."),
+                           found);
     }
 
   if (!self->is_over)

@@ -162,13 +162,6 @@ warn_of_doubts (BallastPprofFile *file, guint32 n_skipped)
 }
 
 static gboolean
-fail (GError **error, const char *message)
-{
-  g_set_error_literal (error, BALLAST_ERROR, BALLAST_ERROR_MALFORMED, message);
-  return FALSE;
-}
-
-static gboolean
 pprof_parse (BallastInput *input, BallastBuilder *builder, GError **error)
 {
   g_auto (BallastPprofFile) file = { .input = input, .builder = builder };
@@ -179,15 +172,17 @@ pprof_parse (BallastInput *input, BallastBuilder *builder, GError **error)
   if (!ballast_pprof_file_read (&file, error))
     return FALSE;
   if (!ballast_pprof_metrics_init (&metrics, &file))
-    return fail (error, _ ("Expected the profile's sample types and their names. It is cut off or "
-                           "damaged; copy or record it again."));
+    return ballast_fail (error, BALLAST_ERROR_MALFORMED,
+                         _ ("Expected the profile's sample types and their names. It is cut off or "
+                            "damaged; copy or record it again."));
 
   ballast_pprof_labels_init (&labels, &file);
   ballast_pprof_drop_frames (&file);
   n_skipped = add_samples (&file, &metrics, &labels);
   if (n_skipped > 0 && n_skipped == ballast_pprof_file_count (&file, BALLAST_PPROF_SAMPLES))
-    return fail (error, _ ("Expected one value for each sample type, which no sample has. Check "
-                           "that the file is one profile and not several joined."));
+    return ballast_fail (error, BALLAST_ERROR_MALFORMED,
+                         _ ("Expected one value for each sample type, which no sample has. Check "
+                            "that the file is one profile and not several joined."));
 
   set_process (&file);
   set_times (&file, &metrics);

@@ -313,13 +313,11 @@ add_records (Parser *self, GError **error)
       BallastStack stack = self->numbered.stacks.items[i];
 
       if (stack.frame >= self->frames.len)
-        {
-          g_set_error (error, BALLAST_ERROR, BALLAST_ERROR_MALFORMED,
-                       _ ("A profile refers to frame %u, but “shared” lists only %u. Export the "
-                          "file again."),
-                       stack.frame, self->frames.len);
-          return FALSE;
-        }
+        return ballast_fail (
+            error, BALLAST_ERROR_MALFORMED,
+            _ ("A profile refers to frame %u, but “shared” lists only %u. Export the "
+               "file again."),
+            stack.frame, self->frames.len);
 
       stacks[i] = ballast_builder_push (self->builder, stacks[stack.parent],
                                         self->frames.items[stack.frame]);

@@ -543,9 +543,8 @@ ballast_input_fail (BallastInput *self, GError **error, const char *format, ...)
   message = g_strdup_vprintf (format, arguments);
   va_end (arguments);
 
-  g_set_error (error, BALLAST_ERROR, BALLAST_ERROR_MALFORMED, "%s: %s%s", position, message,
-               self->is_cut_off ? _ (" The compressed file is also cut off.") : "");
-  return FALSE;
+  return ballast_fail (error, BALLAST_ERROR_MALFORMED, "%s: %s%s", position, message,
+                       self->is_cut_off ? _ (" The compressed file is also cut off.") : "");
 }
 
 static void

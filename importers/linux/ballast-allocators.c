@@ -58,8 +58,8 @@ ballast_is_allocator (const char *function, const char *module)
   return FALSE;
 }
 
-static void
-cut_allocators (BallastBuilder *builder, gpointer data)
+void
+ballast_cut_allocators (BallastBuilder *builder, gpointer data)
 {
   const BallastStacks *stacks = ballast_builder_get_stacks (builder);
   g_autofree guint8 *is_allocator = g_new0 (guint8, stacks->frames.len);
@@ -84,10 +84,4 @@ cut_allocators (BallastBuilder *builder, gpointer data)
     }
 
   ballast_builder_cut_stacks (builder, cuts);
-}
-
-void
-ballast_builder_drop_allocators (BallastBuilder *builder)
-{
-  ballast_builder_when_named (builder, cut_allocators, NULL, NULL);
 }

@@ -9,7 +9,7 @@ G_BEGIN_DECLS
  */
 gboolean ballast_is_allocator (const char *function, const char *module);
 
-/* Takes such frames off the inner end of every stack, once they have their names. */
-void ballast_builder_drop_allocators (BallastBuilder *builder);
+/* A BallastNamedFunc that takes such frames off the inner end of every stack. */
+void ballast_cut_allocators (BallastBuilder *builder, gpointer data);
 
 G_END_DECLS

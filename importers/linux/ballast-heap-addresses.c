@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "importers/linux/ballast-allocators.h"
+#include "model/base/ballast-sort.h"
 #include "model/capture/ballast-unnamed.h"
 
 /* A run of BallastHeapAddresses.frames. */
@@ -162,32 +163,15 @@ ballast_heap_addresses_read_mapping (BallastHeapAddresses *self, BallastSpan lin
   return TRUE;
 }
 
-static int
-compare_mappings (const void *a, const void *b)
-{
-  const Mapping *first = a, *second = b;
-
-  return (first->start > second->start) - (first->start < second->start);
-}
-
 static BallastAddress
 locate (BallastHeapAddresses *self, guint64 address)
 {
   const Mapping *mapping;
-  guint32 low = 0;
-
-  for (guint32 high = self->mappings.len; low < high;)
-    {
-      guint32 middle = low + (high - low) / 2;
-
-      if (self->mappings.items[middle].start < address)
-        low = middle + 1;
-      else
-        high = middle;
-    }
+  gsize low = ballast_count_keys_up_to (self->mappings.items, self->mappings.len, sizeof (Mapping),
+                                        address - 1);
 
   /* A call at the very end of a mapping returns to just past it. */
-  mapping = low > 0 ? &self->mappings.items[low - 1] : NULL;
+  mapping = low > 0 && address > 0 ? &self->mappings.items[low - 1] : NULL;
   if (mapping == NULL || address > mapping->end || mapping->module == BALLAST_NONE)
     return (BallastAddress){ BALLAST_NONE, BALLAST_ADDRESS_VIRTUAL, address };
 
@@ -213,7 +197,7 @@ ballast_heap_addresses_locate (BallastHeapAddresses *self)
 
   ballast_index_clear (&self->index);
   if (self->mappings.len > 1)
-    qsort (self->mappings.items, self->mappings.len, sizeof (Mapping), compare_mappings);
+    qsort (self->mappings.items, self->mappings.len, sizeof (Mapping), ballast_compare_keys);
 
   for (guint32 id = 0; fits && id < self->addresses.len; id++)
     {

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "importers/linux/ballast-allocators.h"
+#include "model/capture/ballast-builder-rewrite.h"
 
 static const struct
 {
@@ -187,7 +188,7 @@ ballast_heap_profile_finish (BallastHeapProfile *self)
   if (!ballast_builder_has_failed (self->builder))
     ballast_heap_addresses_locate (self->addresses);
   add_records (self);
-  ballast_builder_drop_allocators (self->builder);
+  ballast_builder_when_named (self->builder, ballast_cut_allocators, NULL, NULL);
   ballast_builder_add_stack_groupings (self->builder);
   ballast_builder_set_default_chart (self->builder, "flame");
 }

@@ -140,7 +140,6 @@ eat_string (Heaptrack *self, BallastSpan *rest, BallastStringId *string)
 static gboolean
 read_address (Heaptrack *self, BallastSpan rest)
 {
-  BallastStrings *strings = ballast_builder_get_strings (self->builder);
   Address address = { self->frames.len };
   BallastFrameId frames[MAX_INLINED];
   BallastFrame frame;
@@ -160,8 +159,8 @@ read_address (Heaptrack *self, BallastSpan rest)
       frame.line = (guint32) line;
       frame.is_inlined = rest.len > 0;
       if (address.n_allocators == address.n_frames &&
-          ballast_is_allocator (ballast_strings_get (strings, frame.name),
-                                ballast_strings_get (strings, frame.module)))
+          ballast_is_allocator (ballast_builder_get_span (self->builder, frame.name).data,
+                                ballast_builder_get_span (self->builder, frame.module).data))
         address.n_allocators++;
       frames[address.n_frames++] =
           frame.name != BALLAST_STRING_EMPTY

@@ -455,27 +455,21 @@ add_record (Log *self, const char *state, BallastStringId name, const gint64 *va
     ballast_builder_add_record (self->builder, BALLAST_STACK_ROOT, texts, values);
 }
 
-static guint
-add_metric (Log *self, const char *name, const char *label, const char *meaning)
-{
-  return ballast_builder_add_metric (self->builder, name, label, BALLAST_UNIT_BYTES, meaning);
-}
-
 static void
 add_report (Log *self, const Report *report)
 {
   BallastBuilder *builder = self->builder;
-  guint system = add_metric (
-      self, "system", _ ("From the system"),
+  guint system = ballast_builder_add_metric (
+      builder, "system", _ ("From the system"), BALLAST_UNIT_BYTES,
       _ ("A byte that the allocator has taken from the system, whether or not it is resident."));
   guint held;
 
-  add_metric (
-      self, "in_use", _ ("In use"),
+  ballast_builder_add_metric (
+      builder, "in_use", _ ("In use"), BALLAST_UNIT_BYTES,
       _ ("A byte of a block that the program has not freed, with the allocator's rounding."));
-  held =
-      add_metric (self, "free", _ ("Held but free"),
-                  _ ("A byte that the allocator keeps for later blocks and has not given back."));
+  held = ballast_builder_add_metric (
+      builder, "free", _ ("Held but free"), BALLAST_UNIT_BYTES,
+      _ ("A byte that the allocator keeps for later blocks and has not given back."));
   if (report->released != BALLAST_UNKNOWN)
     ballast_builder_set_bytes (builder, "released_to_the_system", report->released);
 

@@ -105,13 +105,6 @@ has_feature (const BallastPerfFile *self, guint feature)
   return (ballast_le_get (self->bytes, HEADER_FEATURES + feature / 8, 1) >> feature % 8 & 1) != 0;
 }
 
-static gboolean
-refuse (GError **error, BallastError code, const char *message)
-{
-  g_set_error_literal (error, BALLAST_ERROR, code, message);
-  return FALSE;
-}
-
 /* The names come after the records, so the file cannot be streamed. */
 static gboolean
 load (BallastPerfFile *self, BallastInput *input, GError **error)
@@ -129,9 +122,10 @@ load (BallastPerfFile *self, BallastInput *input, GError **error)
 
   self->bytes = ballast_input_peek (input, MAX_UNMAPPED_SIZE + 1);
   if (self->bytes.len > MAX_UNMAPPED_SIZE)
-    return refuse (error, BALLAST_ERROR_LIMIT,
-                   _ ("A compressed or piped perf.data may hold up to 1 GiB. Save this one as a "
-                      "plain file and open that."));
+    return ballast_fail (
+        error, BALLAST_ERROR_LIMIT,
+        _ ("A compressed or piped perf.data may hold up to 1 GiB. Save this one as a "
+           "plain file and open that."));
 
   return ballast_input_finish (input, error);
 }
@@ -144,8 +138,8 @@ check_header (const BallastPerfFile *self, GError **error)
   if (ballast_span_starts_with (self->bytes, BALLAST_PERF_SWAPPED_MAGIC))
     kind = _ ("on a big-endian machine");
   else if (!ballast_span_starts_with (self->bytes, BALLAST_PERF_MAGIC))
-    return refuse (error, BALLAST_ERROR_MALFORMED,
-                   _ ("Expected a perf.data recording, which starts with “PERFILE2”."));
+    return ballast_fail (error, BALLAST_ERROR_MALFORMED,
+                         _ ("Expected a perf.data recording, which starts with “PERFILE2”."));
   else if (ballast_le_get (self->bytes, HEADER_OWN_SIZE, 8) == PIPE_HEADER_SIZE)
     kind = _ ("to a pipe");
   else if (self->bytes.len >= HEADER_SIZE && has_feature (self, BALLAST_PERF_FEATURE_FOLDER))
@@ -175,12 +169,13 @@ read_attrs (BallastPerfFile *self, GError **error)
 
   if (self->bytes.len < HEADER_SIZE || size < MIN_ATTR_SIZE + SECTION_SIZE ||
       !get_section (self, self->bytes, HEADER_ATTRS, &table) || table.len < size)
-    return refuse (error, BALLAST_ERROR_MALFORMED,
-                   _ ("The recording's header is cut off or damaged. Copy it again as binary data, "
-                      "with “adb pull” rather than “adb shell cat”."));
+    return ballast_fail (
+        error, BALLAST_ERROR_MALFORMED,
+        _ ("The recording's header is cut off or damaged. Copy it again as binary data, "
+           "with “adb pull” rather than “adb shell cat”."));
   if (table.len / size > MAX_EVENTS)
-    return refuse (error, BALLAST_ERROR_LIMIT,
-                   _ ("The recording has more than 1,024 events. Record fewer at a time."));
+    return ballast_fail (error, BALLAST_ERROR_LIMIT,
+                         _ ("The recording has more than 1,024 events. Record fewer at a time."));
 
   while (ballast_le_take_items (&table, size, 1, &entry))
     {

@@ -3,6 +3,7 @@
 #include "importers/io/ballast-little-endian.h"
 #include "importers/io/ballast-protobuf.h"
 #include "importers/symbols/ballast-demangle.h"
+#include "model/base/ballast-sort.h"
 
 enum
 {
@@ -41,14 +42,6 @@ ballast_perf_symbols_free (BallastPerfSymbols *self)
   g_free (self);
 }
 
-static int
-compare_symbols (gconstpointer a, gconstpointer b)
-{
-  const Symbol *first = a, *second = b;
-
-  return (first->address > second->address) - (first->address < second->address);
-}
-
 BallastPerfSymbols *
 ballast_perf_symbols_new_from_struct (BallastSpan entry)
 {
@@ -73,7 +66,7 @@ ballast_perf_symbols_new_from_struct (BallastSpan entry)
   if (self->kind != BALLAST_PERF_KIND_DEX && entry.len >= 8)
     self->code_offset = ballast_le_get (entry, 0, 8);
 
-  g_array_sort (self->symbols, compare_symbols);
+  g_array_sort (self->symbols, ballast_compare_keys);
   return g_steal_pointer (&self);
 }
 
@@ -115,7 +108,7 @@ ballast_perf_symbols_new_from_protobuf (BallastSpan entry)
              ballast_protobuf_read_numbers (field.bytes, numbers, G_N_ELEMENTS (numbers)))
       self->code_offset = numbers[1];
 
-  g_array_sort (self->symbols, compare_symbols);
+  g_array_sort (self->symbols, ballast_compare_keys);
   return entry.len == 0 ? g_steal_pointer (&self) : NULL;
 }
 
@@ -136,25 +129,17 @@ ballast_perf_symbols_new_from_kallsyms (BallastSpan text)
         g_array_append_val (self->symbols, symbol);
     }
 
-  g_array_sort (self->symbols, compare_symbols);
+  g_array_sort (self->symbols, ballast_compare_keys);
   return self;
 }
 
 guint32
 ballast_perf_symbols_find (const BallastPerfSymbols *self, guint64 address)
 {
-  guint low = 0, high = self != NULL ? self->symbols->len : 0;
+  guint low = self != NULL ? ballast_count_keys_up_to (self->symbols->data, self->symbols->len,
+                                                       sizeof (Symbol), address)
+                           : 0;
   const Symbol *symbol;
-
-  while (low < high)
-    {
-      guint middle = low + (high - low) / 2;
-
-      if (g_array_index (self->symbols, Symbol, middle).address <= address)
-        low = middle + 1;
-      else
-        high = middle;
-    }
 
   if (low == 0)
     return BALLAST_NONE;

@@ -318,18 +318,12 @@ weigh_direction (const BallastPerfTrees *self)
 }
 
 static BallastStackId
-push_frame (BallastPerfTrees *self, BallastStackId callers, BallastFrame frame)
-{
-  return ballast_builder_push (self->builder, callers,
-                               ballast_builder_intern_frame (self->builder, frame));
-}
-
-static BallastStackId
 push_caller (BallastPerfTrees *self, BallastStackId callers, BallastStringId name)
 {
-  return push_frame (self, callers,
-                     (BallastFrame){ name, GPOINTER_TO_UINT (g_hash_table_lookup (
-                                               self->modules, GUINT_TO_POINTER (name))) });
+  return ballast_builder_push_frame (
+      self->builder, callers,
+      (BallastFrame){
+          name, GPOINTER_TO_UINT (g_hash_table_lookup (self->modules, GUINT_TO_POINTER (name))) });
 }
 
 static BallastStackId
@@ -395,7 +389,7 @@ add_path (BallastPerfTrees *self, const Tree *tree, const Node *end, const Node 
       path.is_partial = TRUE;
     }
 
-  path.stack = push_frame (self, path.stack, tree->row.frame);
+  path.stack = ballast_builder_push_frame (self->builder, path.stack, tree->row.frame);
   ballast_check_memory (self->builder, ballast_array_append (&self->paths, path));
 }
 
@@ -492,7 +486,7 @@ fit_paths (BallastPerfTrees *self, const BallastPerfRow *row, const Path *paths,
           self->nodes.len > 0 ? push_gap (self, BALLAST_STACK_ROOT) : BALLAST_STACK_ROOT;
 
       if (row->frame.name != BALLAST_STRING_EMPTY)
-        stack = push_frame (self, stack, row->frame);
+        stack = ballast_builder_push_frame (self->builder, stack, row->frame);
       self->partial += row->self - account.weight;
       add_record (self, &account, stack, row->self - account.weight);
     }

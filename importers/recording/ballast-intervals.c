@@ -3,6 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "model/base/ballast-sort.h"
+
 #define MAX_DURATION 1e18
 
 /* More would take time to sort, and not change the median. */
@@ -23,14 +25,6 @@ ballast_intervals_add (BallastIntervals *self, BallastBuilder *builder, double n
     ballast_check_memory (builder, ballast_array_append (self, interval));
 }
 
-static int
-compare_intervals (const void *first, const void *second)
-{
-  gint64 a = *(const gint64 *) first, b = *(const gint64 *) second;
-
-  return (a > b) - (a < b);
-}
-
 gint64
 ballast_intervals_take_usual (BallastIntervals *self)
 {
@@ -41,6 +35,6 @@ ballast_intervals_take_usual (BallastIntervals *self)
   if (n == 0)
     return BALLAST_UNKNOWN;
 
-  qsort (intervals, n, sizeof *intervals, compare_intervals);
+  qsort (intervals, n, sizeof *intervals, ballast_compare_keys);
   return intervals[(n - 1) / 2];
 }

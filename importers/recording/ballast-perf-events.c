@@ -50,9 +50,8 @@ ballast_perf_refuse_event (const char *wanted, GPtrArray *offered, GError **erro
 {
   g_autofree char *list = g_strjoinv (", ", (char **) offered->pdata);
 
-  g_set_error (error, BALLAST_ERROR, BALLAST_ERROR_OPTION,
-               _ ("This capture has no event “%s”. It has: %s."), wanted, list);
-  return FALSE;
+  return ballast_fail (error, BALLAST_ERROR_OPTION,
+                       _ ("This capture has no event “%s”. It has: %s."), wanted, list);
 }
 
 void

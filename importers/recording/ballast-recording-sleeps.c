@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "importers/recording/ballast-android-names.h"
+#include "model/base/ballast-sort.h"
 
 typedef struct
 {
@@ -72,14 +73,6 @@ ballast_recording_measure_sleeps (BallastRecording *self)
   take_weighed_switches (self);
 }
 
-static int
-compare_weights (gconstpointer a, gconstpointer b)
-{
-  const WeightCount *first = a, *second = b;
-
-  return (first->weight > second->weight) - (first->weight < second->weight);
-}
-
 /* The kernel's clocks fire at a fixed period, so all their samples weigh the same. 0 if no weight
  * stands out.
  */
@@ -90,7 +83,7 @@ find_clock_period (GArray *counts)
   WeightCount usual = { 0 }, run = { 0 };
   gint64 n_near = 0;
 
-  g_array_sort (counts, compare_weights);
+  g_array_sort (counts, ballast_compare_keys);
   for (guint i = 0; i < counts->len; i++)
     {
       if (items[i].weight != run.weight)

@@ -86,8 +86,7 @@ peek_head (BallastInput *input, BallastBrHead *head, GError **error)
     {
       g_autofree char *message = dup_version_message (head->format);
 
-      g_set_error_literal (error, BALLAST_ERROR, BALLAST_ERROR_MALFORMED, message);
-      return FALSE;
+      return ballast_fail (error, BALLAST_ERROR_MALFORMED, "%s", message);
     }
   if (head->header.separator == 0 && ballast_input_finish (input, error))
     explain_missing_header (text, error);

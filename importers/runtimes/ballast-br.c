@@ -265,13 +265,11 @@ br_parse (BallastInput *input, BallastBuilder *builder, GError **error)
     return FALSE;
 
   if (log.n_records == 0 && log.tally.n_lines > 0)
-    {
-      g_set_error (error, BALLAST_ERROR, BALLAST_ERROR_MALFORMED,
-                   _ ("Line %s: expected %s. No line fits the header; check the separator and the "
-                      "order of the columns, and write numbers without thousands separators."),
-                   ballast_format_count (log.tally.first_bad_line).text, log.tally.first_expected);
-      return FALSE;
-    }
+    return ballast_fail (
+        error, BALLAST_ERROR_MALFORMED,
+        _ ("Line %s: expected %s. No line fits the header; check the separator and the "
+           "order of the columns, and write numbers without thousands separators."),
+        ballast_format_count (log.tally.first_bad_line).text, log.tally.first_expected);
 
   warn_of_doubts (&log);
   count_blocks (&log);

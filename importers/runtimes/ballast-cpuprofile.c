@@ -210,10 +210,9 @@ refuse_node (GError **error, gint64 id, const char *fault)
 {
   g_autofree char *number = g_strdup_printf ("%" G_GINT64_FORMAT, id);
 
-  g_set_error (error, BALLAST_ERROR, BALLAST_ERROR_MALFORMED,
-               _ ("Node %s %s. The profile is damaged or was edited; record it again."), number,
-               fault);
-  return FALSE;
+  return ballast_fail (error, BALLAST_ERROR_MALFORMED,
+                       _ ("Node %s %s. The profile is damaged or was edited; record it again."),
+                       number, fault);
 }
 
 static gboolean
@@ -276,8 +275,7 @@ push_node (Parser *self, Node *node)
 
   if (node->frame.name == BALLAST_STRING_EMPTY)
     node->frame.name = name_by_place (self, node->frame);
-  node->stack = ballast_builder_push (self->builder, node->stack,
-                                      ballast_builder_intern_frame (self->builder, node->frame));
+  node->stack = ballast_builder_push_frame (self->builder, node->stack, node->frame);
 }
 
 /* A parent may be listed after its children. */

@@ -13,6 +13,7 @@
 #include "importers/ballast-importer.h"
 #include "importers/io/ballast-json.h"
 #include "importers/recording/ballast-intervals.h"
+#include "model/base/ballast-sort.h"
 #include "model/capture/ballast-unnamed.h"
 
 #define CELL_NULL BALLAST_NONE
@@ -196,14 +197,6 @@ take_place (Parser *self, BallastSpan *name, BallastFrame *frame)
   ballast_span_cut_last (place, " -> ", NULL, &place);
   frame->file = ballast_builder_intern (self->builder, place);
   *name = rest;
-}
-
-static int
-compare_libraries (gconstpointer first, gconstpointer second)
-{
-  const Library *a = first, *b = second;
-
-  return (a->start > b->start) - (a->start < b->start);
 }
 
 static int
@@ -415,7 +408,7 @@ read_libraries (Parser *self, GArray *libraries)
         g_array_append_val (libraries, library);
     }
 
-  g_array_sort (libraries, compare_libraries);
+  g_array_sort (libraries, ballast_compare_keys);
 }
 
 static void
@@ -522,13 +515,10 @@ gecko_parse (BallastInput *input, BallastBuilder *builder, GError **error)
   set_origin (&parser);
 
   if (parser.is_processed)
-    {
-      g_set_error_literal (
-          error, BALLAST_ERROR, BALLAST_ERROR_UNKNOWN_FORMAT,
-          _ ("This is the processed profile that profiler.firefox.com and samply save, which "
-             "Ballast does not read. Open the Gecko profile or the recording that it came from."));
-      return FALSE;
-    }
+    return ballast_fail (
+        error, BALLAST_ERROR_UNKNOWN_FORMAT,
+        _ ("This is the processed profile that profiler.firefox.com and samply save, which "
+           "Ballast does not read. Open the Gecko profile or the recording that it came from."));
 
   if (parser.n_threads == 0)
     ballast_json_expect (json, _ ("at least one thread in “threads”"));

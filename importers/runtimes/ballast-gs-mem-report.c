@@ -84,11 +84,9 @@ add_site (Parser *self, BallastSpan path, gint64 size)
 
   frame.name = ballast_builder_intern (self->builder, (BallastSpan){ name->str, name->len });
   frame.file = ballast_builder_intern (self->builder, path);
-  ballast_builder_add_record (
-      self->builder,
-      ballast_builder_push (self->builder, BALLAST_STACK_ROOT,
-                            ballast_builder_intern_frame (self->builder, frame)),
-      NULL, &size);
+  ballast_builder_add_record (self->builder,
+                              ballast_builder_push_frame (self->builder, BALLAST_STACK_ROOT, frame),
+                              NULL, &size);
 }
 
 /* A handle reads TYPE[INDEX:vN]NAME. Its name outlasts a run, and its index does not. */

@@ -6,6 +6,7 @@
 
 #include "importers/io/ballast-span.h"
 #include "model/base/ballast-mapping.h"
+#include "model/base/ballast-sort.h"
 #include "model/capture/ballast-unnamed.h"
 
 enum
@@ -350,21 +351,13 @@ const char *
 ballast_elf_find_function (BallastElf *self, guint64 address)
 {
   const Function *functions, *found;
-  guint low = 0;
+  gsize low;
 
   if (self->functions == NULL)
     read_functions (self);
 
   functions = (const Function *) self->functions->data;
-  for (guint high = self->functions->len; low < high;)
-    {
-      guint middle = low + (high - low) / 2;
-
-      if (functions[middle].start <= address)
-        low = middle + 1;
-      else
-        high = middle;
-    }
+  low = ballast_count_keys_up_to (functions, self->functions->len, sizeof *functions, address);
   if (low == 0)
     return NULL;
 

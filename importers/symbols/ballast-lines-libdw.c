@@ -8,6 +8,7 @@
 #include <glib/gstdio.h>
 
 #include "importers/symbols/ballast-lines.h"
+#include "model/base/ballast-sort.h"
 
 typedef struct
 {
@@ -18,24 +19,6 @@ typedef struct
   GPtrArray *covered;
 } Reader;
 
-static guint
-find_first_from (const Reader *self, guint64 address)
-{
-  guint low = 0;
-
-  for (guint high = self->n_lines; low < high;)
-    {
-      guint middle = low + (high - low) / 2;
-
-      if (self->lines[middle].address < address)
-        low = middle + 1;
-      else
-        high = middle;
-    }
-
-  return low;
-}
-
 static gboolean
 list_covered (Reader *self, Dwarf_Die *entry)
 {
@@ -45,7 +28,8 @@ list_covered (Reader *self, Dwarf_Die *entry)
   /* The linker leaves what it discarded at address 0. */
   g_ptr_array_set_size (self->covered, 0);
   while ((next = dwarf_ranges (entry, next, &base, &start, &end)) > 0)
-    for (guint i = find_first_from (self, start);
+    for (guint i =
+             ballast_count_keys_up_to (self->lines, self->n_lines, sizeof *self->lines, start - 1);
          start > 1 && i < self->n_lines && self->lines[i].address < end; i++)
       g_ptr_array_add (self->covered, &self->lines[i]);
 

@@ -137,12 +137,9 @@ unpack (BallastSymbolArchives *self, const Member *member, GError **error)
       return FALSE;
 
   if (size > MAX_UNPACKED_SIZE - self->unpacked_size)
-    {
-      g_set_error_literal (error, BALLAST_ERROR, BALLAST_ERROR_LIMIT,
-                           _ ("Ballast unpacks up to 16 GiB. Unpack the archive, and give the "
-                              "folder as symbols."));
-      return FALSE;
-    }
+    return ballast_fail (error, BALLAST_ERROR_LIMIT,
+                         _ ("Ballast unpacks up to 16 GiB. Unpack the archive, and give the "
+                            "folder as symbols."));
 
   temporary = g_file_new_tmp ("ballast-symbols-XXXXXX", &stream, error);
   if (temporary == NULL)

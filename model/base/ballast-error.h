@@ -19,4 +19,8 @@ typedef enum
 
 GQuark ballast_error_quark (void);
 
+/* Sets a BALLAST_ERROR, and returns FALSE. */
+gboolean ballast_fail (GError **error, BallastError code, const char *format, ...)
+    G_GNUC_PRINTF (3, 4);
+
 G_END_DECLS

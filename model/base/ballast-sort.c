@@ -57,3 +57,29 @@ ballast_sort_descending (guint32 *ids, gsize n, const gint64 *keys)
         ids[starts[get_digit (largest, keys[copy[i]], shift)]++] = copy[i];
     }
 }
+
+int
+ballast_compare_keys (const void *a, const void *b)
+{
+  guint64 first = *(const guint64 *) a, second = *(const guint64 *) b;
+
+  return (first > second) - (first < second);
+}
+
+gsize
+ballast_count_keys_up_to (const void *rows, gsize n, gsize row_size, guint64 key)
+{
+  gsize low = 0;
+
+  while (low < n)
+    {
+      gsize middle = low + (n - low) / 2;
+
+      if (ballast_compare_keys ((const char *) rows + middle * row_size, &key) <= 0)
+        low = middle + 1;
+      else
+        n = middle;
+    }
+
+  return low;
+}

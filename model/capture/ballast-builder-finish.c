@@ -1,5 +1,6 @@
 /* What is worked out once the last record is in. */
 
+#include "model/base/ballast-sort.h"
 #include "model/capture/ballast-builder-private.h"
 #include "model/capture/ballast-interpreter.h"
 #include "model/capture/ballast-unnamed.h"
@@ -36,15 +37,6 @@ look_for_interpreter (BallastCapture *capture)
         ballast_strings_get (capture->strings, capture->stacks.frames.items[i].name));
 }
 
-/* Regions and blocks both begin with their address. */
-static int
-compare_addresses (const void *a, const void *b)
-{
-  guint64 first = *(const guint64 *) a, second = *(const guint64 *) b;
-
-  return (first > second) - (first < second);
-}
-
 BallastCapture *
 ballast_builder_finish (BallastBuilder *self, GError **error)
 {
@@ -66,9 +58,10 @@ ballast_builder_finish (BallastBuilder *self, GError **error)
 
   ballast_builder_close_warnings (self);
   if (capture->regions.len > 1)
-    qsort (capture->regions.items, capture->regions.len, sizeof (BallastRegion), compare_addresses);
+    qsort (capture->regions.items, capture->regions.len, sizeof (BallastRegion),
+           ballast_compare_keys);
   if (capture->blocks.len > 1)
-    qsort (capture->blocks.items, capture->blocks.len, sizeof (BallastBlock), compare_addresses);
+    qsort (capture->blocks.items, capture->blocks.len, sizeof (BallastBlock), ballast_compare_keys);
 
   ballast_stacks_freeze (&capture->stacks);
   return g_steal_pointer (&self->capture);

@@ -229,10 +229,15 @@ ballast_builder_push (BallastBuilder *self, BallastStackId callers, BallastFrame
 }
 
 BallastStackId
+ballast_builder_push_frame (BallastBuilder *self, BallastStackId callers, BallastFrame frame)
+{
+  return ballast_builder_push (self, callers, ballast_builder_intern_frame (self, frame));
+}
+
+BallastStackId
 ballast_builder_push_id (BallastBuilder *self, BallastStackId callers, BallastStringId name)
 {
-  return ballast_builder_push (self, callers,
-                               ballast_builder_intern_frame (self, (BallastFrame){ .name = name }));
+  return ballast_builder_push_frame (self, callers, (BallastFrame){ .name = name });
 }
 
 BallastStackId

@@ -72,6 +72,9 @@ BallastFrameId ballast_builder_intern_frame (BallastBuilder *self, BallastFrame 
 BallastStackId
 ballast_builder_push (BallastBuilder *self, BallastStackId callers, BallastFrameId frame);
 
+BallastStackId
+ballast_builder_push_frame (BallastBuilder *self, BallastStackId callers, BallastFrame frame);
+
 /* These push a frame that has only a name. */
 BallastStackId
 ballast_builder_push_id (BallastBuilder *self, BallastStackId callers, BallastStringId name);
