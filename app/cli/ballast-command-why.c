@@ -5,26 +5,6 @@
 #include "model/view/ballast-why.h"
 #include "model/words/ballast-labels.h"
 
-/* Outermost first. */
-static GPtrArray *
-list_frames (BallastCapture *capture, BallastStackId stack)
-{
-  const BallastStacks *stacks = ballast_capture_get_stacks (capture);
-  GPtrArray *names = g_ptr_array_new ();
-  int depth = 0;
-
-  for (BallastStackId above = stack; above != BALLAST_STACK_ROOT;
-       above = stacks->stacks.items[above].parent)
-    depth++;
-
-  g_ptr_array_set_size (names, depth);
-  for (; stack != BALLAST_STACK_ROOT; stack = stacks->stacks.items[stack].parent)
-    names->pdata[--depth] = (gpointer) ballast_capture_get_string (
-        capture, stacks->frames.items[stacks->stacks.items[stack].frame].name);
-
-  return names;
-}
-
 static void
 add_json_edges (JsonBuilder *json,
                 const char *key,
@@ -43,10 +23,7 @@ add_json_edges (JsonBuilder *json,
 
         json_builder_begin_object (json);
         ballast_json_add_text (json, "id", id);
-        ballast_json_add_text (
-            json, "class",
-            ballast_capture_get_string (
-                capture, ballast_graph_get_objects (graph)[edges[i].object].class_name));
+        ballast_json_add_text (json, "class", ballast_capture_get_class (capture, edges[i].object));
         ballast_json_add_text (json, "label", ballast_capture_get_string (capture, edges[i].label));
         json_builder_end_object (json);
       }
@@ -82,7 +59,7 @@ add_json_object (JsonBuilder *json, BallastCapture *capture, BallastObjectId obj
 static void
 add_json (JsonBuilder *json, BallastCapture *capture, const BallastWhy *why)
 {
-  g_autoptr (GPtrArray) frames = list_frames (capture, why->stack);
+  g_autoptr (GPtrArray) frames = ballast_why_list_frames (why, capture);
 
   ballast_json_add_text (json, "id", why->id.text[0] != '\0' ? why->id.text : why->class_name);
   if (why->address.text[0] != '\0')
@@ -111,9 +88,8 @@ add_row (BallastTextTable *table, BallastCapture *capture, BallastLink link)
                                                    ballast_format_count (link.n_references).text)
                                 : g_strdup (field);
 
-  ballast_text_table_add (
-      table, "", ballast_format_bytes (ballast_graph_get_retained (graph)[link.edge.object]).text,
-      g_strchug (fields), title, NULL);
+  ballast_text_table_add (table, "", ballast_format_retained (capture, link.edge.object).text,
+                          g_strchug (fields), title, NULL);
 }
 
 static BallastTextTable
@@ -210,7 +186,7 @@ append_text (GString *text, BallastCapture *capture, const BallastWhy *why, guin
 {
   BallastGraph *graph = ballast_capture_get_graph (capture);
   BallastTextTable table = ballast_text_table_begin ("ll");
-  g_autoptr (GPtrArray) frames = list_frames (capture, why->stack);
+  g_autoptr (GPtrArray) frames = ballast_why_list_frames (why, capture);
 
   add_fact (&table, _ ("Class"), why->class_name);
   add_fact (&table, _ ("What it is"), ballast_capture_get_description (capture, why->class_name));
@@ -226,17 +202,15 @@ append_text (GString *text, BallastCapture *capture, const BallastWhy *why, guin
             why->id.text[0] != '\0' ? ballast_format_bytes (why->size).text : NULL);
   if (why->object != BALLAST_NONE)
     {
+      const BallastObject *block = &ballast_graph_get_objects (graph)[why->object];
+
       if (ballast_capture_has_usage (capture))
         add_fact (&table, _ ("Usage"),
                   ballast_format_bytes (ballast_graph_get_usage (graph, why->object)).text);
-      add_fact (&table, _ ("Retained"),
-                ballast_format_bytes (ballast_graph_get_retained (graph)[why->object]).text);
-      add_fact (&table, _ ("Type"),
-                ballast_capture_get_string (capture,
-                                            ballast_graph_get_objects (graph)[why->object].type));
+      add_fact (&table, _ ("Retained"), ballast_format_retained (capture, why->object).text);
+      add_fact (&table, _ ("Type"), ballast_capture_get_string (capture, block->type));
       add_fact (&table, ballast_capture_has_usage (capture) ? _ ("Describ") : _ ("Description"),
-                ballast_capture_get_string (
-                    capture, ballast_graph_get_objects (graph)[why->object].description));
+                ballast_capture_get_string (capture, block->description));
     }
   if (why->region != NULL)
     {

@@ -2,7 +2,6 @@
 
 #include "model/code/ballast-code-signs.h"
 #include "model/graph/ballast-components.h"
-#include "model/graph/ballast-graph.h"
 
 /* In V8 every object leads back to itself: through its shape, prototype or code to the global
  * object. That says nothing about the program, so cycles keep out of the engine's own references.
@@ -137,43 +136,63 @@ ballast_cycle_find (BallastCapture *capture, BallastObjectId object, guint8 *mem
   return cycle;
 }
 
-gboolean
-ballast_cycle_retains_itself (BallastCapture *capture, BallastObjectId object)
+static gboolean
+is_container (BallastCapture *capture, BallastObjectId object)
 {
-  BallastGraph *graph = ballast_capture_get_graph (capture);
+  const BallastObject *objects = ballast_graph_get_objects (ballast_capture_get_graph (capture));
+
+  return ballast_is_container (ballast_capture_get_string (capture, objects[object].class_name));
+}
+
+/* A container's pointer to its own storage retains nothing. */
+static gboolean
+retains_itself (BallastCapture *capture, BallastObjectId object)
+{
   guint32 n_edges;
-  const BallastEdge *edge = ballast_graph_get_held (graph, object, &n_edges);
+  const BallastEdge *edge =
+      ballast_graph_get_held (ballast_capture_get_graph (capture), object, &n_edges);
 
   for (; n_edges-- > 0; edge++)
     if (edge->object == object)
-      return !ballast_is_container (ballast_capture_get_string (
-          capture, ballast_graph_get_objects (graph)[object].class_name));
+      return !is_container (capture, object);
 
   return FALSE;
 }
 
-BallastObjectId
-ballast_cycle_find_largest (BallastCapture *capture)
+BallastCycles
+ballast_count_cycles (BallastCapture *capture, BallastObjectFlags mask, BallastObjectFlags flags)
 {
   BallastGraph *graph = ballast_capture_get_graph (capture);
+  const BallastObject *objects = ballast_graph_get_objects (graph);
   const gint64 *retained = ballast_graph_get_retained (graph);
+  BallastCycles self = { .largest = BALLAST_NONE };
   BallastComponents components = { 0 };
-  BallastObjectId largest = BALLAST_NONE;
+  guint32 n = ballast_components_find (&components, ballast_graph_get_references (graph))
+                  ? ballast_graph_get_n_objects (graph)
+                  : 0;
+  const guint32 *component = components.of_object;
+  g_autofree guint32 *n_members = g_new0 (guint32, components.sizes.len + 1);
 
-  if (ballast_components_find (&components, ballast_graph_get_references (graph)))
-    for (BallastObjectId object = 1; object < ballast_graph_get_n_objects (graph); object++)
+  for (BallastObjectId id = 0; id < n; id++)
+    if ((objects[id].flags & mask) == flags)
+      self.n_cycles += ++n_members[component[id]] == 2;
+  for (BallastObjectId id = 0; id < n; id++)
+    if ((objects[id].flags & mask) == flags &&
+        (n_members[component[id]] > 1 || retains_itself (capture, id)))
       {
-        guint32 n_edges;
-        const BallastEdge *edge = ballast_graph_get_held (graph, object, &n_edges);
-        gboolean is_in_cycle = ballast_cycle_retains_itself (capture, object);
-
-        for (; n_edges-- > 0; edge++)
-          is_in_cycle |= edge->object != object &&
-                         components.of_object[edge->object] == components.of_object[object];
-        if (is_in_cycle && (largest == BALLAST_NONE || retained[object] > retained[largest]))
-          largest = object;
+        self.n_cycles += n_members[component[id]] == 1;
+        if (self.largest == BALLAST_NONE || retained[id] > retained[self.largest])
+          {
+            self.largest = self.named = id;
+            self.n_members = n_members[component[id]];
+          }
       }
 
+  for (BallastObjectId id = 0; id < n && self.n_cycles > 0; id++)
+    if (component[id] == component[self.largest] && is_container (capture, self.named) &&
+        !is_container (capture, id))
+      self.named = id;
+
   ballast_components_clear (&components);
-  return largest;
+  return self;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/capture/ballast-capture.h"
+#include "model/graph/ballast-graph.h"
 
 G_BEGIN_DECLS
 
@@ -10,10 +11,16 @@ G_BEGIN_DECLS
  */
 GArray *ballast_cycle_find (BallastCapture *capture, BallastObjectId object, guint8 *members);
 
-/* Whether it holds itself and is no container, whose pointer to its own storage retains nothing. */
-gboolean ballast_cycle_retains_itself (BallastCapture *capture, BallastObjectId object);
+typedef struct
+{
+  guint32 n_cycles;
+  BallastObjectId largest; /* of the blocks in any, the one that retains most; or BALLAST_NONE */
+  guint32 n_members;       /* of its cycle */
+  BallastObjectId named;   /* one of those: a program's own class says more than its storage */
+} BallastCycles;
 
-/* Of all blocks that lie in a cycle, the one that retains most, or BALLAST_NONE. Slow. */
-BallastObjectId ballast_cycle_find_largest (BallastCapture *capture);
+/* Among the blocks that have, of the flags in @mask, just @flags. Slow. */
+BallastCycles
+ballast_count_cycles (BallastCapture *capture, BallastObjectFlags mask, BallastObjectFlags flags);
 
 G_END_DECLS

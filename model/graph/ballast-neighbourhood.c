@@ -196,7 +196,7 @@ ballast_neighbourhood_suggest (BallastCapture *capture)
   BallastObjectId best = BALLAST_NONE;
 
   if (graph != NULL && ballast_capture_has_leaked_roots (capture))
-    best = ballast_cycle_find_largest (capture);
+    best = ballast_count_cycles (capture, 0, 0).largest;
   if (graph == NULL || best != BALLAST_NONE)
     return best;
 

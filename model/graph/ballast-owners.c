@@ -125,12 +125,25 @@ ballast_owners_dup_closing_field (const BallastOwners *self, BallastCapture *cap
   return g_strconcat (plain, field[0] == '+' ? " " : ".", field, NULL);
 }
 
+const char *
+ballast_capture_get_class (BallastCapture *capture, BallastObjectId object)
+{
+  return ballast_capture_get_string (
+      capture, ballast_graph_get_objects (ballast_capture_get_graph (capture))[object].class_name);
+}
+
+BallastFigure
+ballast_format_retained (BallastCapture *capture, BallastObjectId object)
+{
+  return ballast_format_bytes (
+      ballast_graph_get_retained (ballast_capture_get_graph (capture))[object]);
+}
+
 char *
 ballast_capture_dup_class (BallastCapture *capture, BallastObjectId object)
 {
-  const BallastObject *objects = ballast_graph_get_objects (ballast_capture_get_graph (capture));
-  g_autofree char *name = ballast_name_dup_start (
-      ballast_capture_get_string (capture, objects[object].class_name), MAX_CLASS_LENGTH);
+  g_autofree char *name =
+      ballast_name_dup_start (ballast_capture_get_class (capture, object), MAX_CLASS_LENGTH);
   g_autoptr (GRegex) private_type = NULL;
 
   if (strstr (name, " in $") == NULL)

@@ -33,6 +33,9 @@ void ballast_owners_free (BallastOwners *self);
 /* "Sapling.grove": the reference that closes the cycle. NULL without a cycle. */
 char *ballast_owners_dup_closing_field (const BallastOwners *self, BallastCapture *capture);
 
+const char *ballast_capture_get_class (BallastCapture *capture, BallastObjectId object);
+BallastFigure ballast_format_retained (BallastCapture *capture, BallastObjectId object);
+
 /* The class of @object, at a length that can be shown and without Swift's private contexts. */
 char *ballast_capture_dup_class (BallastCapture *capture, BallastObjectId object);
 

@@ -2,9 +2,9 @@
 
 #include "model/base/ballast-sort.h"
 #include "model/code/ballast-code-signs.h"
-#include "model/graph/ballast-components.h"
 #include "model/graph/ballast-cycles.h"
 #include "model/graph/ballast-keys.h"
+#include "model/graph/ballast-owners.h"
 #include "model/insights/ballast-survey.h"
 
 #define MAX_OWNERS 3
@@ -14,72 +14,28 @@
 /* An owner that has this much of its memory in other large owners is only the way to them. */
 #define PASSED_ON 0.7
 
-static const char *
-get_class (const BallastSurvey *self, BallastObjectId id)
-{
-  BallastGraph *graph = ballast_capture_get_graph (self->capture);
-
-  return ballast_capture_get_string (self->capture,
-                                     ballast_graph_get_objects (graph)[id].class_name);
-}
-
-static gboolean
-is_leaked (const BallastObject *object, gboolean all_are)
-{
-  return !(object->flags & (BALLAST_OBJECT_SYNTHETIC | BALLAST_OBJECT_UNCOUNTED)) &&
-         (all_are || (object->flags & BALLAST_OBJECT_UNROOTED));
-}
+#define NO_BLOCK (BALLAST_OBJECT_SYNTHETIC | BALLAST_OBJECT_UNCOUNTED)
 
 static void
 add_block (BallastSurvey *self, BallastObjectId id, BallastInsight found)
 {
-  found.name = get_class (self, id);
+  found.name = ballast_capture_get_class (self->capture, id);
   ballast_insight_show_block (
       ballast_survey_add (self, found), "owners",
       ballast_graph_format_id (ballast_capture_get_graph (self->capture), id).text);
 }
 
+/* Among the blocks that have @flags. */
 static void
-survey_cycles (BallastSurvey *self, BallastGraph *graph, gboolean all_leak)
+survey_cycles (BallastSurvey *self, BallastGraph *graph, BallastObjectFlags flags)
 {
-  const BallastObject *objects = ballast_graph_get_objects (graph);
-  const gint64 *retained = ballast_graph_get_retained (graph);
+  BallastCycles cycles = ballast_count_cycles (self->capture, NO_BLOCK | flags, flags);
 
-  BallastObjectId heaviest = BALLAST_NONE;
-  BallastComponents components = { 0 };
-  g_autofree guint32 *n_members = NULL;
-  guint32 n = 0, n_cycles = 0;
-
-  if (ballast_components_find (&components, ballast_graph_get_references (graph)))
-    n = ballast_graph_get_n_objects (graph);
-
-  n_members = g_new0 (guint32, components.sizes.len + 1);
-  for (BallastObjectId id = 0; id < n; id++)
-    if (is_leaked (&objects[id], all_leak))
-      n_cycles += ++n_members[components.of_object[id]] == 2;
-  for (BallastObjectId id = 0; id < n; id++)
-    if (is_leaked (&objects[id], all_leak) && (n_members[components.of_object[id]] > 1 ||
-                                               ballast_cycle_retains_itself (self->capture, id)))
-      {
-        n_cycles += n_members[components.of_object[id]] == 1;
-        if (heaviest == BALLAST_NONE || retained[id] > retained[heaviest])
-          heaviest = id;
-      }
-
-  /* One of the program's own classes says more than the storage between them. */
-  for (BallastObjectId id = 0; id < n && heaviest != BALLAST_NONE; id++)
-    if (components.of_object[id] == components.of_object[heaviest] &&
-        ballast_is_container (get_class (self, heaviest)) &&
-        !ballast_is_container (get_class (self, id)))
-      heaviest = id;
-
-  if (heaviest != BALLAST_NONE && ballast_graph_prepare (graph, BALLAST_GRAPH_USAGE, NULL))
-    add_block (self, heaviest,
+  if (cycles.n_cycles > 0 && ballast_graph_prepare (graph, BALLAST_GRAPH_USAGE, NULL))
+    add_block (self, cycles.named,
                (BallastInsight){ BALLAST_INSIGHT_CYCLE, .is_warning = TRUE,
-                                 .amount = ballast_graph_get_usage (graph, heaviest),
-                                 .count = n_members[components.of_object[heaviest]],
-                                 .n_alike = n_cycles });
-  ballast_components_clear (&components);
+                                 .amount = ballast_graph_get_usage (graph, cycles.named),
+                                 .count = cycles.n_members, .n_alike = cycles.n_cycles });
 }
 
 static void
@@ -91,7 +47,7 @@ survey_unrooted (BallastSurvey *self, BallastGraph *graph)
   BallastInsight found = { BALLAST_INSIGHT_UNREACHABLE, .is_warning = TRUE };
 
   for (BallastObjectId id = 0; id < ballast_graph_get_n_objects (graph); id++)
-    if (is_leaked (&objects[id], FALSE))
+    if ((objects[id].flags & BALLAST_OBJECT_UNROOTED) && !(objects[id].flags & NO_BLOCK))
       {
         found.amount += objects[id].size;
         found.count++;
@@ -103,7 +59,7 @@ survey_unrooted (BallastSurvey *self, BallastGraph *graph)
 
   /* V8 traces, so it frees a cycle like anything else. */
   if (!g_str_equal (ballast_capture_get_format (self->capture), "v8-heapsnapshot"))
-    survey_cycles (self, graph, FALSE);
+    survey_cycles (self, graph, BALLAST_OBJECT_UNROOTED);
   if (ballast_survey_is_share (self, found.amount, MIN_UNREACHABLE_PERCENT))
     add_block (self, heaviest, found);
 }
@@ -150,7 +106,7 @@ get_step_name (const BallastSurvey *self, BallastEdge step)
   return g_ascii_isalpha (label[strspn (label, "_$#")]) &&
                  !ballast_capture_is_key (self->capture, step.label)
              ? label
-             : get_class (self, step.object);
+             : ballast_capture_get_class (self->capture, step.object);
 }
 
 static void
@@ -166,8 +122,8 @@ add_owner (BallastSurvey *self, BallastGraph *graph, BallastObjectId owner)
 
   for (guint i = 0; i < n_named; i++)
     found.owner.last_steps[i] = get_step_name (self, steps[i]);
-  if (ballast_is_container (get_class (self, owner)) &&
-      !g_str_equal (field, get_class (self, owner)))
+  if (ballast_is_container (ballast_capture_get_class (self->capture, owner)) &&
+      !g_str_equal (field, ballast_capture_get_class (self->capture, owner)))
     found.owner.field = field;
   add_block (self, owner, found);
 }
@@ -199,7 +155,8 @@ dup_passing (const BallastSurvey *self, BallastGraph *graph, const GArray *large
     {
       BallastObjectId id = g_array_index (large, BallastObjectId, i), above = dominators[id];
 
-      if (says_more (get_class (self, id), get_class (self, above)))
+      if (says_more (ballast_capture_get_class (self->capture, id),
+                     ballast_capture_get_class (self->capture, above)))
         below[above] += retained[id];
       passing[above] |= (double) below[above] >= (double) retained[above] * PASSED_ON;
       passing[id] |= objects[id].size == 0 || (objects[id].flags & BALLAST_OBJECT_SYNTHETIC);
@@ -255,7 +212,7 @@ ballast_survey_graph (BallastSurvey *self)
 
   /* Where a log is cut off, what seems unreachable has only lost its holders. */
   if (all_leak)
-    survey_cycles (self, graph, TRUE);
+    survey_cycles (self, graph, 0);
   else if (!self->is_cut_off)
     survey_unrooted (self, graph);
   if (!all_leak && ballast_graph_prepare (graph, BALLAST_GRAPH_PATHS, NULL))

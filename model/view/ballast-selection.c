@@ -68,6 +68,26 @@ find_heaviest (const BallastTree *tree, BallastNodeId top, BallastStringId name)
   return heaviest;
 }
 
+BallastNodeId
+ballast_tree_find_most_changed (const BallastTree *tree, BallastNodeId top, BallastStringId name)
+{
+  BallastNodeId most = BALLAST_NONE;
+  gint64 largest = -1;
+
+  for (BallastNodeId node = MAX (top, 1); node < tree->nodes[top].end; node++)
+    {
+      gint64 size = ABS (tree->total[BALLAST_COLUMN_B][node] - tree->total[BALLAST_COLUMN_A][node]);
+
+      if (tree->nodes[node].label.name == name && size > largest)
+        {
+          most = node;
+          largest = size;
+        }
+    }
+
+  return most;
+}
+
 BallastSelection
 ballast_selection_carry (BallastSelection self, const BallastView *view)
 {

@@ -33,4 +33,8 @@ BallastNodeId ballast_selection_find_node (BallastSelection self, const BallastV
 /* The callers chart draws every occurrence of a name, so there one occurrence stands for all. */
 BallastSelection ballast_selection_as_drawn (BallastSelection self, const BallastView *view);
 
+/* In a comparison, the occurrence of @name within @top that changed most, or BALLAST_NONE. */
+BallastNodeId
+ballast_tree_find_most_changed (const BallastTree *tree, BallastNodeId top, BallastStringId name);
+
 G_END_DECLS

@@ -205,3 +205,23 @@ ballast_why (BallastCapture *capture, const char *query, BallastWhy *answer, GEr
                query);
   return FALSE;
 }
+
+GPtrArray *
+ballast_why_list_frames (const BallastWhy *self, BallastCapture *capture)
+{
+  const BallastStacks *stacks = ballast_capture_get_stacks (capture);
+  GPtrArray *names = g_ptr_array_new ();
+  int depth = 0;
+
+  for (BallastStackId above = self->stack; above != BALLAST_STACK_ROOT;
+       above = stacks->stacks.items[above].parent)
+    depth++;
+
+  g_ptr_array_set_size (names, depth);
+  for (BallastStackId stack = self->stack; stack != BALLAST_STACK_ROOT;
+       stack = stacks->stacks.items[stack].parent)
+    names->pdata[--depth] = (gpointer) ballast_capture_get_string (
+        capture, stacks->frames.items[stacks->stacks.items[stack].frame].name);
+
+  return names;
+}

@@ -25,4 +25,7 @@ typedef struct
 gboolean
 ballast_why (BallastCapture *capture, const char *query, BallastWhy *answer, GError **error);
 
+/* The names in its stack, outermost first. They are the capture's. */
+GPtrArray *ballast_why_list_frames (const BallastWhy *self, BallastCapture *capture);
+
 G_END_DECLS

@@ -30,7 +30,7 @@ ballast_details_free (BallastDetails *self)
   g_free (self);
 }
 
-void
+BallastDetail *
 ballast_details_add (BallastDetails *self,
                      BallastDetailKind kind,
                      const char *label,
@@ -39,4 +39,33 @@ ballast_details_add (BallastDetails *self,
   BallastDetail line = { kind, g_strdup (label), g_strdup (value), BALLAST_NONE };
 
   g_array_append_val (self->lines, line);
+  return &g_array_index (self->lines, BallastDetail, self->lines->len - 1);
+}
+
+void
+ballast_details_add_note (BallastDetails *self, const char *note)
+{
+  if (note != NULL)
+    ballast_details_add (self, BALLAST_DETAIL_NOTE, note, NULL);
+}
+
+void
+ballast_details_add_figure (BallastDetails *self, const char *label, const char *value)
+{
+  if (value != NULL)
+    ballast_details_add (self, BALLAST_DETAIL_FIGURE, label, value);
+}
+
+void
+ballast_details_add_bytes (BallastDetails *self, const char *label, gint64 bytes)
+{
+  if (bytes != BALLAST_UNKNOWN)
+    ballast_details_add_figure (self, label, ballast_format_bytes (bytes).text);
+}
+
+void
+ballast_details_add_count (BallastDetails *self, const char *label, gint64 count)
+{
+  if (count != BALLAST_UNKNOWN)
+    ballast_details_add_figure (self, label, ballast_format_count (count).text);
 }

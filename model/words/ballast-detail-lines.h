@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/base/ballast-types.h"
+#include "model/base/ballast-units.h"
 
 G_BEGIN_DECLS
 
@@ -41,10 +41,17 @@ typedef struct
 BallastDetails *ballast_details_new_empty (void);
 void ballast_details_free (BallastDetails *self);
 
-void ballast_details_add (BallastDetails *self,
-                          BallastDetailKind kind,
-                          const char *label,
-                          const char *value);
+/* The line is valid until the next is added. */
+BallastDetail *ballast_details_add (BallastDetails *self,
+                                    BallastDetailKind kind,
+                                    const char *label,
+                                    const char *value);
+
+/* These add nothing for NULL or BALLAST_UNKNOWN. */
+void ballast_details_add_note (BallastDetails *self, const char *note);
+void ballast_details_add_figure (BallastDetails *self, const char *label, const char *value);
+void ballast_details_add_bytes (BallastDetails *self, const char *label, gint64 bytes);
+void ballast_details_add_count (BallastDetails *self, const char *label, gint64 count);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (BallastDetails, ballast_details_free)
 

@@ -3,7 +3,7 @@
 #include "model/base/ballast-names.h"
 #include "model/base/ballast-sort.h"
 #include "model/graph/ballast-owners.h"
-#include "model/words/ballast-details.h"
+#include "model/words/ballast-details-parts.h"
 #include "model/words/ballast-labels.h"
 
 #define MAX_LISTED 10
@@ -12,13 +12,6 @@
 /* Of a long chain: where it starts, and the steps nearest to the block. */
 #define N_FIRST_STEPS 3
 #define N_LAST_STEPS 12
-
-static BallastFigure
-format_retained (BallastCapture *capture, BallastObjectId object)
-{
-  return ballast_format_bytes (
-      ballast_graph_get_retained (ballast_capture_get_graph (capture))[object]);
-}
 
 /* Labels are cut at their end, so the class comes first. */
 static void
@@ -31,8 +24,7 @@ add_block (BallastDetails *self, BallastCapture *capture, BallastEdge edge, cons
           ? g_strdup_printf ("%s · %s", class_name, ballast_capture_get_field (capture, edge.label))
           : ballast_object_dup_title (graph, ballast_capture_get_strings (capture), edge.object);
 
-  ballast_details_add (self, BALLAST_DETAIL_BLOCK, label, value);
-  g_array_index (self->lines, BallastDetail, self->lines->len - 1).object = edge.object;
+  ballast_details_add (self, BALLAST_DETAIL_BLOCK, label, value)->object = edge.object;
 }
 
 static void
@@ -46,15 +38,17 @@ add_counted_heading (BallastDetails *self, const char *heading, guint32 n)
 }
 
 static void
+add_retainer (BallastDetails *self, BallastCapture *capture, BallastEdge edge)
+{
+  add_block (self, capture, edge, ballast_format_retained (capture, edge.object).text);
+}
+
+static void
 add_links (BallastDetails *self, BallastCapture *capture, const char *heading, const GArray *links)
 {
   add_counted_heading (self, heading, links->len);
   for (guint32 i = 0; i < MIN (links->len, MAX_LISTED); i++)
-    {
-      BallastEdge edge = g_array_index (links, BallastLink, i).edge;
-
-      add_block (self, capture, edge, format_retained (capture, edge.object).text);
-    }
+    add_retainer (self, capture, g_array_index (links, BallastLink, i).edge);
 }
 
 /* Beside each step is the field that leads to it, or else what it retains. */
@@ -70,14 +64,14 @@ add_steps (BallastDetails *self, BallastCapture *capture, const GArray *steps, g
         {
           value = g_strdup_printf (_ ("%s steps"),
                                    ballast_format_count (steps->len - i - N_LAST_STEPS).text);
-          ballast_details_add (self, BALLAST_DETAIL_FIGURE, "…", value);
+          ballast_details_add_figure (self, "…", value);
           i = steps->len - N_LAST_STEPS - 1;
           continue;
         }
 
       value = has_fields ? ballast_name_dup_start (ballast_capture_get_field (capture, step.label),
                                                    MAX_FIELD_LENGTH)
-                         : g_strdup (format_retained (capture, step.object).text);
+                         : g_strdup (ballast_format_retained (capture, step.object).text);
       add_block (self, capture, (BallastEdge){ step.object }, value);
     }
 }
@@ -96,7 +90,7 @@ add_owners (BallastDetails *self, BallastCapture *capture, const BallastOwners *
 
       ballast_details_add (self, BALLAST_DETAIL_HEADING, heading, _ ("Held in"));
       add_steps (self, capture, owners->cycle, TRUE);
-      ballast_details_add (self, BALLAST_DETAIL_FIGURE, _ ("Closed by"), field);
+      ballast_details_add_figure (self, _ ("Closed by"), field);
     }
 
   ballast_details_add (self, BALLAST_DETAIL_HEADING,
@@ -120,8 +114,7 @@ static void
 add_text (BallastDetails *self, const char *label, BallastCapture *capture, BallastStringId text)
 {
   if (text != BALLAST_STRING_EMPTY)
-    ballast_details_add (self, BALLAST_DETAIL_FIGURE, label,
-                         ballast_capture_get_string (capture, text));
+    ballast_details_add_figure (self, label, ballast_capture_get_string (capture, text));
 }
 
 void
@@ -131,32 +124,28 @@ ballast_details_describe_block (BallastDetails *self,
 {
   BallastGraph *graph = ballast_capture_get_graph (capture);
   const BallastObject *block = &ballast_graph_get_objects (graph)[object];
-  const char *description = ballast_capture_get_description (
-      capture, ballast_capture_get_string (capture, block->class_name));
   BallastObjectName id = ballast_graph_format_id (graph, object);
   g_autoptr (BallastOwners) owners = ballast_owners_new (capture, object);
 
   if (!(block->flags & BALLAST_OBJECT_SYNTHETIC))
-    ballast_details_add (self, BALLAST_DETAIL_FIGURE,
-                         id.is_hex                             ? _ ("Address")
-                         : ballast_capture_has_usage (capture) ? _ ("Index")
-                                                               : _ ("Id"),
-                         id.text);
+    ballast_details_add_figure (self,
+                                id.is_hex                             ? _ ("Address")
+                                : ballast_capture_has_usage (capture) ? _ ("Index")
+                                                                      : _ ("Id"),
+                                id.text);
   add_text (self, ballast_capture_has_usage (capture) ? _ ("Describ") : _ ("Description"), capture,
             block->description);
   add_text (self, _ ("Type"), capture, block->type);
-  ballast_details_add (self, BALLAST_DETAIL_FIGURE, _ ("Size"),
-                       block->flags & BALLAST_OBJECT_UNCOUNTED
-                           ? _ ("not in the log")
-                           : ballast_format_bytes (block->size).text);
+  ballast_details_add_figure (self, _ ("Size"),
+                              block->flags & BALLAST_OBJECT_UNCOUNTED
+                                  ? _ ("not in the log")
+                                  : ballast_format_bytes (block->size).text);
   if (ballast_capture_has_usage (capture))
-    ballast_details_add (self, BALLAST_DETAIL_FIGURE, _ ("Usage"),
-                         ballast_format_bytes (ballast_graph_get_usage (graph, object)).text);
-  ballast_details_add (self, BALLAST_DETAIL_FIGURE, _ ("Retained"),
-                       ballast_format_bytes (ballast_graph_get_retained (graph)[object]).text);
+    ballast_details_add_bytes (self, _ ("Usage"), ballast_graph_get_usage (graph, object));
+  ballast_details_add_bytes (self, _ ("Retained"), ballast_graph_get_retained (graph)[object]);
 
-  if (description != NULL)
-    ballast_details_add (self, BALLAST_DETAIL_NOTE, description, NULL);
+  ballast_details_add_note (
+      self, ballast_capture_get_description (capture, ballast_capture_get_class (capture, object)));
 
   add_owners (self, capture, owners);
   add_links (self, capture, _ ("Holds"), owners->held);
@@ -230,7 +219,7 @@ ballast_details_list_instances (BallastDetails *self,
   const BallastObject *objects = ballast_graph_get_objects (graph);
   g_autoptr (GArray) instances = g_array_new (FALSE, FALSE, sizeof (BallastObjectId));
   g_autoptr (BallastOwners) owners = NULL;
-  BallastEdge edge = { 0 };
+  const BallastObjectId *ids;
 
   for (BallastObjectId object = 1; object < ballast_graph_get_n_objects (graph); object++)
     if (objects[object].class_name == class_name && (is_in == NULL || is_in[object]) &&
@@ -241,21 +230,18 @@ ballast_details_list_instances (BallastDetails *self,
 
   ballast_sort_descending ((gpointer) instances->data, instances->len,
                            ballast_graph_get_retained (graph));
-  edge.object = g_array_index (instances, BallastObjectId, 0);
-  owners = ballast_owners_new (capture, edge.object);
+  ids = (gconstpointer) instances->data;
+  owners = ballast_owners_new (capture, ids[0]);
   ballast_details_add (self, BALLAST_DETAIL_HEADING,
                        is_in == NULL && view->pane.top != BALLAST_NODE_ROOT
                            ? _ ("Heaviest in the whole capture")
                        : instances->len > 1 ? _ ("Its heaviest instance")
                                             : _ ("Its only instance"),
                        _ ("Retained"));
-  add_block (self, capture, edge, format_retained (capture, edge.object).text);
+  add_retainer (self, capture, (BallastEdge){ ids[0] });
   add_owners (self, capture, owners);
 
   add_counted_heading (self, _ ("Other instances:"), instances->len - 1);
   for (guint32 i = 1; i < MIN (instances->len, MAX_LISTED + 1); i++)
-    {
-      edge.object = g_array_index (instances, BallastObjectId, i);
-      add_block (self, capture, edge, format_retained (capture, edge.object).text);
-    }
+    add_retainer (self, capture, (BallastEdge){ ids[i] });
 }

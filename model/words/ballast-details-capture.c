@@ -1,18 +1,11 @@
 #include <glib/gi18n.h>
 
 #include "model/base/ballast-names.h"
-#include "model/words/ballast-details.h"
+#include "model/words/ballast-details-parts.h"
 #include "model/words/ballast-fact-words.h"
 
 #define MAX_ZONES 8
 #define MAX_PROPERTY_LENGTH 400
-
-static void
-add_known (BallastDetails *self, const char *label, gint64 value, BallastFigure (*format) (gint64))
-{
-  if (value != BALLAST_UNKNOWN)
-    ballast_details_add (self, BALLAST_DETAIL_FIGURE, label, format (value).text);
-}
 
 static void
 add_zones (BallastDetails *self, BallastCapture *capture)
@@ -24,15 +17,14 @@ add_zones (BallastDetails *self, BallastCapture *capture)
     {
       ballast_details_add (self, BALLAST_DETAIL_HEADING,
                            ballast_capture_get_string (capture, zones[i].name), NULL);
-      add_known (self, _ ("Dirty + swapped"), zones[i].dirty_swapped, ballast_format_bytes);
-      add_known (self, _ ("Allocated"), zones[i].allocated, ballast_format_bytes);
-      add_known (self, _ ("Allocations"), zones[i].n_allocations, ballast_format_count);
-      add_known (self, _ ("Fragmentation"), zones[i].fragmentation, ballast_format_bytes);
+      ballast_details_add_bytes (self, _ ("Dirty + swapped"), zones[i].dirty_swapped);
+      ballast_details_add_bytes (self, _ ("Allocated"), zones[i].allocated);
+      ballast_details_add_count (self, _ ("Allocations"), zones[i].n_allocations);
+      ballast_details_add_bytes (self, _ ("Fragmentation"), zones[i].fragmentation);
     }
 
   if (n_zones > MAX_ZONES)
-    ballast_details_add (self, BALLAST_DETAIL_NOTE, _ ("“ballast info” lists the other zones."),
-                         NULL);
+    ballast_details_add_note (self, _ ("“ballast info” lists the other zones."));
 }
 
 void
@@ -49,25 +41,23 @@ ballast_details_describe_capture (BallastDetails *self,
       const BallastMetric *other = ballast_capture_get_metric (capture, i);
 
       if (other != metric)
-        ballast_details_add (self, BALLAST_DETAIL_FIGURE, other->label,
-                             ballast_format_value (other, other->total).text);
+        ballast_details_add_figure (self, other->label,
+                                    ballast_format_value (other, other->total).text);
     }
 
   for (guint i = 0; i < n_warnings; i++)
     ballast_details_add (self, BALLAST_DETAIL_WARNING, warnings[i], NULL);
-  if (metric->meaning != NULL)
-    ballast_details_add (self, BALLAST_DETAIL_NOTE, metric->meaning, NULL);
+  ballast_details_add_note (self, metric->meaning);
 
   ballast_details_add (self, BALLAST_DETAIL_HEADING, _ ("Capture"), NULL);
-  ballast_details_add (self, BALLAST_DETAIL_FIGURE, _ ("Format"),
-                       ballast_capture_get_format (capture));
+  ballast_details_add_figure (self, _ ("Format"), ballast_capture_get_format (capture));
   for (GStrv fact = facts; *fact != NULL; fact += 2)
     {
       g_autofree char *label = ballast_property_dup_label (fact[0]);
       g_autofree char *value = ballast_name_dup_start (fact[1], MAX_PROPERTY_LENGTH);
 
       if (!g_str_equal (fact[0], BALLAST_FACT_PROCESS) && !g_str_equal (fact[0], BALLAST_FACT_PID))
-        ballast_details_add (self, BALLAST_DETAIL_FIGURE, label, value);
+        ballast_details_add_figure (self, label, value);
     }
 
   add_zones (self, capture);

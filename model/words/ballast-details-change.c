@@ -3,7 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "model/words/ballast-change-words.h"
-#include "model/words/ballast-details.h"
+#include "model/words/ballast-details-parts.h"
 #include "model/words/ballast-fact-words.h"
 #include "model/words/ballast-labels.h"
 
@@ -24,8 +24,7 @@ add_confidence (BallastDetails *self, const BallastView *view, BallastChange cha
 {
   g_autofree char *confidence = ballast_change_dup_confidence (change, view->comparison);
 
-  if (confidence != NULL)
-    ballast_details_add (self, BALLAST_DETAIL_NOTE, confidence, NULL);
+  ballast_details_add_note (self, confidence);
 }
 
 static void
@@ -35,7 +34,7 @@ add_pair (BallastDetails *self, const char *label, const BallastMetric *metric, 
                                            ballast_format_value (metric, b).text,
                                            ballast_format_delta (metric, b - a).text);
 
-  ballast_details_add (self, BALLAST_DETAIL_FIGURE, label, text);
+  ballast_details_add_figure (self, label, text);
 }
 
 static void
@@ -60,26 +59,6 @@ add_originals (BallastDetails *self, const BallastView *view, BallastStringId na
     ballast_details_add (self, BALLAST_DETAIL_HEADING, heading, NULL);
   for (guint i = 0; i < MIN (originals->len, MAX_ORIGINALS); i++)
     ballast_details_add (self, BALLAST_DETAIL_TEXT, originals->pdata[i], NULL);
-}
-
-BallastNodeId
-ballast_tree_find_most_changed (const BallastTree *tree, BallastNodeId top, BallastStringId name)
-{
-  BallastNodeId most = BALLAST_NONE;
-  gint64 largest = -1;
-
-  for (BallastNodeId node = MAX (top, 1); node < tree->nodes[top].end; node++)
-    {
-      gint64 size = ABS (tree->total[BALLAST_COLUMN_B][node] - tree->total[BALLAST_COLUMN_A][node]);
-
-      if (tree->nodes[node].label.name == name && size > largest)
-        {
-          most = node;
-          largest = size;
-        }
-    }
-
-  return most;
 }
 
 static void
@@ -150,23 +129,20 @@ add_side (BallastDetails *self, const BallastComparison *comparison, BallastSide
 
   ballast_details_add (self, BALLAST_DETAIL_HEADING,
                        side == BALLAST_SIDE_A ? _ ("A, the baseline") : "B", NULL);
-  ballast_details_add (self, BALLAST_DETAIL_FIGURE, _ ("Format"),
-                       ballast_capture_get_format (first));
+  ballast_details_add_figure (self, _ ("Format"), ballast_capture_get_format (first));
   if (n_runs > 1)
-    ballast_details_add (self, BALLAST_DETAIL_FIGURE, _ ("Mean of runs"),
-                         ballast_format_count (n_runs).text);
+    ballast_details_add_count (self, _ ("Mean of runs"), n_runs);
   if (comparison->basis.durations[side].mean != BALLAST_UNKNOWN)
-    ballast_details_add (self, BALLAST_DETAIL_FIGURE, C_ ("property", "Duration"),
-                         ballast_times_format (comparison->basis.durations[side]).text);
+    ballast_details_add_figure (self, C_ ("property", "Duration"),
+                                ballast_times_format (comparison->basis.durations[side]).text);
   if (comparison->basis.intervals[side].mean != BALLAST_UNKNOWN)
-    ballast_details_add (self, BALLAST_DETAIL_FIGURE, C_ ("property", "Interval"),
-                         ballast_times_format (comparison->basis.intervals[side]).text);
+    ballast_details_add_figure (self, C_ ("property", "Interval"),
+                                ballast_times_format (comparison->basis.intervals[side]).text);
   for (guint i = 0; i < G_N_ELEMENTS (keys) && n_runs == 1; i++)
     {
       g_autofree char *text = ballast_capture_dup_fact_text (first, keys[i]);
 
-      if (text != NULL)
-        ballast_details_add (self, BALLAST_DETAIL_FIGURE, labels[i], text);
+      ballast_details_add_figure (self, labels[i], text);
     }
 
   for (guint run = 0; run < comparison->given.n_captures; run++)
@@ -198,19 +174,18 @@ describe_whole (BallastDetails *self, const BallastView *view)
     }
   else
     set_headline (self, view, explanation->whole);
-  ballast_details_add (self, BALLAST_DETAIL_FIGURE, _ ("Grew"),
-                       ballast_format_delta (view->metric, explanation->grew).text);
-  ballast_details_add (self, BALLAST_DETAIL_FIGURE, _ ("Shrank"),
-                       ballast_format_delta (view->metric, explanation->shrank).text);
+  ballast_details_add_figure (self, _ ("Grew"),
+                              ballast_format_delta (view->metric, explanation->grew).text);
+  ballast_details_add_figure (self, _ ("Shrank"),
+                              ballast_format_delta (view->metric, explanation->shrank).text);
   if (view->comparison->basis.is_per_second && recorded.unit != BALLAST_UNIT_PERCENT)
     add_pair (self, _ ("In total"), &recorded, explanation->recorded.values[BALLAST_SIDE_A],
               explanation->recorded.values[BALLAST_SIDE_B]);
   add_counts (self, view, view->pane.tree->total, view->pane.top);
-  ballast_details_add (self, BALLAST_DETAIL_FIGURE, _ ("Names matched"),
-                       ballast_explanation_format_matched (explanation).text);
+  ballast_details_add_figure (self, _ ("Names matched"),
+                              ballast_explanation_format_matched (explanation).text);
   add_confidence (self, view, explanation->whole);
-  if (view->metric->meaning != NULL)
-    ballast_details_add (self, BALLAST_DETAIL_NOTE, view->metric->meaning, NULL);
+  ballast_details_add_note (self, view->metric->meaning);
 
   for (BallastSide side = 0; side < BALLAST_N_SIDES; side++)
     add_side (self, view->comparison, side);

@@ -2,33 +2,18 @@
 
 #include <glib/gi18n.h>
 
-#include "model/map/ballast-map-parts.h"
-#include "model/words/ballast-details.h"
-
-static void
-add_bytes (BallastDetails *details, const char *label, gint64 bytes)
-{
-  if (bytes != BALLAST_UNKNOWN)
-    ballast_details_add (details, BALLAST_DETAIL_FIGURE, label, ballast_format_bytes (bytes).text);
-}
-
-static void
-add_count (BallastDetails *details, const char *label, gint64 count)
-{
-  if (count != BALLAST_UNKNOWN)
-    ballast_details_add (details, BALLAST_DETAIL_FIGURE, label, ballast_format_count (count).text);
-}
+#include "model/words/ballast-details-parts.h"
 
 static void
 add_fragmentation (BallastDetails *details, gint64 wasted, gint64 cost, gboolean is_of_pages)
 {
-  add_bytes (details, _ ("Fragmentation"), wasted);
+  ballast_details_add_bytes (details, _ ("Fragmentation"), wasted);
   if (wasted == BALLAST_UNKNOWN || cost <= 0)
     return;
 
-  ballast_details_add (details, BALLAST_DETAIL_FIGURE,
-                       is_of_pages ? _ ("Of pages with blocks") : _ ("Of dirty + swapped"),
-                       ballast_format_share (wasted, cost).text);
+  ballast_details_add_figure (details,
+                              is_of_pages ? _ ("Of pages with blocks") : _ ("Of dirty + swapped"),
+                              ballast_format_share (wasted, cost).text);
 }
 
 static const char *
@@ -48,14 +33,13 @@ describe_page (const BallastMap *self,
 
   ballast_details_add (details, BALLAST_DETAIL_HEADING, _ ("Page"),
                        ballast_format_address (start).text);
-  add_bytes (details, self->is_page_size_stated ? _ ("Size") : _ ("Size, assumed"),
-             (gint64) self->page_size);
-  add_bytes (details, get_bytes_label (area), (gint64) bytes);
+  ballast_details_add_bytes (details, self->is_page_size_stated ? _ ("Size") : _ ("Size, assumed"),
+                             (gint64) self->page_size);
+  ballast_details_add_bytes (details, get_bytes_label (area), (gint64) bytes);
   if (area->has_holes && (area->is_region || bytes > 0))
-    add_bytes (details, _ ("Holes"), (gint64) (self->page_size - bytes));
+    ballast_details_add_bytes (details, _ ("Holes"), (gint64) (self->page_size - bytes));
   if (area->has_holes && ballast_map_is_pinned (self, bytes))
-    ballast_details_add (details, BALLAST_DETAIL_NOTE,
-                         _ ("Pinned: a few bytes keep this whole page in memory."), NULL);
+    ballast_details_add_note (details, _ ("Pinned: a few bytes keep this whole page in memory."));
 }
 
 static void
@@ -65,28 +49,27 @@ describe_area (const BallastMapArea *area, BallastDetails *details)
                        area->is_region ? _ ("Region") : _ ("Run of pages"),
                        ballast_format_address (area->start).text);
   if (area->is_region)
-    ballast_details_add (details, BALLAST_DETAIL_FIGURE, _ ("Type"), area->type);
-  add_bytes (details, _ ("Size"), (gint64) (area->end - area->start));
-  add_bytes (details, _ ("Resident"), area->resident);
-  add_bytes (details, _ ("Dirty + swapped"), area->dirty_swapped);
+    ballast_details_add_figure (details, _ ("Type"), area->type);
+  ballast_details_add_bytes (details, _ ("Size"), (gint64) (area->end - area->start));
+  ballast_details_add_bytes (details, _ ("Resident"), area->resident);
+  ballast_details_add_bytes (details, _ ("Dirty + swapped"), area->dirty_swapped);
   if (area->n_blocks == 0)
     return;
 
-  add_count (details, _ ("Blocks"), area->n_blocks);
-  add_bytes (details, get_bytes_label (area), area->in_blocks);
-  add_count (details, _ ("Pages with blocks"), area->n_used_pages);
+  ballast_details_add_count (details, _ ("Blocks"), area->n_blocks);
+  ballast_details_add_bytes (details, get_bytes_label (area), area->in_blocks);
+  ballast_details_add_count (details, _ ("Pages with blocks"), area->n_used_pages);
   if (area->has_holes)
     {
-      add_count (details, _ ("Pinned pages"), area->n_pinned_pages);
-      add_bytes (details, _ ("Holes"), area->holes);
-      add_bytes (details, _ ("Largest hole"), area->largest_hole);
+      ballast_details_add_count (details, _ ("Pinned pages"), area->n_pinned_pages);
+      ballast_details_add_bytes (details, _ ("Holes"), area->holes);
+      ballast_details_add_bytes (details, _ ("Largest hole"), area->largest_hole);
       add_fragmentation (details, area->wasted, area->cost, area->dirty_swapped == BALLAST_UNKNOWN);
     }
   else if (area->in_blocks < (gint64) (area->end - area->start))
-    ballast_details_add (details, BALLAST_DETAIL_NOTE,
-                         _ ("This capture may not list every block, so the space between its "
-                            "blocks is not known to be free."),
-                         NULL);
+    ballast_details_add_note (details,
+                              _ ("This capture may not list every block, so the space between its "
+                                 "blocks is not known to be free."));
 }
 
 /* The allocator's own accounts where the capture has them; otherwise the sum of its regions. */
@@ -128,11 +111,11 @@ describe_zone (const BallastMap *self, BallastStringId name, BallastDetails *det
   BallastZone zone = find_zone (self, name);
 
   ballast_details_add (details, BALLAST_DETAIL_HEADING, _ ("Zone"), NULL);
-  ballast_details_add (details, BALLAST_DETAIL_FIGURE, _ ("Name"),
-                       ballast_capture_get_string (self->capture, name));
-  add_bytes (details, _ ("Dirty + swapped"), zone.dirty_swapped);
-  add_count (details, _ ("Blocks"), zone.n_allocations);
-  add_bytes (details, _ ("In blocks"), zone.allocated);
+  ballast_details_add_figure (details, _ ("Name"),
+                              ballast_capture_get_string (self->capture, name));
+  ballast_details_add_bytes (details, _ ("Dirty + swapped"), zone.dirty_swapped);
+  ballast_details_add_count (details, _ ("Blocks"), zone.n_allocations);
+  ballast_details_add_bytes (details, _ ("In blocks"), zone.allocated);
   add_fragmentation (details, zone.fragmentation, zone.dirty_swapped, FALSE);
 }
 
@@ -143,8 +126,7 @@ ballast_map_describe (const BallastMap *self, guint64 address, BallastDetails *d
 
   if (area == NULL)
     {
-      ballast_details_add (details, BALLAST_DETAIL_NOTE,
-                           _ ("The capture lists nothing at this address."), NULL);
+      ballast_details_add_note (details, _ ("The capture lists nothing at this address."));
       return;
     }
 

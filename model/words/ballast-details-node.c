@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "model/words/ballast-details.h"
+#include "model/words/ballast-details-parts.h"
 #include "model/words/ballast-labels.h"
 
 #define MAX_ANCESTORS 40
@@ -75,8 +75,7 @@ ballast_details_add_meaning (BallastDetails *self,
       description = ballast_capture_get_description (capture, ballast_tree_get_name (tree, node));
     }
 
-  if (description != NULL)
-    ballast_details_add (self, BALLAST_DETAIL_NOTE, description, NULL);
+  ballast_details_add_note (self, description);
 }
 
 /* The links from @node up to @stop. */
@@ -99,7 +98,7 @@ add_links (BallastDetails *self,
           ballast_details_add (self, BALLAST_DETAIL_NAME, ballast_tree_get_label (tree, node),
                                NULL);
         else
-          ballast_details_add (self, BALLAST_DETAIL_FIGURE, "…", "");
+          ballast_details_add_figure (self, "…", "");
       }
 }
 

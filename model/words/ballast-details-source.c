@@ -5,7 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "model/base/ballast-sort.h"
-#include "model/words/ballast-details.h"
+#include "model/words/ballast-details-parts.h"
 
 #define MAX_FILES 6
 
@@ -88,9 +88,9 @@ ballast_details_add_sources (BallastDetails *self,
 
   ballast_sort_descending ((gpointer) files->data, files->len, by_file);
   for (guint i = 0; i < MIN (files->len, MAX_FILES); i++)
-    ballast_details_add (
-        self, BALLAST_DETAIL_FIGURE, _ ("Source file"),
+    ballast_details_add_figure (
+        self, _ ("Source file"),
         ballast_capture_get_string (view->capture, g_array_index (files, BallastStringId, i)));
   if (files->len > MAX_FILES)
-    ballast_details_add (self, BALLAST_DETAIL_FIGURE, "…", "");
+    ballast_details_add_figure (self, "…", "");
 }

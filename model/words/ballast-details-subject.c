@@ -3,42 +3,31 @@
 #include <glib/gi18n.h>
 
 #include "model/base/ballast-names.h"
-#include "model/map/ballast-map.h"
 #include "model/view/ballast-pins.h"
-#include "model/words/ballast-details.h"
+#include "model/words/ballast-details-parts.h"
+#include "model/words/ballast-labels.h"
 #include "model/words/ballast-leak-words.h"
 
 #define MAX_FRAMES 60
 
 static void
-add_stack (BallastDetails *self, BallastCapture *capture, BallastStackId stack)
+add_stack (BallastDetails *self, BallastCapture *capture, const BallastWhy *why)
 {
-  const BallastStacks *stacks = ballast_capture_get_stacks (capture);
+  g_autoptr (GPtrArray) frames = ballast_why_list_frames (why, capture);
 
-  for (guint n = 0; stack != BALLAST_STACK_ROOT && n < MAX_FRAMES; n++)
-    {
-      if (n == 0)
-        ballast_details_add (self, BALLAST_DETAIL_HEADING, _ ("Allocated by, innermost first"),
-                             NULL);
-      ballast_details_add (
-          self, BALLAST_DETAIL_NAME,
-          ballast_capture_get_string (capture,
-                                      stacks->frames.items[stacks->stacks.items[stack].frame].name),
-          NULL);
-      stack = stacks->stacks.items[stack].parent;
-    }
+  if (frames->len > 0)
+    ballast_details_add (self, BALLAST_DETAIL_HEADING, _ ("Allocated by, innermost first"), NULL);
+  for (guint i = 1; i <= MIN (frames->len, MAX_FRAMES); i++)
+    ballast_details_add (self, BALLAST_DETAIL_NAME, frames->pdata[frames->len - i], NULL);
 }
 
 void
 ballast_details_describe_spot (BallastDetails *self, const BallastView *view)
 {
   const BallastWhy *why = &view->spot.why;
-  const char *meaning = why->class_name != NULL
-                            ? ballast_capture_get_description (view->capture, why->class_name)
-                            : NULL;
 
   if (why->class_name == NULL)
-    self->title = g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", view->spot.address);
+    self->title = g_strdup (ballast_format_address (view->spot.address).text);
   else
     {
       self->title = g_strdup (why->class_name[0] != '\0' ? why->class_name : _ ("Block"));
@@ -49,10 +38,11 @@ ballast_details_describe_spot (BallastDetails *self, const BallastView *view)
 
   if (why->object != BALLAST_NONE)
     ballast_details_describe_block (self, view->capture, why->object);
-  else if (meaning != NULL)
-    ballast_details_add (self, BALLAST_DETAIL_NOTE, meaning, NULL);
+  else if (why->class_name != NULL)
+    ballast_details_add_note (self,
+                              ballast_capture_get_description (view->capture, why->class_name));
 
-  add_stack (self, view->capture, why->stack);
+  add_stack (self, view->capture, why);
   if (view->spot.has_address)
     ballast_map_describe (view->map, view->spot.address, self);
 }
@@ -60,18 +50,11 @@ ballast_details_describe_spot (BallastDetails *self, const BallastView *view)
 static void
 set_growth (BallastDetails *self, const BallastSeries *series, const BallastTrend *trend)
 {
-  gint64 growth =
-      trend != NULL ? trend->growth : series->totals[series->n_points - 1] - series->totals[0];
+  gint64 growth = ballast_trend_get_growth (trend, series);
 
   self->headline =
       g_strdup (ballast_format_delta (ballast_trend_get_metric (trend, series), growth).text);
   self->share = ballast_series_dup_course (series, trend);
-}
-
-static BallastDetail *
-get_last_line (BallastDetails *self)
-{
-  return &g_array_index (self->lines, BallastDetail, self->lines->len - 1);
 }
 
 /* The frames of @stack from before @end out to @start. Too many lose their middle. */
@@ -79,21 +62,17 @@ static void
 add_frames (BallastDetails *self, GStrv stack, guint start, guint end, gboolean are_folded)
 {
   for (guint i = end; i-- > start;)
-    {
-      if (end - i == MAX_FRAMES / 2 && i > start + MAX_FRAMES / 2)
-        {
-          guint n_hidden = i + 1 - start - MAX_FRAMES / 2;
-          g_autofree char *gap =
-              g_strdup_printf (_ ("… %s more …"), ballast_format_count (n_hidden).text);
+    if (end - i == MAX_FRAMES / 2 && i > start + MAX_FRAMES / 2)
+      {
+        guint n_hidden = i + 1 - start - MAX_FRAMES / 2;
+        g_autofree char *gap =
+            g_strdup_printf (_ ("… %s more …"), ballast_format_count (n_hidden).text);
 
-          ballast_details_add (self, BALLAST_DETAIL_TEXT, gap, NULL);
-          i -= n_hidden - 1;
-        }
-      else
-        ballast_details_add (self, BALLAST_DETAIL_NAME, stack[i], NULL);
-
-      get_last_line (self)->is_folded = are_folded;
-    }
+        ballast_details_add (self, BALLAST_DETAIL_TEXT, gap, NULL)->is_folded = are_folded;
+        i -= n_hidden - 1;
+      }
+    else
+      ballast_details_add (self, BALLAST_DETAIL_NAME, stack[i], NULL)->is_folded = are_folded;
 }
 
 /* What the named frame calls is folded away, so that it is in sight however deep that goes. */
@@ -119,8 +98,8 @@ add_trend_stack (BallastDetails *self, const BallastTrend *trend)
     }
 
   add_frames (self, trend->stack, trend->named + 1, depth, trend->through != NULL);
-  ballast_details_add (self, BALLAST_DETAIL_NAME, trend->stack[trend->named], NULL);
-  get_last_line (self)->is_marked = TRUE;
+  ballast_details_add (self, BALLAST_DETAIL_NAME, trend->stack[trend->named], NULL)->is_marked =
+      TRUE;
   add_frames (self, trend->stack, 0, trend->named, FALSE);
 }
 
@@ -134,7 +113,7 @@ add_instances (BallastDetails *self, const BallastTrend *trend, guint n_points)
       g_strdup_printf ("%s → %s", ballast_format_count (trend->instances[0]).text,
                        ballast_format_count (trend->instances[n_points - 1]).text);
 
-  ballast_details_add (self, BALLAST_DETAIL_FIGURE, label, course);
+  ballast_details_add_figure (self, label, course);
 }
 
 static void
@@ -150,10 +129,8 @@ describe_trend (BallastDetails *self, const BallastView *view, const BallastTren
   set_growth (self, view->series, trend);
   if (trend->instances != NULL)
     add_instances (self, trend, view->series->n_points);
-  if (excuse != NULL)
-    ballast_details_add (self, BALLAST_DETAIL_NOTE, excuse, NULL);
-  if (reason != NULL)
-    ballast_details_add (self, BALLAST_DETAIL_NOTE, reason, NULL);
+  ballast_details_add_note (self, excuse);
+  ballast_details_add_note (self, reason);
 
   if (trend->stack != NULL)
     add_trend_stack (self, trend);
@@ -162,9 +139,7 @@ describe_trend (BallastDetails *self, const BallastView *view, const BallastTren
     {
       const BallastOwnerStep *step = &g_array_index (trend->brief_path, BallastOwnerStep, i);
       g_autofree char *title = ballast_owner_step_dup_title (step);
-      g_autofree char *label = step->label != NULL && step->label[0] != '\0'
-                                   ? g_strdup_printf ("%s → %s", step->label, title)
-                                   : g_strdup (title);
+      g_autofree char *label = ballast_step_dup_title (step->label, title);
 
       if (i == 0)
         ballast_details_add (self, BALLAST_DETAIL_HEADING, _ ("Held from a root by"), NULL);
@@ -183,8 +158,8 @@ ballast_details_describe_series (BallastDetails *self, const BallastView *view)
     {
       describe_trend (self, view, lead);
       ballast_details_add (self, BALLAST_DETAIL_HEADING, _ ("The whole series"), NULL);
-      ballast_details_add (
-          self, BALLAST_DETAIL_FIGURE, series->metric.label,
+      ballast_details_add_figure (
+          self, series->metric.label,
           ballast_format_delta (&series->metric, series->metric.total - series->totals[0]).text);
     }
   else
@@ -193,12 +168,11 @@ ballast_details_describe_series (BallastDetails *self, const BallastView *view)
       set_growth (self, series, NULL);
     }
 
-  ballast_details_add (self, BALLAST_DETAIL_FIGURE, _ ("Suspects"),
-                       ballast_format_count (series->suspects->len).text);
+  ballast_details_add_count (self, _ ("Suspects"), series->suspects->len);
   if (view->budget > 0 && series->metric.unit == BALLAST_UNIT_BYTES)
-    ballast_details_add (
-        self, BALLAST_DETAIL_FIGURE, _ ("Share of the budget"),
+    ballast_details_add_figure (
+        self, _ ("Share of the budget"),
         ballast_format_share (series->totals[series->n_points - 1], view->budget).text);
-  if (series->metric.meaning != NULL && lead == NULL)
-    ballast_details_add (self, BALLAST_DETAIL_NOTE, series->metric.meaning, NULL);
+  if (lead == NULL)
+    ballast_details_add_note (self, series->metric.meaning);
 }

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "model/base/ballast-sort.h"
+#include "model/words/ballast-details-parts.h"
 #include "model/words/ballast-view-words.h"
 
 #define MAX_NEIGHBOURS 6
@@ -10,8 +11,7 @@
 static void
 add_value (BallastDetails *self, const char *label, const BallastMetric *metric, gint64 value)
 {
-  ballast_details_add (self, BALLAST_DETAIL_FIGURE, label,
-                       ballast_format_value (metric, value).text);
+  ballast_details_add_figure (self, label, ballast_format_value (metric, value).text);
 }
 
 static void
@@ -88,13 +88,13 @@ add_region (BallastDetails *self, BallastCapture *capture, BallastRecordId recor
   for (const BallastRegion *region = regions; n_regions-- > 0; region++)
     if (region->record == record)
       {
-        g_autofree char *range = g_strdup_printf (
-            "0x%" G_GINT64_MODIFIER "x–0x%" G_GINT64_MODIFIER "x", region->start, region->end);
+        g_autofree char *range = g_strjoin ("–", ballast_format_address (region->start).text,
+                                            ballast_format_address (region->end).text, NULL);
 
-        ballast_details_add (self, BALLAST_DETAIL_FIGURE, _ ("Addresses"), range);
+        ballast_details_add_figure (self, _ ("Addresses"), range);
         if (region->detail != BALLAST_STRING_EMPTY)
-          ballast_details_add (self, BALLAST_DETAIL_FIGURE, _ ("Detail"),
-                               ballast_capture_get_string (capture, region->detail));
+          ballast_details_add_figure (self, _ ("Detail"),
+                                      ballast_capture_get_string (capture, region->detail));
         return;
       }
 }
@@ -128,18 +128,13 @@ add_ranked_names (BallastDetails *self,
   g_autoptr (GArray) names = g_array_new (FALSE, FALSE, sizeof (BallastStringId));
 
   for (BallastStringId name = 0; name < ballast_strings_get_n (tree->schema.strings); name++)
-    if (by_name[name] != 0 &&
-        (names->len < MAX_NEIGHBOURS ||
-         by_name[name] > by_name[g_array_index (names, BallastStringId, names->len - 1)]))
-      {
-        g_array_append_val (names, name);
-        ballast_sort_descending ((gpointer) names->data, names->len, by_name);
-        g_array_set_size (names, MIN (names->len, MAX_NEIGHBOURS));
-      }
+    if (by_name[name] != 0)
+      g_array_append_val (names, name);
+  ballast_sort_descending ((gpointer) names->data, names->len, by_name);
 
   if (names->len > 0)
     ballast_details_add (self, BALLAST_DETAIL_HEADING, heading, NULL);
-  for (guint i = 0; i < names->len; i++)
+  for (guint i = 0; i < MIN (names->len, MAX_NEIGHBOURS); i++)
     {
       BallastStringId name = g_array_index (names, BallastStringId, i);
 

@@ -1,9 +1,9 @@
 /* The command that reproduces a finding's figures. */
 
+#include "model/words/ballast-digest-command.h"
 #include "model/base/ballast-homes.h"
 #include "model/capture/ballast-metric-choice.h"
 #include "model/capture/ballast-moments.h"
-#include "model/words/ballast-digest-private.h"
 
 #define PLAIN G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-+./:,@"
 

@@ -7,21 +7,12 @@
 #include "model/map/ballast-map-parts.h"
 #include "model/view/ballast-pins.h"
 #include "model/words/ballast-change-words.h"
-#include "model/words/ballast-digest-private.h"
+#include "model/words/ballast-digest-topic.h"
 #include "model/words/ballast-labels.h"
 #include "model/words/ballast-leak-words.h"
 #include "model/words/ballast-view-words.h"
 
 #define MAX_NAME_LENGTH 60
-
-static BallastTopic
-choose_trend (const BallastView *view)
-{
-  BallastTopic topic = { BALLAST_TOPIC_TREND, .trend = ballast_view_get_lead (view) };
-
-  topic.name = topic.trend != NULL ? topic.trend->name : NULL;
-  return topic;
-}
 
 static BallastTopic
 choose_name (const BallastView *view, BallastStringId name)
@@ -57,7 +48,7 @@ choose_topic (const BallastView *view, const char *pin)
   BallastSelection selection = { 0 };
 
   if (ballast_view_draws (view, BALLAST_DRAWS_SERIES))
-    return choose_trend (view);
+    return (BallastTopic){ BALLAST_TOPIC_TREND, .trend = ballast_view_get_lead (view) };
   if (ballast_view_draws_tree (view))
     selection = ballast_view_find_pin (view, pin);
 
@@ -160,11 +151,10 @@ dup_amount (const BallastMetric *metric, gint64 value)
 char *
 ballast_digest_dup_change (const BallastView *view, const char *whole_name, BallastChange change)
 {
-  g_autofree char *name = dup_short_name (whole_name);
+  g_autofree char *name = dup_short_name (whole_name != NULL ? whole_name : view->metric->label);
   g_autofree char *amount =
-      whole_name == view->metric->label
-          ? g_strdup (ballast_format_value (view->metric, ABS (change.delta)).text)
-          : dup_amount (view->metric, ABS (change.delta));
+      whole_name == NULL ? g_strdup (ballast_format_value (view->metric, ABS (change.delta)).text)
+                         : dup_amount (view->metric, ABS (change.delta));
   BallastFigure a = ballast_format_value (view->metric, change.values[BALLAST_SIDE_A]),
                 b = ballast_format_value (view->metric, change.values[BALLAST_SIDE_B]);
 
@@ -190,8 +180,7 @@ ballast_digest_dup_change (const BallastView *view, const char *whole_name, Ball
 static char *
 dup_total_change (const BallastView *view)
 {
-  g_autofree char *change =
-      ballast_digest_dup_change (view, view->metric->label, view->explanation->whole);
+  g_autofree char *change = ballast_digest_dup_change (view, NULL, view->explanation->whole);
 
   /* A job that takes twice as long does the same in each second. */
   if (view->comparison->basis.is_per_second && !view->state->shares)
@@ -301,13 +290,6 @@ dup_trend_headline (const BallastView *view, const BallastTrend *trend)
       length.text);
 }
 
-static BallastFigure
-format_retained (const BallastView *view, BallastObjectId object)
-{
-  return ballast_format_bytes (
-      ballast_graph_get_retained (ballast_capture_get_graph (view->capture))[object]);
-}
-
 static char *
 dup_block_headline (const BallastTopic *topic, const BallastView *view)
 {
@@ -320,11 +302,11 @@ dup_block_headline (const BallastTopic *topic, const BallastView *view)
                             ballast_format_bytes (topic->why.size).text);
   if (around == NULL || around->closing_field == NULL || !around->has_leaked_roots)
     return g_strdup_printf (_ ("One %s retains %s"), name,
-                            format_retained (view, topic->why.object).text);
+                            ballast_format_retained (view->capture, topic->why.object).text);
 
   field = dup_short_name (around->closing_field);
   return g_strdup_printf (_ ("One %s retains %s in a cycle closed by %s"), name,
-                          format_retained (view, topic->why.object).text, field);
+                          ballast_format_retained (view->capture, topic->why.object).text, field);
 }
 
 static char *
@@ -448,7 +430,7 @@ ballast_topic_dup_sentence (const BallastTopic *topic, const BallastView *view)
   if (topic->kind == BALLAST_TOPIC_BLOCK && topic->why.object != BALLAST_NONE)
     return g_strdup_printf (_ ("%s %s takes %s itself. Freeing it would free %s."), topic->name,
                             topic->why.id.text, ballast_format_bytes (topic->why.size).text,
-                            format_retained (view, topic->why.object).text);
+                            ballast_format_retained (view->capture, topic->why.object).text);
   if (topic->kind == BALLAST_TOPIC_BLOCK)
     return g_strdup_printf (_ ("%s at %s takes %s."), topic->name, topic->why.id.text,
                             ballast_format_bytes (topic->why.size).text);

@@ -5,8 +5,7 @@
 #include "model/view/ballast-resolve.h"
 #include "model/view/ballast-view-veil.h"
 #include "model/words/ballast-change-words.h"
-#include "model/words/ballast-details.h"
-#include "model/words/ballast-digest-private.h"
+#include "model/words/ballast-digest.h"
 #include "model/words/ballast-labels.h"
 #include "model/words/ballast-leak-words.h"
 #include "model/words/ballast-table-columns.h"
@@ -20,28 +19,13 @@
 #define CALLER_STEPS 4
 #define ALLOCATOR_STEPS 2
 
+#define MAX_ROWS 5
 #define MAX_WARNINGS 3
 
-static GPtrArray *
-begin_row (const char *name)
-{
-  GPtrArray *cells = g_ptr_array_new ();
-
-  g_ptr_array_add (cells, g_strdup (name));
-  return cells;
-}
-
 static void
-add_cell (GPtrArray *cells, const char *text)
+add_text (GPtrArray *texts, const char *text)
 {
-  g_ptr_array_add (cells, g_strdup (text));
-}
-
-static void
-end_row (BallastDigest *self, GPtrArray *cells)
-{
-  g_ptr_array_add (cells, NULL);
-  g_ptr_array_add (self->table, g_ptr_array_free (cells, FALSE));
+  g_ptr_array_add (texts, g_strdup (text));
 }
 
 static void
@@ -50,31 +34,26 @@ add_row (BallastDigest *self, const char *const *cells)
   g_ptr_array_add (self->table, g_strdupv ((GStrv) cells));
 }
 
-/* The commands do not list the counts of a single capture. */
-static gboolean
-is_listed (const BallastView *view, const BallastTableColumn *column)
-{
-  return view->comparison != NULL || column->metric == view->metric;
-}
-
 static void
 add_rows (BallastDigest *self, const BallastView *view, const guint32 *rows, guint n_rows)
 {
+  g_autoptr (GStrvBuilder) cells = g_strv_builder_new ();
   BallastTableColumns columns;
 
   ballast_table_columns_init (&columns, view, FALSE);
   for (guint i = 0; i <= n_rows && n_rows > 0; i++)
     {
-      GPtrArray *cells = begin_row (
-          i == 0 ? columns.name_title
-                 : ballast_tree_spell (view->filtered->base, view->rows->names[rows[i - 1]]));
+      g_strv_builder_add (cells, i == 0 ? columns.name_title
+                                        : ballast_tree_spell (view->filtered->base,
+                                                              view->rows->names[rows[i - 1]]));
 
+      /* The commands do not list the counts of a single capture. */
       for (guint column = 0; column < columns.n_columns; column++)
-        if (is_listed (view, &columns.columns[column]))
-          add_cell (cells,
-                    i == 0 ? columns.columns[column].title
-                           : ballast_table_get_cell (&columns, column, rows[i - 1]).figure.text);
-      end_row (self, cells);
+        if (view->comparison != NULL || columns.columns[column].metric == view->metric)
+          g_strv_builder_add (
+              cells, i == 0 ? columns.columns[column].title
+                            : ballast_table_get_cell (&columns, column, rows[i - 1]).figure.text);
+      g_ptr_array_add (self->table, g_strv_builder_end (cells));
     }
 }
 
@@ -137,15 +116,13 @@ add_example (BallastDigest *self, const BallastView *view, guint32 row)
 static BallastView *
 dup_listed_view (const BallastTopic *topic, const BallastView *view)
 {
-  g_autoptr (BallastViewState) state = ballast_topic_dup_state (topic, view);
+  g_autoptr (BallastViewState) state = topic->kind == BALLAST_TOPIC_MAP
+                                           ? ballast_view_state_new ()
+                                           : ballast_topic_dup_state (topic, view);
   BallastView *listed = NULL;
 
   if (topic->kind == BALLAST_TOPIC_MAP)
-    {
-      g_clear_pointer (&state, ballast_view_state_unref);
-      state = ballast_view_state_new ();
-      ballast_text_set (&state->metric, view->metric->name);
-    }
+    ballast_text_set (&state->metric, view->metric->name);
 
   if (ballast_view_state_compare (state, view->state) < BALLAST_STAGE_PICTURE)
     listed = ballast_view_new_like (view, state, BALLAST_VIEW_ROWS, NULL, NULL);
@@ -157,7 +134,7 @@ dup_listed_view (const BallastTopic *topic, const BallastView *view)
 static guint
 count_telling_rows (const BallastView *view, const GArray *rows)
 {
-  guint most = MIN (rows->len, BALLAST_DIGEST_ROWS), n = 0;
+  guint most = MIN (rows->len, MAX_ROWS), n = 0;
   BallastTableColumns columns;
 
   ballast_table_columns_init (&columns, view, FALSE);
@@ -197,9 +174,7 @@ describe_tree (BallastDigest *self, const BallastTopic *topic, const BallastView
 static void
 add_owner (BallastDigest *self, const char *field, const char *block)
 {
-  g_ptr_array_add (self->path, field != NULL && field[0] != '\0'
-                                   ? g_strdup_printf ("%s → %s", field, block)
-                                   : g_strdup (block));
+  g_ptr_array_add (self->path, ballast_step_dup_title (field, block));
   self->path_title = _ ("Owners, outermost first");
 }
 
@@ -212,16 +187,10 @@ describe_block (BallastDigest *self, const BallastWhy *why, BallastCapture *capt
 
   if (why->object == BALLAST_NONE)
     {
-      const BallastStacks *stacks = ballast_capture_get_stacks (capture);
-      guint depth = 0;
+      g_autoptr (GPtrArray) frames = ballast_why_list_frames (why, capture);
 
-      for (BallastStackId at = why->stack; at != BALLAST_STACK_ROOT;
-           at = stacks->stacks.items[at].parent)
-        depth++;
-      g_ptr_array_set_size (self->path, (int) depth);
-      for (BallastStackId at = why->stack; depth > 0; at = stacks->stacks.items[at].parent)
-        self->path->pdata[--depth] = g_strdup (ballast_capture_get_string (
-            capture, stacks->frames.items[stacks->stacks.items[at].frame].name));
+      for (guint i = 0; i < frames->len; i++)
+        add_text (self->path, frames->pdata[i]);
       self->path_title = _ ("Allocated at, outermost first");
       return;
     }
@@ -240,17 +209,14 @@ describe_block (BallastDigest *self, const BallastWhy *why, BallastCapture *capt
                  title);
     }
 
-  for (guint i = 0; i < MIN (owners->held->len, BALLAST_DIGEST_ROWS); i++)
+  for (guint i = 0; i < MIN (owners->held->len, MAX_ROWS); i++)
     {
       BallastObjectId held = g_array_index (owners->held, BallastLink, i).edge.object;
       g_autofree char *title = ballast_object_dup_veiled_title (graph, strings, held, &self->veil);
 
       if (i == 0)
         add_row (self, (const char *[]){ _ ("It holds"), _ ("Retained"), NULL });
-      add_row (
-          self,
-          (const char *[]){
-              title, ballast_format_bytes (ballast_graph_get_retained (graph)[held]).text, NULL });
+      add_row (self, (const char *[]){ title, ballast_format_retained (capture, held).text, NULL });
     }
 }
 
@@ -279,12 +245,6 @@ cut_steps (GPtrArray *path, int start, int end)
                       g_strdup_printf (_ ("… %s more …"), ballast_format_count (end - start).text));
 }
 
-static void
-shorten_path (GPtrArray *path)
-{
-  cut_steps (path, OUTER_STEPS, (int) path->len - INNER_STEPS);
-}
-
 /* It keeps the named frame with its nearest callers, the call that it makes, and both ends. */
 static void
 add_named_stack (BallastDigest *self, const BallastTrend *trend)
@@ -308,7 +268,7 @@ describe_trend (BallastDigest *self, const BallastTrend *trend, const BallastVie
   const GPtrArray *others = series->suspects->len > 0 ? series->suspects : series->cleared;
   const char *known = trend != NULL ? ballast_view_get_known_reason (view, trend->name) : NULL;
 
-  for (guint i = 0; i < MIN (others->len, BALLAST_DIGEST_ROWS) && view->trend == NULL; i++)
+  for (guint i = 0; i < MIN (others->len, MAX_ROWS) && view->trend == NULL; i++)
     add_trend (self, series, others->pdata[i]);
   if (view->trend != NULL)
     add_trend (self, series, view->trend);
@@ -373,15 +333,15 @@ add_filters (BallastDigest *self, const BallastView *view)
     g_ptr_array_add (self->filters, ballast_filter_dup_label (
                                         &g_array_index (filters, BallastFilter, i), view->metric));
   if (view->filtered->hid_interpreter)
-    add_cell (self->filters, _ ("Interpreter hidden"));
+    add_text (self->filters, _ ("Interpreter hidden"));
   if (view->filtered->hid_foreign)
-    add_cell (self->filters, _ ("Only my code"));
+    add_text (self->filters, _ ("Only my code"));
   if (state->collapse_recursion)
-    add_cell (self->filters, _ ("Recursion collapsed"));
+    add_text (self->filters, _ ("Recursion collapsed"));
   if (state->inverted)
-    add_cell (self->filters, _ ("Inverted"));
+    add_text (self->filters, _ ("Inverted"));
   if (state->shares)
-    add_cell (self->filters, _ ("Shares of each side's total"));
+    add_text (self->filters, _ ("Shares of each side's total"));
   if (view->pane.top != BALLAST_NODE_ROOT)
     g_ptr_array_add (self->filters,
                      g_strdup_printf (_ ("Zoomed to %s"),
@@ -407,10 +367,7 @@ add_warnings (BallastDigest *self, BallastCapture *capture, const char *prefix)
 static void
 add_doubts (BallastDigest *self, const BallastView *view)
 {
-  g_autoptr (GPtrArray) notes = ballast_view_list_notes (view);
-
-  for (guint i = 0; i < notes->len; i++)
-    add_cell (self->doubts, notes->pdata[i]);
+  g_ptr_array_extend_and_steal (self->doubts, ballast_view_list_notes (view));
   if (view->comparison != NULL)
     add_warnings (self, ballast_runs_get_first (&view->comparison->given, BALLAST_SIDE_A), "A: ");
   add_warnings (self, view->given, view->comparison != NULL ? "B: " : "");
@@ -448,7 +405,7 @@ describe (BallastDigest *self, const BallastTopic *topic, const BallastView *vie
   else
     describe_tree (self, topic, view);
 
-  shorten_path (self->path);
+  cut_steps (self->path, OUTER_STEPS, (int) self->path->len - INNER_STEPS);
   if (ballast_view_draws_tree (view))
     add_filters (self, view);
   add_doubts (self, view);

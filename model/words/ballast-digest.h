@@ -1,18 +1,11 @@
 #pragma once
 
 #include "model/base/ballast-veil.h"
-#include "model/review/ballast-review.h"
-#include "model/view/ballast-view.h"
+#include "model/words/ballast-digest-command.h"
 
 G_BEGIN_DECLS
 
 /* Every view here must have been made with BALLAST_VIEW_ROWS. */
-
-/* A title written from the data: "Level 2 props grew 88.0 MiB, +220%". Quick. */
-char *ballast_digest_dup_headline (const BallastView *view);
-
-/* The same with @pin selected, or nothing if it is NULL. */
-char *ballast_digest_dup_headline_at (const BallastView *view, const char *pin);
 
 /* "Copy finding". @view shows @finding, which need not be in @review's list. Slow. */
 char *ballast_digest_dup_markdown (const BallastReview *review,
@@ -38,13 +31,6 @@ typedef struct
   char *command;       /* quoted for a shell; NULL without a view, or if it would tell too much */
 } BallastDigest;
 
-typedef struct
-{
-  GFile *folder; /* the command gives the captures in it by relative paths; may be NULL */
-  gboolean keeps_homes;
-  gboolean keeps_strings; /* a heap's, and its keys */
-} BallastDigestOptions;
-
 /* Slow. @view is NULL when a capture is missing. */
 BallastDigest *ballast_digest_new (const BallastReview *review,
                                    const BallastFinding *finding,
@@ -58,9 +44,6 @@ ballast_digest_append_markdown (const BallastDigest *self, const char *picture, 
 
 /* Appends one line of @text so that it stays text. */
 void ballast_markdown_append_text (GString *markdown, const char *text);
-
-/* The headline for @name's @change. */
-char *ballast_digest_dup_change (const BallastView *view, const char *name, BallastChange change);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (BallastDigest, ballast_digest_free)
 

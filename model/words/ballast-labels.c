@@ -126,3 +126,10 @@ ballast_tree_dup_title (const BallastTree *self, BallastNodeId node)
 {
   return ballast_tree_dup_veiled_title (self, node, &(BallastVeil){ 0 });
 }
+
+char *
+ballast_step_dup_title (const char *field, const char *block)
+{
+  return field != NULL && field[0] != '\0' ? g_strdup_printf ("%s → %s", field, block)
+                                           : g_strdup (block);
+}

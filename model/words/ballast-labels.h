@@ -36,4 +36,7 @@ char *ballast_object_dup_veiled_title (BallastGraph *graph,
                                        BallastObjectId object,
                                        const BallastVeil *veil);
 
+/* "cache → Mesh #12", or without a @field just the @block. */
+char *ballast_step_dup_title (const char *field, const char *block);
+
 G_END_DECLS

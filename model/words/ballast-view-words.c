@@ -30,15 +30,13 @@ char *
 ballast_view_dup_scope_name (const BallastView *self)
 {
   g_autofree char *printable = NULL;
-  g_autofree char *brief = NULL;
 
   if (self->pane.top == BALLAST_NODE_ROOT)
     return NULL;
 
   printable = ballast_dup_printable (
       ballast_span (ballast_tree_get_name (self->pane.tree, self->pane.top)));
-  brief = ballast_name_shorten (printable, BALLAST_NAME_BRIEF);
-  return ballast_name_dup_start (brief, MAX_NAME_LENGTH);
+  return ballast_name_dup_brief (printable, MAX_NAME_LENGTH);
 }
 
 char *

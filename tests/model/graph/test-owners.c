@@ -1,3 +1,4 @@
+#include "model/words/ballast-details-parts.h"
 #include "model/words/ballast-details.h"
 #include "tests/model/graph/graphs.h"
 #include "tests/support/ballast-test.h"

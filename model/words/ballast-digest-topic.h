@@ -1,10 +1,10 @@
 #pragma once
 
-#include "model/words/ballast-digest.h"
+#include "model/view/ballast-view.h"
 
 G_BEGIN_DECLS
 
-#define BALLAST_DIGEST_ROWS 5
+/* Every view here must have been made with BALLAST_VIEW_ROWS. */
 
 typedef enum
 {
@@ -35,13 +35,13 @@ BallastTopic ballast_view_get_topic (const BallastView *view);
 /* The figures of @topic in full. */
 char *ballast_topic_dup_sentence (const BallastTopic *topic, const BallastView *view);
 
-/* The options under which top or diff lists the figures of @topic. */
-BallastViewState *ballast_topic_dup_state (const BallastTopic *topic, const BallastView *view);
+/* A title written from the data: "Level 2 props grew 88.0 MiB, +220%". Quick. */
+char *ballast_digest_dup_headline (const BallastView *view);
 
-char *ballast_topic_dup_command (const BallastTopic *topic,
-                                 const BallastReview *review,
-                                 const BallastFinding *finding,
-                                 const BallastView *view,
-                                 const BallastDigestOptions *options);
+/* The same with @pin selected, or nothing if it is NULL. */
+char *ballast_digest_dup_headline_at (const BallastView *view, const char *pin);
+
+/* The headline for @name's @change; with NULL, for that of the total. */
+char *ballast_digest_dup_change (const BallastView *view, const char *name, BallastChange change);
 
 G_END_DECLS
