@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "widgets/export/ballast-report-private.h"
+#include "widgets/export/ballast-report-pictures.h"
 
 #define PICTURE_WIDTH 1080
 

@@ -6,7 +6,7 @@
 #include "widgets/charts/paint/ballast-lettering.h"
 #include "widgets/charts/paint/ballast-transcript.h"
 #include "widgets/export/ballast-picture.h"
-#include "widgets/export/ballast-report-private.h"
+#include "widgets/export/ballast-report-pictures.h"
 
 #define PAGE_WIDTH 595.0
 #define PAGE_HEIGHT 842.0

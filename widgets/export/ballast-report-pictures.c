@@ -1,6 +1,6 @@
 /* How a report draws and names the picture of a finding. */
 
-#include "widgets/export/ballast-report-private.h"
+#include "widgets/export/ballast-report-pictures.h"
 
 #define FONT_SIZE 13
 

@@ -3,7 +3,7 @@
 #include "model/base/ballast-homes.h"
 #include "model/base/ballast-save.h"
 #include "model/base/ballast-signature.h"
-#include "widgets/export/ballast-report-private.h"
+#include "widgets/export/ballast-report-pictures.h"
 
 /* Code review sites show about 900 pixels, on screens of twice that density. */
 #define MARKDOWN_WIDTH 960

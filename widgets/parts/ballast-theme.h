@@ -2,7 +2,7 @@
 
 #include <gtk/gtk.h>
 
-#include "widgets/charts/paint/ballast-painter.h"
+#include "widgets/charts/tiles/ballast-tile-painter.h"
 
 G_BEGIN_DECLS
 

@@ -1,7 +1,7 @@
 #include "app/window/panes/ballast-side-titles.h"
 
 #include "model/words/ballast-change-words.h"
-#include "widgets/charts/paint/ballast-change-tiles.h"
+#include "widgets/charts/tiles/ballast-change-tiles.h"
 #include "widgets/parts/ballast-children.h"
 #include "widgets/parts/ballast-labels.h"
 

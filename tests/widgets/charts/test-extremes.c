@@ -5,7 +5,7 @@
 #include "tests/support/ballast-plain.h"
 #include "tests/support/ballast-test.h"
 #include "widgets/charts/ballast-charts.h"
-#include "widgets/charts/paint/ballast-painter.h"
+#include "widgets/charts/tiles/ballast-tile-painter.h"
 #include "widgets/export/ballast-folded-writer.h"
 
 #define N 100000

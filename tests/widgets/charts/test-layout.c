@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "tests/support/ballast-plain.h"
-#include "widgets/charts/paint/ballast-scene.h"
+#include "widgets/charts/tiles/ballast-tiles.h"
 
 #define N_CASES 300
 #define EPSILON 1e-6

@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "model/words/ballast-labels.h"
-#include "widgets/charts/map/ballast-map-painter-private.h"
+#include "widgets/charts/map/ballast-map-painting.h"
 
 /* Takes its room off the left of @line, and gives the place of its swatch; none if it is full. */
 static BallastRect

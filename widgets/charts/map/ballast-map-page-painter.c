@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-#include "widgets/charts/map/ballast-map-painter-private.h"
+#include "widgets/charts/map/ballast-map-painting.h"
 
 /* Pages too small to see are painted in patches of this many pixels a side. */
 #define PATCH 3

@@ -5,7 +5,7 @@
 
 #include "model/base/ballast-names.h"
 #include "model/words/ballast-labels.h"
-#include "widgets/charts/map/ballast-map-painter-private.h"
+#include "widgets/charts/map/ballast-map-painting.h"
 
 #define PADDING 5
 #define GAUGE_HEIGHT 4

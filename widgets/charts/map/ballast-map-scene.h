@@ -5,7 +5,7 @@
 #pragma once
 
 #include "model/map/ballast-map-parts.h"
-#include "widgets/charts/paint/ballast-painter.h"
+#include "widgets/charts/tiles/ballast-tile-painter.h"
 
 G_BEGIN_DECLS
 

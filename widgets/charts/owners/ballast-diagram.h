@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/graph/ballast-neighbourhood.h"
-#include "widgets/charts/paint/ballast-painter.h"
+#include "widgets/charts/tiles/ballast-tile-painter.h"
 
 G_BEGIN_DECLS
 

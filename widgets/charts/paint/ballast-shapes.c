@@ -1,6 +1,6 @@
 #include <math.h>
 
-#include "widgets/charts/paint/ballast-painter.h"
+#include "widgets/charts/tiles/ballast-tile-painter.h"
 
 BallastRect
 ballast_tile_get_painted_rect (const BallastTile *tile)

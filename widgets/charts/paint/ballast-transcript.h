@@ -2,7 +2,7 @@
 
 #include <pango/pangocairo.h>
 
-#include "widgets/charts/paint/ballast-scene.h"
+#include "widgets/charts/tiles/ballast-tiles.h"
 
 G_BEGIN_DECLS
 

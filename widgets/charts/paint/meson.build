@@ -1,15 +1,6 @@
 chart_sources += files(
-  'ballast-change-tiles.c',
-  'ballast-flame-layout.c',
-  'ballast-layout.c',
-  'ballast-legend-painter.c',
   'ballast-lettering.c',
-  'ballast-marks.c',
-  'ballast-painter.c',
   'ballast-palette.c',
-  'ballast-scene.c',
   'ballast-shapes.c',
-  'ballast-tile-words.c',
   'ballast-transcript.c',
-  'ballast-treemap-layout.c',
 )

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "widgets/charts/paint/ballast-painter.h"
+#include "widgets/charts/tiles/ballast-tile-painter.h"
 
 G_BEGIN_DECLS
 

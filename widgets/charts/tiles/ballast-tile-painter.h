@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/view/ballast-selection.h"
-#include "widgets/charts/paint/ballast-change-tiles.h"
+#include "widgets/charts/tiles/ballast-change-tiles.h"
 
 G_BEGIN_DECLS
 

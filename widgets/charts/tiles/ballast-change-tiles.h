@@ -1,7 +1,7 @@
 #pragma once
 
 #include "widgets/charts/paint/ballast-palette.h"
-#include "widgets/charts/paint/ballast-scene.h"
+#include "widgets/charts/tiles/ballast-tiles.h"
 
 G_BEGIN_DECLS
 

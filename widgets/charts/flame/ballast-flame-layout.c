@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "widgets/charts/paint/ballast-scene.h"
+#include "widgets/charts/tiles/ballast-tiles.h"
 
 #define MIN_WIDTH 2.0
 #define MINIMAP_WIDTH 56.0

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "widgets/charts/paint/ballast-scene.h"
+#include "widgets/charts/tiles/ballast-tiles.h"
 
 double
 ballast_viewport_get_row_height (const BallastViewport *self)

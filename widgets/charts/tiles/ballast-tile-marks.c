@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "widgets/charts/paint/ballast-lettering.h"
-#include "widgets/charts/paint/ballast-painter.h"
+#include "widgets/charts/tiles/ballast-tile-painter.h"
 
 #define MAX_OUTLINES 600
 #define MAX_LINES 6

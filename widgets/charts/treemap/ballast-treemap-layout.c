@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-#include "widgets/charts/paint/ballast-scene.h"
+#include "widgets/charts/tiles/ballast-tiles.h"
 
 #define MIN_AREA 20.0 /* leaves about 3 pixels a side inside the gaps */
 #define BORDER 2.0

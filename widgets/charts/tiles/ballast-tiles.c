@@ -1,4 +1,4 @@
-#include "widgets/charts/paint/ballast-scene.h"
+#include "widgets/charts/tiles/ballast-tiles.h"
 
 BallastScene *
 ballast_scene_new (const BallastView *view, BallastViewport viewport)

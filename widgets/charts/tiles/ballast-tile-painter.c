@@ -1,4 +1,4 @@
-#include "widgets/charts/paint/ballast-painter.h"
+#include "widgets/charts/tiles/ballast-tile-painter.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

@@ -1,4 +1,4 @@
-#include "widgets/charts/paint/ballast-change-tiles.h"
+#include "widgets/charts/tiles/ballast-change-tiles.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

@@ -3,7 +3,7 @@
 
 #include "model/words/ballast-labels.h"
 #include "widgets/charts/paint/ballast-lettering.h"
-#include "widgets/charts/paint/ballast-painter.h"
+#include "widgets/charts/tiles/ballast-tile-painter.h"
 
 static void
 paint_change_legend (BallastLettering *lettering,

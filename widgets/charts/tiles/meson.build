@@ -1,0 +1,9 @@
+chart_sources += files(
+  'ballast-change-tiles.c',
+  'ballast-layout.c',
+  'ballast-legend-painter.c',
+  'ballast-tile-marks.c',
+  'ballast-tile-painter.c',
+  'ballast-tile-words.c',
+  'ballast-tiles.c',
+)
