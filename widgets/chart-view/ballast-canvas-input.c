@@ -1,9 +1,53 @@
-/* The canvas's mouse, touchpad, keys and tooltip. */
+/* The canvas's mouse, touchpad, keys and tooltip, which its chart gets as gestures. */
 
 #include <math.h>
 
+#include "model/base/ballast-names.h"
 #include "widgets/chart-view/ballast-canvas-private.h"
 #include "widgets/parts/ballast-controllers.h"
+
+#define DRAG_THRESHOLD 5
+#define WHEEL_PIXELS 64
+#define WHEEL_MAGNIFICATION 1.35
+#define PAGE_PART 0.8
+#define MAX_TOOLTIP_TEXT 600
+
+/* NULL unless it is on the screen. */
+static const BallastChart *
+get_chart (BallastCanvas *self)
+{
+  return ballast_canvas_get_scene (self) != NULL ? ballast_view_get_chart (self->cursor.view)
+                                                 : NULL;
+}
+
+static gboolean
+can_move (BallastCanvas *self)
+{
+  return get_chart (self) != NULL && get_chart (self)->form != BALLAST_FORM_FIXED;
+}
+
+/* The menu is that of a selection. */
+static gboolean
+has_menu (BallastCanvas *self)
+{
+  return get_chart (self) != NULL && ballast_view_draws_tree (self->cursor.view);
+}
+
+static void
+respond_at (BallastCanvas *self, BallastGestureKind kind, double x, double y)
+{
+  ballast_canvas_respond (self, (BallastGesture){ kind, ballast_canvas_to_picture_x (self, x), y });
+}
+
+static void
+pan (BallastCanvas *self, BallastViewport from, double dx, double dy, gboolean glides)
+{
+  BallastViewport viewport = self->cursor.viewport;
+
+  viewport.x = from.x + dx;
+  viewport.y = from.y + dy;
+  ballast_canvas_move (self, viewport, glides);
+}
 
 static void
 on_motion (BallastCanvas *self, double x, double y)
@@ -11,6 +55,7 @@ on_motion (BallastCanvas *self, double x, double y)
   self->pointer_x = x;
   self->pointer_y = y;
   ballast_canvas_update_hover (self);
+  respond_at (self, BALLAST_GESTURE_HOVER, x, y);
 }
 
 static void
@@ -20,212 +65,141 @@ on_leave (BallastCanvas *self)
 }
 
 static void
-emit (BallastCanvas *self, const char *signal, const BallastTile *tile)
-{
-  BallastSelection selection = { 0 };
-
-  if (tile != NULL)
-    selection = ballast_select_node (tile->pane->tree, tile->node);
-  g_signal_emit_by_name (self, signal, &selection);
-}
-
-/* "n smaller" is no node to zoom to, so it is magnified until its parts have room. */
-static void
-magnify_tile (BallastCanvas *self, const BallastTile *tile)
-{
-  BallastViewport viewport = self->viewport;
-  gboolean is_treemap = g_str_equal (self->scene->view->chart->id, "treemap");
-  double factor = self->scene->picture_width / tile->rect.width;
-
-  if (is_treemap)
-    factor = sqrt (factor * viewport.height / tile->rect.height);
-  factor = MIN (MAX (factor, 4), 1e7 / viewport.scale);
-
-  viewport.scale *= factor;
-  viewport.x = (viewport.x + tile->rect.x) * factor;
-  if (is_treemap)
-    viewport.y = (viewport.y + tile->rect.y) * factor;
-  ballast_canvas_move (self, viewport, TRUE);
-}
-
-static void
 on_pressed (BallastCanvas *self, int n_presses, double x, double y, GtkGestureSingle *gesture)
 {
   gtk_widget_grab_focus (GTK_WIDGET (self));
-  if (gtk_gesture_single_get_current_button (gesture) != GDK_BUTTON_SECONDARY)
+  if (gtk_gesture_single_get_current_button (gesture) != GDK_BUTTON_SECONDARY || !has_menu (self))
     return;
 
-  emit (self, "picked", ballast_canvas_pick (self, x, y));
+  respond_at (self, BALLAST_GESTURE_CLICK, x, y);
   g_signal_emit_by_name (self, "menu", x, y);
 }
 
 static void
 on_released (BallastCanvas *self, int n_presses, double x, double y, GtkGestureSingle *gesture)
 {
-  const BallastTile *tile = ballast_canvas_pick (self, x, y);
+  const BallastScene *scene = ballast_canvas_get_scene (self);
 
-  if (gtk_gesture_single_get_current_button (gesture) != GDK_BUTTON_PRIMARY || self->is_dragging ||
-      self->scene == NULL || ballast_canvas_to_picture_x (self, x) >= self->scene->picture_width)
+  if (gtk_gesture_single_get_current_button (gesture) == GDK_BUTTON_PRIMARY && !self->is_dragging &&
+      scene != NULL && ballast_canvas_to_picture_x (self, x) < scene->picture_width)
+    respond_at (self, n_presses % 2 == 1 ? BALLAST_GESTURE_CLICK : BALLAST_GESTURE_DOUBLE_CLICK, x,
+                y);
+}
+
+/* It is no longer a click. */
+static void
+claim_drag (BallastCanvas *self, GtkGestureDrag *gesture, const char *cursor)
+{
+  if (self->is_dragging)
     return;
 
-  if (n_presses % 2 == 1 || tile == NULL)
-    emit (self, "picked", tile);
-  else if (tile->kind == BALLAST_TILE_SMALLER)
-    magnify_tile (self, tile);
-  else
-    emit (self, "activated", tile);
+  self->is_dragging = TRUE;
+  gtk_gesture_set_state (GTK_GESTURE (gesture), GTK_EVENT_SEQUENCE_CLAIMED);
+  gtk_widget_set_cursor_from_name (GTK_WIDGET (self), cursor);
 }
 
 static void
 on_drag_update (BallastCanvas *self, double dx, double dy, GtkGestureDrag *gesture)
 {
-  BallastViewport viewport = self->viewport;
-  const BallastScene *scene = self->scene;
+  const BallastScene *scene = ballast_canvas_get_scene (self);
+  BallastViewport viewport = self->cursor.viewport;
   double x, y;
 
   if (scene == NULL || !gtk_gesture_drag_get_start_point (gesture, &x, &y))
     return;
 
-  if (ballast_rect_contains (scene->minimap, ballast_canvas_to_picture_x (self, x), y))
-    viewport.y = scene->min_y +
-                 (y + dy) / viewport.height * (scene->max_y - scene->min_y + viewport.height) -
-                 viewport.height / 2;
-  else if (ballast_drag_follow (GTK_GESTURE (gesture), dx, dy, &self->is_dragging))
+  x = ballast_canvas_to_picture_x (self, x);
+  if (ballast_rect_contains (scene->minimap, x, y))
     {
-      viewport.x = self->gesture_start.x - dx;
-      viewport.y = self->gesture_start.y - dy;
+      viewport.y = scene->min_y +
+                   (y + dy) / viewport.height * (scene->max_y - scene->min_y + viewport.height) -
+                   viewport.height / 2;
+      ballast_canvas_move (self, viewport, FALSE);
     }
+  else if (!self->is_dragging && hypot (dx, dy) <= DRAG_THRESHOLD)
+    return;
+  else if (ballast_canvas_respond (self, (BallastGesture){ BALLAST_GESTURE_DRAG, x, y, dx, dy }))
+    claim_drag (self, gesture, NULL);
+  else if (can_move (self))
+    {
+      claim_drag (self, gesture, "grabbing");
+      pan (self, self->gesture_start, -dx, -dy, FALSE);
+    }
+}
 
-  ballast_canvas_move (self, viewport, FALSE);
+static void
+on_gesture_begin (BallastCanvas *self)
+{
+  self->gesture_start = self->cursor.viewport;
 }
 
 static void
 on_drag_begin (BallastCanvas *self, double x, double y, GtkGestureDrag *gesture)
 {
-  self->gesture_start = self->viewport;
+  on_gesture_begin (self);
   on_drag_update (self, 0, 0, gesture);
 }
 
 static void
 on_drag_end (BallastCanvas *self)
 {
+  if (!self->is_dragging)
+    return;
+
   self->is_dragging = FALSE;
   gtk_widget_set_cursor (GTK_WIDGET (self), NULL);
+  respond_at (self, BALLAST_GESTURE_DROP, self->pointer_x, self->pointer_y);
 }
 
 static gboolean
 on_scroll (BallastCanvas *self, double dx, double dy, GtkEventControllerScroll *scroll)
 {
-  BallastScroll wanted = ballast_scroll_read (scroll, dx, dy);
-  BallastViewport viewport = self->viewport;
+  GdkModifierType keys =
+      gtk_event_controller_get_current_event_state (GTK_EVENT_CONTROLLER (scroll));
+  double pixels =
+      gtk_event_controller_scroll_get_unit (scroll) == GDK_SCROLL_UNIT_WHEEL ? WHEEL_PIXELS : 1;
 
-  viewport.x += wanted.dx;
-  viewport.y += wanted.dy;
-  if (wanted.magnifies)
-    ballast_canvas_magnify (self, wanted.factor);
+  if (keys & (GDK_CONTROL_MASK | GDK_META_MASK))
+    ballast_canvas_magnify (self, pow (WHEEL_MAGNIFICATION, -dy * pixels / WHEEL_PIXELS));
+  else if (keys & GDK_SHIFT_MASK)
+    pan (self, self->cursor.viewport, (dx + dy) * pixels, 0, FALSE);
   else
-    ballast_canvas_move (self, viewport, FALSE);
+    pan (self, self->cursor.viewport, dx * pixels, dy * pixels, FALSE);
 
-  return TRUE;
-}
-
-static void
-on_pinch_begin (BallastCanvas *self)
-{
-  self->gesture_start = self->viewport;
+  return can_move (self);
 }
 
 static void
 on_pinch (BallastCanvas *self, double scale)
 {
-  ballast_canvas_magnify (self, self->gesture_start.scale * scale / self->viewport.scale);
-}
-
-static BallastNodeId
-find_neighbour (const BallastPane *pane, BallastNodeId node, guint key, gboolean grows_up)
-{
-  const BallastTree *tree = pane->tree;
-  BallastNodeId parent = tree->nodes[node].parent, next = node;
-
-  if (key == (grows_up ? GDK_KEY_Down : GDK_KEY_Up))
-    next = node != pane->top ? parent : node;
-  else if (key == GDK_KEY_Up || key == GDK_KEY_Down)
-    next = tree->nodes[node].end > node + 1 ? node + 1 : node;
-  else if (node != pane->top && key == GDK_KEY_Right)
-    next = tree->nodes[node].end < tree->nodes[parent].end ? tree->nodes[node].end : node;
-  else if (node != pane->top)
-    for (BallastNodeId sibling = parent + 1; sibling < node; sibling = tree->nodes[sibling].end)
-      next = sibling;
-
-  return tree->room[next] > 0 ? next : node;
-}
-
-static void
-move_selection (BallastCanvas *self, guint key)
-{
-  const BallastView *view = self->view;
-  const BallastPane *pane = &view->pane;
-  BallastNodeId node = self->selection.node;
-  gboolean grows_up = !g_str_equal (view->chart->id, "treemap") && view->state->flipped;
-  BallastSelection next;
-
-  if (ballast_view_draws (view, BALLAST_DRAWS_CALLERS))
-    {
-      /* The middle row belongs to both halves. */
-      gboolean is_middle = self->selection.tree != NULL && node != BALLAST_NONE &&
-                           self->selection.tree->nodes[node].parent == BALLAST_NODE_ROOT;
-      gboolean is_callers = is_middle ? key == (grows_up ? GDK_KEY_Down : GDK_KEY_Up)
-                                      : self->selection.tree == view->callers.tree;
-
-      pane = is_callers ? &view->callers : &view->callees;
-      node = is_middle && pane->tree->n_nodes > 1 ? 1
-             : self->selection.tree == pane->tree ? node
-                                                  : BALLAST_NONE;
-      grows_up ^= is_callers;
-    }
-  else
-    node = ballast_selection_find_node (self->selection, view);
-
-  if (pane->tree == NULL)
-    return;
-  if (node == BALLAST_NONE || !ballast_tree_contains (pane->tree, pane->top, node))
-    node = find_neighbour (pane, pane->top, GDK_KEY_Down, FALSE);
-  else
-    node = find_neighbour (pane, node, key, grows_up);
-
-  next = ballast_select_node (pane->tree, node);
-  g_signal_emit_by_name (self, "picked", &next);
-  ballast_canvas_reveal_selection (self);
+  ballast_canvas_magnify (self, self->gesture_start.scale * scale / self->cursor.viewport.scale);
 }
 
 static gboolean
 on_key (BallastCanvas *self, guint key, guint code, GdkModifierType keys)
 {
-  BallastViewport viewport = self->viewport;
-  BallastRect tile = ballast_canvas_locate_selection (self);
-  gboolean is_arrow = key >= GDK_KEY_Left && key <= GDK_KEY_Down;
+  BallastGesture step = { keys & GDK_SHIFT_MASK ? BALLAST_GESTURE_EXTEND : BALLAST_GESTURE_STEP,
+                          .dx = (key == GDK_KEY_Right) - (key == GDK_KEY_Left),
+                          .dy = (key == GDK_KEY_Down) - (key == GDK_KEY_Up) };
+  double pages = (key == GDK_KEY_Page_Down) - (key == GDK_KEY_Page_Up), x, y;
 
-  if (self->view == NULL || (keys & (GDK_CONTROL_MASK | GDK_ALT_MASK | GDK_META_MASK)))
+  if (self->cursor.view == NULL || (keys & (GDK_CONTROL_MASK | GDK_ALT_MASK | GDK_META_MASK)))
     return FALSE;
 
-  if (is_arrow && (keys & GDK_SHIFT_MASK))
+  if (key == GDK_KEY_Return || key == GDK_KEY_KP_Enter)
+    return ballast_canvas_respond (self, (BallastGesture){ BALLAST_GESTURE_ENTER });
+  if (key == GDK_KEY_BackSpace)
+    return ballast_canvas_respond (self, (BallastGesture){ BALLAST_GESTURE_BACK });
+
+  if (step.dx != 0 || step.dy != 0)
+    ballast_canvas_respond (self, step);
+  else if (pages != 0 && can_move (self))
+    pan (self, self->cursor.viewport, 0, pages * PAGE_PART * self->cursor.viewport.height,
+         get_chart (self)->blend != NULL);
+  else if (ballast_key_asks_for_menu (key, keys) && has_menu (self))
     {
-      viewport.x += ((key == GDK_KEY_Right) - (key == GDK_KEY_Left)) * viewport.width / 4;
-      viewport.y += ((key == GDK_KEY_Down) - (key == GDK_KEY_Up)) * viewport.height / 4;
-      ballast_canvas_move (self, viewport, FALSE);
-    }
-  else if (is_arrow)
-    move_selection (self, key);
-  else if (key == GDK_KEY_Return || key == GDK_KEY_KP_Enter)
-    g_signal_emit_by_name (
-        self, "activated",
-        &(BallastSelection){ self->selection.tree, self->selection.node, self->selection.name });
-  else if (ballast_key_asks_for_menu (key, keys))
-    g_signal_emit_by_name (self, "menu", tile.x + tile.width / 2, tile.y + tile.height / 2);
-  else if (key == GDK_KEY_Page_Up || key == GDK_KEY_Page_Down)
-    {
-      viewport.y += viewport.height * (key == GDK_KEY_Page_Up ? -0.8 : 0.8);
-      ballast_canvas_move (self, viewport, FALSE);
+      ballast_canvas_locate_selection (self, &x, &y);
+      g_signal_emit_by_name (self, "menu", x, y);
     }
   else
     return FALSE;
@@ -233,16 +207,31 @@ on_key (BallastCanvas *self, guint key, guint code, GdkModifierType keys)
   return TRUE;
 }
 
+static void
+fill_tooltip (GtkTooltip *tooltip, BallastTip tip)
+{
+  g_autofree char *title = ballast_name_dup_start (tip.title, MAX_TOOLTIP_TEXT);
+  g_autofree char *figures =
+      ballast_name_dup_start (tip.figures != NULL ? tip.figures : "", MAX_TOOLTIP_TEXT);
+  g_autofree char *markup =
+      g_markup_printf_escaped ("<b>%s</b>%s%s", title, tip.figures != NULL ? "\n" : "", figures);
+
+  gtk_tooltip_set_markup (tooltip, markup);
+}
+
 static gboolean
 on_query_tooltip (BallastCanvas *self, int x, int y, gboolean by_keyboard, GtkTooltip *tooltip)
 {
-  const BallastTile *tile = self->is_dragging ? NULL : ballast_canvas_pick (self, x, y);
+  g_auto (BallastTip) tip = { 0 };
 
-  if (tile == NULL)
+  if (self->has_hit && get_chart (self)->describe != NULL)
+    tip = get_chart (self)->describe (self->shown->scene, &self->hit);
+  if (tip.title == NULL)
     return FALSE;
 
-  ballast_tooltip_fill (tooltip, x, y, ballast_tile_dup_title (tile),
-                        ballast_tile_dup_figures (tile, self->scene->view));
+  /* A small area makes the tooltip follow the pointer across a large tile. */
+  gtk_tooltip_set_tip_area (tooltip, &(GdkRectangle){ x - 8, y - 8, 16, 16 });
+  fill_tooltip (tooltip, tip);
   return TRUE;
 }
 
@@ -262,7 +251,7 @@ ballast_canvas_add_input (BallastCanvas *self)
   ballast_widget_watch (self, drag, "drag-begin", G_CALLBACK (on_drag_begin));
   ballast_widget_watch (self, drag, "drag-update", G_CALLBACK (on_drag_update));
   ballast_widget_watch (self, drag, "drag-end", G_CALLBACK (on_drag_end));
-  ballast_widget_watch (self, pinch, "begin", G_CALLBACK (on_pinch_begin));
+  ballast_widget_watch (self, pinch, "begin", G_CALLBACK (on_gesture_begin));
   ballast_widget_watch (self, pinch, "scale-changed", G_CALLBACK (on_pinch));
   ballast_widget_watch (self,
                         gtk_event_controller_scroll_new (GTK_EVENT_CONTROLLER_SCROLL_BOTH_AXES),

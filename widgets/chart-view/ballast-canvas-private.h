@@ -1,7 +1,7 @@
 #pragma once
 
 #include "widgets/chart-view/ballast-canvas.h"
-#include "widgets/parts/ballast-theme.h"
+#include "widgets/chart-view/ballast-painting.h"
 #include "widgets/parts/ballast-worker.h"
 
 G_BEGIN_DECLS
@@ -11,48 +11,47 @@ struct _BallastCanvas
   GtkWidget parent_instance;
 
   /* What is wanted. */
-  BallastView *view;
-  BallastViewport viewport; /* of one picture: two side by side share it, and the scene */
-  BallastSelection selection;
-  int width;
-  gboolean wants_animation;
-
-  /* What is on screen. */
-  BallastScene *scene;
-  GPtrArray *textures; /* one for each picture */
-  GArray *bubbles;     /* the callouts' BallastRects */
+  BallastCursor cursor;
   BallastStyle style;
-  GArray *outlines; /* the selection's BallastRects */
-  gboolean outlines_are_exact;
-
+  int width, height;
+  gboolean wants_fade;
   BallastWorker painter;
 
-  /* Both textures move so that one rectangle of each stays on the other. */
+  /* What is on the screen, and so what a click means, until the next picture is ready. */
+  BallastPainting *shown;
+  GArray *marks;
+
+  /* A glide is a fade, or else a flight from @origin to the cursor's viewport. */
   struct
   {
-    GPtrArray *textures;
-    BallastRect from, to;
+    guint tick;
     gint64 start;
     double progress;
-    guint tick;
-  } animation;
+    BallastFade fade;
+    BallastViewport origin;
+  } glide;
 
   double pointer_x, pointer_y; /* negative when outside */
-  const BallastTile *hovered;
+  BallastHit hit;
+  gboolean has_hit;
   BallastViewport gesture_start;
   gboolean is_dragging;
 };
 
-const BallastTile *ballast_canvas_pick (BallastCanvas *self, double x, double y);
-void ballast_canvas_update_hover (BallastCanvas *self);
+/* NULL unless the chart that is wanted is on the screen. */
+const BallastScene *ballast_canvas_get_scene (BallastCanvas *self);
 
 /* From the widget's x to that in the picture under it. */
 double ballast_canvas_to_picture_x (BallastCanvas *self, double x);
+void ballast_canvas_update_hover (BallastCanvas *self);
 
-/* The part of the selection that is in sight, or without one the whole picture. */
-BallastRect ballast_canvas_locate_selection (BallastCanvas *self);
+/* The middle of what is in sight of the selection, or without one of the picture. */
+void ballast_canvas_locate_selection (BallastCanvas *self, double *x, double *y);
 
 /* Asks for the picture at @viewport, which is clamped. */
-void ballast_canvas_move (BallastCanvas *self, BallastViewport viewport, gboolean animate);
+void ballast_canvas_move (BallastCanvas *self, BallastViewport viewport, gboolean glides);
+
+/* Does what @gesture means in the chart, or gives FALSE. */
+gboolean ballast_canvas_respond (BallastCanvas *self, BallastGesture gesture);
 
 G_END_DECLS

@@ -3,26 +3,32 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#include "model/capture/ballast-releasing.h"
-#include "widgets/chart-view/ballast-painting.h"
-#include "widgets/charts/paint/ballast-lettering.h"
 #include "widgets/parts/ballast-accessible.h"
-#include "widgets/parts/ballast-snapshot.h"
-#include "widgets/parts/ballast-theme.h"
 
-#define ANIMATION_MICROSECONDS 240000.0
-#define MAX_SCALE 1e7
+#define GLIDE_MICROSECONDS 250000.0
 
 G_DEFINE_FINAL_TYPE (BallastCanvas, ballast_canvas, GTK_TYPE_WIDGET)
 
-typedef struct
+enum
 {
-  BallastPainting base;
-  BallastViewport viewport;
-  BallastScene *scene;
-  GPtrArray *textures;
-  GArray *bubbles;
-} Painting;
+  PROP_VIEW = 1,
+  PROP_SELECTION,
+};
+
+static const BallastChart *
+get_chart (BallastCanvas *self)
+{
+  return ballast_view_get_chart (self->cursor.view);
+}
+
+const BallastScene *
+ballast_canvas_get_scene (BallastCanvas *self)
+{
+  return self->shown != NULL && self->shown->view->chart == self->cursor.view->chart &&
+                 self->cursor.viewport.width > 0
+             ? self->shown->scene
+             : NULL;
+}
 
 static void
 request_paint (BallastCanvas *self)
@@ -30,510 +36,357 @@ request_paint (BallastCanvas *self)
   ballast_worker_request (&self->painter);
 }
 
-/* A scene may be the last to hold its view. */
-static void
-release_scene (BallastScene *scene)
+static gboolean
+is_flying (BallastCanvas *self)
 {
-  ballast_release_later (scene, (GDestroyNotify) ballast_scene_free);
+  return self->glide.tick != 0 && self->glide.fade.old == NULL;
+}
+
+static BallastViewport
+get_present_viewport (BallastCanvas *self)
+{
+  return is_flying (self) ? get_chart (self)->blend (self->glide.origin, self->cursor.viewport,
+                                                     self->glide.progress)
+                          : self->cursor.viewport;
 }
 
 static void
-free_painting (gpointer data)
+stop_glide (BallastCanvas *self)
 {
-  Painting *painting = data;
+  if (self->glide.tick != 0)
+    gtk_widget_remove_tick_callback (GTK_WIDGET (self), self->glide.tick);
 
-  release_scene (painting->scene);
-  g_ptr_array_unref (painting->textures);
-  g_clear_pointer (&painting->bubbles, g_array_unref);
-  ballast_painting_free (painting);
-}
-
-static void
-paint (gpointer data)
-{
-  Painting *painting = data;
-
-  painting->scene = ballast_scene_new (painting->base.subject, painting->viewport);
-  for (guint picture = 0; picture < ballast_view_count_pictures (painting->base.subject); picture++)
-    {
-      cairo_t *cr = ballast_painting_begin (&painting->base);
-
-      ballast_paint_scene (cr, painting->scene, &painting->base.style, picture);
-      g_clear_pointer (&painting->bubbles, g_array_unref);
-      painting->bubbles =
-          ballast_paint_callouts (cr, painting->scene, &painting->base.style, picture);
-      ballast_painting_end (&painting->base, cr);
-      if (painting->base.texture != NULL)
-        g_ptr_array_add (painting->textures, g_steal_pointer (&painting->base.texture));
-    }
-}
-
-const BallastTile *
-ballast_canvas_pick (BallastCanvas *self, double x, double y)
-{
-  return self->scene != NULL && x >= 0
-             ? ballast_scene_pick (self->scene, ballast_canvas_to_picture_x (self, x), y)
-             : NULL;
-}
-
-void
-ballast_canvas_update_hover (BallastCanvas *self)
-{
-  const BallastTile *tile =
-      self->is_dragging ? NULL : ballast_canvas_pick (self, self->pointer_x, self->pointer_y);
-
-  if (tile != self->hovered)
-    gtk_widget_queue_draw (GTK_WIDGET (self));
-  self->hovered = tile;
-}
-
-static void
-update_outlines (BallastCanvas *self)
-{
-  g_array_set_size (self->outlines, 0);
-  gtk_widget_queue_draw (GTK_WIDGET (self));
-  if (self->scene != NULL)
-    self->outlines_are_exact = ballast_scene_outline (self->scene, self->selection, self->outlines);
-}
-
-static void
-stop_animation (BallastCanvas *self)
-{
-  if (self->animation.tick != 0)
-    gtk_widget_remove_tick_callback (GTK_WIDGET (self), self->animation.tick);
-
-  self->animation.tick = 0;
-  g_clear_pointer (&self->animation.textures, g_ptr_array_unref);
+  self->glide.tick = 0;
+  g_clear_pointer (&self->glide.fade.old, ballast_painting_free);
 }
 
 static gboolean
 on_tick (GtkWidget *widget, GdkFrameClock *clock, gpointer data)
 {
   BallastCanvas *self = BALLAST_CANVAS (widget);
-  double time = (double) (g_get_monotonic_time () - self->animation.start) / ANIMATION_MICROSECONDS;
+  double time = (double) (g_get_monotonic_time () - self->glide.start) / GLIDE_MICROSECONDS;
+  gboolean was_flying = is_flying (self);
 
-  self->animation.progress = 1 - pow (1 - MIN (time, 1), 3);
-  gtk_widget_queue_draw (widget);
+  self->glide.progress = 1 - pow (1 - MIN (time, 1), 3);
   if (time >= 1)
-    stop_animation (self);
+    stop_glide (self);
+  if (was_flying)
+    request_paint (self);
 
+  gtk_widget_queue_draw (widget);
   return G_SOURCE_CONTINUE;
 }
 
-static BallastRect
-get_whole_rect (const BallastScene *scene)
-{
-  BallastViewport viewport = scene->viewport;
-
-  return (BallastRect){
-    -viewport.x, -viewport.y, scene->picture_width * viewport.scale,
-    viewport.height * (g_str_equal (scene->view->chart->id, "treemap") ? viewport.scale : 1)
-  };
-}
-
-/* Where the top of @inner lies in the picture of @outer, and in its own. */
+/* FALSE if the desktop allows no animation. */
 static gboolean
-find_anchors (const BallastScene *outer,
-              const BallastScene *inner,
-              BallastRect *in_outer,
-              BallastRect *in_inner)
+start_glide (BallastCanvas *self)
 {
-  const BallastPane *pane = &outer->view->pane;
-  gboolean is_whole;
-  BallastNodeId node = ballast_tree_follow_path (
-      pane->tree, (const char *const *) inner->view->state->zoom, &is_whole);
-  const BallastTile *tile =
-      node != pane->top ? ballast_scene_find (outer, pane->tree, node, TRUE) : NULL;
+  GtkWidget *widget = GTK_WIDGET (self);
+  gboolean is_enabled;
 
-  if (tile == NULL || !ballast_tree_contains (pane->tree, pane->top, node) ||
-      inner->tiles->len == 0)
+  stop_glide (self);
+  g_object_get (gtk_widget_get_settings (widget), "gtk-enable-animations", &is_enabled, NULL);
+  g_debug ("%s %s", get_chart (self)->kind.id, is_enabled ? "glides" : "jumps");
+  if (!is_enabled || !gtk_widget_get_mapped (widget))
     return FALSE;
 
-  *in_outer = tile->rect;
-  *in_inner = g_array_index (inner->tiles, BallastTile, 0).rect;
+  self->glide.start = g_get_monotonic_time ();
+  self->glide.progress = 0;
+  self->glide.tick = gtk_widget_add_tick_callback (widget, on_tick, NULL, NULL);
   return TRUE;
 }
 
-static void
-start_animation (BallastCanvas *self, const BallastScene *next)
+double
+ballast_canvas_to_picture_x (BallastCanvas *self, double x)
 {
-  BallastRect *from = &self->animation.from, *to = &self->animation.to;
+  double step = self->shown != NULL && ballast_view_count_pictures (self->shown->view) > 1
+                    ? self->shown->viewport.width + BALLAST_PICTURE_GAP
+                    : G_MAXDOUBLE;
 
-  if (self->scene == NULL || self->scene->view->capture != next->view->capture ||
-      self->scene->view->chart != next->view->chart ||
-      self->scene->viewport.width != next->viewport.width ||
-      self->scene->viewport.height != next->viewport.height ||
-      !ballast_widget_may_animate (GTK_WIDGET (self)))
+  return x >= step ? x - step : x;
+}
+
+void
+ballast_canvas_update_hover (BallastCanvas *self)
+{
+  const BallastScene *scene = ballast_canvas_get_scene (self);
+  BallastHit old = self->hit;
+
+  self->hit = (BallastHit){ ballast_canvas_to_picture_x (self, self->pointer_x), self->pointer_y };
+  self->has_hit = scene != NULL && self->pointer_x >= 0 && !self->is_dragging &&
+                  get_chart (self)->pick != NULL && get_chart (self)->pick (scene, &self->hit);
+
+  if (self->hit.is_link != old.is_link)
+    gtk_widget_set_cursor_from_name (GTK_WIDGET (self), self->hit.is_link ? "pointer" : NULL);
+  if (!ballast_rect_equal (self->hit.mark.rect, old.mark.rect))
+    gtk_widget_queue_draw (GTK_WIDGET (self));
+}
+
+/* While another chart's picture lingers, so do its marks. */
+static void
+update_marks (BallastCanvas *self)
+{
+  const BallastScene *scene = ballast_canvas_get_scene (self);
+
+  if (scene == NULL)
     return;
 
-  if (!find_anchors (self->scene, next, from, to) && !find_anchors (next, self->scene, to, from))
-    {
-      *from = get_whole_rect (self->scene);
-      *to = self->scene->view == next->view ? get_whole_rect (next) : *from;
-    }
-
-  /* Scaling a texture further than this shows nothing but a blur. */
-  if (MAX (from->width / to->width, to->width / from->width) > 300 ||
-      MAX (from->height / to->height, to->height / from->height) > 300)
-    *to = *from;
-
-  stop_animation (self);
-  self->animation.textures = g_ptr_array_ref (self->textures);
-  self->animation.start = g_get_monotonic_time ();
-  self->animation.progress = 0;
-  self->animation.tick = gtk_widget_add_tick_callback (GTK_WIDGET (self), on_tick, NULL, NULL);
+  g_array_set_size (self->marks, 0);
+  if (get_chart (self)->mark != NULL)
+    get_chart (self)->mark (scene, &self->cursor, self->marks);
+  gtk_widget_queue_draw (GTK_WIDGET (self));
 }
 
 static void
-show_painting (gpointer widget, gpointer data)
+announce (BallastCanvas *self)
 {
-  BallastCanvas *self = widget;
-  Painting *painting = data;
+  const BallastScene *scene = ballast_canvas_get_scene (self);
+  g_auto (BallastTip) tip = { 0 };
 
-  if (painting->base.subject != self->view ||
-      painting->textures->len != ballast_view_count_pictures (painting->base.subject))
-    return;
+  if (scene != NULL && get_chart (self)->describe_cursor != NULL)
+    tip = get_chart (self)->describe_cursor (scene, &self->cursor);
+  ballast_accessible_announce (GTK_WIDGET (self), tip.title, tip.figures);
+}
 
-  if (self->scene == NULL || self->scene->viewport.width != painting->viewport.width)
-    stop_animation (self);
-  if (self->wants_animation)
-    start_animation (self, painting->scene);
-  self->wants_animation = FALSE;
+/* Keeps the same part of the chart in sight at the present size and font. */
+static void
+refit (BallastCanvas *self)
+{
+  BallastViewport old = self->cursor.viewport;
+  BallastViewport viewport =
+      ballast_view_fit_viewport (self->cursor.view, &self->style, self->width, self->height);
 
-  g_clear_pointer (&self->scene, release_scene);
-  self->scene = g_steal_pointer (&painting->scene);
-  g_clear_pointer (&self->textures, g_ptr_array_unref);
-  self->textures = g_ptr_array_ref (painting->textures);
-  g_clear_pointer (&self->bubbles, g_array_unref);
-  self->bubbles = g_steal_pointer (&painting->bubbles);
-  self->style = painting->base.style;
-  if (!self->painter.is_stale)
-    self->viewport = self->scene->viewport;
+  if (viewport.width != old.width || viewport.height != old.height)
+    stop_glide (self);
 
-  self->hovered = NULL;
-  ballast_canvas_update_hover (self);
-  update_outlines (self);
-  gtk_widget_trigger_tooltip_query (widget);
-  g_signal_emit_by_name (self, "painted");
+  viewport.is_fresh = old.is_fresh;
+  if (!old.is_fresh)
+    {
+      viewport.scale = old.scale;
+      viewport.x = old.x * (viewport.width / old.width);
+      viewport.y = get_chart (self)->form == BALLAST_FORM_ROWS
+                       ? old.y
+                       : old.y * (viewport.height / old.height);
+    }
+
+  self->cursor.viewport = viewport;
 }
 
 static gpointer
 new_painting (gpointer widget)
 {
   BallastCanvas *self = widget;
-  Painting *painting;
 
-  if (self->view != NULL)
-    self->viewport.width =
-        ballast_get_picture_width (self->width, ballast_view_count_pictures (self->view));
-  if (self->view == NULL || self->viewport.width < 1 || self->viewport.height < 1)
+  if (self->cursor.view == NULL || self->width < 1 || self->height < 1)
     return NULL;
 
-  painting = ballast_painting_new (sizeof (Painting), widget, ballast_view_ref (self->view),
-                                   (GDestroyNotify) ballast_view_unref);
-  painting->base.width = (int) self->viewport.width;
-  painting->base.height = (int) self->viewport.height;
-  painting->textures = g_ptr_array_new_with_free_func (g_object_unref);
-  self->viewport.line_height = ballast_lettering_get_line_height (painting->base.style.font_size);
-  painting->viewport = self->viewport;
-  return painting;
+  self->style = ballast_widget_get_style (widget);
+  refit (self);
+  return g_memdup2 (&(BallastPainting){ ballast_view_ref (self->cursor.view), self->style,
+                                        get_present_viewport (self),
+                                        gtk_widget_get_scale_factor (widget) },
+                    sizeof (BallastPainting));
+}
+
+static void
+show_painting (gpointer widget, gpointer data)
+{
+  BallastCanvas *self = widget;
+  BallastPainting *painting = data, *old = self->shown;
+
+  if (painting->view != self->cursor.view)
+    return;
+
+  /* The worker frees what is left of @painting. */
+  self->shown = g_memdup2 (painting, sizeof *painting);
+  *painting = (BallastPainting){ 0 };
+  painting = self->shown;
+
+  if (self->wants_fade && old != NULL && old->viewport.width == painting->viewport.width &&
+      old->viewport.height == painting->viewport.height && start_glide (self))
+    self->glide.fade = ballast_painting_plan_fade (painting, old);
+  else if (old != NULL)
+    ballast_painting_free (old);
+
+  self->wants_fade = FALSE;
+  if (self->cursor.viewport.is_fresh || (!self->painter.is_stale && !is_flying (self)))
+    self->cursor.viewport = painting->viewport;
+
+  ballast_canvas_update_hover (self);
+  update_marks (self);
+  announce (self);
+  gtk_widget_trigger_tooltip_query (widget);
+  g_signal_emit_by_name (self, "painted");
 }
 
 void
-ballast_canvas_move (BallastCanvas *self, BallastViewport viewport, gboolean animate)
+ballast_canvas_move (BallastCanvas *self, BallastViewport viewport, gboolean glides)
 {
-  if (self->scene == NULL)
+  const BallastScene *scene = ballast_canvas_get_scene (self);
+  BallastViewport old = self->cursor.viewport, origin = get_present_viewport (self);
+
+  if (scene == NULL)
     return;
 
-  viewport.x = CLAMP (viewport.x, 0, self->scene->picture_width * (viewport.scale - 1));
-  if (g_str_equal (self->scene->view->chart->id, "treemap"))
-    viewport.y = CLAMP (viewport.y, 0, viewport.height * (viewport.scale - 1));
-  else if (viewport.scale == self->scene->viewport.scale)
-    viewport.y = CLAMP (viewport.y, self->scene->min_y, self->scene->max_y);
-
-  if (viewport.x == self->viewport.x && viewport.y == self->viewport.y &&
-      viewport.scale == self->viewport.scale)
+  viewport = ballast_scene_clamp (scene, viewport);
+  viewport.is_fresh = FALSE;
+  self->cursor.viewport = viewport;
+  if (viewport.x == old.x && viewport.y == old.y && viewport.scale == old.scale)
     return;
 
-  self->viewport = viewport;
-  self->wants_animation |= animate;
+  self->glide.origin = origin;
+  if (get_chart (self)->blend == NULL)
+    self->wants_fade |= glides;
+  else if (!glides || !start_glide (self))
+    stop_glide (self);
+
   request_paint (self);
+  if (get_chart (self)->blend != NULL)
+    gtk_widget_queue_draw (GTK_WIDGET (self));
 }
 
-BallastRect
-ballast_canvas_locate_selection (BallastCanvas *self)
+gboolean
+ballast_canvas_respond (BallastCanvas *self, BallastGesture gesture)
 {
-  BallastRect rect = { 0, 0, self->viewport.width, self->viewport.height };
+  const BallastScene *scene = ballast_canvas_get_scene (self);
+  guint64 place = self->cursor.place, detail = self->cursor.detail;
+  BallastReply reply = { 0 };
 
-  if (self->outlines->len > 0)
+  if (scene == NULL || !ballast_scene_respond (scene, gesture, &self->cursor, &reply))
+    return FALSE;
+
+  ballast_canvas_move (self, reply.viewport, reply.glides);
+  if (self->cursor.place != place || self->cursor.detail != detail)
     {
-      BallastRect tile = g_array_index (self->outlines, BallastRect, 0);
-      double right = CLAMP (tile.x + tile.width, 0, rect.width);
-      double bottom = CLAMP (tile.y + tile.height, 0, rect.height);
-
-      rect.x = CLAMP (tile.x, 0, right);
-      rect.y = CLAMP (tile.y, 0, bottom);
-      rect.width = right - rect.x;
-      rect.height = bottom - rect.y;
+      update_marks (self);
+      if (gesture.kind != BALLAST_GESTURE_HOVER)
+        announce (self);
     }
 
-  return rect;
+  if (reply.selects || reply.activates)
+    g_signal_emit_by_name (self, reply.selects ? "picked" : "activated", &reply.selection);
+  if (reply.action != NULL)
+    {
+      g_autoptr (GVariant) target = g_variant_ref_sink (reply.target);
+
+      gtk_widget_activate_action_variant (GTK_WIDGET (self), reply.action, target);
+    }
+
+  return TRUE;
+}
+
+void
+ballast_canvas_locate_selection (BallastCanvas *self, double *x, double *y)
+{
+  BallastViewport viewport = self->cursor.viewport;
+  BallastRect rect = { 0, 0, viewport.width, viewport.height };
+
+  if (self->marks->len > 0)
+    rect = ballast_rect_crop (g_array_index (self->marks, BallastMark, 0).rect, rect.width,
+                              rect.height, 0);
+
+  *x = CLAMP (rect.x + rect.width / 2, 0, viewport.width);
+  *y = CLAMP (rect.y + rect.height / 2, 0, viewport.height);
 }
 
 void
 ballast_canvas_magnify (BallastCanvas *self, double factor)
 {
-  BallastViewport viewport = self->viewport;
-  BallastRect aim = ballast_canvas_locate_selection (self);
-  double x = self->pointer_x >= 0 ? ballast_canvas_to_picture_x (self, self->pointer_x)
-                                  : aim.x + aim.width / 2;
-  double y = self->pointer_x >= 0 ? self->pointer_y : aim.y + aim.height / 2;
-  double change;
+  BallastGesture gesture = { BALLAST_GESTURE_MAGNIFY,
+                             ballast_canvas_to_picture_x (self, self->pointer_x), self->pointer_y,
+                             .factor = factor };
 
-  if (self->view == NULL)
-    return;
-
-  viewport.scale = CLAMP (viewport.scale * factor, 1, MAX_SCALE);
-  change = viewport.scale / self->viewport.scale;
-  viewport.x = (viewport.x + x) * change - x;
-  if (g_str_equal (self->view->chart->id, "treemap"))
-    viewport.y = (viewport.y + y) * change - y;
-  else if (factor == 0)
-    viewport.y = 0;
-
-  /* A touchpad's small steps are smooth already. */
-  ballast_canvas_move (self, viewport, fabs (factor - 1) > 0.2);
+  if (self->pointer_x < 0)
+    ballast_canvas_locate_selection (self, &gesture.x, &gesture.y);
+  ballast_canvas_respond (self, gesture);
 }
 
 double
 ballast_canvas_get_scale (BallastCanvas *self)
 {
-  return self->viewport.scale;
+  return self->cursor.viewport.scale;
 }
 
 gboolean
 ballast_canvas_is_current (BallastCanvas *self)
 {
-  return self->scene != NULL && self->scene->view == self->view;
+  return self->shown != NULL && self->shown->view == self->cursor.view;
+}
+
+static void
+start_afresh (BallastCanvas *self)
+{
+  stop_glide (self);
+  self->wants_fade = FALSE;
+  self->cursor.viewport = (BallastViewport){ .scale = 1, .is_fresh = TRUE };
+  self->cursor.place = self->cursor.detail = BALLAST_NOWHERE;
 }
 
 void
 ballast_canvas_set_view (BallastCanvas *self, const BallastView *view)
 {
-  g_autoptr (BallastView) old = self->view;
+  g_autoptr (BallastView) old = self->cursor.view;
+  BallastReply reply = { self->cursor.viewport };
+  gboolean goes_on;
 
-  self->view = view != NULL ? ballast_view_ref (view) : NULL;
+  self->cursor.view = view != NULL ? ballast_view_ref (view) : NULL;
   if (view == old)
     return;
 
+  /* The old picture stays until the next is ready, but that of another capture would mislead. */
   if (view == NULL || old == NULL || view->capture != old->capture)
-    {
-      stop_animation (self);
-      self->hovered = NULL;
-      g_clear_pointer (&self->scene, release_scene);
-      g_clear_pointer (&self->textures, g_ptr_array_unref);
-      update_outlines (self);
-    }
+    g_clear_pointer (&self->shown, ballast_painting_free);
 
-  /* A search leaves every tile where it is. */
-  if (view == NULL || old == NULL || view->pane.tree != old->pane.tree ||
-      view->pane.top != old->pane.top || view->chart != old->chart ||
-      view->state->flipped != old->state->flipped ||
-      g_strcmp0 (view->state->subject, old->state->subject) != 0)
+  goes_on = ballast_canvas_get_scene (self) != NULL && view->chart == old->chart;
+  if (!goes_on)
+    start_afresh (self);
+  if (view != NULL && get_chart (self)->follow != NULL)
+    get_chart (self)->follow (goes_on ? old : NULL, &self->cursor, &reply);
+  if (goes_on)
     {
-      self->viewport = (BallastViewport){ self->viewport.width, self->viewport.height, 1 };
-      self->wants_animation = TRUE;
+      self->wants_fade |= reply.glides && get_chart (self)->blend == NULL;
+      ballast_canvas_move (self, reply.viewport, reply.glides);
     }
 
   if (view != NULL)
-    ballast_accessible_set_name (GTK_WIDGET (self),
-                                 g_str_equal (view->chart->id, "treemap") ? _ ("Treemap")
-                                 : ballast_view_draws (view, BALLAST_DRAWS_CALLERS)
-                                     ? _ ("Callers and callees")
-                                     : _ ("Flame graph"));
+    ballast_accessible_set_name (GTK_WIDGET (self), _ (get_chart (self)->name));
+  ballast_canvas_update_hover (self);
+  gtk_widget_queue_draw (GTK_WIDGET (self));
   request_paint (self);
-}
-
-static const BallastPane *
-find_pane (const BallastView *view, const BallastTree *tree)
-{
-  return tree == view->pane.tree      ? &view->pane
-         : tree == view->callers.tree ? &view->callers
-         : tree == view->callees.tree ? &view->callees
-                                      : NULL;
-}
-
-/* In the words of a tooltip, also for a node that is too small to have a tile. */
-static void
-announce_selection (BallastCanvas *self)
-{
-  BallastNodeId node = self->selection.node;
-  BallastTile tile = { .kind = BALLAST_TILE_BAR, .first = node, .last = node, .node = node };
-  g_autofree char *title = NULL;
-  g_autofree char *figures = NULL;
-
-  if (self->view != NULL && self->selection.tree != NULL && node != BALLAST_NONE)
-    tile.pane = find_pane (self->view, self->selection.tree);
-  if (tile.pane != NULL)
-    {
-      tile.weight = tile.pane->tree->room[node];
-      title = ballast_tile_dup_title (&tile);
-      figures = ballast_tile_dup_figures (&tile, self->view);
-    }
-
-  ballast_accessible_announce (GTK_WIDGET (self),
-                               title != NULL ? title : ballast_selection_get_name (self->selection),
-                               figures);
 }
 
 void
 ballast_canvas_set_selection (BallastCanvas *self, BallastSelection selection)
 {
-  ballast_selection_set (&self->selection, selection);
-  update_outlines (self);
-  announce_selection (self);
+  ballast_selection_set (&self->cursor.selection, selection);
+  update_marks (self);
+  announce (self);
 }
 
 void
 ballast_canvas_reveal_selection (BallastCanvas *self)
 {
-  BallastViewport viewport = self->viewport;
-
-  if (!ballast_canvas_is_current (self) || self->selection.tree == NULL)
-    return;
-
-  if (self->selection.node != BALLAST_NONE)
-    viewport.y =
-        ballast_scene_get_y_showing (self->scene, self->selection.tree, self->selection.node);
-  else
-    viewport.y =
-        ballast_scene_get_y_showing (self->scene, self->view->pane.tree,
-                                     ballast_selection_find_node (self->selection, self->view));
-  ballast_canvas_move (self, viewport, FALSE);
-}
-
-/* Draws @texture so that its @anchor lands on @target. */
-static void
-append_texture (BallastCanvas *self,
-                GtkSnapshot *snapshot,
-                GdkTexture *texture,
-                BallastRect anchor,
-                BallastRect target)
-{
-  double x_scale = target.width / anchor.width, y_scale = target.height / anchor.height;
-  graphene_rect_t bounds = ballast_graphene_rect ((BallastRect){
-      target.x - anchor.x * x_scale, target.y - anchor.y * y_scale,
-      self->scene->viewport.width * x_scale, self->scene->viewport.height * y_scale });
-
-  gtk_snapshot_append_texture (snapshot, texture, &bounds);
-}
-
-static void
-append_animation (BallastCanvas *self, GtkSnapshot *snapshot, guint picture)
-{
-  GdkTexture *old = self->animation.textures->pdata[picture],
-             *next = self->textures->pdata[picture];
-  BallastRect from = self->animation.from, to = self->animation.to;
-  double t = self->animation.progress;
-  BallastRect now = { from.x + (to.x - from.x) * t, from.y + (to.y - from.y) * t,
-                      from.width + (to.width - from.width) * t,
-                      from.height + (to.height - from.height) * t };
-  gboolean is_zooming_in = to.width * to.height >= from.width * from.height;
-
-  /* The wider picture lies underneath, and the closer one fades over it. */
-  append_texture (self, snapshot, is_zooming_in ? old : next, is_zooming_in ? from : to, now);
-  gtk_snapshot_push_opacity (snapshot, is_zooming_in ? t : 1 - t);
-  append_texture (self, snapshot, is_zooming_in ? next : old, is_zooming_in ? to : from, now);
-  gtk_snapshot_pop (snapshot);
-}
-
-static BallastRect
-keep_near (const BallastCanvas *self, BallastRect rect, double grow)
-{
-  double left = MAX (rect.x - grow, -8), top = MAX (rect.y - grow, -8);
-
-  return (BallastRect){ left, top,
-                        MIN (rect.x + rect.width + grow, self->scene->picture_width + 8) - left,
-                        MIN (rect.y + rect.height + grow, self->viewport.height + 8) - top };
-}
-
-static void
-append_highlights (BallastCanvas *self, GtkSnapshot *snapshot)
-{
-  BallastColour ink = ballast_style_get_palette (self->style)->page.text;
-
-  gtk_snapshot_push_clip (snapshot, &GRAPHENE_RECT_INIT (0, 0, (float) self->scene->picture_width,
-                                                         (float) self->viewport.height));
-  if (self->hovered != NULL)
-    {
-      BallastRect rect = keep_near (self, ballast_tile_get_painted_rect (self->hovered), 0);
-
-      ballast_snapshot_fill (snapshot, rect, 3, ballast_rgba (ink, 0.06F));
-      ballast_snapshot_outline (snapshot, rect, 3, 1, ballast_rgba (ink, 0.6F));
-    }
-
-  for (guint i = 0; i < self->outlines->len; i++)
-    ballast_snapshot_outline (
-        snapshot, keep_near (self, g_array_index (self->outlines, BallastRect, i), 0), 3,
-        (self->outlines->len > 40 ? 1.0F : 2.0F) * (self->style.is_high_contrast ? 2.0F : 1.0F),
-        ballast_rgba (ink, self->outlines_are_exact ? 1 : 0.45F));
-  gtk_snapshot_pop (snapshot);
-}
-
-/* Once more, so that no outline runs through their words. */
-static void
-append_bubbles (BallastCanvas *self, GtkSnapshot *snapshot, GdkTexture *texture)
-{
-  BallastRect unit = { 0, 0, 1, 1 };
-
-  for (guint i = 0; i < self->bubbles->len; i++)
-    {
-      graphene_rect_t bounds =
-          ballast_graphene_rect (g_array_index (self->bubbles, BallastRect, i));
-
-      gtk_snapshot_push_clip (snapshot, &bounds);
-      append_texture (self, snapshot, texture, unit, unit);
-      gtk_snapshot_pop (snapshot);
-    }
-}
-
-double
-ballast_canvas_to_picture_x (BallastCanvas *self, double x)
-{
-  double step = self->scene != NULL && self->textures->len > 1
-                    ? self->scene->viewport.width + BALLAST_PICTURE_GAP
-                    : G_MAXDOUBLE;
-
-  return x >= step ? x - step : x;
+  ballast_canvas_respond (self, (BallastGesture){ BALLAST_GESTURE_REVEAL });
 }
 
 static void
 ballast_canvas_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 {
   BallastCanvas *self = BALLAST_CANVAS (widget);
-  BallastRect unit = { 0, 0, 1, 1 };
+  BallastOverlay overlay = { .marks = self->marks,
+                             .hovered = self->has_hit && !is_flying (self) ? &self->hit.mark : NULL,
+                             .shows_focus = gtk_widget_has_visible_focus (widget) };
 
-  for (guint picture = 0; self->textures != NULL && picture < self->textures->len; picture++)
-    {
-      float width = (float) self->scene->viewport.width;
+  if (self->shown == NULL)
+    return;
 
-      gtk_snapshot_save (snapshot);
-      gtk_snapshot_translate (
-          snapshot, &GRAPHENE_POINT_INIT ((float) picture * (width + BALLAST_PICTURE_GAP), 0));
-      gtk_snapshot_push_clip (
-          snapshot, &GRAPHENE_RECT_INIT (0, 0, width, (float) self->scene->viewport.height));
-      if (self->animation.textures != NULL && picture < self->animation.textures->len)
-        append_animation (self, snapshot, picture);
-      else
-        {
-          append_texture (self, snapshot, self->textures->pdata[picture], unit, unit);
-          append_highlights (self, snapshot);
-          if (picture + 1 == self->textures->len)
-            append_bubbles (self, snapshot, self->textures->pdata[picture]);
-        }
-      gtk_snapshot_pop (snapshot);
-      gtk_snapshot_restore (snapshot);
-    }
+  /* Only a chart that can fly looks right when it is stretched. */
+  overlay.viewport = ballast_canvas_get_scene (self) != NULL && get_chart (self)->blend != NULL &&
+                             !self->cursor.viewport.is_fresh
+                         ? get_present_viewport (self)
+                         : self->shown->viewport;
+  ballast_painting_snapshot (self->shown, snapshot, overlay, self->glide.fade,
+                             self->glide.progress);
 }
 
 static void
@@ -541,11 +394,11 @@ ballast_canvas_size_allocate (GtkWidget *widget, int width, int height, int base
 {
   BallastCanvas *self = BALLAST_CANVAS (widget);
 
-  if (width == self->width && height == self->viewport.height)
+  if (width == self->width && height == self->height)
     return;
 
   self->width = width;
-  self->viewport.height = height;
+  self->height = height;
   request_paint (self);
 }
 
@@ -564,12 +417,25 @@ ballast_canvas_css_changed (GtkWidget *widget, GtkCssStyleChange *change)
 }
 
 static void
+ballast_canvas_set_property (GObject *object, guint id, const GValue *value, GParamSpec *pspec)
+{
+  BallastCanvas *self = BALLAST_CANVAS (object);
+  gconstpointer pointer = g_value_get_pointer (value);
+
+  if (id == PROP_VIEW)
+    ballast_canvas_set_view (self, pointer);
+  else
+    ballast_canvas_set_selection (self, pointer != NULL ? *(const BallastSelection *) pointer
+                                                        : (BallastSelection){ 0 });
+}
+
+static void
 ballast_canvas_dispose (GObject *object)
 {
   BallastCanvas *self = BALLAST_CANVAS (object);
 
   ballast_canvas_set_view (self, NULL);
-  ballast_selection_clear (&self->selection);
+  ballast_selection_clear (&self->cursor.selection);
 
   G_OBJECT_CLASS (ballast_canvas_parent_class)->dispose (object);
 }
@@ -577,8 +443,7 @@ ballast_canvas_dispose (GObject *object)
 static void
 ballast_canvas_finalize (GObject *object)
 {
-  g_array_unref (BALLAST_CANVAS (object)->outlines);
-  g_clear_pointer (&BALLAST_CANVAS (object)->bubbles, g_array_unref);
+  g_array_unref (BALLAST_CANVAS (object)->marks);
 
   G_OBJECT_CLASS (ballast_canvas_parent_class)->finalize (object);
 }
@@ -586,15 +451,23 @@ ballast_canvas_finalize (GObject *object)
 static void
 ballast_canvas_class_init (BallastCanvasClass *klass)
 {
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
-  G_OBJECT_CLASS (klass)->dispose = ballast_canvas_dispose;
-  G_OBJECT_CLASS (klass)->finalize = ballast_canvas_finalize;
+  object_class->set_property = ballast_canvas_set_property;
+  object_class->dispose = ballast_canvas_dispose;
+  object_class->finalize = ballast_canvas_finalize;
   widget_class->snapshot = ballast_canvas_snapshot;
   widget_class->size_allocate = ballast_canvas_size_allocate;
   widget_class->css_changed = ballast_canvas_css_changed;
   gtk_widget_class_set_css_name (widget_class, "canvas");
   gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_IMG);
+
+  g_object_class_install_property (object_class, PROP_VIEW,
+                                   g_param_spec_pointer ("view", NULL, NULL, G_PARAM_WRITABLE));
+  g_object_class_install_property (
+      object_class, PROP_SELECTION,
+      g_param_spec_pointer ("selection", NULL, NULL, G_PARAM_WRITABLE));
 
   g_signal_new ("picked", BALLAST_TYPE_CANVAS, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
                 1, G_TYPE_POINTER);
@@ -609,13 +482,15 @@ ballast_canvas_class_init (BallastCanvasClass *klass)
 static void
 ballast_canvas_init (BallastCanvas *self)
 {
-  static const BallastWork work = { new_painting, paint, show_painting, free_painting, TRUE };
+  static const BallastWork work = { new_painting, (void (*) (gpointer)) ballast_painting_paint,
+                                    show_painting, (GDestroyNotify) ballast_painting_free, TRUE };
 
   self->painter = (BallastWorker){ &work, self };
-  self->outlines = g_array_new (FALSE, FALSE, sizeof (BallastRect));
-  self->viewport.scale = 1;
+  self->marks = g_array_new (FALSE, FALSE, sizeof (BallastMark));
   self->pointer_x = self->pointer_y = -1;
+  start_afresh (self);
 
   gtk_widget_set_overflow (GTK_WIDGET (self), GTK_OVERFLOW_HIDDEN);
   g_signal_connect (self, "notify::scale-factor", G_CALLBACK (request_paint), NULL);
+  g_signal_connect (self, "notify::has-focus", G_CALLBACK (gtk_widget_queue_draw), NULL);
 }

@@ -8,8 +8,9 @@ G_BEGIN_DECLS
 
 #define BALLAST_TYPE_CANVAS (ballast_canvas_get_type ())
 
-/* A view's picture. It is painted off the main thread and kept as a texture.
+/* Hosts any chart. The picture is painted off the main thread and kept as a texture.
  *
+ * Properties, to be written or bound: "view" and "selection", which point to their structs.
  * Signals: "picked" and "activated" with a BallastSelection pointer, "menu" with
  * the x and y to show one at, and "painted".
  */
@@ -21,7 +22,7 @@ void ballast_canvas_add_input (BallastCanvas *self);
 void ballast_canvas_set_view (BallastCanvas *self, const BallastView *view);
 void ballast_canvas_set_selection (BallastCanvas *self, BallastSelection selection);
 
-/* Scrolls a flame graph to the selected node. */
+/* Scrolls to what is selected, in a chart that can. */
 void ballast_canvas_reveal_selection (BallastCanvas *self);
 
 /* About the pointer, or else the selection; a factor of 0 resets. */

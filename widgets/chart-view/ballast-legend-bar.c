@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "model/words/ballast-labels.h"
+#include "widgets/charts/tiles/ballast-tile-painter.h"
 #include "widgets/parts/ballast-accessible.h"
 #include "widgets/parts/ballast-theme.h"
 

@@ -1,34 +1,50 @@
 #pragma once
 
+#include "widgets/charts/ballast-chart.h"
 #include "widgets/parts/ballast-theme.h"
 
 G_BEGIN_DECLS
 
-/* A widget's picture on its way through the painting thread. */
+/* A chart's picture: on its way through the painting thread, and then on the screen. */
 typedef struct
 {
-  gpointer subject;
-  GDestroyNotify unref_subject;
+  BallastView *view;
   BallastStyle style;
-  int width, height, device_scale;
-  GdkTexture *texture; /* the result; NULL if it is too large */
+  BallastViewport viewport;
+  int device_scale;
+
+  BallastScene *scene;
+  GdkTexture *textures[BALLAST_N_SIDES]; /* one for each picture; NULL if it is too large */
 } BallastPainting;
 
-/* At @widget's size and style; takes @subject. @size is that of a struct that begins with one. */
-gpointer ballast_painting_new (gsize size,
-                               GtkWidget *widget,
-                               gpointer subject,
-                               GDestroyNotify unref_subject);
-void ballast_painting_free (gpointer painting);
-
-/* A context to paint in, on any thread; ending it sets the texture. */
-cairo_t *ballast_painting_begin (const BallastPainting *self);
-void ballast_painting_end (BallastPainting *self, cairo_t *cr);
-
-static inline gboolean
-ballast_widget_has_area (GtkWidget *widget)
+/* What is drawn with a painting. */
+typedef struct
 {
-  return gtk_widget_get_width (widget) > 0 && gtk_widget_get_height (widget) > 0;
-}
+  BallastViewport viewport; /* the picture is stretched to fit it */
+  const GArray *marks;
+  const BallastMark *hovered; /* or NULL */
+  gboolean shows_focus;
+} BallastOverlay;
+
+/* Both pictures move so that one rectangle of each stays on the other. */
+typedef struct
+{
+  BallastPainting *old;
+  BallastRect from, to;
+} BallastFade;
+
+/* Slow, and for any thread. */
+void ballast_painting_paint (BallastPainting *self);
+void ballast_painting_free (BallastPainting *self);
+
+/* Takes @old. */
+BallastFade ballast_painting_plan_fade (const BallastPainting *self, BallastPainting *old);
+
+/* While there is a @fade with an old picture, that is drawn at @progress, without the @overlay. */
+void ballast_painting_snapshot (const BallastPainting *self,
+                                GtkSnapshot *snapshot,
+                                BallastOverlay overlay,
+                                BallastFade fade,
+                                double progress);
 
 G_END_DECLS

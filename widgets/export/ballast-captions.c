@@ -5,6 +5,7 @@
 #include "model/words/ballast-change-words.h"
 #include "model/words/ballast-leak-words.h"
 #include "model/words/ballast-view-words.h"
+#include "widgets/charts/ballast-chart.h"
 
 static void
 append_comparison (GString *line, const BallastView *view)
@@ -35,27 +36,26 @@ add_warnings (GPtrArray *lines,
     }
 }
 
+static void
+append_chart (GString *line, const BallastView *view)
+{
+  const BallastChart *chart = ballast_view_get_chart (view);
+  g_autofree char *caption = chart->dup_caption != NULL ? chart->dup_caption (view) : NULL;
+
+  g_string_append (line, caption != NULL                  ? caption
+                         : ballast_view_draws_tree (view) ? ""
+                                                          : _ (chart->name));
+}
+
 /* For the charts that no filter or zoom applies to. */
 static GString *
 describe_whole (const BallastView *view)
 {
-  const BallastSeries *series = view->series;
   const BallastWhy *why = &view->spot.why;
   GString *line = g_string_new (NULL);
 
-  if (ballast_view_draws (view, BALLAST_DRAWS_SERIES))
-    {
-      g_autofree char *course = ballast_series_dup_course (series, NULL);
-
-      g_string_printf (line, _ ("%s: %s"), series->metric.label, course);
-    }
-  else
-    g_string_append (line, ballast_view_draws (view, BALLAST_DRAWS_MAP) ? _ ("The address space")
-                                                                        : _ ("Owners"));
-
-  if (ballast_view_draws (view, BALLAST_DRAWS_SERIES) && series->suspects->len == 0)
-    g_string_append (line, _ (" · no steady growth"));
-  if (!ballast_view_draws (view, BALLAST_DRAWS_SERIES) && why->class_name != NULL)
+  append_chart (line, view);
+  if (ballast_view_draws (view, BALLAST_DRAWS_SPOT) && why->class_name != NULL)
     g_string_append_printf (line, " · %s %s, %s", why->class_name, why->id.text,
                             ballast_format_bytes (why->size).text);
 
@@ -79,9 +79,7 @@ describe_tree (const BallastView *view)
     g_string_append_printf (
         line, ", %s",
         ballast_format_value (view->metric, view->pane.tree->total[0][view->pane.top]).text);
-  if (ballast_view_draws (view, BALLAST_DRAWS_CALLERS))
-    g_string_append (line, view->state->flipped ? _ (" · callees above, callers below")
-                                                : _ (" · callers above, callees below"));
+  append_chart (line, view);
   for (guint i = 0; i < view->filtered->filters->len; i++)
     {
       g_autofree char *filter = ballast_filter_dup_label (

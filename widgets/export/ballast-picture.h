@@ -1,6 +1,6 @@
 #pragma once
 
-#include "widgets/export/ballast-export.h"
+#include "widgets/export/ballast-export-options.h"
 
 G_BEGIN_DECLS
 

@@ -2,7 +2,7 @@
 
 #include "model/words/ballast-digest.h"
 #include "widgets/export/ballast-export.h"
-#include "widgets/export/ballast-report.h"
+#include "widgets/export/ballast-report-options.h"
 
 G_BEGIN_DECLS
 

@@ -1,3 +1,5 @@
+#include "widgets/export/ballast-report.h"
+
 #include <glib/gi18n.h>
 
 #include "model/base/ballast-homes.h"

@@ -10,5 +10,4 @@ export_sources = files(
   'ballast-report-pdf.c',
   'ballast-report-pictures.c',
   'ballast-report.c',
-  'ballast-tips.c',
 )

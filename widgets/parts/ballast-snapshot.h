@@ -1,6 +1,6 @@
 #pragma once
 
-#include "widgets/charts/tiles/ballast-tile-painter.h"
+#include "widgets/charts/paint/ballast-shapes.h"
 #include <gtk/gtk.h>
 
 G_BEGIN_DECLS

@@ -32,16 +32,6 @@ ballast_widget_get_style (GtkWidget *widget)
                          MAX (round (size * LABEL_SCALE), 12), is_high_contrast };
 }
 
-gboolean
-ballast_widget_may_animate (GtkWidget *widget)
-{
-  gboolean is_enabled;
-
-  g_object_get (gtk_widget_get_settings (widget), "gtk-enable-animations", &is_enabled, NULL);
-  g_debug ("%s %s", G_OBJECT_TYPE_NAME (widget), is_enabled ? "glides" : "jumps");
-  return is_enabled;
-}
-
 void
 ballast_widget_set_trend (GtkWidget *widget, int trend)
 {

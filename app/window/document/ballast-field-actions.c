@@ -2,6 +2,7 @@
 
 #include "app/window/document/ballast-actions.h"
 #include "model/capture/ballast-interpreter.h"
+#include "widgets/charts/ballast-chart.h"
 
 static const BallastField *
 get_field (guint index)
@@ -124,8 +125,7 @@ ballast_field_is_offered (const BallastField *field, const BallastView *view)
   if (member == &state->only_mine)
     return ballast_capture_get_stacks (view->capture)->stacks.len > 1 || state->only_mine;
   if (member == &state->flipped)
-    return g_str_equal (view->chart->id, "flame") ||
-           ballast_view_draws (view, BALLAST_DRAWS_CALLERS);
+    return ballast_view_get_chart (view)->form == BALLAST_FORM_ROWS;
 
   return view->comparison != NULL ||
          (field->concern != BALLAST_CONCERN_COMPARISON && member != &state->mode);

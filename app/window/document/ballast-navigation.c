@@ -2,6 +2,7 @@
 
 #include "app/window/document/ballast-trends.h"
 #include "model/view/ballast-pins.h"
+#include "widgets/charts/tiles/ballast-tiles.h"
 
 /* A block with less of the picture than this is not found by eye. */
 #define LEAST_VISIBLE_SHARE 0.001
@@ -158,7 +159,7 @@ ballast_zoom_out (BallastDocument *document)
   /* A treemap draws a chain of only children as one tile, so stopping inside it would change
    * nothing. */
   node = tree->nodes[view->pane.top].parent;
-  while (g_str_equal (view->chart->id, "treemap") && node != BALLAST_NODE_ROOT &&
+  while (ballast_view_nests_tiles (view) && node != BALLAST_NODE_ROOT &&
          tree->nodes[node].label.level != BALLAST_LEVEL_BLOCK &&
          tree->total[0][node] == tree->total[0][view->pane.top])
     node = tree->nodes[node].parent;

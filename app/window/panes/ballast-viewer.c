@@ -5,7 +5,6 @@
 #include "app/window/document/ballast-navigation.h"
 #include "app/window/document/ballast-trends.h"
 #include "app/window/document/ballast-view-actions.h"
-#include "app/window/panes/ballast-charts.h"
 #include "app/window/panes/ballast-choosers.h"
 #include "app/window/panes/ballast-code-chooser.h"
 #include "app/window/panes/ballast-compare-bar.h"
@@ -17,7 +16,7 @@
 #include "model/words/ballast-view-words.h"
 #include "widgets/chart-view/ballast-canvas.h"
 #include "widgets/chart-view/ballast-legend-bar.h"
-#include "widgets/chart-view/ballast-map-view.h"
+#include "widgets/charts/ballast-chart.h"
 #include "widgets/charts/ballast-charts.h"
 #include "widgets/parts/ballast-breadcrumbs.h"
 #include "widgets/parts/ballast-children.h"
@@ -39,8 +38,6 @@ struct _BallastViewer
   GtkBox *side_titles;
   GtkButton *unchanged_button;
   GtkWidget *switcher; /* a button for each chart */
-  GtkButton *callers_button;
-  GtkStack *charts;
   GtkWidget *footer;
   GtkWidget *trend_hint;
   GtkWidget *growth_button;
@@ -110,15 +107,32 @@ update_unchanged_button (BallastViewer *self, const BallastView *view)
 }
 
 static void
+fill_switcher (GtkBox *switcher)
+{
+  for (BallastChartKinds kind = ballast_charts; *kind != NULL; kind++)
+    gtk_box_append (switcher,
+                    g_object_new (GTK_TYPE_TOGGLE_BUTTON, "action-name", "win.chart",
+                                  "action-target", g_variant_new_string ((*kind)->id),
+                                  "tooltip-text", _ (((const BallastChart *) *kind)->hint),
+                                  "focus-on-click", FALSE, NULL));
+}
+
+static void
 update_switcher (BallastViewer *self)
 {
   const BallastView *view = ballast_document_get_view (self->document);
   GtkWidget *button = gtk_widget_get_first_child (self->switcher);
 
-  for (BallastChartKinds chart = ballast_charts; view != NULL && *chart != NULL; chart++)
+  for (BallastChartKinds kind = ballast_charts; view != NULL && *kind != NULL; kind++)
     {
-      gtk_widget_set_visible (button, ballast_view_offers_chart (view, *chart) ||
-                                          (((*chart)->draws & BALLAST_DRAWS_SERIES) &&
+      const BallastChart *chart = (const BallastChart *) *kind;
+
+      gtk_button_set_label (GTK_BUTTON (button),
+                            _ (chart->owners_title != NULL && ballast_view_shows_owners (view)
+                                   ? chart->owners_title
+                                   : chart->title));
+      gtk_widget_set_visible (button, ballast_view_offers_chart (view, *kind) ||
+                                          (((*kind)->draws & BALLAST_DRAWS_SERIES) &&
                                            ballast_can_show_series (self->document)));
       button = gtk_widget_get_next_sibling (button);
     }
@@ -139,7 +153,7 @@ on_view_changed (BallastViewer *self)
   gboolean draws_tree = view != NULL && ballast_view_draws_tree (view);
   gboolean is_trend = view != NULL && ballast_view_draws (view, BALLAST_DRAWS_SERIES);
 
-  ballast_canvas_set_view (self->canvas, draws_tree ? view : NULL);
+  ballast_canvas_set_view (self->canvas, view);
   ballast_suspect_list_fill (self->suspects, is_trend ? view : NULL);
   ballast_verdict_card_fill (self->verdict, is_trend && !self->is_presenting ? view : NULL);
   ballast_table_set_view (self->table, view);
@@ -159,8 +173,6 @@ on_view_changed (BallastViewer *self)
   gtk_widget_set_visible (self->growth_button, is_trend && !self->is_presenting);
   if (!draws_tree || self->is_presenting)
     gtk_widget_set_visible (GTK_WIDGET (self->grouping_button), FALSE);
-  gtk_button_set_label (self->callers_button,
-                        ballast_view_shows_owners (view) ? _ ("Holders") : _ ("Callers"));
   gtk_widget_set_visible (self->weighing, draws_tree && !self->is_presenting &&
                                               view->comparison == NULL &&
                                               offers_usage (view->capture));
@@ -209,24 +221,6 @@ on_painted (BallastViewer *self)
   g_signal_emit_by_name (self, "painted");
 }
 
-/* NULL unless the map is shown. */
-static BallastMapView *
-get_map (BallastViewer *self)
-{
-  GtkWidget *chart = gtk_stack_get_visible_child (self->charts);
-
-  return BALLAST_IS_MAP_VIEW (chart) ? BALLAST_MAP_VIEW (chart) : NULL;
-}
-
-static void
-magnify (BallastViewer *self, double factor)
-{
-  if (get_map (self) != NULL)
-    ballast_map_view_magnify (get_map (self), factor);
-  else
-    ballast_canvas_magnify (self->canvas, factor);
-}
-
 static void
 on_search_hidden (BallastViewer *self)
 {
@@ -256,8 +250,8 @@ on_escape (GSimpleAction *action, GVariant *parameter, gpointer data)
     gtk_widget_activate_action (GTK_WIDGET (self), "win.present", NULL);
   else if (ballast_document_is_busy (self->document))
     ballast_document_cancel (self->document);
-  else if (get_map (self) != NULL && ballast_map_view_is_zoomed (get_map (self)))
-    magnify (self, 0);
+  else if (!ballast_view_draws_tree (view) && ballast_canvas_get_scale (self->canvas) > 1)
+    ballast_canvas_magnify (self->canvas, 0);
   else if (!ballast_view_draws_tree (view))
     ballast_go_to_subject (self->document, view->chart->id, NULL);
   else if (ballast_list_is_empty (ballast_document_get_state (self->document)->zoom) &&
@@ -271,10 +265,11 @@ static void
 on_reset_zoom (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   BallastViewer *self = data;
+  const BallastView *view = ballast_document_get_view (self->document);
 
-  if (get_map (self) != NULL ||
+  if ((view != NULL && !ballast_view_draws_tree (view)) ||
       ballast_list_is_empty (ballast_document_get_state (self->document)->zoom))
-    magnify (self, 0);
+    ballast_canvas_magnify (self->canvas, 0);
   else
     ballast_zoom_to_depth (self->document, 0);
 }
@@ -284,7 +279,8 @@ on_magnify (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   gboolean enlarges = g_str_equal (g_action_get_name (G_ACTION (action)), "zoom-in");
 
-  magnify (data, enlarges ? KEY_MAGNIFICATION : 1 / KEY_MAGNIFICATION);
+  ballast_canvas_magnify (BALLAST_VIEWER (data)->canvas,
+                          enlarges ? KEY_MAGNIFICATION : 1 / KEY_MAGNIFICATION);
 }
 
 static void
@@ -325,10 +321,7 @@ ballast_viewer_bind (BallastViewer *self, BallastDocument *document, GActionMap 
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (document, "changed", G_CALLBACK (update_switcher), self,
                            G_CONNECT_SWAPPED);
-  ballast_charts_bind (self->charts, document);
-  for (GtkWidget *chart = gtk_widget_get_first_child (GTK_WIDGET (self->charts)); chart != NULL;
-       chart = gtk_widget_get_next_sibling (chart))
-    g_signal_connect_object (chart, "painted", G_CALLBACK (on_painted), self, G_CONNECT_SWAPPED);
+  g_signal_connect_swapped (self->canvas, "painted", G_CALLBACK (on_painted), self);
   ballast_search_bar_bind (self->search_bar, document);
 }
 
@@ -344,7 +337,7 @@ ballast_viewer_set_presenting (BallastViewer *self, gboolean is_presenting)
 gboolean
 ballast_viewer_is_current (BallastViewer *self)
 {
-  return ballast_charts_are_current (self->charts);
+  return ballast_canvas_is_current (self->canvas);
 }
 
 double
@@ -356,7 +349,7 @@ ballast_viewer_get_magnification (BallastViewer *self)
 static gboolean
 ballast_viewer_grab_focus (GtkWidget *widget)
 {
-  return gtk_widget_grab_focus (gtk_stack_get_visible_child (BALLAST_VIEWER (widget)->charts));
+  return gtk_widget_grab_focus (GTK_WIDGET (BALLAST_VIEWER (widget)->canvas));
 }
 
 static void
@@ -390,8 +383,6 @@ ballast_viewer_class_init (BallastViewerClass *klass)
   gtk_widget_class_bind_template_child (widget_class, BallastViewer, side_titles);
   gtk_widget_class_bind_template_child (widget_class, BallastViewer, unchanged_button);
   gtk_widget_class_bind_template_child (widget_class, BallastViewer, switcher);
-  gtk_widget_class_bind_template_child (widget_class, BallastViewer, callers_button);
-  gtk_widget_class_bind_template_child (widget_class, BallastViewer, charts);
   gtk_widget_class_bind_template_child (widget_class, BallastViewer, footer);
   gtk_widget_class_bind_template_child (widget_class, BallastViewer, trend_hint);
   gtk_widget_class_bind_template_child (widget_class, BallastViewer, growth_button);
@@ -422,5 +413,6 @@ static void
 ballast_viewer_init (BallastViewer *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  fill_switcher (GTK_BOX (self->switcher));
   ballast_canvas_add_input (self->canvas);
 }

@@ -1,7 +1,6 @@
 window_sources += files(
   'ballast-capture-card.c',
   'ballast-capture-list.c',
-  'ballast-charts.c',
   'ballast-choosers.c',
   'ballast-code-chooser.c',
   'ballast-compare-bar.c',

@@ -3,17 +3,23 @@
 #include <adwaita.h>
 #include <glib/gi18n.h>
 
+#include "widgets/charts/ballast-chart.h"
+#include "widgets/charts/ballast-charts.h"
+
+#define CHART_ACTION "win.chart"
 #define N_COLUMNS 3
 #define MOUSE_BACK 8
 #define MOUSE_FORWARD 9
 
 /* A line without keys is a heading; one without an action is handled by a widget. */
-static const struct
+typedef struct
 {
   const char *keys; /* alternatives apart by "|"; the first is the one listed */
   const char *action;
   const char *title;
-} shortcuts[] = {
+} Shortcut;
+
+static const Shortcut fixed[] = {
   { NULL, NULL, N_ ("Captures") },
   { "<Control>o", "win.open", N_ ("Open") },
   { "<Control><Shift>o", "win.open-folder", N_ ("Open a folder") },
@@ -36,12 +42,7 @@ static const struct
   { "<Alt>Left|Back", "win.back", N_ ("Back") },
   { "<Alt>Right|Forward", "win.forward", N_ ("Forward") },
   { NULL, NULL, N_ ("Views") },
-  { "1|KP_1", "win.chart::treemap", N_ ("Treemap") },
-  { "2|KP_2", "win.chart::flame", N_ ("Flame graph") },
-  { "3|KP_3", "win.chart::callers", N_ ("Callers and callees") },
-  { "4|KP_4", "win.chart::map", N_ ("Map") },
-  { "5|KP_5", "win.chart::trend", N_ ("Trend") },
-  { "6|KP_6", "win.chart::owners", N_ ("Owners") },
+  { .action = CHART_ACTION },
   { "x", "win.swap", N_ ("Swap A and B") },
   { "t", "win.table-as-tree", N_ ("Table as a tree") },
   { "F9", "win.show-captures", N_ ("Capture list") },
@@ -74,6 +75,38 @@ static const struct
   { "<Control>Page_Up", "win.previous-finding", N_ ("Previous finding") },
 };
 
+static void
+add_charts (GArray *shortcuts)
+{
+  for (char key = '1'; key <= '9'; key++)
+    for (BallastChartKinds kind = ballast_charts; *kind != NULL; kind++)
+      if (((const BallastChart *) *kind)->key == key)
+        {
+          g_autofree char *keys = g_strdup_printf ("%c|KP_%c", key, key);
+          g_autofree char *action = g_strconcat (CHART_ACTION "::", (*kind)->id, NULL);
+
+          g_array_append_vals (shortcuts,
+                               &(Shortcut){ g_intern_string (keys), g_intern_string (action),
+                                            ((const BallastChart *) *kind)->title },
+                               1);
+        }
+}
+
+/* The charts' keys take the place of the line with their action. */
+static GArray *
+list_shortcuts (void)
+{
+  GArray *shortcuts = g_array_new (FALSE, FALSE, sizeof (Shortcut));
+
+  for (guint i = 0; i < G_N_ELEMENTS (fixed); i++)
+    if (g_strcmp0 (fixed[i].action, CHART_ACTION) == 0)
+      add_charts (shortcuts);
+    else
+      g_array_append_vals (shortcuts, &fixed[i], 1);
+
+  return shortcuts;
+}
+
 /* macOS has Command where the others have Control. */
 static char *
 dup_native_keys (const char *keys)
@@ -97,9 +130,11 @@ on_button (GtkWidget *window, int n_presses, double x, double y, GtkGestureSingl
 void
 ballast_add_shortcuts (GtkWidget *window)
 {
+  g_autoptr (GArray) list = list_shortcuts ();
+  const Shortcut *shortcuts = (gconstpointer) list->data;
   GtkEventController *controller = gtk_shortcut_controller_new ();
 
-  for (guint i = 0; i < G_N_ELEMENTS (shortcuts); i++)
+  for (guint i = 0; i < list->len; i++)
     {
       g_autofree char *keys = dup_native_keys (shortcuts[i].keys);
       g_autofree char *name = NULL;
@@ -130,11 +165,13 @@ ballast_add_shortcuts (GtkWidget *window)
 static GtkWidget *
 new_list (void)
 {
+  g_autoptr (GArray) list = list_shortcuts ();
+  const Shortcut *shortcuts = (gconstpointer) list->data;
   GtkWidget *grid = g_object_new (GTK_TYPE_GRID, "column-spacing", 16, "row-spacing", 2,
                                   "css-classes", (const char *[]){ "shortcuts", NULL }, NULL);
   int group = -1, row = 0;
 
-  for (guint i = 0; i < G_N_ELEMENTS (shortcuts); i++, row++)
+  for (guint i = 0; i < list->len; i++, row++)
     {
       GtkWidget *title =
           g_object_new (GTK_TYPE_LABEL, "label", _ (shortcuts[i].title), "xalign", 0.0, NULL);

@@ -49,7 +49,7 @@ def test_large_text_fits_a_small_screen(desktop: Desktop, ballast: Path) -> None
 
 
 def list_moves(desktop: Desktop, ballast: Path, is_animated: bool) -> set[str]:
-    """A loaded machine may show no frame of an animation, so the widgets' log is asked."""
+    """A loaded machine may show no frame of an animation, so the canvas's log is asked."""
     desktop.set_gtk_setting("gtk-enable-animations", str(int(is_animated)))
     log = desktop.home / "log"
     logged = ("-c", 'exec env G_MESSAGES_DEBUG=all "$0" "$1" >"$2"', ballast)
@@ -59,21 +59,21 @@ def list_moves(desktop: Desktop, ballast: Path, is_animated: bool) -> set[str]:
         lines = log.read_text(encoding="utf-8").splitlines()
         return {line.split(": ")[-1] for line in lines if line.endswith((" glides", " jumps"))}
 
-    def magnify_until(widget: str) -> bool:
+    def magnify_until(chart: str) -> bool:
         window.activate("win.zoom-in")
-        return any(widget in move for move in read_moves())
+        return any(move.startswith(chart) for move in read_moves())
 
-    for chart, widget in ("treemap", "Canvas"), ("map", "MapView"):
+    for chart in "treemap", "map":
         window.activate("win.chart", chart)
         window.expect(chart=chart)
-        window.wait_for(f"the {chart} to move", lambda: magnify_until(widget))
+        window.wait_for(f"the {chart} to move", lambda: magnify_until(chart))
     window.quit()
     return read_moves()
 
 
 def test_no_animation_when_the_desktop_says_so(desktop: Desktop, ballast: Path) -> None:
-    assert list_moves(desktop, ballast, True) == {"BallastCanvas glides", "BallastMapView glides"}
-    assert list_moves(desktop, ballast, False) == {"BallastCanvas jumps", "BallastMapView jumps"}
+    assert list_moves(desktop, ballast, True) == {"treemap glides", "map glides"}
+    assert list_moves(desktop, ballast, False) == {"treemap jumps", "map jumps"}
 
 
 if __name__ == "__main__":

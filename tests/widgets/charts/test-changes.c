@@ -5,11 +5,14 @@
 #include "tests/model/compare/pairs.h"
 #include "tests/support/ballast-test.h"
 #include "widgets/charts/paint/ballast-transcript.h"
+#include "widgets/charts/tiles/ballast-tile-painter.h"
 #include "widgets/export/ballast-export.h"
 #include "widgets/export/ballast-picture.h"
 
 #define N_CASES 600
 #define EPSILON 1e-6
+
+static const BallastStyle style = { FALSE, "Sans", 13 };
 
 static BallastScene *
 new_scene (guint seed, gboolean is_swapped)
@@ -20,7 +23,8 @@ new_scene (guint seed, gboolean is_swapped)
   ballast_text_set (&pair->state->chart, seed % 2 == 0 ? "treemap" : "flame");
   view = compare (is_swapped ? pair->b : pair->a, is_swapped ? pair->a : pair->b, pair->state);
   return ballast_scene_new (
-      view, (BallastViewport){ .width = 700, .height = 600, .scale = 1, .line_height = 17 });
+      view, &style, (BallastViewport){ .width = 700, .height = 600, .scale = 1, .line_height = 17 },
+      NULL);
 }
 
 static void
@@ -33,11 +37,11 @@ test_swapping_moves_no_tile (void)
       g_autoptr (BallastScene) scene = new_scene (seed, FALSE);
       g_autoptr (BallastScene) swapped = new_scene (seed, TRUE);
 
-      g_assert_cmpuint (scene->tiles->len, ==, swapped->tiles->len);
-      for (guint i = 0; i < scene->tiles->len; i++, n_tiles++)
+      g_assert_cmpuint (scene->items->len, ==, swapped->items->len);
+      for (guint i = 0; i < scene->items->len; i++, n_tiles++)
         {
-          const BallastTile *a = &g_array_index (scene->tiles, BallastTile, i);
-          const BallastTile *b = &g_array_index (swapped->tiles, BallastTile, i);
+          const BallastTile *a = &g_array_index (scene->items, BallastTile, i);
+          const BallastTile *b = &g_array_index (swapped->items, BallastTile, i);
 
           g_assert_cmpstr (ballast_tree_get_name (a->pane->tree, a->node), ==,
                            ballast_tree_get_name (b->pane->tree, b->node));
@@ -90,10 +94,10 @@ test_each_side_fills_its_share (void)
     {
       g_autoptr (BallastScene) scene = new_scene (seed, FALSE);
 
-      for (guint i = 0; i < scene->tiles->len; i++)
-        if (g_array_index (scene->tiles, BallastTile, i).kind != BALLAST_TILE_GROUP &&
-            g_array_index (scene->tiles, BallastTile, i).weight > 0)
-          assert_bands_are_shares (&g_array_index (scene->tiles, BallastTile, i), scene->view);
+      for (guint i = 0; i < scene->items->len; i++)
+        if (g_array_index (scene->items, BallastTile, i).kind != BALLAST_TILE_GROUP &&
+            g_array_index (scene->items, BallastTile, i).weight > 0)
+          assert_bands_are_shares (&g_array_index (scene->items, BallastTile, i), scene->view);
     }
 }
 
@@ -112,7 +116,8 @@ test_growth_under_a_net_loss_is_drawn (void)
 
       ballast_text_set (&state->chart, i == 0 ? "treemap" : "flame");
       view = new_view (capture, state);
-      scene = ballast_scene_new (view, (BallastViewport){ 600, 400, .line_height = 17 });
+      scene =
+          ballast_scene_new (view, &style, (BallastViewport){ 600, 400, .line_height = 17 }, NULL);
       load = ballast_scene_find (scene, view->pane.tree, 1, FALSE);
       bloom = ballast_scene_find (scene, view->pane.tree, 2, FALSE);
 

@@ -119,11 +119,13 @@ test_paints_at_any_size (void)
       g_autoptr (BallastCapture) capture = new_random_graph (seed);
       g_autoptr (BallastNeighbourhood) around =
           ballast_neighbourhood_new (capture, ballast_neighbourhood_suggest (capture));
+      double width = 1 + seed * seed, height = 1 + seed % 7 * 90;
+      g_autoptr (BallastDiagram) diagram = ballast_diagram_new (around, 13, width, height);
       cairo_surface_t *surface = cairo_image_surface_create (CAIRO_FORMAT_RGB24, 64, 64);
       cairo_t *cr = cairo_create (surface);
 
-      ballast_paint_neighbourhood (cr, around, &(BallastStyle){ seed % 2 == 0, "Sans", 13 },
-                                   1 + seed * seed, 1 + seed % 7 * 90);
+      ballast_paint_diagram (cr, diagram, &(BallastStyle){ seed % 2 == 0, "Sans", 13 }, width,
+                             height);
       g_assert_cmpint (cairo_status (cr), ==, CAIRO_STATUS_SUCCESS);
       cairo_destroy (cr);
       cairo_surface_destroy (surface);

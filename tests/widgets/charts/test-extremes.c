@@ -24,14 +24,15 @@ assert_draws (const BallastView *view)
 {
   static const BallastStyle style = { FALSE, "Sans", 13 };
   g_autoptr (BallastScene) scene =
-      ballast_scene_new (view, (BallastViewport){ 640, 400, .line_height = 17 });
+      ballast_scene_new (view, &style, (BallastViewport){ 640, 400, .line_height = 17 }, NULL);
   cairo_surface_t *surface = cairo_image_surface_create (CAIRO_FORMAT_RGB24, 640, 400);
   cairo_t *cr = cairo_create (surface);
 
-  ballast_paint_scene (cr, scene, &style, 0);
+  ballast_view_get_chart (view)->paint (cr, scene, 0);
   g_assert_cmpint (cairo_status (cr), ==, CAIRO_STATUS_SUCCESS);
-  g_assert_cmpuint (scene->tiles->len, >, 0);
-  g_assert_cmpuint (scene->tiles->len + scene->minimap_tiles->len, <, 20000);
+  g_assert_cmpuint (scene->items->len, >, 0);
+  g_assert_cmpuint (
+      scene->items->len + (scene->layout != NULL ? ((GArray *) scene->layout)->len : 0), <, 20000);
   cairo_destroy (cr);
   cairo_surface_destroy (surface);
 }

@@ -3,16 +3,18 @@
 #include <math.h>
 
 #include "tests/support/ballast-plain.h"
-#include "widgets/charts/tiles/ballast-tiles.h"
+#include "widgets/charts/flame/ballast-flame-layout.h"
 
 #define N_CASES 300
 #define EPSILON 1e-6
 
 #define FOR_EACH_TILE(tile, scene)                                                                 \
-  for (const BallastTile *(tile) = (gconstpointer) (scene)->tiles->data;                           \
+  for (const BallastTile *(tile) = (gconstpointer) (scene)->items->data;                           \
        (tile) != NULL &&                                                                           \
-       (tile) < &g_array_index ((scene)->tiles, BallastTile, (scene)->tiles->len);                 \
+       (tile) < &g_array_index ((scene)->items, BallastTile, (scene)->items->len);                 \
        (tile)++)
+
+static const BallastStyle style = { FALSE, "Sans", 13 };
 
 typedef struct
 {
@@ -68,8 +70,8 @@ check_property (gconstpointer data)
           viewport.y = g_rand_double_range (rand, -1, viewport.scale) * viewport.height;
         }
 
-      scene = ballast_scene_new (view, viewport);
-      n_tiles += scene->tiles->len;
+      scene = ballast_scene_new (view, &style, viewport, NULL);
+      n_tiles += scene->items->len;
       property->run (scene, rand);
     }
 
@@ -219,7 +221,7 @@ treemap_loses_nothing (const BallastScene *scene, GRand *rand)
   const BallastTree *tree = scene->view->pane.tree;
   double covered = 0;
 
-  if (scene->viewport.scale > 1 || scene->tiles->len == 0)
+  if (scene->viewport.scale > 1 || scene->items->len == 0)
     return;
 
   FOR_EACH_TILE (parent, scene)
@@ -250,7 +252,7 @@ panning_only_moves_tiles (const BallastScene *scene, GRand *rand)
 
   viewport.x += g_rand_int_range (rand, -200, 200);
   viewport.y += g_rand_int_range (rand, -100, 100);
-  panned = ballast_scene_new (scene->view, viewport);
+  panned = ballast_scene_new (scene->view, &style, viewport, NULL);
 
   /* The minimap comes and goes with the depth of what is in view. */
   if (panned->picture_width != scene->picture_width)
@@ -291,7 +293,7 @@ picking_finds_the_innermost (const BallastScene *scene, GRand *rand)
         expected = tile;
 
       g_assert_true (ballast_scene_pick (scene, x, y) == expected);
-      if (g_str_equal (scene->view->chart->id, "treemap") && scene->tiles->len > 0)
+      if (g_str_equal (scene->view->chart->id, "treemap") && scene->items->len > 0)
         g_assert_nonnull (expected);
     }
 
@@ -338,8 +340,9 @@ bars_stack_without_overlap (const BallastScene *scene, GRand *rand)
 static void
 flame_loses_less_than_a_pixel (const BallastScene *first, GRand *rand)
 {
-  g_autoptr (BallastScene) scene = ballast_scene_new (
-      first->view, (BallastViewport){ first->viewport.width, 2000, .line_height = 17 });
+  g_autoptr (BallastScene) scene =
+      ballast_scene_new (first->view, &style,
+                         (BallastViewport){ first->viewport.width, 2000, .line_height = 17 }, NULL);
 
   FOR_EACH_TILE (parent, scene)
   {
@@ -365,18 +368,19 @@ any_bar_can_be_scrolled_to (const BallastScene *scene, GRand *rand)
   BallastViewport viewport = scene->viewport;
   const BallastTile *tile;
 
-  whole = ballast_scene_new (scene->view, (BallastViewport){ scene->picture_width, 2000,
-                                                             viewport.scale, viewport.x, 0, 17 });
-  if (whole->tiles->len == 0 || viewport.height < 70)
+  whole = ballast_scene_new (
+      scene->view, &style,
+      (BallastViewport){ scene->picture_width, 2000, viewport.scale, viewport.x, 0, 17 }, NULL);
+  if (whole->items->len == 0 || viewport.height < 70)
     return;
 
-  tile = &g_array_index (whole->tiles, BallastTile,
-                         g_rand_int_range (rand, 0, (int) whole->tiles->len));
+  tile = &g_array_index (whole->items, BallastTile,
+                         g_rand_int_range (rand, 0, (int) whole->items->len));
   if (tile->kind != BALLAST_TILE_BAR)
     return;
 
-  viewport.y = ballast_scene_get_y_showing (scene, tile->pane->tree, tile->node);
-  scrolled = ballast_scene_new (scene->view, viewport);
+  viewport.y = ballast_flame_get_y_showing (scene, tile->pane->tree, tile->node);
+  scrolled = ballast_scene_new (scene->view, &style, viewport, NULL);
   tile = ballast_scene_find (scrolled, tile->pane->tree, tile->node, FALSE);
   g_assert_nonnull (tile);
   g_assert_true (spans (0, viewport.height, tile->rect.y, tile->rect.height));

@@ -1,4 +1,5 @@
 #include "tests/model/map/sample-spaces.h"
+#include "widgets/charts/ballast-charts.h"
 #include "widgets/charts/map/ballast-map-painter.h"
 #include "widgets/charts/map/ballast-map-zoom.h"
 
@@ -7,11 +8,13 @@
 
 static const BallastStyle style = { FALSE, "Sans", 13 };
 
-static BallastMapViewport
+static BallastViewport
 fit (guint seed)
 {
-  return seed % 4 < 2 ? ballast_map_viewport_fit (&style, 800, 330)
-                      : ballast_map_viewport_fit (&style, 1600, 900);
+  BallastView view = { .chart = ballast_chart_kinds_find (ballast_charts, "map") };
+
+  return seed % 4 < 2 ? ballast_view_fit_viewport (&view, &style, 800, 330)
+                      : ballast_view_fit_viewport (&view, &style, 1600, 900);
 }
 
 static gboolean
@@ -22,7 +25,7 @@ overlap (BallastRect a, BallastRect b)
 }
 
 static BallastMapSpot
-pick_middle (const BallastMap *map, BallastMapViewport viewport, BallastRect rect)
+pick_middle (const BallastMap *map, BallastViewport viewport, BallastRect rect)
 {
   return ballast_map_pick (map, viewport, rect.x + rect.width / 2, rect.y + rect.height / 2);
 }
@@ -35,7 +38,7 @@ test_cards_tile_the_picture_in_order (void)
       g_autoptr (BallastCapture) capture =
           seed > 0 ? new_random_space (seed, seed % 3 != 0) : new_even_space (5000, 2, 1);
       g_autoptr (BallastMap) map = ballast_map_new (capture);
-      BallastMapViewport viewport = fit (seed);
+      BallastViewport viewport = fit (seed);
       g_autoptr (GArray) array = ballast_map_lay_out (map, viewport);
       const BallastMapCard *cards = (gpointer) array->data;
       guint32 next = 0;
@@ -63,8 +66,8 @@ test_cards_tile_the_picture_in_order (void)
 }
 
 /* Gives the viewport in which it is shown. */
-static BallastMapViewport
-assert_block_is_reached (const BallastMap *map, BallastMapViewport viewport, guint32 index)
+static BallastViewport
+assert_block_is_reached (const BallastMap *map, BallastViewport viewport, guint32 index)
 {
   const BallastMapBlock *block = &map->blocks[index];
   BallastMapSpot spot;
@@ -93,7 +96,7 @@ test_any_block_can_be_zoomed_to_and_picked (void)
 
       for (guint32 i = 0; i < map->n_blocks; i += map->n_blocks / 25 + 1)
         {
-          BallastMapViewport viewport = assert_block_is_reached (map, fit (seed), i);
+          BallastViewport viewport = assert_block_is_reached (map, fit (seed), i);
 
           for (guint level = 0; level < 2; level++)
             viewport = ballast_map_zoom_out (map, viewport);
@@ -111,20 +114,19 @@ test_every_place_has_words (void)
     {
       g_autoptr (BallastCapture) capture = new_random_space (seed, seed % 3 != 0);
       g_autoptr (BallastMap) map = ballast_map_new (capture);
-      BallastMapViewport viewport = fit (seed);
+      BallastViewport viewport = fit (seed);
 
       for (guint i = 0; i < 200; i++)
         {
           double x = g_rand_double (rand) * viewport.width;
           double y = g_rand_double (rand) * viewport.height;
           BallastMapSpot spot = ballast_map_pick (map, viewport, x, y);
-          g_autofree char *title = ballast_map_spot_dup_title (map, &spot);
-          g_autofree char *figures = ballast_map_spot_dup_figures (map, &spot);
+          g_auto (BallastTip) tip = ballast_map_spot_describe (map, &spot);
 
           g_assert_true (ballast_map_find_area (map, spot.address) == &map->areas[spot.card.first]);
           g_assert_true (spot.start <= spot.address && spot.address < spot.end);
-          g_assert_cmpstr (title, !=, "");
-          g_assert_nonnull (strstr (figures, ballast_format_address (spot.start).text));
+          g_assert_cmpstr (tip.title, !=, "");
+          g_assert_nonnull (strstr (tip.figures, ballast_format_address (spot.start).text));
           viewport = ballast_map_magnify (map, viewport, i % 20 == 19 ? 0 : 1.4, x, y);
         }
     }
@@ -139,7 +141,7 @@ to_pixel (BallastColour colour)
 
 /* Paints, and counts the pixels above the legend that have the colour of fragmentation. */
 static guint
-count_alarm (const BallastMap *map, BallastMapViewport viewport, gboolean is_dark)
+count_alarm (const BallastMap *map, BallastViewport viewport, gboolean is_dark)
 {
   int width = (int) viewport.width, height = (int) viewport.height;
   cairo_surface_t *surface = cairo_image_surface_create (CAIRO_FORMAT_RGB24, width, height);

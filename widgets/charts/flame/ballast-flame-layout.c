@@ -1,8 +1,8 @@
 /* A flame graph, or for the callers chart two of them that grow apart from one row. */
 
-#include <math.h>
+#include "widgets/charts/flame/ballast-flame-layout.h"
 
-#include "widgets/charts/tiles/ballast-tiles.h"
+#include <math.h>
 
 #define MIN_WIDTH 2.0
 #define MINIMAP_WIDTH 56.0
@@ -159,15 +159,26 @@ add_to_minimap (BallastScene *scene, BallastTile bar)
   bar.rect = (BallastRect){ scene->minimap.x + left * x_scale, top, (right - left) * x_scale,
                             bottom - top };
   if (bar.rect.height > 0)
-    g_array_append_val (scene->minimap_tiles, bar);
+    g_array_append_val (scene->layout, bar);
 }
 
 void
-ballast_layout_flame (BallastScene *scene)
+ballast_flame_lay_out_at (BallastScene *scene, BallastViewport wanted)
 {
   BallastViewport *viewport = &scene->viewport;
-  g_autoptr (GArray) bars = list_bars (scene);
+  g_autoptr (GArray) bars = NULL;
 
+  g_clear_pointer (&scene->items, g_array_unref);
+  g_clear_pointer (&scene->layout, g_array_unref);
+  *scene = (BallastScene){ scene->view,
+                           scene->style,
+                           scene->page,
+                           wanted,
+                           .picture_width = wanted.width,
+                           .items = g_array_new (FALSE, FALSE, sizeof (BallastTile)),
+                           .layout = g_array_new (FALSE, FALSE, sizeof (BallastTile)),
+                           .free_layout = (GDestroyNotify) g_array_unref };
+  bars = list_bars (scene);
   measure_depth (scene, bars);
   if (scene->max_y > scene->min_y && viewport->width > 4 * MINIMAP_WIDTH)
     {
@@ -188,17 +199,16 @@ ballast_layout_flame (BallastScene *scene)
 
       bar.rect.y -= round (viewport->y);
       if (bar.rect.y < viewport->height && bar.rect.y + bar.rect.height > 0)
-        g_array_append_val (scene->tiles, bar);
+        g_array_append_val (scene->items, bar);
     }
 }
 
 double
-ballast_scene_get_y_showing (const BallastScene *self, const BallastTree *tree, BallastNodeId node)
+ballast_flame_get_y_showing (const BallastScene *self, const BallastTree *tree, BallastNodeId node)
 {
   double row_height = ballast_viewport_get_row_height (&self->viewport);
   Half halves[2];
-  guint n_halves =
-      !g_str_equal (self->view->chart->id, "treemap") ? list_halves (self->view, halves) : 0;
+  guint n_halves = list_halves (self->view, halves);
 
   for (const Half *half = halves; half < halves + n_halves; half++)
     if (half->pane->tree == tree && ballast_tree_contains (tree, half->pane->top, node))

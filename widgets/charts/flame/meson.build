@@ -1,1 +1,4 @@
-chart_sources += files('ballast-flame-layout.c')
+chart_sources += files(
+  'ballast-flame-chart.c',
+  'ballast-flame-layout.c',
+)

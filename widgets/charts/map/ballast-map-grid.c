@@ -1,8 +1,8 @@
 /* The geometry of pages within a card, and of blocks within a page. */
 
-#include <math.h>
+#include "widgets/charts/map/ballast-map-grid.h"
 
-#include "widgets/charts/map/ballast-map-scene.h"
+#include <math.h>
 
 /* In pixels. */
 #define LEAST_GRID_SIDE 3

@@ -5,6 +5,7 @@
 
 #include "model/base/ballast-names.h"
 #include "model/words/ballast-labels.h"
+#include "widgets/charts/map/ballast-map-painter.h"
 #include "widgets/charts/map/ballast-map-painting.h"
 
 #define PADDING 5
@@ -287,28 +288,11 @@ paint_card (BallastMapPainter *self, const BallastMapCard *card)
     paint_plain_card (self, card, area);
 }
 
-static double
-get_legend_height (double line_height)
-{
-  return line_height + 8;
-}
-
-BallastMapViewport
-ballast_map_viewport_fit (const BallastStyle *style, double width, double height)
-{
-  double line_height = ballast_lettering_get_line_height (style->font_size);
-
-  return (BallastMapViewport){ .width = MAX (width, 1),
-                               .height = MAX (height - get_legend_height (line_height), 1),
-                               .line_height = line_height,
-                               .scale = 1 };
-}
-
 void
 ballast_paint_map_viewport (cairo_t *cr,
                             const BallastMap *map,
                             const BallastStyle *style,
-                            BallastMapViewport viewport)
+                            BallastViewport viewport)
 {
   const BallastPalette *palette = ballast_style_get_palette (*style);
   g_autoptr (GArray) cards = ballast_map_lay_out (map, viewport);
@@ -332,18 +316,7 @@ ballast_paint_map_viewport (cairo_t *cr,
     paint_card (&self, &g_array_index (cards, BallastMapCard, i));
   cairo_restore (cr);
 
-  ballast_map_painter_paint_legend (&self,
-                                    (BallastRect){ 2, viewport.height, viewport.width - 6,
-                                                   get_legend_height (viewport.line_height) });
+  ballast_map_painter_paint_legend (
+      &self, (BallastRect){ 2, viewport.height, viewport.width - 6, viewport.footer });
   ballast_lettering_clear (&self.lettering);
-}
-
-void
-ballast_paint_map (cairo_t *cr,
-                   const BallastMap *map,
-                   const BallastStyle *style,
-                   double width,
-                   double height)
-{
-  ballast_paint_map_viewport (cr, map, style, ballast_map_viewport_fit (style, width, height));
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "widgets/charts/map/ballast-map-painter.h"
+#include "widgets/charts/map/ballast-map-scene.h"
 #include "widgets/charts/paint/ballast-lettering.h"
 
 G_BEGIN_DECLS
@@ -9,7 +9,7 @@ typedef struct
 {
   cairo_t *cr;
   const BallastMap *map;
-  BallastMapViewport viewport;
+  BallastViewport viewport;
   const BallastPalette *palette;
   BallastLettering lettering;
 

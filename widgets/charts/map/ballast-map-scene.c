@@ -149,7 +149,7 @@ trim (BallastMapCard *card, double line_height)
 /* FALSE when @card is drawn as one. */
 static gboolean
 divide (const BallastMap *map,
-        BallastMapViewport viewport,
+        BallastViewport viewport,
         const BallastMapCard *card,
         Division *division)
 {
@@ -168,7 +168,7 @@ divide (const BallastMap *map,
 }
 
 static BallastMapCard
-get_whole (const BallastMap *map, BallastMapViewport viewport)
+get_whole (const BallastMap *map, BallastViewport viewport)
 {
   BallastMapCard card = { .n_areas = map->n_areas,
                           .share = { -viewport.x, -viewport.y, viewport.width * viewport.scale,
@@ -179,18 +179,14 @@ get_whole (const BallastMap *map, BallastMapViewport viewport)
 }
 
 BallastRect
-ballast_map_viewport_crop (BallastMapViewport viewport, BallastRect rect)
+ballast_map_viewport_crop (BallastViewport viewport, BallastRect rect)
 {
-  double x = MAX (rect.x, -CROP_MARGIN), y = MAX (rect.y, -CROP_MARGIN);
-  double right = MIN (rect.x + rect.width, viewport.width + CROP_MARGIN);
-  double bottom = MIN (rect.y + rect.height, viewport.height + CROP_MARGIN);
-
-  return right > x && bottom > y ? (BallastRect){ x, y, right - x, bottom - y }
-                                 : (BallastRect){ 0 };
+  rect = ballast_rect_crop (rect, viewport.width, viewport.height, CROP_MARGIN);
+  return rect.width > 0 && rect.height > 0 ? rect : (BallastRect){ 0 };
 }
 
 GArray *
-ballast_map_lay_out (const BallastMap *map, BallastMapViewport viewport)
+ballast_map_lay_out (const BallastMap *map, BallastViewport viewport)
 {
   GArray *cards = g_array_new (FALSE, FALSE, sizeof (BallastMapCard));
   g_autoptr (GArray) pending = g_array_new (FALSE, FALSE, sizeof (BallastMapCard));
@@ -217,8 +213,8 @@ ballast_map_lay_out (const BallastMap *map, BallastMapViewport viewport)
   return cards;
 }
 
-static BallastMapSpot
-spot_card (const BallastMap *map, BallastMapCard card)
+BallastMapSpot
+ballast_map_spot_card (const BallastMap *map, BallastMapCard card)
 {
   guint64 start = map->areas[card.first].start, end = map->areas[card.first + card.n_areas - 1].end;
 
@@ -226,7 +222,7 @@ spot_card (const BallastMap *map, BallastMapCard card)
 }
 
 BallastMapSpot
-ballast_map_pick (const BallastMap *map, BallastMapViewport viewport, double x, double y)
+ballast_map_pick (const BallastMap *map, BallastViewport viewport, double x, double y)
 {
   BallastMapCard card = get_whole (map, viewport);
   BallastMapSpot spot = { 0 };
@@ -246,7 +242,7 @@ ballast_map_pick (const BallastMap *map, BallastMapViewport viewport, double x, 
       card = division.cards[i];
     }
 
-  spot = spot_card (map, card);
+  spot = ballast_map_spot_card (map, card);
   if (ballast_map_grid_init (&grid, map, &card))
     ballast_map_grid_pick (&grid, x, y, &spot);
 
@@ -255,7 +251,7 @@ ballast_map_pick (const BallastMap *map, BallastMapViewport viewport, double x, 
 
 BallastMapSpot
 ballast_map_locate (const BallastMap *map,
-                    BallastMapViewport viewport,
+                    BallastViewport viewport,
                     guint64 address,
                     gboolean whole_area)
 {
@@ -272,7 +268,7 @@ ballast_map_locate (const BallastMap *map,
     for (guint i = 0; i < division.n && division.cards[i].first <= area; i++)
       card = division.cards[i];
 
-  spot = spot_card (map, card);
+  spot = ballast_map_spot_card (map, card);
   if (!whole_area && ballast_map_grid_init (&grid, map, &card))
     ballast_map_grid_locate (&grid, address, &spot);
 

@@ -4,91 +4,24 @@
 
 #pragma once
 
-#include "model/map/ballast-map-parts.h"
-#include "widgets/charts/tiles/ballast-tile-painter.h"
+#include "widgets/charts/map/ballast-map-grid.h"
 
 G_BEGIN_DECLS
 
-/* A window of @width by @height, at @x and @y of a map that is @scale times as large. */
-typedef struct
-{
-  double width, height;
-  double line_height;
-  double scale, x, y;
-} BallastMapViewport;
-
-typedef struct
-{
-  guint32 first, n_areas;
-  BallastRect share; /* grows in step with the scale */
-  BallastRect rect;  /* without the gaps */
-  BallastRect body;  /* below the heading, if there is room for one */
-} BallastMapCard;
-
-typedef enum
-{
-  BALLAST_SPOT_NOTHING,
-  BALLAST_SPOT_CARD,
-  BALLAST_SPOT_FOLD,
-  BALLAST_SPOT_PAGE,
-  BALLAST_SPOT_BLOCK,
-} BallastMapSpotKind;
-
-/* The finest thing that can be made out at a place. */
-typedef struct
-{
-  BallastMapSpotKind kind;
-  BallastMapCard card;
-  guint64 address; /* what a click picks */
-  guint64 start, end;
-  BallastRect rect; /* of a block: that of its part around the address */
-} BallastMapSpot;
-
 /* The visible BallastMapCard, by address; none lies within another. */
-GArray *ballast_map_lay_out (const BallastMap *map, BallastMapViewport viewport);
+GArray *ballast_map_lay_out (const BallastMap *map, BallastViewport viewport);
 
+BallastMapSpot ballast_map_spot_card (const BallastMap *map, BallastMapCard card);
 BallastMapSpot
-ballast_map_pick (const BallastMap *map, BallastMapViewport viewport, double x, double y);
+ballast_map_pick (const BallastMap *map, BallastViewport viewport, double x, double y);
 
 /* It may lie outside the viewport. With @whole_area it is a card, however large its pages. */
 BallastMapSpot ballast_map_locate (const BallastMap *map,
-                                   BallastMapViewport viewport,
+                                   BallastViewport viewport,
                                    guint64 address,
                                    gboolean whole_area);
 
-/* The pages of a card, in rows. A page in turn is rows of bytes. */
-typedef struct
-{
-  const BallastMap *map;
-  const BallastMapArea *area;
-  BallastRect rect;
-  guint64 n_columns, n_rows;
-  double cell_width, cell_height;
-} BallastMapGrid;
-
-#define BALLAST_MAP_LINES_IN_PAGE 16
-
-/* FALSE when the card shows no pages. */
-gboolean
-ballast_map_grid_init (BallastMapGrid *self, const BallastMap *map, const BallastMapCard *card);
-BallastRect ballast_map_grid_get_cell (const BallastMapGrid *self, guint64 slot);
-gboolean ballast_map_grid_shows_pages (const BallastMapGrid *self);
-gboolean ballast_map_grid_shows_blocks (const BallastMapGrid *self, guint64 page);
-
-/* The bytes from @from to before @to of the page in @cell: the rest of a
- * line, whole lines and the start of a line. Any of them may have no area.
- */
-void ballast_map_grid_get_span (const BallastMapGrid *self,
-                                BallastRect cell,
-                                guint64 from,
-                                guint64 to,
-                                BallastRect parts[3]);
-
-/* Both narrow down @spot, which is the grid's card. */
-void ballast_map_grid_pick (const BallastMapGrid *self, double x, double y, BallastMapSpot *spot);
-void ballast_map_grid_locate (const BallastMapGrid *self, guint64 address, BallastMapSpot *spot);
-
 /* The part of @rect in or just around the viewport: cairo's coordinates are narrow. */
-BallastRect ballast_map_viewport_crop (BallastMapViewport viewport, BallastRect rect);
+BallastRect ballast_map_viewport_crop (BallastViewport viewport, BallastRect rect);
 
 G_END_DECLS

@@ -31,8 +31,8 @@ get_block_name (const BallastMap *map, const BallastMapBlock *block)
   return name[0] != '\0' ? name : _ ("Block");
 }
 
-char *
-ballast_map_spot_dup_title (const BallastMap *map, const BallastMapSpot *spot)
+static char *
+dup_title (const BallastMap *map, const BallastMapSpot *spot)
 {
   const BallastMapArea *area = &map->areas[spot->card.first];
 
@@ -95,8 +95,8 @@ describe_page (const BallastMap *map, const BallastMapSpot *spot, GString *text)
               ballast_format_count (n).text);
 }
 
-char *
-ballast_map_spot_dup_figures (const BallastMap *map, const BallastMapSpot *spot)
+static char *
+dup_figures (const BallastMap *map, const BallastMapSpot *spot)
 {
   const BallastMapArea *area = &map->areas[spot->card.first];
   GString *text = g_string_new (NULL);
@@ -119,4 +119,13 @@ ballast_map_spot_dup_figures (const BallastMap *map, const BallastMapSpot *spot)
     add_line (text, _ ("In %s"), area->type);
 
   return g_string_free (text, FALSE);
+}
+
+BallastTip
+ballast_map_spot_describe (const BallastMap *map, const BallastMapSpot *spot)
+{
+  if (spot->kind == BALLAST_SPOT_NOTHING)
+    return (BallastTip){ 0 };
+
+  return (BallastTip){ dup_title (map, spot), dup_figures (map, spot) };
 }

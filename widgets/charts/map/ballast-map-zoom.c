@@ -2,25 +2,24 @@
 
 #include <math.h>
 
-#define MAX_SCALE 1e8
 #define FRAMED_PART 0.92
 
 /* Framing uncovers finer cards and moves pages a little, so it is repeated. */
 #define N_FRAMINGS 12
 
-BallastMapViewport
-ballast_map_viewport_clamp (BallastMapViewport viewport)
+BallastViewport
+ballast_map_viewport_clamp (BallastViewport viewport)
 {
-  viewport.scale = viewport.scale < 1.001 ? 1 : MIN (viewport.scale, MAX_SCALE);
+  viewport.scale = viewport.scale < 1.001 ? 1 : MIN (viewport.scale, BALLAST_MAX_SCALE);
   viewport.x = round (CLAMP (viewport.x, 0, viewport.width * (viewport.scale - 1)));
   viewport.y = round (CLAMP (viewport.y, 0, viewport.height * (viewport.scale - 1)));
   return viewport;
 }
 
-BallastMapViewport
-ballast_map_viewport_blend (BallastMapViewport from, BallastMapViewport to, double progress)
+BallastViewport
+ballast_map_viewport_blend (BallastViewport from, BallastViewport to, double progress)
 {
-  BallastMapViewport viewport = to;
+  BallastViewport viewport = to;
   double part = progress;
 
   /* The scale grows evenly, and the corner keeps step with it so that one point stands still. */
@@ -34,14 +33,14 @@ ballast_map_viewport_blend (BallastMapViewport from, BallastMapViewport to, doub
 }
 
 static double
-get_fitting_factor (BallastMapViewport viewport, double width, double height)
+get_fitting_factor (BallastViewport viewport, double width, double height)
 {
   return MIN (viewport.width / width, viewport.height / height);
 }
 
-BallastMapViewport
+BallastViewport
 ballast_map_magnify (const BallastMap *map,
-                     BallastMapViewport viewport,
+                     BallastViewport viewport,
                      double factor,
                      double x,
                      double y)
@@ -61,28 +60,24 @@ ballast_map_magnify (const BallastMap *map,
     factor =
         MIN (factor, MAX (2 * get_fitting_factor (viewport, spot.rect.width, spot.rect.height), 1));
 
-  factor = CLAMP (viewport.scale * factor, 1, MAX_SCALE) / viewport.scale;
-  viewport.scale *= factor;
-  viewport.x = (viewport.x + x) * factor - x;
-  viewport.y = (viewport.y + y) * factor - y;
-  return ballast_map_viewport_clamp (viewport);
+  return ballast_map_viewport_clamp (ballast_viewport_magnify (viewport, factor, x, y));
 }
 
-BallastMapViewport
-ballast_map_viewport_frame (BallastMapViewport viewport, BallastRect rect)
+BallastViewport
+ballast_map_viewport_frame (BallastViewport viewport, BallastRect rect)
 {
   double factor = FRAMED_PART * get_fitting_factor (viewport, rect.width, rect.height);
 
-  factor = CLAMP (viewport.scale * factor, 1, MAX_SCALE) / viewport.scale;
+  factor = CLAMP (viewport.scale * factor, 1, BALLAST_MAX_SCALE) / viewport.scale;
   viewport.scale *= factor;
   viewport.x = (viewport.x + rect.x + rect.width / 2) * factor - viewport.width / 2;
   viewport.y = (viewport.y + rect.y + rect.height / 2) * factor - viewport.height / 2;
   return ballast_map_viewport_clamp (viewport);
 }
 
-BallastMapViewport
+BallastViewport
 ballast_map_zoom_to (const BallastMap *map,
-                     BallastMapViewport viewport,
+                     BallastViewport viewport,
                      guint64 address,
                      gboolean whole_area)
 {
@@ -110,8 +105,8 @@ ballast_map_zoom_to (const BallastMap *map,
   return viewport;
 }
 
-BallastMapViewport
-ballast_map_zoom_out (const BallastMap *map, BallastMapViewport viewport)
+BallastViewport
+ballast_map_zoom_out (const BallastMap *map, BallastViewport viewport)
 {
   BallastMapSpot spot = ballast_map_pick (map, viewport, viewport.width / 2, viewport.height / 2);
 

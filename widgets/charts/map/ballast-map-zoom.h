@@ -5,29 +5,29 @@
 G_BEGIN_DECLS
 
 /* Brings it within the map, and onto whole pixels. */
-BallastMapViewport ballast_map_viewport_clamp (BallastMapViewport viewport);
+BallastViewport ballast_map_viewport_clamp (BallastViewport viewport);
 
 /* @progress of the way, from 0 to 1. */
-BallastMapViewport
-ballast_map_viewport_blend (BallastMapViewport from, BallastMapViewport to, double progress);
+BallastViewport
+ballast_map_viewport_blend (BallastViewport from, BallastViewport to, double progress);
 
 /* About a point, and only as far as there is more to see there. */
-BallastMapViewport ballast_map_magnify (const BallastMap *map,
-                                        BallastMapViewport viewport,
-                                        double factor,
-                                        double x,
-                                        double y);
+BallastViewport ballast_map_magnify (const BallastMap *map,
+                                     BallastViewport viewport,
+                                     double factor,
+                                     double x,
+                                     double y);
 
 /* With @rect of @viewport in the middle, and as large as it goes. */
-BallastMapViewport ballast_map_viewport_frame (BallastMapViewport viewport, BallastRect rect);
+BallastViewport ballast_map_viewport_frame (BallastViewport viewport, BallastRect rect);
 
 /* Frames the area at @address, or else its page. */
-BallastMapViewport ballast_map_zoom_to (const BallastMap *map,
-                                        BallastMapViewport viewport,
-                                        guint64 address,
-                                        gboolean whole_area);
+BallastViewport ballast_map_zoom_to (const BallastMap *map,
+                                     BallastViewport viewport,
+                                     guint64 address,
+                                     gboolean whole_area);
 
 /* One level up: from pages to their area, and from there to the whole map. */
-BallastMapViewport ballast_map_zoom_out (const BallastMap *map, BallastMapViewport viewport);
+BallastViewport ballast_map_zoom_out (const BallastMap *map, BallastViewport viewport);
 
 G_END_DECLS

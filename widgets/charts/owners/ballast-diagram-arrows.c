@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-#include "widgets/charts/owners/ballast-diagram.h"
+#include "widgets/charts/owners/ballast-diagram-parts.h"
 #include "widgets/charts/paint/ballast-lettering.h"
 
 #define TRUNK_OFFSET 1.0

@@ -308,14 +308,12 @@ paint_legend (Painter *self, guint arrow_kinds, BallastNeighbourFlags flags)
 }
 
 void
-ballast_paint_neighbourhood (cairo_t *cr,
-                             const BallastNeighbourhood *neighbourhood,
-                             const BallastStyle *style,
-                             double width,
-                             double height)
+ballast_paint_diagram (cairo_t *cr,
+                       const BallastDiagram *diagram,
+                       const BallastStyle *style,
+                       double width,
+                       double height)
 {
-  g_autoptr (BallastDiagram) diagram =
-      ballast_diagram_new (neighbourhood, style->font_size, width, height);
   Painter self = { cr, diagram, ballast_style_get_palette (*style), style->is_dark };
   const BallastArrow *arrows = (gconstpointer) diagram->arrows->data;
   BallastNeighbourFlags flags = 0;

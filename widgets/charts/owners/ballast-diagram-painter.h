@@ -5,11 +5,11 @@
 G_BEGIN_DECLS
 
 /* The whole picture at the origin, with its legend, for the screen and for export alike. */
-void ballast_paint_neighbourhood (cairo_t *cr,
-                                  const BallastNeighbourhood *neighbourhood,
-                                  const BallastStyle *style,
-                                  double width,
-                                  double height);
+void ballast_paint_diagram (cairo_t *cr,
+                            const BallastDiagram *diagram,
+                            const BallastStyle *style,
+                            double width,
+                            double height);
 
 /* Of a card's corners. */
 double ballast_card_get_radius (const BallastCard *card);

@@ -2,7 +2,7 @@
 
 #include "model/base/ballast-names.h"
 #include "model/base/ballast-veil.h"
-#include "widgets/charts/owners/ballast-diagram.h"
+#include "widgets/charts/owners/ballast-diagram-parts.h"
 
 #define MAX_TEXT 200
 

@@ -337,12 +337,8 @@ guint
 ballast_diagram_pick (const BallastDiagram *self, double x, double y)
 {
   for (guint i = 0; i < self->cards->len; i++)
-    {
-      BallastRect rect = ballast_diagram_get_card (self, i)->rect;
-
-      if (x >= rect.x && x < rect.x + rect.width && y >= rect.y && y < rect.y + rect.height)
-        return i;
-    }
+    if (ballast_rect_contains (ballast_diagram_get_card (self, i)->rect, x, y))
+      return i;
 
   return BALLAST_NONE;
 }

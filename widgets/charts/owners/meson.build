@@ -3,4 +3,5 @@ chart_sources += files(
   'ballast-diagram-painter.c',
   'ballast-diagram-words.c',
   'ballast-diagram.c',
+  'ballast-owners-chart.c',
 )

@@ -68,6 +68,21 @@ const BallastPalette *ballast_palette_get (gboolean is_dark);
 /* Its text has a contrast of at least 7, and its edges one of 3 with the page and the leaves. */
 const BallastPalette *ballast_palette_get_high_contrast (gboolean is_dark);
 
+typedef struct
+{
+  gboolean is_dark;
+  const char *font_family;
+  double font_size; /* in pixels */
+  gboolean is_high_contrast;
+} BallastStyle;
+
+static inline const BallastPalette *
+ballast_style_get_palette (BallastStyle style)
+{
+  return style.is_high_contrast ? ballast_palette_get_high_contrast (style.is_dark)
+                                : ballast_palette_get (style.is_dark);
+}
+
 /* As WCAG defines it: from 1 to 21. */
 double ballast_colour_get_contrast (BallastColour a, BallastColour b);
 

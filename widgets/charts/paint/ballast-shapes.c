@@ -1,16 +1,12 @@
-#include <math.h>
-
-#include "widgets/charts/tiles/ballast-tile-painter.h"
+#include "widgets/charts/paint/ballast-shapes.h"
 
 BallastRect
-ballast_tile_get_painted_rect (const BallastTile *tile)
+ballast_rect_crop (BallastRect rect, double width, double height, double margin)
 {
-  BallastRect rect = tile->rect;
-  double gap = tile->depth == 0 && tile->kind == BALLAST_TILE_GROUP ? 1 : 0;
-  double left = round (rect.x) + gap, top = round (rect.y) + gap;
+  double left = MAX (rect.x, -margin), top = MAX (rect.y, -margin);
 
-  return (BallastRect){ left, top, MAX (round (rect.x + rect.width) - 1 - gap - left, 1),
-                        MAX (round (rect.y + rect.height) - 1 - gap - top, 1) };
+  return (BallastRect){ left, top, MIN (rect.x + rect.width, width + margin) - left,
+                        MIN (rect.y + rect.height, height + margin) - top };
 }
 
 void

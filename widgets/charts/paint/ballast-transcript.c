@@ -91,16 +91,30 @@ ballast_transcript_add_text (cairo_t *cr, BallastRect line, double size, const c
 }
 
 void
-ballast_transcript_add_tip (cairo_t *cr, BallastRect rect, const char *title, const char *figures)
+ballast_tip_clear (BallastTip *self)
+{
+  g_free (self->title);
+  g_free (self->figures);
+}
+
+gboolean
+ballast_transcript_wants_tips (cairo_t *cr)
+{
+  return ballast_transcript_get (cr) != NULL && ballast_transcript_get (cr)->tips != NULL;
+}
+
+void
+ballast_transcript_take_tip (cairo_t *cr, BallastRect rect, BallastTip tip)
 {
   BallastTranscript *self = ballast_transcript_get (cr);
-  g_autofree char *name = ballast_veil_cover (&self->veil, title);
+  g_autofree char *name = ballast_veil_cover (&self->veil, tip.title);
   g_autofree char *start = ballast_name_dup_start (name, MAX_TITLE_LENGTH);
-  g_autofree char *whole = g_strjoin ("\n", start, figures, NULL);
+  g_autofree char *whole = g_strjoin ("\n", start, tip.figures, NULL);
   g_autofree char *covered = ballast_veil_cover (&self->veil, whole);
   g_auto (GStrv) lines = g_strsplit (covered, "\n", -1);
   double left, top, right, bottom;
 
+  ballast_tip_clear (&tip);
   cairo_clip_extents (cr, &left, &top, &right, &bottom);
   right = MIN (right, rect.x + rect.width);
   bottom = MIN (bottom, rect.y + rect.height);

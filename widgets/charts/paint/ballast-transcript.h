@@ -2,7 +2,8 @@
 
 #include <pango/pangocairo.h>
 
-#include "widgets/charts/tiles/ballast-tiles.h"
+#include "model/base/ballast-veil.h"
+#include "widgets/charts/paint/ballast-shapes.h"
 
 G_BEGIN_DECLS
 
@@ -16,6 +17,17 @@ typedef struct
   GArray *tips;
 } BallastTranscript;
 
+/* What a tooltip says, in plain text. It owns both, and either may be NULL. */
+typedef struct
+{
+  char *title;
+  char *figures; /* by line */
+} BallastTip;
+
+void ballast_tip_clear (BallastTip *self);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (BallastTip, ballast_tip_clear)
+
 /* It lives as long as @cr. */
 BallastTranscript *ballast_transcript_attach (cairo_t *cr, gboolean has_layer);
 
@@ -27,8 +39,8 @@ const BallastVeil *ballast_transcript_get_veil (cairo_t *cr);
 
 /* Both are in the present coordinates of @cr. A later tip lies over an earlier one. */
 void ballast_transcript_add_text (cairo_t *cr, BallastRect line, double size, const char *text);
-void
-ballast_transcript_add_tip (cairo_t *cr, BallastRect rect, const char *title, const char *figures);
+void ballast_transcript_take_tip (cairo_t *cr, BallastRect rect, BallastTip tip);
+gboolean ballast_transcript_wants_tips (cairo_t *cr);
 
 void ballast_transcript_append_svg (const BallastTranscript *self, GString *svg);
 

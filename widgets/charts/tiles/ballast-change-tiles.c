@@ -7,14 +7,6 @@
 
 #define HATCH_STEP 7.0
 
-guint
-ballast_view_count_pictures (const BallastView *view)
-{
-  return view->comparison != NULL && view->comparison->mode == BALLAST_MODE_SIDE_BY_SIDE
-             ? BALLAST_N_SIDES
-             : 1;
-}
-
 BallastChange
 ballast_tile_get_change (const BallastTile *tile, const BallastView *view)
 {
@@ -190,12 +182,6 @@ ballast_paint_band (cairo_t *cr,
   cairo_set_line_width (cr, 1.6);
   cairo_stroke (cr);
   cairo_restore (cr);
-}
-
-double
-ballast_get_picture_width (double width, guint n_pictures)
-{
-  return floor ((width - BALLAST_PICTURE_GAP * (n_pictures - 1.0)) / n_pictures);
 }
 
 char *

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "widgets/charts/paint/ballast-palette.h"
 #include "widgets/charts/tiles/ballast-tiles.h"
 
 G_BEGIN_DECLS
@@ -16,14 +15,6 @@ typedef struct
 } BallastBand;
 
 #define BALLAST_MAX_BANDS 2
-
-/* How many pictures @view has: two side by side, or one. */
-guint ballast_view_count_pictures (const BallastView *view);
-
-#define BALLAST_PICTURE_GAP 12
-
-/* Each one's share of @width, in whole pixels. */
-double ballast_get_picture_width (double width, guint n_pictures);
 
 /* "A  release-1.4", or with several runs "A  launch-1, mean of 10". */
 char *ballast_view_dup_side_title (const BallastView *view, BallastSide side, const char *name);

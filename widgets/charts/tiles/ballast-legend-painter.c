@@ -23,8 +23,7 @@ paint_change_legend (BallastLettering *lettering,
     const char *label;
   } entries[] = {
     { BALLAST_FILL_GREW, _ ("Grew, or new") },
-    { BALLAST_FILL_GREW_BELOW,
-      !g_str_equal (view->chart->id, "treemap") ? _ ("Through others") : NULL },
+    { BALLAST_FILL_GREW_BELOW, !ballast_view_nests_tiles (view) ? _ ("Through others") : NULL },
     { BALLAST_FILL_SHRANK, _ ("Shrank") },
     { BALLAST_FILL_GONE, _ ("Gone") },
     { BALLAST_FILL_SAME, comparison->mode != BALLAST_MODE_CHANGES ? _ ("Unchanged") : NULL },

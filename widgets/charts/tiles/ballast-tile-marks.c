@@ -9,15 +9,6 @@
 #define MAX_LINES 6
 #define LINE_LENGTH 17 /* in font sizes */
 
-static BallastRect
-clip_to_picture (const BallastScene *scene, BallastRect rect)
-{
-  double x = MAX (rect.x, 0), y = MAX (rect.y, 0);
-
-  return (BallastRect){ x, y, MIN (rect.x + rect.width, scene->picture_width) - x,
-                        MIN (rect.y + rect.height, scene->viewport.height) - y };
-}
-
 static double
 measure_overlap (BallastRect a, BallastRect b)
 {
@@ -81,7 +72,8 @@ paint_callout (BallastLettering *text,
                GArray *taken)
 {
   const BallastTile *tile = ballast_scene_find (scene, callout->tree, callout->node, TRUE);
-  BallastRect pin = tile != NULL ? clip_to_picture (scene, tile->rect) : (BallastRect){ 0 }, bubble;
+  BallastRect pin = tile != NULL ? ballast_scene_crop (scene, tile->rect, 0) : (BallastRect){ 0 },
+              bubble;
   g_autoptr (GPtrArray) lines =
       ballast_lettering_wrap (text, callout->text, text->size * LINE_LENGTH, MAX_LINES);
   double padding = round (text->size * 0.55), width = 0;
@@ -117,11 +109,9 @@ paint_callout (BallastLettering *text,
 }
 
 GArray *
-ballast_paint_callouts (cairo_t *cr,
-                        const BallastScene *scene,
-                        const BallastStyle *style,
-                        guint picture)
+ballast_paint_callouts (cairo_t *cr, const BallastScene *scene, guint picture)
 {
+  const BallastStyle *style = &scene->style;
   const GArray *callouts = scene->view->callouts;
   GArray *taken = g_array_new (FALSE, FALSE, sizeof (BallastRect));
   g_auto (BallastLettering) text = { 0 };
@@ -139,12 +129,11 @@ ballast_paint_callouts (cairo_t *cr,
 }
 
 static void
-add_outline (GArray *outlines, const BallastTile *tile)
+add_outline (GArray *marks, const BallastTile *tile, float opacity)
 {
-  BallastRect rect = ballast_tile_get_painted_rect (tile);
-
-  if (outlines->len < MAX_OUTLINES)
-    g_array_append_val (outlines, rect);
+  if (tile != NULL && marks->len < MAX_OUTLINES)
+    g_array_append_vals (marks,
+                         &(BallastMark){ ballast_tile_get_painted_rect (tile), 3, 2, opacity }, 1);
 }
 
 static gboolean
@@ -157,53 +146,28 @@ tile_has_name (const BallastTile *tile, BallastStringId name)
   return FALSE;
 }
 
-gboolean
-ballast_scene_outline (const BallastScene *scene, BallastSelection selection, GArray *outlines)
+void
+ballast_scene_outline (const BallastScene *scene, BallastSelection selection, GArray *marks)
 {
   const BallastView *view = scene->view;
   const BallastTile *tile;
 
   if (selection.tree == NULL || selection.tree->schema.strings != view->pane.tree->schema.strings)
-    return TRUE;
+    return;
 
   tile = selection.node != BALLAST_NONE
              ? ballast_scene_find (scene, selection.tree, selection.node, FALSE)
              : NULL;
   if (tile != NULL)
-    add_outline (outlines, tile);
+    add_outline (marks, tile, 1);
   else if (selection.node == BALLAST_NONE || ballast_view_draws (view, BALLAST_DRAWS_CALLERS))
-    for (guint i = 0; i < scene->tiles->len; i++)
-      if (tile_has_name (&g_array_index (scene->tiles, BallastTile, i), selection.name))
-        add_outline (outlines, &g_array_index (scene->tiles, BallastTile, i));
-  if (outlines->len > 0)
-    return TRUE;
+    for (guint i = 0; i < scene->items->len; i++)
+      if (tile_has_name (&g_array_index (scene->items, BallastTile, i), selection.name))
+        add_outline (marks, &g_array_index (scene->items, BallastTile, i), 1);
 
-  tile = ballast_scene_find (scene, view->pane.tree, ballast_selection_find_node (selection, view),
-                             TRUE);
-  if (tile != NULL)
-    add_outline (outlines, tile);
-  return FALSE;
-}
-
-void
-ballast_paint_outline (cairo_t *cr,
-                       const BallastScene *scene,
-                       const BallastStyle *style,
-                       BallastSelection selection)
-{
-  g_autoptr (GArray) outlines = g_array_new (FALSE, FALSE, sizeof (BallastRect));
-  BallastColour ink = ballast_style_get_palette (*style)->page.text;
-
-  cairo_set_source_rgba (cr, ink.red, ink.green, ink.blue,
-                         ballast_scene_outline (scene, selection, outlines) ? 1 : 0.45);
-  cairo_set_line_width (cr, 2);
-  cairo_new_path (cr);
-  for (guint i = 0; i < outlines->len; i++)
-    {
-      BallastRect rect = g_array_index (outlines, BallastRect, i);
-
-      cairo_rectangle (cr, rect.x + 1, rect.y + 1, MAX (rect.width - 2, 0),
-                       MAX (rect.height - 2, 0));
-    }
-  cairo_stroke (cr);
+  if (marks->len == 0)
+    add_outline (marks,
+                 ballast_scene_find (scene, view->pane.tree,
+                                     ballast_selection_find_node (selection, view), TRUE),
+                 0.45F);
 }

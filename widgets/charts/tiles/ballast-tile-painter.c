@@ -48,7 +48,7 @@ is_dimmed (const Painter *self, const BallastTile *tile)
       return FALSE;
 
   /* In a treemap, the inside of a match is part of it. */
-  if (g_str_equal (self->view->chart->id, "treemap"))
+  if (ballast_view_nests_tiles (self->view))
     for (BallastNodeId node = tile->first, n = 0; node != tile->pane->top && n < 1000;
          node = tree->nodes[node].parent, n++)
       if (ballast_search_matches (search, tree, node))
@@ -60,7 +60,7 @@ is_dimmed (const Painter *self, const BallastTile *tile)
 static BallastShade
 choose_shade (const Painter *self, const BallastTile *tile)
 {
-  gboolean is_treemap = g_str_equal (self->view->chart->id, "treemap");
+  gboolean is_treemap = ballast_view_nests_tiles (self->view);
 
   if (is_dimmed (self, tile))
     return tile->kind == BALLAST_TILE_GROUP || !is_treemap ? BALLAST_SHADE_DIM_GROUP
@@ -97,7 +97,7 @@ choose_paint (const Painter *self, const BallastTile *tile)
                                    self->palette->change_text };
     }
 
-  if (tile->kind == BALLAST_TILE_SMALLER && !g_str_equal (self->view->chart->id, "treemap"))
+  if (tile->kind == BALLAST_TILE_SMALLER && !ballast_view_nests_tiles (self->view))
     return self->palette->tiles[BALLAST_TINT_MIXED][shade];
 
   tints = g_bytes_get_data (tile->pane->tints, NULL);
@@ -105,17 +105,6 @@ choose_paint (const Painter *self, const BallastTile *tile)
       ->tiles[tints[tile->kind == BALLAST_TILE_SMALLER && tile->node == BALLAST_NODE_ROOT
                         ? tile->first_smaller
                         : tile->node]][shade];
-}
-
-/* Cairo's coordinates end at 2^23, and a zoomed tile's do not. */
-static BallastRect
-cut_to_viewport (const Painter *self, BallastRect rect, double margin)
-{
-  double left = MAX (rect.x, -margin), top = MAX (rect.y, -margin);
-
-  return (BallastRect){ left, top,
-                        MIN (rect.x + rect.width, self->scene->picture_width + margin) - left,
-                        MIN (rect.y + rect.height, self->scene->viewport.height + margin) - top };
 }
 
 /* Sets both ends of a chain if they fit, or else the one that the tile stands for. */
@@ -234,7 +223,7 @@ label_leaf (Painter *self, const BallastTile *tile, BallastRect rect, const Capt
 static void
 paint_bands (Painter *self, const BallastTile *tile, BallastChange change, BallastRect rect)
 {
-  gboolean is_treemap = g_str_equal (self->view->chart->id, "treemap");
+  gboolean is_treemap = ballast_view_nests_tiles (self->view);
   BallastBand bands[BALLAST_MAX_BANDS];
   guint n_bands = ballast_tile_list_bands (tile, self->view, change, self->side, bands);
   double length = is_treemap ? rect.height : rect.width, filled = 0, start = 0;
@@ -252,8 +241,8 @@ paint_bands (Painter *self, const BallastTile *tile, BallastChange change, Balla
           end = start + 1;
         }
 
-      band = cut_to_viewport (
-          self,
+      band = ballast_scene_crop (
+          self->scene,
           is_treemap ? (BallastRect){ rect.x, rect.y + length - end, rect.width, end - start }
                      : (BallastRect){ rect.x + start, rect.y, end - start, rect.height },
           0);
@@ -267,7 +256,7 @@ paint_bands (Painter *self, const BallastTile *tile, BallastChange change, Balla
 static void
 paint_slot (Painter *self, const BallastTile *tile, BallastChange change, BallastRect rect)
 {
-  BallastRect near = cut_to_viewport (self, rect, 4);
+  BallastRect near = ballast_scene_crop (self->scene, rect, 4);
 
   if (MIN (rect.width, rect.height) > 3)
     {
@@ -284,8 +273,9 @@ static void
 paint_tile (Painter *self, const BallastTile *tile)
 {
   Caption caption = { .paint = choose_paint (self, tile) };
-  BallastRect whole = ballast_tile_get_painted_rect (tile), rect = cut_to_viewport (self, whole, 0);
-  gboolean is_treemap = g_str_equal (self->view->chart->id, "treemap");
+  BallastRect whole = ballast_tile_get_painted_rect (tile),
+              rect = ballast_scene_crop (self->scene, whole, 0);
+  gboolean is_treemap = ballast_view_nests_tiles (self->view);
   gboolean is_slot = self->view->comparison != NULL && tile->kind != BALLAST_TILE_GROUP;
   BallastChange change = { 0 };
 
@@ -297,7 +287,7 @@ paint_tile (Painter *self, const BallastTile *tile)
   if (self->palette->has_edges && is_dimmed (self, tile))
     ballast_fill_rounded (self->cr, rect, 0);
   else
-    ballast_fill_shape (self->cr, self->palette, cut_to_viewport (self, whole, 30),
+    ballast_fill_shape (self->cr, self->palette, ballast_scene_crop (self->scene, whole, 30),
                         is_slot                          ? 0
                         : is_treemap && tile->depth == 0 ? 5
                                                          : 2.5);
@@ -347,6 +337,7 @@ static void
 paint_minimap (Painter *self)
 {
   const BallastScene *scene = self->scene;
+  const GArray *tiles = scene->layout;
   BallastRect map = scene->minimap;
   double scale = map.height / (scene->max_y - scene->min_y + scene->viewport.height);
   double height = MAX (round (scene->viewport.height * scale), 6);
@@ -356,9 +347,9 @@ paint_minimap (Painter *self)
                       self->palette->tiles[BALLAST_TINT_UNKNOWN][BALLAST_SHADE_DIM_LEAF].fill);
   ballast_fill_rounded (self->cr, map, 3);
 
-  for (guint i = 0; i < scene->minimap_tiles->len; i++)
+  for (guint i = 0; i < tiles->len; i++)
     {
-      const BallastTile *tile = &g_array_index (scene->minimap_tiles, BallastTile, i);
+      const BallastTile *tile = &g_array_index (tiles, BallastTile, i);
 
       ballast_colour_use (self->cr, choose_minimap_colour (self, tile));
       cairo_rectangle (self->cr, tile->rect.x, tile->rect.y, MAX (tile->rect.width, 0.6),
@@ -405,11 +396,9 @@ paint_emptiness (Painter *self)
 }
 
 void
-ballast_paint_scene (cairo_t *cr,
-                     const BallastScene *scene,
-                     const BallastStyle *style,
-                     guint picture)
+ballast_paint_tiles (cairo_t *cr, const BallastScene *scene, guint picture)
 {
+  const BallastStyle *style = &scene->style;
   Painter self = { cr, scene, scene->view, ballast_style_get_palette (*style),
                    ballast_view_count_pictures (scene->view) > 1 ? picture : BALLAST_BOTH_SIDES };
 
@@ -421,13 +410,13 @@ ballast_paint_scene (cairo_t *cr,
   cairo_save (cr);
   cairo_rectangle (cr, 0, 0, scene->picture_width, scene->viewport.height);
   cairo_clip (cr);
-  for (guint i = 0; i < scene->tiles->len; i++)
-    paint_tile (&self, &g_array_index (scene->tiles, BallastTile, i));
+  for (guint i = 0; i < scene->items->len; i++)
+    paint_tile (&self, &g_array_index (scene->items, BallastTile, i));
   cairo_restore (cr);
 
   if (scene->minimap.width > 0)
     paint_minimap (&self);
-  if (scene->tiles->len == 0 && scene->max_y == scene->min_y)
+  if (scene->items->len == 0 && scene->max_y == scene->min_y)
     paint_emptiness (&self);
 
   ballast_lettering_clear (&self.lettering);

@@ -6,7 +6,7 @@
 #include "model/words/ballast-change-words.h"
 #include "model/words/ballast-labels.h"
 #include "model/words/ballast-view-words.h"
-#include "widgets/charts/tiles/ballast-tile-painter.h"
+#include "widgets/charts/tiles/ballast-change-tiles.h"
 
 gboolean
 ballast_tile_has_figure (const BallastTile *tile)

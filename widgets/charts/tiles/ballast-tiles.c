@@ -1,40 +1,41 @@
 #include "widgets/charts/tiles/ballast-tiles.h"
 
-BallastScene *
-ballast_scene_new (const BallastView *view, BallastViewport viewport)
+#include <math.h>
+
+double
+ballast_viewport_get_row_height (const BallastViewport *self)
 {
-  BallastScene *self = g_new0 (BallastScene, 1);
-
-  self->view = ballast_view_ref (view);
-  self->viewport = viewport;
-  self->viewport.scale = MAX (viewport.scale, 1);
-  self->picture_width = viewport.width;
-  self->tiles = g_array_new (FALSE, FALSE, sizeof (BallastTile));
-  self->minimap_tiles = g_array_new (FALSE, FALSE, sizeof (BallastTile));
-
-  if (g_str_equal (view->chart->id, "treemap"))
-    ballast_layout_treemap (self);
-  else
-    ballast_layout_flame (self);
-
-  return self;
+  return round (self->line_height * 1.3);
 }
 
-void
-ballast_scene_free (BallastScene *self)
+double
+ballast_layout_sum_parts (const BallastTree *tree, BallastNodeId node)
 {
-  g_array_unref (self->tiles);
-  g_array_unref (self->minimap_tiles);
-  ballast_view_unref (self->view);
-  g_free (self);
+  double sum = (double) MAX (tree->self[0][node], 0);
+
+  BALLAST_FOR_EACH_CHILD (child, tree, node)
+    sum += (double) tree->room[child];
+
+  return sum;
+}
+
+BallastRect
+ballast_tile_get_painted_rect (const BallastTile *tile)
+{
+  BallastRect rect = tile->rect;
+  double gap = tile->depth == 0 && tile->kind == BALLAST_TILE_GROUP ? 1 : 0;
+  double left = round (rect.x) + gap, top = round (rect.y) + gap;
+
+  return (BallastRect){ left, top, MAX (round (rect.x + rect.width) - 1 - gap - left, 1),
+                        MAX (round (rect.y + rect.height) - 1 - gap - top, 1) };
 }
 
 const BallastTile *
 ballast_scene_pick (const BallastScene *self, double x, double y)
 {
-  for (guint i = self->tiles->len; i-- > 0 && x < self->picture_width;)
-    if (ballast_rect_contains (g_array_index (self->tiles, BallastTile, i).rect, x, y))
-      return &g_array_index (self->tiles, BallastTile, i);
+  for (guint i = self->items->len; i-- > 0 && x < self->picture_width;)
+    if (ballast_rect_contains (g_array_index (self->items, BallastTile, i).rect, x, y))
+      return &g_array_index (self->items, BallastTile, i);
 
   return NULL;
 }
@@ -47,9 +48,9 @@ ballast_scene_find (const BallastScene *self,
 {
   const BallastTile *around = NULL;
 
-  for (guint i = 0; i < self->tiles->len; i++)
+  for (guint i = 0; i < self->items->len; i++)
     {
-      const BallastTile *tile = &g_array_index (self->tiles, BallastTile, i);
+      const BallastTile *tile = &g_array_index (self->items, BallastTile, i);
 
       if (tile->pane->tree != tree || tile->kind == BALLAST_TILE_SELF ||
           !ballast_tree_contains (tree, tile->first, node))

@@ -1,13 +1,8 @@
 #pragma once
 
-#include "model/view/ballast-view.h"
+#include "widgets/charts/ballast-chart.h"
 
 G_BEGIN_DECLS
-
-typedef struct
-{
-  double x, y, width, height;
-} BallastRect;
 
 typedef enum
 {
@@ -32,30 +27,16 @@ typedef struct
   gint64 weight;
 } BallastTile;
 
-/* The window onto a picture that is @scale times as wide, in pixels from its resting place. */
-typedef struct
+/* Such a scene's items are its tiles, in painting order. Its layout, if any, is an array of those
+ * of its minimap.
+ */
+
+/* Whether its tiles lie within their parents, as in a treemap, and not in rows of bars. */
+static inline gboolean
+ballast_view_nests_tiles (const BallastView *view)
 {
-  double width, height;
-  double scale;
-  double x, y;
-  double line_height; /* of a label */
-} BallastViewport;
-
-/* Where everything in a viewport is. It never changes, and any thread may read it. */
-typedef struct
-{
-  BallastView *view;
-  BallastViewport viewport; /* clamped */
-  GArray *tiles;            /* in painting order */
-  double min_y, max_y;      /* the range of viewport.y */
-  double picture_width;     /* the viewport without the minimap */
-
-  BallastRect minimap; /* empty unless a flame graph is deeper than the viewport */
-  GArray *minimap_tiles;
-} BallastScene;
-
-BallastScene *ballast_scene_new (const BallastView *view, BallastViewport viewport);
-void ballast_scene_free (BallastScene *self);
+  return ballast_view_get_chart (view)->form == BALLAST_FORM_AREA;
+}
 
 /* The innermost tile at a point, or NULL. */
 const BallastTile *ballast_scene_pick (const BallastScene *self, double x, double y);
@@ -69,23 +50,23 @@ const BallastTile *ballast_scene_find (const BallastScene *self,
 /* The height of a treemap's headers, and of a flame graph's rows. */
 double ballast_viewport_get_row_height (const BallastViewport *self);
 
-/* The viewport.y at which a flame graph's @node is in view, moving as little as possible. */
-double
-ballast_scene_get_y_showing (const BallastScene *self, const BallastTree *tree, BallastNodeId node);
-
-static inline gboolean
-ballast_rect_contains (BallastRect rect, double x, double y)
-{
-  return x >= rect.x && x < rect.x + rect.width && y >= rect.y && y < rect.y + rect.height;
-}
-
-/* For ballast_scene_new(). */
-void ballast_layout_treemap (BallastScene *scene);
-void ballast_layout_flame (BallastScene *scene);
-
 /* What a node's children and self share out; negative values take no room. */
 double ballast_layout_sum_parts (const BallastTree *tree, BallastNodeId node);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (BallastScene, ballast_scene_free)
+/* What is painted of a tile: its share without the gaps, on whole pixels. */
+BallastRect ballast_tile_get_painted_rect (const BallastTile *tile);
+
+/* "12 smaller", "(self)", or the title of its node. */
+char *ballast_tile_dup_title (const BallastTile *tile);
+char *ballast_tile_dup_veiled_title (const BallastTile *tile, const BallastVeil *veil);
+
+/* Usages overlap, so the sum of several is no figure. */
+gboolean ballast_tile_has_figure (const BallastTile *tile);
+
+/* The lines of its tooltip below the title. */
+char *ballast_tile_dup_figures (const BallastTile *tile, const BallastView *view);
+
+/* Its weight, together with the negative values inside it, which take no room. */
+gint64 ballast_tile_get_value (const BallastTile *tile);
 
 G_END_DECLS

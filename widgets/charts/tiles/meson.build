@@ -1,7 +1,7 @@
 chart_sources += files(
   'ballast-change-tiles.c',
-  'ballast-layout.c',
   'ballast-legend-painter.c',
+  'ballast-tile-chart.c',
   'ballast-tile-marks.c',
   'ballast-tile-painter.c',
   'ballast-tile-words.c',

@@ -1,1 +1,1 @@
-chart_sources += files('ballast-treemap-layout.c')
+chart_sources += files('ballast-treemap-chart.c')

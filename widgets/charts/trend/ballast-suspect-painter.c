@@ -85,31 +85,26 @@ count_rows (const BallastSeries *series, const BallastStyle *style, double heigh
               (guint) (height * 0.33 / get_row_height (style)));
 }
 
-BallastTrendLayout
-ballast_trend_lay_out_page (const BallastView *view,
-                            const BallastStyle *style,
-                            double width,
-                            double height)
+double
+ballast_trend_get_height_above_suspects (const BallastSeries *series,
+                                         const BallastStyle *style,
+                                         double height)
 {
-  return ballast_trend_lay_out (view, style, width,
-                                height - get_row_height (style) *
-                                             (count_rows (view->series, style, height) + 0.4));
+  return height - get_row_height (style) * (count_rows (series, style, height) + 0.4);
 }
 
 void
-ballast_paint_trend_page (cairo_t *cr,
-                          const BallastView *view,
-                          const BallastStyle *style,
-                          double width,
-                          double height)
+ballast_paint_suspects (cairo_t *cr,
+                        const BallastView *view,
+                        const BallastStyle *style,
+                        double width,
+                        double height)
 {
   const GPtrArray *suspects = view->series->suspects, *cleared = view->series->cleared;
   double row_height = get_row_height (style);
   guint n_rows = count_rows (view->series, style, height);
-  BallastTrendLayout layout = ballast_trend_lay_out_page (view, style, width, height);
   g_auto (BallastLettering) text = { 0 };
 
-  ballast_paint_trend (cr, &layout, style);
   ballast_lettering_init (&text, cr, style->font_family, style->font_size);
   for (guint i = 0; i < n_rows; i++)
     paint_row (&text, view,

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "widgets/charts/tiles/ballast-tile-painter.h"
+#include "model/view/ballast-view.h"
+#include "widgets/charts/paint/ballast-shapes.h"
 
 G_BEGIN_DECLS
 
@@ -45,15 +46,14 @@ void ballast_paint_sparkline (cairo_t *cr,
                               const BallastStyle *style,
                               BallastRect rect);
 
-/* The chart above the first suspects, for export. */
-BallastTrendLayout ballast_trend_lay_out_page (const BallastView *view,
-                                               const BallastStyle *style,
-                                               double width,
-                                               double height);
-void ballast_paint_trend_page (cairo_t *cr,
-                               const BallastView *view,
-                               const BallastStyle *style,
-                               double width,
-                               double height);
+/* An export has the first suspects at the foot of its picture. This gives the height above them. */
+double ballast_trend_get_height_above_suspects (const BallastSeries *series,
+                                                const BallastStyle *style,
+                                                double height);
+void ballast_paint_suspects (cairo_t *cr,
+                             const BallastView *view,
+                             const BallastStyle *style,
+                             double width,
+                             double height);
 
 G_END_DECLS

@@ -2,9 +2,10 @@
  * follow their weights exactly; a group gives up its header and a thin border.
  */
 
+#include <glib/gi18n.h>
 #include <math.h>
 
-#include "widgets/charts/tiles/ballast-tiles.h"
+#include "widgets/charts/tiles/ballast-tile-chart.h"
 
 #define MIN_AREA 20.0 /* leaves about 3 pixels a side inside the gaps */
 #define BORDER 2.0
@@ -67,7 +68,7 @@ add_tile (Layout *self, BallastTile tile)
         }
     }
 
-  g_array_append_val (self->scene->tiles, tile);
+  g_array_append_val (self->scene->items, tile);
 }
 
 static BallastTile
@@ -200,8 +201,8 @@ fill (Layout *self, BallastNodeId node, guint32 depth, BallastRect rect)
   squarify (self, rect, area / sum);
 }
 
-void
-ballast_layout_treemap (BallastScene *scene)
+static void
+lay_out (BallastScene *scene)
 {
   BallastViewport *viewport = &scene->viewport;
   const BallastPane *pane = &scene->view->pane;
@@ -209,6 +210,7 @@ ballast_layout_treemap (BallastScene *scene)
   Layout self = { scene, pane, pane->tree, ballast_viewport_get_row_height (viewport), parts };
   BallastTile top = make_part (&self, BALLAST_TILE_LEAF, pane->top, pane->tree->room[pane->top], 0);
 
+  scene->items = g_array_new (FALSE, FALSE, sizeof (BallastTile));
   scene->max_y = viewport->height * (viewport->scale - 1);
   viewport->x = CLAMP (viewport->x, 0, viewport->width * (viewport->scale - 1));
   viewport->y = CLAMP (viewport->y, 0, scene->max_y);
@@ -221,9 +223,9 @@ ballast_layout_treemap (BallastScene *scene)
     add_tile (&self, top);
 
   /* The tiles are their own queue. */
-  for (guint i = 0; i < scene->tiles->len; i++)
+  for (guint i = 0; i < scene->items->len; i++)
     {
-      BallastTile tile = g_array_index (scene->tiles, BallastTile, i);
+      BallastTile tile = g_array_index (scene->items, BallastTile, i);
       double border = tile.depth == 0 ? BORDER + 1 : BORDER;
       double header = self.header + (tile.depth == 0 ? 2 : 0);
 
@@ -233,3 +235,21 @@ ballast_layout_treemap (BallastScene *scene)
                              tile.rect.width - 2 * border, tile.rect.height - header - border });
     }
 }
+
+const BallastChart ballast_chart_treemap = {
+  .kind = { "treemap", BALLAST_DRAWS_TREE },
+  .title = N_ ("Treemap"),
+  .hint = N_ ("Treemap (1)"),
+  .name = N_ ("Treemap"),
+  .key = '1',
+  .form = BALLAST_FORM_AREA,
+  .lay_out = lay_out,
+  .paint = ballast_tiles_paint,
+  .pick = ballast_tiles_pick,
+  .describe = ballast_tiles_describe,
+  .mark = ballast_tiles_mark,
+  .describe_cursor = ballast_tiles_describe_cursor,
+  .respond = ballast_tiles_respond,
+  .follow = ballast_tiles_follow,
+  .find_anchors = ballast_tiles_find_anchors,
+};
