@@ -77,14 +77,3 @@ ballast_comparison_name_outliers (BallastComparison *self,
       ballast_add_caveat (self->caveats, caveat);
     }
 }
-
-guint
-ballast_comparison_count_runs (const BallastComparison *self, BallastSide side)
-{
-  guint n_runs = ballast_runs_count (&self->runs, side);
-
-  for (guint i = 0; i < self->outliers->len; i++)
-    n_runs += g_array_index (self->outliers, BallastOutlier, i).side == side;
-
-  return n_runs;
-}

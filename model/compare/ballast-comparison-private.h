@@ -32,6 +32,11 @@ double ballast_run_estimate_sample_weight (const BallastRun *run);
 /* From a run's values to base units on the comparison's basis. */
 double ballast_run_get_basis_factor (const BallastRun *run, guint metric);
 
+/* As ballast_comparison_average(), and the counts too. */
+void ballast_comparison_average_all (const BallastComparison *self,
+                                     gint64 *const *columns,
+                                     guint32 index);
+
 /* Steps of ballast_comparison_new(), in order. The first moves the outliers to the end of @runs. */
 void ballast_comparison_set_outliers_aside (BallastComparison *self, BallastRun *runs);
 void ballast_comparison_choose_columns (BallastComparison *self, BallastRun *runs);
@@ -43,5 +48,6 @@ gboolean ballast_comparison_choose_scale (BallastComparison *self,
 void ballast_comparison_name_outliers (BallastComparison *self,
                                        const BallastRuns *given,
                                        const BallastRun *runs);
+void ballast_comparison_compare_gauges (BallastComparison *self);
 
 G_END_DECLS

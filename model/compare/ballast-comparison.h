@@ -73,11 +73,6 @@ typedef struct
   gint64 footprints[BALLAST_N_SIDES]; /* that a budget also answers for; else 0 */
 } BallastComparison;
 
-/* Slow. @tree gets the union of the runs' trees. */
-BallastComparison *ballast_comparison_new (const BallastRuns *runs,
-                                           const BallastViewState *state,
-                                           BallastTree **tree,
-                                           GError **error);
 BallastComparison *ballast_comparison_ref (BallastComparison *self);
 void ballast_comparison_unref (BallastComparison *self);
 

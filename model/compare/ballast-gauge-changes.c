@@ -1,4 +1,6 @@
-#include "model/compare/ballast-gauge-changes.h"
+/* What the gauges of a comparison tell that its rows do not. */
+
+#include "model/compare/ballast-comparison-private.h"
 
 #include <math.h>
 
@@ -37,7 +39,7 @@ has_count_changed (const BallastGauge *gauge, gint64 before, gint64 after)
 }
 
 void
-ballast_comparison_compare_gauges (BallastComparison *self, const char *wanted_metric)
+ballast_comparison_compare_gauges (BallastComparison *self)
 {
   guint n_gauges, n_earlier = self->caveats->len;
   const BallastGauge *gauges = ballast_capture_get_gauges (self->runs.captures[0], &n_gauges);
@@ -52,7 +54,7 @@ ballast_comparison_compare_gauges (BallastComparison *self, const char *wanted_m
 
       if (!average (&self->runs, &gauge, means))
         continue;
-      if (gauge.kind == BALLAST_GAUGE_FOOTPRINT && wanted_metric == NULL &&
+      if (gauge.kind == BALLAST_GAUGE_FOOTPRINT && self->state->metric == NULL &&
           !ballast_capture_lists_leaks (self->runs.captures[0]))
         memcpy (self->footprints, means, sizeof means);
 

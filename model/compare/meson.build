@@ -3,6 +3,7 @@ model_sources += files(
   'ballast-blame.c',
   'ballast-budget.c',
   'ballast-change.c',
+  'ballast-comparing.c',
   'ballast-comparison-outliers.c',
   'ballast-comparison-scale.c',
   'ballast-comparison.c',

@@ -8,6 +8,7 @@
 #include "model/capture/ballast-moments.h"
 #include "model/series/ballast-gauge-trends.h"
 #include "model/series/ballast-growth.h"
+#include "model/series/ballast-site-points.h"
 #include "model/series/ballast-suspects.h"
 
 struct _BallastSeriesBuilder

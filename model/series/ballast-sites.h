@@ -42,16 +42,7 @@ typedef struct
 BallastSites *ballast_sites_new (void);
 void ballast_sites_free (BallastSites *self);
 
-/* Adds a point. The values of @metric are multiplied by @factor. */
-gboolean ballast_sites_add (BallastSites *self,
-                            BallastCapture *capture,
-                            guint metric,
-                            double factor,
-                            GError **error);
-
-/* After the last point: the moment of a run that follows its teardown. It is no point itself. */
-gboolean ballast_sites_add_end (BallastSites *self, BallastCapture *moment, GError **error);
-
+/* One name for a site in all captures, however each spells it. */
 BallastStringId ballast_sites_intern (BallastSites *self,
                                       BallastNameKind kind,
                                       const char *spelling,

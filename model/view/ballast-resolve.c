@@ -1,6 +1,7 @@
 #include "model/view/ballast-resolve.h"
 
 #include "model/base/ballast-error.h"
+#include "model/compare/ballast-comparing.h"
 #include "model/series/ballast-series-builder.h"
 #include "model/tree/ballast-usage-tree.h"
 #include "model/view/ballast-view-steps.h"
