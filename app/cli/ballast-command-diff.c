@@ -106,7 +106,7 @@ add_json (JsonBuilder *json, const BallastView *view, const GArray *rows)
   g_autoptr (GPtrArray) view_notes = ballast_view_list_notes (view);
   const BallastExplanation *explanation = view->explanation;
   const BallastMetric *metric = view->metric;
-  g_autofree char *basis = ballast_explanation_dup_basis (explanation, view->comparison);
+  g_autofree char *basis = ballast_view_dup_basis (view);
   g_autoptr (GPtrArray) notes = g_ptr_array_new ();
 
   ballast_json_add_text (json, "metric", metric->name);
@@ -156,9 +156,8 @@ append_summary (GString *text, const BallastView *view)
   g_autofree char *sentence = ballast_change_dup_sentence (view->explanation->whole, view->metric);
   g_autofree char *confidence =
       ballast_change_dup_confidence (view->explanation->whole, view->comparison);
-  g_autofree char *causes = ballast_explanation_dup_text (view->explanation, view->comparison,
-                                                          view->filtered->base, FALSE);
-  g_autofree char *basis = ballast_explanation_dup_basis (view->explanation, view->comparison);
+  g_autofree char *causes = ballast_view_dup_causes (view, FALSE);
+  g_autofree char *basis = ballast_view_dup_basis (view);
   g_autofree char *what = ballast_view_dup_scoped_label (view, view->metric->label);
   const BallastTimes *durations = view->comparison->basis.durations;
 

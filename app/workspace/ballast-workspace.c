@@ -221,7 +221,7 @@ ballast_workspace_finalize (GObject *object)
   g_object_unref (self->shelf);
   g_strfreev (self->symbols);
   ballast_view_state_unref (self->settings);
-  ballast_known_leaks_free (self->suppressions);
+  g_ptr_array_unref (self->suppressions);
   ballast_object_finalize (object);
 }
 

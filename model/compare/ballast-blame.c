@@ -28,9 +28,9 @@ typedef struct
 
 enum
 {
-  KEEPS,
-  SUSPECTED,
-  PASSES,
+  KEEPS = BALLAST_IS_NO_ALLOCATOR,
+  SUSPECTED = BALLAST_MAY_BE_ALLOCATOR,
+  PASSES = BALLAST_IS_ALLOCATOR,
 };
 
 static gboolean
@@ -43,9 +43,6 @@ passes_blame (const Blamer *self, BallastNodeId node)
 static void
 read_names (Blamer *self)
 {
-  static const guint8 states[] = { [BALLAST_IS_NO_ALLOCATOR] = KEEPS,
-                                   [BALLAST_MAY_BE_ALLOCATOR] = SUSPECTED,
-                                   [BALLAST_IS_ALLOCATOR] = PASSES };
   const BallastTree *tree = self->tree;
   guint32 n_strings = ballast_strings_get_n (tree->schema.strings);
   g_autofree BallastStringId *libraries = g_new0 (BallastStringId, n_strings);
@@ -58,9 +55,9 @@ read_names (Blamer *self)
     if (self->are_owners)
       self->passes[name] = ballast_is_container (ballast_tree_spell (tree, name)) ? PASSES : KEEPS;
     else
-      self->passes[name] = states[ballast_read_allocator_sign (
-          ballast_tree_spell (tree, name),
-          ballast_strings_get (tree->schema.strings, libraries[name]))];
+      self->passes[name] =
+          ballast_read_allocator_sign (ballast_tree_spell (tree, name),
+                                       ballast_strings_get (tree->schema.strings, libraries[name]));
 }
 
 /* A name that only sounds like an allocator is one if several functions call it, or an allocator
@@ -206,11 +203,23 @@ typedef struct
   double a, b;
 } Weights;
 
-/* By the name of the blamed node. With @only, just the blames that were on that name before. */
-static Weights *
-dup_weights (const Blamer *self, const guint8 *only)
+typedef struct
 {
-  Weights *weights = g_new0 (Weights, ballast_strings_get_n (self->tree->schema.strings));
+  BallastStringId heaviest;
+  double share;
+  guint n_names;
+  gboolean is_uneven; /* the names did not all change in one proportion */
+} Spread;
+
+/* By the name of the blamed node. With @only, just the blames that were on that name before. */
+static Spread
+measure_spread (const Blamer *self, const guint8 *only)
+{
+  guint32 n_strings = ballast_strings_get_n (self->tree->schema.strings);
+  g_autofree Weights *weights = g_new0 (Weights, n_strings);
+  Weights sum = { 0 };
+  Spread spread = { 0 };
+  double moved = 0, off_proportion = 0;
 
   for (guint i = 0; i < self->blames->len; i++)
     if (only == NULL || only[i])
@@ -221,26 +230,6 @@ dup_weights (const Blamer *self, const guint8 *only)
         weight->a += fabs ((double) self->tree->self[BALLAST_COLUMN_A][blame.node]);
         weight->b += fabs ((double) self->tree->self[BALLAST_COLUMN_B][blame.node]);
       }
-
-  return weights;
-}
-
-typedef struct
-{
-  BallastStringId heaviest;
-  double share;
-  guint n_names;
-  gboolean is_uneven; /* the names did not all change in one proportion */
-} Spread;
-
-static Spread
-measure_spread (const Blamer *self, const guint8 *only)
-{
-  g_autofree Weights *weights = dup_weights (self, only);
-  guint32 n_strings = ballast_strings_get_n (self->tree->schema.strings);
-  Weights sum = { 0 };
-  Spread spread = { 0 };
-  double moved = 0, off_proportion = 0;
 
   for (BallastStringId name = 0; name < n_strings; name++)
     {

@@ -163,54 +163,46 @@ find_causes (BallastExplanation *self,
     self->rest -= self->causes[i].delta;
 }
 
-/* Moves each of @blames up to its caller, and gives the change by the callers' names. */
-static GHashTable *
+/* Moves each of @blames up to its caller, and gives whether those have different names. */
+static gboolean
 climb (const BallastTree *tree, GArray *blames)
 {
-  GHashTable *deltas = g_hash_table_new_full (NULL, NULL, NULL, g_free);
+  BallastBlame *all = (gpointer) blames->data;
+  gboolean have_parted = FALSE;
 
   for (guint i = 0; i < blames->len; i++)
     {
-      BallastBlame *blame = &g_array_index (blames, BallastBlame, i);
-      gpointer caller;
-
-      blame->blamed = tree->nodes[blame->blamed].parent;
-      caller = GUINT_TO_POINTER (tree->nodes[blame->blamed].label.name);
-      if (!g_hash_table_contains (deltas, caller))
-        g_hash_table_insert (deltas, caller, g_new0 (gint64, 1));
-      *(gint64 *) g_hash_table_lookup (deltas, caller) += get_delta (tree->self, blame->node);
+      all[i].blamed = tree->nodes[all[i].blamed].parent;
+      have_parted |= tree->nodes[all[i].blamed].label.name != tree->nodes[all[0].blamed].label.name;
     }
 
-  return deltas;
+  return have_parted;
 }
 
 /* A caller that every stack shares tells nothing, so this looks at where the stacks first part. */
 static BallastStringId
 find_main_caller (const BallastTree *tree, const GArray *blames, BallastCause cause)
 {
+  guint32 n_names = ballast_strings_get_n (tree->schema.strings), n_main = 0;
   g_autoptr (GArray) own = g_array_new (FALSE, FALSE, sizeof (BallastBlame));
-  g_autoptr (GHashTable) deltas = NULL;
+  g_autofree gint64 *deltas = g_new0 (gint64, n_names);
   BallastStringId main_caller = BALLAST_STRING_EMPTY;
-  guint n_main = 0;
-  GHashTableIter iter;
-  gpointer caller, delta;
 
   for (guint i = 0; i < blames->len; i++)
     if (tree->nodes[g_array_index (blames, BallastBlame, i).blamed].label.name == cause.name)
       g_array_append_val (own, g_array_index (blames, BallastBlame, i));
 
-  deltas = climb (tree, own);
-  for (guint i = 1; i < MAX_CALLER_DISTANCE && g_hash_table_size (deltas) == 1; i++)
-    {
-      g_hash_table_unref (deltas);
-      deltas = climb (tree, own);
-    }
+  for (guint distance = 1; !climb (tree, own); distance++)
+    if (distance == MAX_CALLER_DISTANCE)
+      return BALLAST_STRING_EMPTY;
 
-  g_hash_table_iter_init (&iter, deltas);
-  while (g_hash_table_size (deltas) > 1 && g_hash_table_iter_next (&iter, &caller, &delta))
-    if (fabs ((double) *(gint64 *) delta / (double) cause.delta - 1) < 0.1)
+  for (guint i = 0; i < own->len; i++)
+    deltas[tree->nodes[g_array_index (own, BallastBlame, i).blamed].label.name] +=
+        get_delta (tree->self, g_array_index (own, BallastBlame, i).node);
+  for (BallastStringId name = 0; name < n_names; name++)
+    if (fabs ((double) deltas[name] / (double) cause.delta - 1) < 0.1)
       {
-        main_caller = GPOINTER_TO_UINT (caller);
+        main_caller = name;
         n_main++;
       }
 
@@ -309,6 +301,7 @@ ballast_explanation_new (const BallastComparison *comparison,
   self->order = g_array_new (FALSE, FALSE, sizeof (guint32));
   self->whole = ballast_change_judge (comparison, whole, top != BALLAST_NODE_ROOT);
   self->recorded = measure_recorded (comparison, whole);
+  self->recorded_metric.unit = comparison->metric.unit;
   if (blames != NULL)
     charge (self, tree, blames);
 

@@ -22,10 +22,11 @@ typedef struct
 {
   BallastChange whole;
   BallastChange recorded; /* the whole in base units, and never per second; it has no noise */
-  gint64 grew;            /* the sums of the rows' changes, apart */
-  gint64 shrank;          /* not above 0 */
-  double matched;         /* the share of both sides' weight whose name both have */
-  gboolean are_unlike;    /* neither capture finds much of itself in the other */
+  BallastMetric recorded_metric;
+  gint64 grew;         /* the sums of the rows' changes, apart */
+  gint64 shrank;       /* not above 0 */
+  double matched;      /* the share of both sides' weight whose name both have */
+  gboolean are_unlike; /* neither capture finds much of itself in the other */
 
   BallastCause causes[BALLAST_MAX_CAUSES];
   guint n_causes;
@@ -58,13 +59,6 @@ void ballast_explanation_unref (BallastExplanation *self);
 BallastChange ballast_explanation_judge_row (const BallastExplanation *self,
                                              const BallastComparison *comparison,
                                              guint32 row);
-
-/* The metric of @recorded. */
-static inline BallastMetric
-ballast_explanation_get_recorded_metric (const BallastComparison *comparison)
-{
-  return (BallastMetric){ .unit = comparison->metric.unit };
-}
 
 /* Replaces the figures of @rows by those that the files state. FALSE if there are none. */
 gboolean ballast_comparison_apply_stated_rows (const BallastComparison *comparison,

@@ -25,11 +25,8 @@ ballast_runs_add (BallastRuns *self, BallastSide side, BallastCapture *capture, 
 gboolean
 ballast_runs_equal (const BallastRuns *a, const BallastRuns *b)
 {
-  for (guint i = 0; i < MIN (a->n_captures, b->n_captures); i++)
-    if (a->captures[i] != b->captures[i])
-      return FALSE;
-
-  return a->n_captures == b->n_captures && a->n_before == b->n_before;
+  return a->n_captures == b->n_captures && a->n_before == b->n_before &&
+         memcmp (a->captures, b->captures, a->n_captures * sizeof (BallastCapture *)) == 0;
 }
 
 static gboolean

@@ -1,6 +1,4 @@
-#include "model/series/ballast-company.h"
-
-#include "model/series/ballast-owner-blame.h"
+#include "model/series/ballast-ranker.h"
 
 /* Before its teardown, a batch job's heap falls by less than this share of its height in all. */
 #define BUILD_UP 0.1
@@ -19,7 +17,7 @@ is_index (BallastRanker *self, const BallastEntry *entry, gint64 cache_growth)
 
   if (self->sites->are_owners)
     {
-      ballast_account_count_references (entry->account, self->sites, references);
+      ballast_account_add_up (entry->account, self->sites->references, last + 1, references);
       if (references[last] - references[0] >= LEAST_REFERENCES)
         return references[last] - references[MIN (entry->judgement.point, last - 1)] <
                LEAST_REFERENCES;

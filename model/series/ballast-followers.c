@@ -4,10 +4,9 @@
  * A suspect is a "class" here if its instances become more, and a "holder" otherwise.
  */
 
-#include "model/series/ballast-followers.h"
+#include "model/series/ballast-ranker.h"
 
 #include "model/series/ballast-owner-blame.h"
-#include "model/series/ballast-owner-suspects.h"
 #include "model/series/ballast-site-owners.h"
 
 /* The share of what was gained that makes a tie. */

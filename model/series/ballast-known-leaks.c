@@ -17,52 +17,33 @@
 
 typedef struct
 {
-  GStrv parts; /* what stands between the stars; NULL for a comment or a blank line */
+  GStrv parts; /* what stands between the stars */
   char *reason;
-} Line;
-
-struct _BallastKnownLeaks
-{
-  GPtrArray *lines;
-};
+} Entry;
 
 static void
-free_line (gpointer data)
+free_entry (gpointer data)
 {
-  Line *line = data;
+  Entry *entry = data;
 
-  g_strfreev (line->parts);
-  g_free (line->reason);
-  g_free (line);
+  g_strfreev (entry->parts);
+  g_free (entry->reason);
+  g_free (entry);
 }
 
 BallastKnownLeaks *
 ballast_known_leaks_new (void)
 {
-  BallastKnownLeaks *self = g_new0 (BallastKnownLeaks, 1);
-
-  self->lines = g_ptr_array_new_with_free_func (free_line);
-  return self;
-}
-
-void
-ballast_known_leaks_free (BallastKnownLeaks *self)
-{
-  g_ptr_array_unref (self->lines);
-  g_free (self);
+  return g_ptr_array_new_with_free_func (free_entry);
 }
 
 /* Names have "#" in them, as in "{lambda()#1}", but hardly ever after a space. */
-static Line *
-parse_line (const char *text)
+static Entry *
+parse_entry (const char *at)
 {
   g_autoptr (GStrvBuilder) parts = g_strv_builder_new ();
   g_autoptr (GString) part = g_string_new (NULL);
-  const char *at = text + strspn (text, " \t");
-  Line *line = g_new0 (Line, 1);
-
-  if (*at == '\0' || *at == '#')
-    return line;
+  Entry *entry = g_new0 (Entry, 1);
 
   while (*at != '\0')
     {
@@ -85,9 +66,9 @@ parse_line (const char *text)
     }
 
   g_strv_builder_add (parts, part->str);
-  line->parts = g_strv_builder_end (parts);
-  line->reason = g_strstrip (g_strdup (strchr (at, '#') != NULL ? strchr (at, '#') + 1 : ""));
-  return line;
+  entry->parts = g_strv_builder_end (parts);
+  entry->reason = g_strstrip (g_strdup (strchr (at, '#') != NULL ? strchr (at, '#') + 1 : ""));
+  return entry;
 }
 
 static char *
@@ -117,19 +98,24 @@ gboolean
 ballast_known_leaks_read (BallastKnownLeaks *self, GFile *file, GError **error)
 {
   g_autofree char *contents = dup_contents (file, error);
-  g_autoptr (GPtrArray) lines = g_ptr_array_new_with_free_func (free_line);
+  g_autoptr (GPtrArray) entries = g_ptr_array_new_with_free_func (free_entry);
   g_auto (GStrv) texts = NULL;
 
   if (contents == NULL)
     return FALSE;
 
   texts = g_strsplit (contents + (g_str_has_prefix (contents, "\xef\xbb\xbf") ? 3 : 0), "\n", -1);
-  for (guint i = 0; texts[i] != NULL && (texts[i][0] != '\0' || texts[i + 1] != NULL); i++)
+  for (guint i = 0; texts[i] != NULL; i++)
     {
-      Line *line = parse_line (g_strchomp (texts[i]));
+      const char *text = g_strchomp (texts[i] + strspn (texts[i], " \t"));
+      Entry *entry;
 
-      g_ptr_array_add (lines, line);
-      if (line->parts != NULL && line->reason[0] == '\0')
+      if (text[0] == '\0' || text[0] == '#')
+        continue;
+
+      entry = parse_entry (text);
+      g_ptr_array_add (entries, entry);
+      if (entry->reason[0] == '\0')
         {
           g_set_error (error, BALLAST_ERROR, BALLAST_ERROR_MALFORMED,
                        _ ("Line %u: expected a name, then “ # ” and why it is accepted."), i + 1);
@@ -137,7 +123,7 @@ ballast_known_leaks_read (BallastKnownLeaks *self, GFile *file, GError **error)
         }
     }
 
-  g_ptr_array_extend_and_steal (self->lines, g_steal_pointer (&lines));
+  g_ptr_array_extend_and_steal (self, g_steal_pointer (&entries));
   return TRUE;
 }
 
@@ -164,13 +150,12 @@ ballast_known_leaks_get_reason (const BallastKnownLeaks *self, const char *name)
 {
   g_autofree char *plain = ballast_name_shorten (name, BALLAST_NAME_PLAIN);
 
-  for (guint i = 0; i < self->lines->len; i++)
+  for (guint i = 0; i < self->len; i++)
     {
-      const Line *line = self->lines->pdata[i];
+      const Entry *entry = self->pdata[i];
 
-      if (line->parts != NULL &&
-          (match_parts (line->parts, name) || match_parts (line->parts, plain)))
-        return line->reason;
+      if (match_parts (entry->parts, name) || match_parts (entry->parts, plain))
+        return entry->reason;
     }
 
   return NULL;

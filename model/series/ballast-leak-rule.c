@@ -433,35 +433,26 @@ judge_doubling (BallastJudgement *self, const gint64 *values, guint n, double st
   self->has_doubled = TRUE;
 }
 
-/* By the @n values of @paced, which are some or all of @values. */
-static BallastJudgement
-judge_by (const gint64 *values, guint n_points, const gint64 *paced, guint n, double least)
+BallastJudgement
+ballast_judge_values (const gint64 *values, guint n_points, const GArray *points, double least)
 {
+  guint n = points != NULL ? points->len : n_points;
+  g_autofree gint64 *kept = n < n_points ? g_new (gint64, n) : NULL;
+  const gint64 *paced = kept != NULL ? kept : values;
   double stride = (n_points - 1.0) / (n - 1.0);
-  Outline line = outline (paced, n);
   BallastJudgement self;
+  Outline line;
 
+  for (guint i = 0; kept != NULL && i < n; i++)
+    kept[i] = values[g_array_index (points, guint, i)];
+
+  line = outline (paced, n);
   line.stride *= stride;
   self = judge (values, n_points, line, least);
   self.n_paced = n;
   judge_troughs (&self, paced, n, stride, least);
   judge_doubling (&self, paced, n, stride, least);
   return self;
-}
-
-BallastJudgement
-ballast_judge_values (const gint64 *values, guint n_points, const GArray *paced, double least)
-{
-  g_autofree gint64 *kept = NULL;
-
-  if (paced == NULL || paced->len == n_points)
-    return judge_by (values, n_points, values, n_points, least);
-
-  kept = g_new (gint64, paced->len);
-  for (guint i = 0; i < paced->len; i++)
-    kept[i] = values[g_array_index (paced, guint, i)];
-
-  return judge_by (values, n_points, kept, paced->len, least);
 }
 
 gboolean

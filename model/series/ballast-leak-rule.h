@@ -49,11 +49,11 @@ typedef struct
   BallastConfidence confidence; /* once it is weighed */
 } BallastJudgement;
 
-/* The rule of docs/leak-rule.md. Growth after the warm-up below @least is slight. @paced lists the
- * points that keep an even pace, as guints; NULL stands for all.
+/* The rule of docs/leak-rule.md. Growth after the warm-up below @least is slight. @points lists
+ * those that keep an even pace, as guints; NULL stands for all.
  */
 BallastJudgement
-ballast_judge_values (const gint64 *values, guint n_points, const GArray *paced, double least);
+ballast_judge_values (const gint64 *values, guint n_points, const GArray *points, double least);
 
 /* Whether it is growing, and too surely for a coincidence among @n_rivals others that waver by as
  * much. Sets its confidence.

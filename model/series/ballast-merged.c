@@ -1,4 +1,4 @@
-#include "model/series/ballast-merged.h"
+#include "model/series/ballast-ranker.h"
 
 /* A site with a smaller share of a suspect's growth does not keep it from being known. */
 #define SLIGHT 0.01

@@ -11,12 +11,6 @@ get_counts (const BallastSites *sites, guint32 site)
   return &g_array_index (sites->counts, BallastHistory, site);
 }
 
-static const char *
-get_name (const BallastSites *sites, guint32 site)
-{
-  return ballast_sites_get_last_name (sites, sites->tree.nodes[site].label.name);
-}
-
 static gint64 *
 dup_counts (const BallastSites *sites, guint32 site)
 {
@@ -107,7 +101,7 @@ return_to_class (const BallastSites *sites, BallastCharge *charge)
     top = sites->tree.nodes[top].parent;
 
   if (ballast_sites_get_kind (sites, charge->blamed) == BALLAST_SITE_FIELD &&
-      !ballast_is_scope_class (get_name (sites, top)))
+      !ballast_is_scope_class (ballast_sites_spell (sites, top)))
     blame (sites, charge, top);
 }
 
@@ -165,7 +159,7 @@ find_entries (BallastAccount account, const BallastSites *sites)
   for (guint i = 0; i < gains->len; i++)
     {
       guint32 site = g_array_index (gains, guint32, i);
-      const char *name = get_name (sites, site);
+      const char *name = ballast_sites_spell (sites, site);
 
       if (!ballast_is_runtime_class (name) && !ballast_is_string_class (name))
         return site;
@@ -209,15 +203,4 @@ ballast_account_count (BallastAccount account, const BallastSites *sites, gint64
 
   ballast_changes_to_values (counts, sites->n_points);
   return counted;
-}
-
-void
-ballast_account_count_references (BallastAccount account, const BallastSites *sites, gint64 *counts)
-{
-  memset (counts, 0, sites->n_points * sizeof *counts);
-  for (guint i = 0; i < account.n_charges; i++)
-    ballast_history_add_changes (
-        &g_array_index (sites->references, BallastHistory, account.charges[i].site), counts);
-
-  ballast_changes_to_values (counts, sites->n_points);
 }

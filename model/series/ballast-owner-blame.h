@@ -22,9 +22,4 @@ GArray *ballast_account_list_gains (BallastAccount account, const BallastSites *
 BallastStringId
 ballast_account_count (BallastAccount account, const BallastSites *sites, gint64 *counts);
 
-/* Fills @counts likewise with the references that its objects hold. */
-void ballast_account_count_references (BallastAccount account,
-                                       const BallastSites *sites,
-                                       gint64 *counts);
-
 G_END_DECLS

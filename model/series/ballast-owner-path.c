@@ -99,46 +99,33 @@ list_links (BallastCapture *capture, BallastObjectId object, gboolean is_brief)
   return links;
 }
 
-static void
-clear_step (gpointer data)
-{
-  BallastOwnerStep *step = data;
-
-  g_free (step->id);
-  g_free (step->class_name);
-  g_free (step->label);
-}
-
 GArray *
-ballast_owner_path_new (BallastCapture *capture, BallastObjectId object, gboolean is_brief)
+ballast_owner_path_new (BallastCapture *capture,
+                        BallastObjectId object,
+                        gboolean is_brief,
+                        GStringChunk *texts)
 {
   g_autoptr (GArray) links = list_links (capture, object, is_brief);
   GArray *path = g_array_new (FALSE, FALSE, sizeof (BallastOwnerStep));
 
-  g_array_set_clear_func (path, clear_step);
   for (guint i = 0; i < links->len; i++)
     {
       const Link *link = &g_array_index (links, Link, i);
-      BallastOwnerStep step;
+      g_autofree char *id = ballast_object_dup_step (
+          ballast_capture_get_graph (capture), ballast_capture_get_strings (capture), link->object);
+      BallastOwnerStep step = { g_string_chunk_insert (texts, id),
+                                g_string_chunk_insert (
+                                    texts, ballast_capture_get_string (capture, link->class_name)),
+                                g_string_chunk_insert (texts, link->label), link->n_times };
 
       if (i == PATH_END && links->len > 2 * PATH_END + 1)
         {
-          step = (BallastOwnerStep){
-            g_strdup (""),
-            g_strdup_printf ("(%s more)", ballast_format_count (links->len - 2 * PATH_END).text),
-            g_strdup (""),
-            1,
-          };
+          g_autofree char *gap =
+              g_strdup_printf ("(%s more)", ballast_format_count (links->len - 2 * PATH_END).text);
+
+          step = (BallastOwnerStep){ "", g_string_chunk_insert (texts, gap), "", 1 };
           i = links->len - PATH_END - 1;
         }
-      else
-        step = (BallastOwnerStep){
-          ballast_object_dup_step (ballast_capture_get_graph (capture),
-                                   ballast_capture_get_strings (capture), link->object),
-          g_strdup (ballast_capture_get_string (capture, link->class_name)),
-          g_strdup (link->label),
-          link->n_times,
-        };
       g_array_append_val (path, step);
     }
 

@@ -1,4 +1,4 @@
-#include "model/series/ballast-owner-suspects.h"
+#include "model/series/ballast-ranker.h"
 
 #include "model/code/ballast-code-signs.h"
 #include "model/series/ballast-owner-blame.h"
@@ -77,8 +77,7 @@ ballast_entry_choose_object (const BallastRanker *self, BallastEntry *entry, GAr
   for (guint i = 0; i < found->len; i++)
     {
       BallastObjectId object = g_array_index (found, BallastObjectId, i);
-      const char *name =
-          ballast_sites_get_last_name (sites, sites->tree.nodes[sites->placed[object]].label.name);
+      const char *name = ballast_sites_spell (sites, sites->placed[object]);
 
       if (!lies_in (sites, holders[object], entry->blamed) && !ballast_is_string_class (name))
         entry->object = object;
@@ -87,20 +86,6 @@ ballast_entry_choose_object (const BallastRanker *self, BallastEntry *entry, GAr
     if (lies_in (sites, above, entry->blamed) &&
         ballast_sites_get_kind (sites, sites->placed[above]) == BALLAST_SITE_PLAIN)
       entry->object = above;
-}
-
-static void
-add_counts (BallastTrend *self, const BallastRanker *ranker, const BallastEntry *entry)
-{
-  g_autofree gint64 *counts = g_new (gint64, ranker->series->n_points);
-  BallastStringId counted = ballast_account_count (entry->account, ranker->sites, counts);
-
-  if (counted == BALLAST_STRING_EMPTY)
-    return;
-
-  self->instances = g_steal_pointer (&counts);
-  self->instance_class = g_string_chunk_insert (ranker->series->texts,
-                                                ballast_sites_get_name (ranker->sites, counted));
 }
 
 /* A small object may be the leak of something far larger. */
@@ -184,11 +169,19 @@ ballast_trend_add_owners (BallastTrend *self,
                           const BallastEntry *entry)
 {
 
-  add_counts (self, ranker, entry);
+  GStringChunk *texts = ranker->series->texts;
+  BallastStringId counted = ballast_account_count (entry->account, ranker->sites, ranker->values);
+
+  if (counted != BALLAST_STRING_EMPTY)
+    {
+      self->instances = g_memdup2 (ranker->values, ranker->series->n_points * sizeof (gint64));
+      self->instance_class =
+          g_string_chunk_insert (texts, ballast_sites_get_name (ranker->sites, counted));
+    }
   if (entry->object != BALLAST_OBJECT_ROOT)
     {
-      self->path = ballast_owner_path_new (ranker->last, entry->object, FALSE);
-      self->brief_path = ballast_owner_path_new (ranker->last, entry->object, TRUE);
+      self->path = ballast_owner_path_new (ranker->last, entry->object, FALSE, texts);
+      self->brief_path = ballast_owner_path_new (ranker->last, entry->object, TRUE, texts);
     }
 
   self->tie = entry->tie;

@@ -62,4 +62,38 @@ ballast_entry_get_leader (const BallastEntry *entry)
   return (BallastEntry *) entry;
 }
 
+/* The steps of ballast_series_rank(). */
+
+/* Clears the growing entries that look like a leak by themselves, but not beside the others:
+ * the table of a cache that is full, and the result of a batch job.
+ */
+void ballast_clear_by_company (BallastRanker *self);
+
+/* Whether the rule would suspect @entry if it had @values, which end @added above its own.
+ * @entry is NULL for a name that the series does not have.
+ */
+typedef gboolean (*BallastSuspicion) (const BallastRanker *ranker,
+                                      const BallastEntry *entry,
+                                      const gint64 *values,
+                                      gint64 added);
+
+/* Sets the slowest leaks of the series, by planting ever faster ones until they are suspected. */
+void ballast_find_slowest_leaks (BallastRanker *self, BallastSuspicion is_suspected);
+
+/* Gives @entry the object that its path leads to, of its @objects in the last capture. */
+void ballast_entry_choose_object (const BallastRanker *self, BallastEntry *entry, GArray *objects);
+
+/* Adds what only object graphs tell: counts, a path, its ties and the names taken in. */
+void ballast_trend_add_owners (BallastTrend *self,
+                               const BallastRanker *ranker,
+                               const BallastEntry *entry);
+
+/* In an object graph, takes out of @suspects those that are part of another's leak. */
+void ballast_fold_followers (BallastRanker *self, GPtrArray *suspects);
+
+/* Gives each of the series' suspects, whose entries are @suspects, the allocation sites that it
+ * took in. A known leak or a finding may name one of those.
+ */
+void ballast_list_merged (const BallastRanker *self, const GPtrArray *suspects);
+
 G_END_DECLS

@@ -10,10 +10,10 @@ G_BEGIN_DECLS
 /* A step of an owner path. The middle of a very long path is one step without an id. */
 typedef struct
 {
-  char *id;
-  char *class_name;
-  char *label;   /* of the reference that leads to it */
-  guint n_times; /* more than 1 where it stands for the equal steps of a list */
+  const char *id;
+  const char *class_name;
+  const char *label; /* of the reference that leads to it */
+  guint n_times;     /* more than 1 where it stands for the equal steps of a list */
 } BallastOwnerStep;
 
 /* Why a name in an object graph is part of another's leak. */

@@ -63,14 +63,14 @@ ballast_account_next (BallastAccount *account, const GArray *charges)
 }
 
 void
-ballast_account_get_values (BallastAccount account, const BallastSites *sites, gint64 *values)
+ballast_account_add_up (BallastAccount account, const GArray *histories, guint n, gint64 *values)
 {
-  memset (values, 0, sites->n_points * sizeof *values);
+  memset (values, 0, n * sizeof *values);
   for (guint i = 0; i < account.n_charges; i++)
-    ballast_history_add_changes (ballast_sites_get_history (sites, account.charges[i].site),
-                                 values);
+    ballast_history_add_changes (
+        &g_array_index (histories, BallastHistory, account.charges[i].site), values);
 
-  ballast_changes_to_values (values, sites->n_points);
+  ballast_changes_to_values (values, n);
 }
 
 static guint8

@@ -22,7 +22,14 @@ ballast_sites_assign_blame (const BallastSites *self, const BallastOwnCode *own_
 /* Moves @account, which starts zeroed, to the next name in @charges. */
 gboolean ballast_account_next (BallastAccount *account, const GArray *charges);
 
-/* Fills @values, which has room for each point. */
-void ballast_account_get_values (BallastAccount account, const BallastSites *sites, gint64 *values);
+/* Fills the @n @values with the sum of its sites' @histories. */
+void
+ballast_account_add_up (BallastAccount account, const GArray *histories, guint n, gint64 *values);
+
+static inline void
+ballast_account_get_values (BallastAccount account, const BallastSites *sites, gint64 *values)
+{
+  ballast_account_add_up (account, sites->histories, sites->n_points, values);
+}
 
 G_END_DECLS

@@ -122,12 +122,6 @@ sum_subtrees (Merger *self, const GArray *charges)
     }
 }
 
-static const char *
-spell (const Merger *self, guint32 site)
-{
-  return ballast_sites_get_last_name (self->sites, get_name (self, site));
-}
-
 /* Moves those that can to their nearest caller called @name, if they are nearly all. */
 static gboolean
 step_up (const Merger *self, GArray *climbers, BallastStringId name)
@@ -220,12 +214,15 @@ find_client (const Merger *self, const BallastCharge *charge)
   for (guint32 site = charge->site; site != charge->blamed; site = nodes[site].parent)
     if (nodes[site].parent == charge->blamed &&
         nodes[site].label.detail != nodes[at].label.detail &&
-        ballast_read_allocator_sign (spell (self, site), "") != BALLAST_IS_ALLOCATOR)
+        ballast_read_allocator_sign (ballast_sites_spell (self->sites, site), "") !=
+            BALLAST_IS_ALLOCATOR)
       return BALLAST_NODE_ROOT;
 
   for (; at != BALLAST_NODE_ROOT && depth < MAX_CLIMB; at = self->callers[at], depth++)
-    if (depth > 0 && share_prefix (spell (self, charge->blamed), spell (self, at)) &&
-        !ballast_own_code_is_beside_main (self->own_code, spell (self, at)))
+    if (depth > 0 &&
+        share_prefix (ballast_sites_spell (self->sites, charge->blamed),
+                      ballast_sites_spell (self->sites, at)) &&
+        !ballast_own_code_is_beside_main (self->own_code, ballast_sites_spell (self->sites, at)))
       {
         client = self->callers[at];
         n_layers = depth;
@@ -253,7 +250,7 @@ climb (Merger *self, const Lead *lead)
                            &(Climber){ charge->blamed, .growth = (double) charge->growth }, 1);
 
   for (guint depth = 1; depth <= MAX_CLIMB && site != BALLAST_NODE_ROOT &&
-                        !ballast_function_is_entry (spell (self, site));
+                        !ballast_function_is_entry (ballast_sites_spell (self->sites, site));
        depth++, site = self->callers[site])
     {
       BallastStringId name = get_name (self, site);

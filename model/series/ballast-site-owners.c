@@ -250,11 +250,10 @@ intern_field_name (Placer *self, guint32 above, BallastStringId label, const Cla
   const BallastSites *sites = self->sites;
   const char *field = ballast_capture_get_field (self->capture, label);
   const char *held = class->is_string ? "string" : ballast_sites_get_last_name (sites, class->name);
-  g_autofree char *name = above == BALLAST_NODE_ROOT
-                              ? g_strdup_printf ("%s (%s)", field, held)
-                              : g_strdup_printf ("%s (%s in %s)", field, held,
-                                                 ballast_sites_get_last_name (
-                                                     sites, sites->tree.nodes[above].label.name));
+  g_autofree char *name =
+      above == BALLAST_NODE_ROOT
+          ? g_strdup_printf ("%s (%s)", field, held)
+          : g_strdup_printf ("%s (%s in %s)", field, held, ballast_sites_spell (sites, above));
 
   return ballast_sites_intern (self->sites, BALLAST_NAME_OF_CLASS, name, FALSE);
 }

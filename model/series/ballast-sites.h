@@ -55,6 +55,12 @@ gboolean ballast_sites_is_unnamed (const BallastSites *self, const char *spellin
 const char *ballast_sites_get_name (const BallastSites *self, BallastStringId name);
 const char *ballast_sites_get_last_name (const BallastSites *self, BallastStringId name);
 
+static inline const char *
+ballast_sites_spell (const BallastSites *self, guint32 site)
+{
+  return ballast_sites_get_last_name (self, self->tree.nodes[site].label.name);
+}
+
 static inline const BallastHistory *
 ballast_sites_get_history (const BallastSites *self, guint32 site)
 {

@@ -1,4 +1,4 @@
-#include "model/series/ballast-slowest-leak.h"
+#include "model/series/ballast-ranker.h"
 
 /* Reports of regions count whole pages. */
 #define LARGEST_PAGE 16384

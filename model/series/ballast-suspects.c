@@ -6,15 +6,11 @@
 
 #include "model/code/ballast-code-signs.h"
 #include "model/compare/ballast-explanation.h"
-#include "model/series/ballast-company.h"
-#include "model/series/ballast-followers.h"
-#include "model/series/ballast-merged.h"
 #include "model/series/ballast-owner-blame.h"
-#include "model/series/ballast-owner-suspects.h"
+#include "model/series/ballast-ranker.h"
 #include "model/series/ballast-remainder.h"
 #include "model/series/ballast-sampling-noise.h"
 #include "model/series/ballast-site-owners.h"
-#include "model/series/ballast-slowest-leak.h"
 
 #define MAX_SUSPECTS 1000
 #define MAX_CLEARED 6
@@ -163,12 +159,6 @@ count_rivals (const BallastRanker *self, const BallastEntry *entry, double rate)
   return low - (entry != NULL && entry->judgement.largest_fall >= fall);
 }
 
-static gboolean
-is_suspect (const BallastRanker *self, const BallastEntry *entry, BallastJudgement *judgement)
-{
-  return ballast_judgement_weigh (judgement, count_rivals (self, entry, judgement->rate));
-}
-
 /* A leak shows beside a batch job's result once it is the larger part. */
 static gboolean
 would_suspect (const BallastRanker *self,
@@ -183,7 +173,7 @@ would_suspect (const BallastRanker *self,
                                     : shape == BALLAST_SHAPE_INDEX && judgement.has_doubled)
     return FALSE;
 
-  return is_suspect (self, entry, &judgement);
+  return ballast_judgement_weigh (&judgement, count_rivals (self, entry, judgement.rate));
 }
 
 /* Finds where a suspect grew, by the later part of the series, as it was judged. */
@@ -250,7 +240,8 @@ list_suspects (BallastRanker *self)
     {
       BallastEntry *entry = self->entries->pdata[i];
 
-      entry->is_suspect = is_suspect (self, entry, &entry->judgement);
+      entry->is_suspect = ballast_judgement_weigh (
+          &entry->judgement, count_rivals (self, entry, entry->judgement.rate));
       if (entry->is_freed_at_exit)
         entry->judgement.confidence = BALLAST_CONFIDENCE_POSSIBLE;
       if (entry->is_suspect)
@@ -305,7 +296,7 @@ dup_stack (const BallastSites *sites, guint32 site)
   stack = g_new0 (char *, depth + 1);
   for (; depth > 0; site = nodes[site].parent)
     if (nodes[site].label.level == BALLAST_LEVEL_STACK)
-      stack[--depth] = g_strdup (ballast_sites_get_last_name (sites, nodes[site].label.name));
+      stack[--depth] = g_strdup (ballast_sites_spell (sites, site));
 
   return stack;
 }

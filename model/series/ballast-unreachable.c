@@ -8,32 +8,9 @@ compare_bytes (gconstpointer a, gconstpointer b)
   return (first->bytes < second->bytes) - (first->bytes > second->bytes);
 }
 
-static void
-add_blocks (GArray *rows,
-            guint32 *row_of_class,
-            BallastCapture *capture,
-            BallastStringId name,
-            gint64 bytes,
-            gint64 count)
-{
-  BallastUnreachable *row;
-
-  if (row_of_class[name] == 0)
-    {
-      BallastUnreachable added = { name != BALLAST_STRING_EMPTY
-                                       ? ballast_capture_get_string (capture, name)
-                                       : BALLAST_NO_NAME };
-
-      row_of_class[name] = g_array_append_val (rows, added)->len;
-    }
-
-  row = &g_array_index (rows, BallastUnreachable, row_of_class[name] - 1);
-  row->bytes += bytes;
-  row->count += count;
-}
-
-GArray *
-ballast_list_unreachable (BallastCapture *capture)
+/* NULL when the capture does not say what is reachable. */
+static GArray *
+list_unreachable (BallastCapture *capture)
 {
   const BallastStrings *strings = ballast_capture_get_strings (capture);
   guint class = ballast_capture_find_attribute (capture, "class");
@@ -52,10 +29,23 @@ ballast_list_unreachable (BallastCapture *capture)
   row_of_class = g_new0 (guint32, ballast_strings_get_n (strings));
   rows = g_array_new (FALSE, FALSE, sizeof (BallastUnreachable));
   for (BallastRecordId record = 0; record < ballast_capture_get_n_records (capture); record++)
-    if (leaked == BALLAST_NONE || ballast_capture_get_record_texts (capture, leaked)[record] == yes)
-      add_blocks (rows, row_of_class, capture,
-                  ballast_capture_get_record_texts (capture, class)[record], bytes[record],
-                  ballast_capture_get_record_values (capture, count)[record]);
+    {
+      BallastStringId name = ballast_capture_get_record_texts (capture, class)[record];
+      BallastUnreachable first = { name != BALLAST_STRING_EMPTY
+                                       ? ballast_strings_get (strings, name)
+                                       : BALLAST_NO_NAME },
+                         *row;
+
+      if (leaked != BALLAST_NONE &&
+          ballast_capture_get_record_texts (capture, leaked)[record] != yes)
+        continue;
+      if (row_of_class[name] == 0)
+        row_of_class[name] = g_array_append_val (rows, first)->len;
+
+      row = &g_array_index (rows, BallastUnreachable, row_of_class[name] - 1);
+      row->bytes += bytes[record];
+      row->count += ballast_capture_get_record_values (capture, count)[record];
+    }
 
   g_array_sort (rows, compare_bytes);
   return rows;
@@ -66,7 +56,7 @@ ballast_add_unreachable (GArray **rows, BallastCapture *capture)
 {
   g_autoptr (GArray) earlier = *rows;
   g_autoptr (GHashTable) seen = g_hash_table_new (g_str_hash, g_str_equal);
-  GArray *all = ballast_list_unreachable (capture);
+  GArray *all = list_unreachable (capture);
   guint n_kept = 0;
 
   *rows = all != NULL ? all : g_steal_pointer (&earlier);

@@ -12,10 +12,9 @@ typedef struct
   gint64 count;
 } BallastUnreachable;
 
-/* Of BallastUnreachable, largest first. NULL when the capture does not say what is reachable. */
-GArray *ballast_list_unreachable (BallastCapture *capture);
-
-/* Adds those of @capture to @rows, which may point to NULL. A class has its largest figures. */
+/* Adds those of @capture to @rows, largest first. A class has its largest figures. @rows points to
+ * NULL until a capture says what is reachable.
+ */
 void ballast_add_unreachable (GArray **rows, BallastCapture *capture);
 
 G_END_DECLS

@@ -173,13 +173,13 @@ format_size (const BallastMetric *metric, gint64 delta)
 }
 
 char *
-ballast_explanation_dup_basis (const BallastExplanation *self, const BallastComparison *comparison)
+ballast_view_dup_basis (const BallastView *view)
 {
-  const BallastBasis *basis = &comparison->basis;
-  BallastMetric metric = ballast_explanation_get_recorded_metric (comparison);
+  const BallastBasis *basis = &view->comparison->basis;
+  BallastMetric metric = view->explanation->recorded_metric;
   BallastFigure a = ballast_times_format (basis->durations[BALLAST_SIDE_A]),
                 b = ballast_times_format (basis->durations[BALLAST_SIDE_B]);
-  g_autofree char *totals = ballast_change_dup_sentence (self->recorded, &metric);
+  g_autofree char *totals = ballast_change_dup_sentence (view->explanation->recorded, &metric);
   GString *text;
 
   if (metric.unit == BALLAST_UNIT_PERCENT ||
@@ -207,11 +207,10 @@ ballast_explanation_dup_basis (const BallastExplanation *self, const BallastComp
 }
 
 char *
-ballast_explanation_dup_text (const BallastExplanation *self,
-                              const BallastComparison *comparison,
-                              const BallastTree *tree,
-                              gboolean as_markup)
+ballast_view_dup_causes (const BallastView *view, gboolean as_markup)
 {
+  const BallastExplanation *self = view->explanation;
+  const BallastComparison *comparison = view->comparison;
   const BallastMetric *metric = &comparison->metric;
   gboolean is_pruned =
       comparison->is_pruned[BALLAST_SIDE_A] || comparison->is_pruned[BALLAST_SIDE_B];
@@ -227,15 +226,15 @@ ballast_explanation_dup_text (const BallastExplanation *self,
   text = g_string_new (NULL);
   for (guint i = 0; i < self->n_causes; i++)
     {
-      append_name (g_string_append (text, i > 0 ? ", " : ""), tree, self->causes[i].name,
-                   as_markup);
+      append_name (g_string_append (text, i > 0 ? ", " : ""), view->filtered->base,
+                   self->causes[i].name, as_markup);
       g_string_append_printf (
           text, "%s%s", as_markup ? NO_BREAK_SPACE : " ",
           keep_whole (ballast_format_delta (metric, self->causes[i].delta), as_markup).text);
       if (self->causes[i].caller != BALLAST_STRING_EMPTY)
         {
-          append_name (g_string_append (text, _ (" (under ")), tree, self->causes[i].caller,
-                       as_markup);
+          append_name (g_string_append (text, _ (" (under ")), view->filtered->base,
+                       self->causes[i].caller, as_markup);
           g_string_append_c (text, ')');
         }
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/compare/ballast-budget.h"
+#include "model/view/ballast-view.h"
 
 G_BEGIN_DECLS
 
@@ -29,16 +30,12 @@ BallastFigure ballast_explanation_format_matched (const BallastExplanation *self
 /* How the recordings differ, what was done about it and what they come to in total, as
  * sentences; NULL where they are alike.
  */
-char *ballast_explanation_dup_basis (const BallastExplanation *self,
-                                     const BallastComparison *comparison);
+char *ballast_view_dup_basis (const BallastView *view);
 
 /* "load_texture +24.0 MiB, legacy_fog −3.0 MiB, the rest +1.2 MiB. Grew 25.2 MiB, shrank 3.0 MiB."
  * With @as_markup it is Pango markup, in which each name links to its BallastStringId.
  */
-char *ballast_explanation_dup_text (const BallastExplanation *self,
-                                    const BallastComparison *comparison,
-                                    const BallastTree *tree,
-                                    gboolean as_markup);
+char *ballast_view_dup_causes (const BallastView *view, gboolean as_markup);
 
 /* @budget is as the user wrote it. */
 char *

@@ -162,7 +162,7 @@ static void
 describe_whole (BallastDetails *self, const BallastView *view)
 {
   const BallastExplanation *explanation = view->explanation;
-  BallastMetric recorded = ballast_explanation_get_recorded_metric (view->comparison);
+  BallastMetric recorded = view->explanation->recorded_metric;
 
   self->title = g_strdup (view->pane.top == BALLAST_NODE_ROOT
                               ? view->metric->label

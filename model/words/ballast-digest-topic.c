@@ -397,11 +397,9 @@ dup_change_sentence (const BallastTopic *topic, const BallastView *view, const c
   BallastChange change = get_change (topic, view);
   g_autofree char *figures = ballast_change_dup_sentence (change, view->metric);
   g_autofree char *confidence = ballast_change_dup_confidence (change, view->comparison);
-  g_autofree char *causes = topic->kind == BALLAST_TOPIC_WHOLE
-                                ? ballast_explanation_dup_text (view->explanation, view->comparison,
-                                                                view->filtered->base, FALSE)
-                                : NULL;
-  g_autofree char *basis = ballast_explanation_dup_basis (view->explanation, view->comparison);
+  g_autofree char *causes =
+      topic->kind == BALLAST_TOPIC_WHOLE ? ballast_view_dup_causes (view, FALSE) : NULL;
+  g_autofree char *basis = ballast_view_dup_basis (view);
   GString *sentence = g_string_new (NULL);
 
   if (topic->kind == BALLAST_TOPIC_WHOLE && ballast_view_totals_are_all (view))

@@ -136,9 +136,8 @@ ballast_picture_dup_captions (const BallastView *view, const char *names, gboole
     g_string_append_printf (line, "\n%s", whereabouts);
   if (view->comparison != NULL)
     {
-      g_autofree char *causes = ballast_explanation_dup_text (view->explanation, view->comparison,
-                                                              view->filtered->base, FALSE);
-      g_autofree char *basis = ballast_explanation_dup_basis (view->explanation, view->comparison);
+      g_autofree char *causes = ballast_view_dup_causes (view, FALSE);
+      g_autofree char *basis = ballast_view_dup_basis (view);
 
       if (basis != NULL)
         g_string_append_printf (line, "\n%s", basis);

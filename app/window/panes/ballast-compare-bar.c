@@ -32,7 +32,7 @@ static void
 show_basis (BallastCompareBar *self, const BallastView *view)
 {
   const BallastBasis *basis = &view->comparison->basis;
-  g_autofree char *text = ballast_explanation_dup_basis (view->explanation, view->comparison);
+  g_autofree char *text = ballast_view_dup_basis (view);
 
   gtk_label_set_text (self->basis, text != NULL ? text : "");
   gtk_widget_set_visible (GTK_WIDGET (self->basis), text != NULL);
@@ -69,8 +69,7 @@ ballast_compare_bar_set_view (BallastCompareBar *self, const BallastView *view)
     return;
 
   self->view = ballast_view_ref (view);
-  markup = ballast_explanation_dup_text (view->explanation, view->comparison, view->filtered->base,
-                                         TRUE);
+  markup = ballast_view_dup_causes (view, TRUE);
   show_totals (self, view);
   show_basis (self, view);
   gtk_label_set_markup (self->explanation, markup);

@@ -72,8 +72,7 @@ add_view (JsonBuilder *json, const BallastView *view, BallastSelection selection
                           ballast_view_get_total (view, view->pane.tree, view->pane.top));
   if (view->comparison != NULL)
     {
-      g_autofree char *text = ballast_explanation_dup_text (view->explanation, view->comparison,
-                                                            view->filtered->base, FALSE);
+      g_autofree char *text = ballast_view_dup_causes (view, FALSE);
 
       ballast_json_add_value (json, "before", view->metric,
                               view->explanation->whole.values[BALLAST_SIDE_A]);
