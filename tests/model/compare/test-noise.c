@@ -310,6 +310,26 @@ test_what_sampling_missed_is_not_gone (void)
   g_assert_cmpfloat (get_share_of_real_changes (view), ==, 0);
 }
 
+static void
+assert_badge (gint64 before, gint64 after, BallastVerdict verdict, const char *expected)
+{
+  g_autofree char *badge = ballast_change_dup_badge (
+      (BallastChange){ { before, after }, after - before, .verdict = verdict });
+
+  g_assert_cmpstr (badge, ==, expected);
+}
+
+static void
+test_only_a_percentage_is_of_a (void)
+{
+  assert_badge (100, 150, BALLAST_VERDICT_GREW, "+50.0% of A");
+  assert_badge (100, 0, BALLAST_VERDICT_SHRANK, "−100.0% of A");
+  assert_badge (0, 150, BALLAST_VERDICT_GREW, "–");
+  assert_badge (100, 0, BALLAST_VERDICT_GONE, "gone");
+  assert_badge (100, 101, BALLAST_VERDICT_NOISE, "within noise");
+  assert_badge (100, 100, BALLAST_VERDICT_SAME, "");
+}
+
 int
 main (int argc, char *argv[])
 {
@@ -323,5 +343,6 @@ main (int argc, char *argv[])
   g_test_add_func ("/noise/false-alarms-of-sampling", test_false_alarms_of_sampling);
   g_test_add_func ("/noise/unequal-recordings", test_false_alarms_of_unequal_recordings);
   g_test_add_func ("/noise/missed-by-sampling", test_what_sampling_missed_is_not_gone);
+  g_test_add_func ("/noise/badges", test_only_a_percentage_is_of_a);
   return g_test_run ();
 }
