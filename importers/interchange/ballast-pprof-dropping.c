@@ -87,7 +87,7 @@ cut_stacks (BallastBuilder *builder, gpointer patterns)
       cuts[id] = is_cut ? cuts[parent] : id;
     }
 
-  ballast_builder_cut_stacks (builder, cuts);
+  ballast_builder_move_to_stacks (builder, cuts);
 }
 
 /* FALSE if the file has such a pattern, but it is not valid. */

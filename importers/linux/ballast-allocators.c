@@ -83,5 +83,5 @@ ballast_cut_allocators (BallastBuilder *builder, gpointer data)
       cuts[id] = is_inside[id] && stack.parent != BALLAST_STACK_ROOT ? cuts[stack.parent] : id;
     }
 
-  ballast_builder_cut_stacks (builder, cuts);
+  ballast_builder_move_to_stacks (builder, cuts);
 }

@@ -151,8 +151,8 @@ rewrite_stated_rows (BallastBuilder *self, const Renaming *renaming)
 }
 
 /* Adds the records again, in place: each lands at or before where it was read. */
-static void
-move_to_stacks (BallastBuilder *self, const BallastStackId *new_stacks)
+void
+ballast_builder_move_to_stacks (BallastBuilder *self, const BallastStackId *new_stacks)
 {
   BallastCapture *capture = self->capture;
   guint32 n_records = capture->record_stacks.len;
@@ -213,7 +213,7 @@ rewrite_stacks (BallastBuilder *self, const Renaming *renaming)
         new_stacks[i] = ballast_builder_push (self, new_stacks[i], renaming->ids.items[j]);
     }
 
-  move_to_stacks (self, new_stacks);
+  ballast_builder_move_to_stacks (self, new_stacks);
 }
 
 /* @naming is NULL for a frame that had a name all along. Gives whether its id is still the same. */
@@ -326,40 +326,4 @@ ballast_builder_when_named (BallastBuilder *self,
   self->when_named = func;
   self->when_named_data = data;
   self->free_when_named_data = free_data;
-}
-
-void
-ballast_builder_cut_stacks (BallastBuilder *self, const BallastStackId *cuts)
-{
-  BallastCapture *capture = self->capture;
-  guint32 n_stacks = capture->stacks.stacks.len;
-  g_autofree BallastStackId *new_stacks = g_try_new0 (BallastStackId, n_stacks);
-  g_autofree guint8 *is_used = g_try_new0 (guint8, n_stacks);
-  g_autofree BallastStack *old = NULL;
-  gboolean has_cuts = FALSE;
-
-  if (!ballast_check_memory (self, new_stacks != NULL && is_used != NULL))
-    return;
-
-  for (BallastRecordId i = 0; i < capture->record_stacks.len; i++)
-    {
-      BallastStackId stack = capture->record_stacks.items[i];
-
-      is_used[cuts[stack]] = TRUE;
-      has_cuts |= cuts[stack] != stack;
-    }
-  if (!has_cuts)
-    return;
-
-  old = ballast_stacks_steal_stacks (&capture->stacks);
-  for (BallastStackId i = n_stacks - 1; i > 0; i--)
-    is_used[old[i].parent] |= is_used[i];
-  for (BallastStackId i = 1; i < n_stacks; i++)
-    if (is_used[i])
-      new_stacks[i] = ballast_builder_push (self, new_stacks[old[i].parent], old[i].frame);
-
-  /* Callers come first, so going backwards reads only what is not yet overwritten. */
-  for (BallastStackId i = n_stacks - 1; i > 0; i--)
-    new_stacks[i] = new_stacks[cuts[i]];
-  move_to_stacks (self, new_stacks);
 }

@@ -37,9 +37,7 @@ void ballast_builder_when_named (BallastBuilder *self,
                                  gpointer data,
                                  GDestroyNotify free_data);
 
-/* @cuts has for each stack the one that its records move to: itself, or one of its callers.
- * Only the stacks of records remain.
- */
-void ballast_builder_cut_stacks (BallastBuilder *self, const BallastStackId *cuts);
+/* Moves the records, blocks and moments of each stack to the one that @new_stacks has for it. */
+void ballast_builder_move_to_stacks (BallastBuilder *self, const BallastStackId *new_stacks);
 
 G_END_DECLS
