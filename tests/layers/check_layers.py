@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Check that each layer includes only what lies below it, and that nothing runs in a circle.
+"""Check what each layer includes, that nothing runs in a circle, and where the model has words.
 
 Prints TAP.
 """
@@ -54,6 +54,31 @@ LIBRARIES = {"cairo": "cairo|pango", "GTK": "gtk|gdk|gsk|graphene", "libadwaita"
 INCLUDE = re.compile(r'\s*#\s*include\s*([<"])([^>"]+)')
 DEFINITION = re.compile(r"^(?:const \w+ )?(ballast_\w+) [(=]", re.MULTILINE)
 SUFFIX = re.compile(r"(-private)?\.[ch]$")
+NOT_CODE = re.compile(r"""/\*.*?\*/|'(?:\\.|[^'\\])'|"(?:\\.|[^"\\])*["]""", re.DOTALL)
+GETTEXT = re.compile(r"\b(N?[CQ]?_|\w*gettext2?) ?\(")
+
+# Outside model/words, a text is for an error, a capture's warning or the table of options.
+MESSAGE = re.compile(r"\b(g_(set|prefix)_error\w*|ballast_builder_(warn|fail)\w*) \(| fields\[\] =")
+PARTS_OF_MESSAGES = {
+    "append_gap",
+    "ballast_builder_close_warnings",
+    "ballast_builder_settle_totals",
+    "ballast_chart_kinds_dup_choice",
+    "get_objection",
+}
+
+# These make a capture or a metric, and so label it, as an importer does.
+LABELLERS = {
+    "add_grouping",
+    "add_unlisted",
+    "add_unrooted",
+    "ballast_basis_dup_label",
+    "ballast_builder_add_stack_groupings",
+    "ballast_builder_offer_moments",
+    "ballast_capture_dup_moment",
+    "ballast_series_dup_growth",
+    "offer_source_files",
+}
 
 Sources = Mapping[str, str]
 Uses = Mapping[str, set[str]]
@@ -140,6 +165,19 @@ def check_circles(sources: Sources) -> Iterator[str]:
             yield f"{what} run in a circle: {' <- '.join(error.args[1])}"
 
 
+def check_wording(sources: Sources) -> Iterator[str]:
+    for path, text in sources.items():
+        if not path.startswith("model/") or path.startswith("model/words/"):
+            continue
+        for definition in NOT_CODE.sub("", text).split("\n}"):
+            names = set(re.findall(r"^(\w+) \(", definition, re.MULTILINE))
+            if not names & (PARTS_OF_MESSAGES | LABELLERS) and any(
+                GETTEXT.search(statement) and not MESSAGE.search(statement)
+                for statement in definition.split(";")
+            ):
+                yield f"{path}: leave the words of {', '.join(names) or 'this'} to model/words"
+
+
 def check_rules() -> Iterator[str]:
     for layer, header in [
         ("model/words/", '"importers/io/ballast-span.h"'),
@@ -166,11 +204,21 @@ def check_rules() -> Iterator[str]:
         if [fault.split()[0] for fault in check_circles(sources)] != [what]:
             yield f"a circle of {what} would be let in"
 
+    for code in [
+        'return _ ("All");',
+        'static const char *labels[] = { N_ ("All") };',
+        'g_set_error (error, 0, 0, _ ("No;")); return ngettext ("row", "rows", n);',
+        '/* g_set_error ( */ return C_ ("g_set_error (", "All");',
+    ]:
+        if not list(check_wording({"model/tree/a.c": code})):
+            yield f"{code} would be let into model/tree"
+
 
 def main() -> int:
     sources = read_sources()
     results = {layer: list(check_layer(layer, sources)) for layer in LAYERS}
     results["no circles"] = list(check_circles(sources))
+    results["only model/words phrases"] = list(check_wording(sources))
     results["known violations are caught"] = list(check_rules())
 
     print(f"1..{len(results)}")
