@@ -30,7 +30,7 @@ append_heading (GString *text, const BallastView *view)
   g_autoptr (GPtrArray) notes = ballast_view_list_notes (view);
   gint64 total = ballast_view_get_table_total (view);
   g_autofree char *what = ballast_view_dup_scoped_label (view, view->metric->label);
-  guint n_stated;
+  const char *rebuilt = ballast_view_get_rebuilt_note (view);
 
   g_string_append_printf (text, _ ("%s: %s"), what,
                           ballast_format_value (view->metric, total).text);
@@ -42,10 +42,8 @@ append_heading (GString *text, const BallastView *view)
   for (guint i = 0; ballast_view_shows_growth (view) && i < notes->len; i++)
     g_string_append_printf (text, "%s\n", (char *) notes->pdata[i]);
 
-  ballast_capture_get_stated_rows (view->capture, &n_stated);
-  if (n_stated > 0 && !view->rows_are_stated && view->row_order->len > 0 &&
-      ballast_levels_has (&view->levels, BALLAST_LEVEL_STACK))
-    g_string_append (text, _ ("Figures come from stacks rebuilt from the report.\n"));
+  if (rebuilt != NULL && !view->rows_are_stated && view->row_order->len > 0)
+    g_string_append_printf (text, "%s\n", rebuilt);
 
   if (view->search != NULL)
     {

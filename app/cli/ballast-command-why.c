@@ -157,10 +157,7 @@ append_references (GString *text, BallastCapture *capture, BallastObjectId objec
 {
   g_autoptr (BallastOwners) owners = ballast_owners_new (capture, object);
   g_autofree char *field = ballast_owners_dup_closing_field (owners, capture);
-  g_autofree char *cycle =
-      field != NULL ? g_strdup_printf (_ ("Cycle of %s, closed by %s"),
-                                       ballast_format_count (owners->cycle->len).text, field)
-                    : NULL;
+  g_autofree char *cycle = ballast_cycle_dup_title (owners->cycle->len, field);
 
   append_steps (text,
                 ballast_capture_has_leaked_roots (capture)

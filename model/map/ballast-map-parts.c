@@ -1,5 +1,6 @@
 #include "model/map/ballast-map-parts.h"
 
+#include "model/base/ballast-sort.h"
 #include "model/code/ballast-code-signs.h"
 
 #define MAX_ALLOCATOR_FRAMES 32
@@ -31,19 +32,9 @@ ballast_map_unref (BallastMap *self)
 guint32
 ballast_map_seek_area (const BallastMap *self, guint64 address)
 {
-  guint32 low = 0, high = self->n_areas;
+  guint32 n = ballast_count_keys_up_to (self->areas, self->n_areas, sizeof *self->areas, address);
 
-  while (low < high)
-    {
-      guint32 middle = low + (high - low) / 2;
-
-      if (self->areas[middle].end <= address)
-        low = middle + 1;
-      else
-        high = middle;
-    }
-
-  return low;
+  return n - (n > 0 && address < self->areas[n - 1].end);
 }
 
 const BallastMapArea *
@@ -57,19 +48,10 @@ ballast_map_find_area (const BallastMap *self, guint64 address)
 guint32
 ballast_map_seek_block (const BallastMap *self, guint64 address)
 {
-  guint32 low = 0, high = self->n_blocks;
+  guint32 n =
+      ballast_count_keys_up_to (self->blocks, self->n_blocks, sizeof *self->blocks, address);
 
-  while (low < high)
-    {
-      guint32 middle = low + (high - low) / 2;
-
-      if (self->blocks[middle].end <= address)
-        low = middle + 1;
-      else
-        high = middle;
-    }
-
-  return low;
+  return n - (n > 0 && address < self->blocks[n - 1].end);
 }
 
 const BallastMapBlock *
@@ -127,19 +109,10 @@ static const BallastMapRun *
 find_run (const BallastMap *self, const BallastMapArea *area, guint64 key, gboolean is_slot)
 {
   const BallastMapRun *runs = &g_array_index (self->runs, BallastMapRun, area->first_run);
-  guint32 low = 0, high = area->n_runs;
+  gsize n = ballast_count_keys_up_to (is_slot ? &runs->first_slot : &runs->start, area->n_runs,
+                                      sizeof *runs, key);
 
-  while (high - low > 1)
-    {
-      guint32 middle = low + (high - low) / 2;
-
-      if ((is_slot ? runs[middle].first_slot : runs[middle].start) <= key)
-        low = middle;
-      else
-        high = middle;
-    }
-
-  return &runs[low];
+  return &runs[MAX (n, 1) - 1];
 }
 
 gboolean

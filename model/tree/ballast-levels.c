@@ -51,10 +51,9 @@ fail_unknown_level (BallastCapture *capture, const char *name, GError **error)
     if (find_level (capture, derived_levels[i].name) == derived_levels[i].level)
       g_string_append_printf (known, ", %s", derived_levels[i].name);
 
-  g_set_error (error, BALLAST_ERROR, BALLAST_ERROR_OPTION,
-               _ ("This capture cannot be grouped by “%s”. It has: %s."), name,
-               known->len > 0 ? known->str + 2 : _ ("none"));
-  return FALSE;
+  return ballast_fail (error, BALLAST_ERROR_OPTION,
+                       _ ("This capture cannot be grouped by “%s”. It has: %s."), name,
+                       known->len > 0 ? known->str + 2 : _ ("none"));
 }
 
 gboolean
@@ -81,12 +80,9 @@ ballast_levels_parse (BallastLevels *self,
         return fail_unknown_level (capture, names[i], error);
       if (self->n_levels == BALLAST_MAX_GROUPING_LEVELS || ballast_levels_has (self, level) ||
           (ballast_level_is_from_graph (level) && g_strv_length (names) > 1))
-        {
-          g_set_error (error, BALLAST_ERROR, BALLAST_ERROR_OPTION,
-                       _ ("“%s” cannot be combined with the other levels of “%s”."), names[i],
-                       lower);
-          return FALSE;
-        }
+        return ballast_fail (error, BALLAST_ERROR_OPTION,
+                             _ ("“%s” cannot be combined with the other levels of “%s”."), names[i],
+                             lower);
 
       self->levels[self->n_levels++] = level;
       self->by_usage = g_str_equal (names[i], BALLAST_GROUPING_USAGE);

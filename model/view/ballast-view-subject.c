@@ -58,19 +58,13 @@ ballast_view_resolve_growth (BallastView *self, const BallastView *previous, GEr
 
   self->trend = self->series != NULL && name != NULL ? find_trend (self, name) : NULL;
   if (self->series == NULL)
-    {
-      g_set_error_literal (error, BALLAST_ERROR, BALLAST_ERROR_OPTION,
-                           _ ("Growth is that of a series, which needs three or more captures."));
-      return FALSE;
-    }
+    return ballast_fail (error, BALLAST_ERROR_OPTION,
+                         _ ("Growth is that of a series, which needs three or more captures."));
   if (name != NULL && (self->trend == NULL || self->trend->sites == NULL))
-    {
-      g_set_error (error, BALLAST_ERROR, BALLAST_ERROR_OPTION,
-                   self->trend == NULL ? _ ("The series has no suspect “%s”.")
-                                       : _ ("The captures do not say what “%s” is made of."),
-                   name);
-      return FALSE;
-    }
+    return ballast_fail (error, BALLAST_ERROR_OPTION,
+                         self->trend == NULL ? _ ("The series has no suspect “%s”.")
+                                             : _ ("The captures do not say what “%s” is made of."),
+                         name);
 
   growth =
       previous != NULL && ballast_view_shows_growth (previous) && previous->trend == self->trend
@@ -96,11 +90,9 @@ ballast_parse_memory_limit (const char *text, gint64 *bytes, GError **error)
 
   if (!ballast_budget_parse (text, &budget, NULL) || !budget.has_unit ||
       budget.unit != BALLAST_UNIT_BYTES || !(budget.amount >= 1 && budget.amount < 1e18))
-    {
-      g_set_error (error, BALLAST_ERROR, BALLAST_ERROR_OPTION,
-                   _ ("A budget is a size with its unit, such as 1.2 GiB; “%s” is not."), text);
-      return FALSE;
-    }
+    return ballast_fail (error, BALLAST_ERROR_OPTION,
+                         _ ("A budget is a size with its unit, such as 1.2 GiB; “%s” is not."),
+                         text);
 
   *bytes = (gint64) budget.amount;
   return TRUE;

@@ -191,19 +191,16 @@ ballast_why (BallastCapture *capture, const char *query, BallastWhy *answer, GEr
     return TRUE;
 
   if (name != BALLAST_NONE && is_function (capture, name))
-    {
-      g_set_error (error, BALLAST_ERROR, BALLAST_ERROR_NOT_FOUND,
-                   _ ("“%s” is a function, not a block, region or class. “ballast top” "
-                      "charges it to its callers with --merge."),
-                   query);
-      return FALSE;
-    }
+    return ballast_fail (error, BALLAST_ERROR_NOT_FOUND,
+                         _ ("“%s” is a function, not a block, region or class. “ballast top” "
+                            "charges it to its callers with --merge."),
+                         query);
 
-  g_set_error (error, BALLAST_ERROR, BALLAST_ERROR_NOT_FOUND,
-               _ ("No block, region or class is “%s”. Give a block index, an address such as "
-                  "0x102d00000, or a class as “ballast top” lists it."),
-               query);
-  return FALSE;
+  return ballast_fail (
+      error, BALLAST_ERROR_NOT_FOUND,
+      _ ("No block, region or class is “%s”. Give a block index, an address such as "
+         "0x102d00000, or a class as “ballast top” lists it."),
+      query);
 }
 
 GPtrArray *

@@ -133,3 +133,12 @@ ballast_step_dup_title (const char *field, const char *block)
   return field != NULL && field[0] != '\0' ? g_strdup_printf ("%s → %s", field, block)
                                            : g_strdup (block);
 }
+
+char *
+ballast_cycle_dup_title (guint32 length, const char *closing_field)
+{
+  return closing_field != NULL
+             ? g_strdup_printf (_ ("Cycle of %s, closed by %s"), ballast_format_count (length).text,
+                                closing_field)
+             : g_strdup_printf (_ ("Cycle of %s"), ballast_format_count (length).text);
+}

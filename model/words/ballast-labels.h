@@ -39,4 +39,7 @@ char *ballast_object_dup_veiled_title (BallastGraph *graph,
 /* "cache → Mesh #12", or without a @field just the @block. */
 char *ballast_step_dup_title (const char *field, const char *block);
 
+/* "Cycle of 3, closed by Sapling.grove". The field may be NULL. */
+char *ballast_cycle_dup_title (guint32 length, const char *closing_field);
+
 G_END_DECLS

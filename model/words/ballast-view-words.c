@@ -160,10 +160,23 @@ note_group (GPtrArray *notes, const BallastTree *callers)
             name);
 }
 
+const char *
+ballast_view_get_rebuilt_note (const BallastView *self)
+{
+  if (ballast_view_count_stated_rows (self) == 0 ||
+      !ballast_levels_has (&self->levels, BALLAST_LEVEL_STACK))
+    return NULL;
+
+  return self->rows_are_stated ? _ ("The picture shows stacks rebuilt from the report; figures by "
+                                    "name are the report's own.")
+                               : _ ("Figures come from stacks rebuilt from the report.");
+}
+
 static void
 note_tree (GPtrArray *notes, const BallastView *self)
 {
   const BallastTree *callers = self->callers.tree;
+  const char *rebuilt = ballast_view_get_rebuilt_note (self);
 
   if (callers != NULL && callers->n_nodes > 1 && !ballast_tree_is_link (callers, 1))
     note_group (notes, callers);
@@ -187,12 +200,8 @@ note_tree (GPtrArray *notes, const BallastView *self)
 
   if (self->metric->total_only)
     add_note (notes, _ ("The file gives only a total for “%s”."), self->metric->label);
-  else if (ballast_view_count_stated_rows (self) > 0 &&
-           ballast_levels_has (&self->levels, BALLAST_LEVEL_STACK))
-    add_note (notes, self->rows_are_stated
-                         ? _ ("The picture shows stacks rebuilt from the report; figures by name "
-                              "are the report's own.")
-                         : _ ("Figures come from stacks rebuilt from the report."));
+  else if (rebuilt != NULL)
+    add_note (notes, "%s", rebuilt);
 }
 
 GPtrArray *

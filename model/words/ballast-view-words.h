@@ -33,4 +33,7 @@ char *ballast_filter_dup_label (const BallastFilter *filter, const BallastMetric
 /* Sentences that the picture needs in order not to mislead. */
 GPtrArray *ballast_view_list_notes (const BallastView *self);
 
+/* One of those, where the stacks are only approximate; else NULL. */
+const char *ballast_view_get_rebuilt_note (const BallastView *self);
+
 G_END_DECLS

@@ -58,7 +58,7 @@ NOT_CODE = re.compile(r"""/\*.*?\*/|'(?:\\.|[^'\\])'|"(?:\\.|[^"\\])*["]""", re.
 GETTEXT = re.compile(r"\b(N?[CQ]?_|\w*gettext2?) ?\(")
 
 # Outside model/words, a text is for an error, a capture's warning or the table of options.
-MESSAGE = re.compile(r"\b(g_(set|prefix)_error\w*|ballast_builder_(warn|fail)\w*) \(| fields\[\] =")
+MESSAGE = re.compile(r"\b(g_(set|prefix)_error|ballast_(builder_)?(warn|fail))\w* \(| fields\[\] =")
 PARTS_OF_MESSAGES = {
     "append_gap",
     "ballast_builder_close_warnings",

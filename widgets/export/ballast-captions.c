@@ -8,18 +8,6 @@
 #include "widgets/charts/ballast-chart.h"
 
 static void
-append_comparison (GString *line, const BallastView *view)
-{
-  g_autofree char *sentence = ballast_change_dup_sentence (view->explanation->whole, view->metric);
-
-  g_string_append_printf (line, _ ("%s: %s"), view->metric->label, sentence);
-  if (view->explanation->whole.verdict == BALLAST_VERDICT_NOISE)
-    g_string_append (line, _ (" · within noise"));
-  if (view->comparison->mode == BALLAST_MODE_CHANGES)
-    g_string_append (line, _ (" · area is the size of the change"));
-}
-
-static void
 add_warnings (GPtrArray *lines,
               const BallastVeil *veil,
               BallastCapture *capture,
@@ -48,62 +36,60 @@ append_chart (GString *line, const BallastView *view)
 }
 
 /* For the charts that no filter or zoom applies to. */
-static GString *
-describe_whole (const BallastView *view)
+static void
+describe_whole (GString *line, GString *remarks, const BallastView *view)
 {
   const BallastWhy *why = &view->spot.why;
-  GString *line = g_string_new (NULL);
 
   append_chart (line, view);
   if (ballast_view_draws (view, BALLAST_DRAWS_SPOT) && why->class_name != NULL)
-    g_string_append_printf (line, " · %s %s, %s", why->class_name, why->id.text,
+    g_string_append_printf (remarks, " · %s %s, %s", why->class_name, why->id.text,
                             ballast_format_bytes (why->size).text);
-
-  return line;
 }
 
-static GString *
-describe_tree (const BallastView *view)
+static void
+describe_tree (GString *line, GString *remarks, const BallastView *view)
 {
   g_autofree char *scope = ballast_view_dup_scope_name (view);
-  GString *line = g_string_new (NULL);
+  g_autofree char *figures =
+      view->comparison != NULL
+          ? ballast_change_dup_sentence (view->explanation->whole, view->metric)
+          : g_strdup (ballast_format_value (view->metric, view->total).text);
 
-  if (view->comparison != NULL)
-    append_comparison (line, view);
-  else
-    g_string_append_printf (line, _ ("%s: %s"), view->metric->label,
-                            ballast_format_value (view->metric, view->total).text);
+  g_string_append_printf (line, _ ("%s: %s"), view->metric->label, figures);
+  if (view->comparison != NULL && view->explanation->whole.verdict == BALLAST_VERDICT_NOISE)
+    g_string_append (remarks, _ (" · within noise"));
+  if (view->comparison != NULL && view->comparison->mode == BALLAST_MODE_CHANGES)
+    g_string_append (remarks, _ (" · area is the size of the change"));
   if (scope != NULL)
-    g_string_append_printf (line, _ (" · zoomed to %s"), scope);
+    g_string_append_printf (remarks, _ (" · zoomed to %s"), scope);
   if (scope != NULL && view->comparison == NULL)
     g_string_append_printf (
-        line, ", %s",
+        remarks, ", %s",
         ballast_format_value (view->metric, view->pane.tree->total[0][view->pane.top]).text);
-  append_chart (line, view);
+  append_chart (remarks, view);
   for (guint i = 0; i < view->filtered->filters->len; i++)
     {
       g_autofree char *filter = ballast_filter_dup_label (
           &g_array_index (view->filtered->filters, BallastFilter, i), view->metric);
 
-      g_string_append_printf (line, " · %s", filter);
+      g_string_append_printf (remarks, " · %s", filter);
     }
   if (view->filtered->hid_interpreter)
-    g_string_append (line, _ (" · interpreter hidden"));
+    g_string_append (remarks, _ (" · interpreter hidden"));
   if (view->filtered->hid_foreign)
-    g_string_append (line, _ (" · only my code"));
+    g_string_append (remarks, _ (" · only my code"));
   if (view->state->collapse_recursion)
-    g_string_append (line, _ (" · recursion collapsed"));
+    g_string_append (remarks, _ (" · recursion collapsed"));
   if (view->state->inverted)
-    g_string_append (line, _ (" · inverted"));
+    g_string_append (remarks, _ (" · inverted"));
   if (view->search != NULL)
     {
       g_autofree char *text = ballast_dup_printable (ballast_span (view->state->search));
       g_autofree char *summary = ballast_view_dup_search_summary (view);
 
-      g_string_append_printf (line, " · “%s”: %s", text, summary);
+      g_string_append_printf (remarks, " · “%s”: %s", text, summary);
     }
-
-  return line;
 }
 
 char *
@@ -121,14 +107,18 @@ ballast_picture_dup_names (const BallastView *view, const char *const *names)
 char *
 ballast_picture_dup_captions (const BallastView *view, const char *names, gboolean is_figure)
 {
-  GString *line = ballast_view_draws_tree (view) ? describe_tree (view) : describe_whole (view);
+  GString *line = g_string_new (NULL);
+  g_autoptr (GString) remarks = g_string_new (NULL);
   const BallastTrend *lead = ballast_view_get_lead (view);
   g_autofree char *whereabouts = lead != NULL ? ballast_trend_dup_whereabouts (lead) : NULL;
 
+  (ballast_view_draws_tree (view) ? describe_tree : describe_whole) (line, remarks, view);
+  g_string_append (line, remarks->str);
+
   /* Its report has already said what a plain view of the whole comes to. */
   if (is_figure)
-    return g_string_free (line, strstr (line->str, " · ") == NULL && view->state->select == NULL &&
-                                    view->series == NULL);
+    return g_string_free (line,
+                          remarks->len == 0 && view->state->select == NULL && view->series == NULL);
   if (names != NULL && names[0] != '\0')
     g_string_prepend (g_string_prepend (line, " · "), names);
 
@@ -150,11 +140,8 @@ ballast_picture_dup_captions (const BallastView *view, const char *names, gboole
 char *
 ballast_picture_dup_footnotes (const BallastView *view, const BallastVeil *veil)
 {
-  g_autoptr (GPtrArray) notes = ballast_view_list_notes (view);
-  g_autoptr (GPtrArray) lines = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (GPtrArray) lines = ballast_view_list_notes (view);
 
-  for (guint i = 0; i < notes->len; i++)
-    g_ptr_array_add (lines, g_strdup (notes->pdata[i]));
   if (view->comparison != NULL)
     add_warnings (lines, veil, ballast_runs_get_first (&view->comparison->given, BALLAST_SIDE_A),
                   _ ("Warning for A"));

@@ -211,6 +211,9 @@ test_insights_give_budget_and_advice (void)
   g_autofree char *advice = ballast_insight_dup_text (phase);
 
   g_assert_true (budget->is_warning);
+  g_assert_cmpint (budget->kind, ==, BALLAST_INSIGHT_LAUNCH);
+  g_assert_cmpint (budget->count, ==, 3);
+  g_assert_cmpuint (budget->launch.n_over, ==, 1);
   g_assert_nonnull (strstr (spread, "with 1 over the budget"));
   g_assert_cmpstr (phase->target, ==, "dylib loading time");
   g_assert_nonnull (strstr (advice, "fewer frameworks"));

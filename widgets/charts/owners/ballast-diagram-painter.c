@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "model/base/ballast-names.h"
+#include "model/words/ballast-labels.h"
 #include "widgets/charts/paint/ballast-lettering.h"
 
 #define MAX_LABEL 200
@@ -284,11 +285,9 @@ paint_legend (Painter *self, guint arrow_kinds, BallastNeighbourFlags flags)
 
   if (around->cycle_length > 0)
     {
-      BallastFigure length = ballast_format_count (around->cycle_length);
       g_autofree char *field = ballast_name_dup_start (around->closing_field, MAX_LABEL);
-      g_autofree char *whole =
-          g_strdup_printf (_ ("Cycle of %s, closed by %s"), length.text, field);
-      g_autofree char *brief = g_strdup_printf (_ ("Cycle of %s"), length.text);
+      g_autofree char *whole = ballast_cycle_dup_title (around->cycle_length, field);
+      g_autofree char *brief = ballast_cycle_dup_title (around->cycle_length, NULL);
 
       if (!paint_arrow_entry (self, &legend, BALLAST_ARROW_CYCLE, whole))
         paint_arrow_entry (self, &legend, BALLAST_ARROW_CYCLE, brief);
