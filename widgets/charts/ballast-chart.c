@@ -9,7 +9,8 @@
 guint
 ballast_view_count_pictures (const BallastView *view)
 {
-  return view->comparison != NULL && view->comparison->mode == BALLAST_MODE_SIDE_BY_SIDE
+  return ballast_view_draws_tree (view) && view->comparison != NULL &&
+                 view->comparison->mode == BALLAST_MODE_SIDE_BY_SIDE
              ? BALLAST_N_SIDES
              : 1;
 }

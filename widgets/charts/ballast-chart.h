@@ -184,7 +184,7 @@ ballast_view_get_chart (const BallastView *view)
 #define BALLAST_PICTURE_GAP 12
 #define BALLAST_MAX_SCALE 1e8
 
-/* Two side by side, or one. */
+/* The trees of a comparison may be two, side by side. */
 guint ballast_view_count_pictures (const BallastView *view);
 
 /* The viewport of each of @view's pictures, when together they have this size. */

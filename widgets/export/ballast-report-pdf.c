@@ -62,11 +62,8 @@ make_room (Writer *self, double height)
 static void
 shade (Writer *self, BallastRect rect, double strength)
 {
-  BallastColour ink = self->paint->text, page = self->paint->fill;
-
-  cairo_set_source_rgb (self->cr, page.red + (ink.red - page.red) * strength,
-                        page.green + (ink.green - page.green) * strength,
-                        page.blue + (ink.blue - page.blue) * strength);
+  ballast_colour_use (self->cr,
+                      ballast_colour_mix (self->paint->fill, self->paint->text, strength));
   cairo_rectangle (self->cr, rect.x, rect.y, rect.width, rect.height);
   cairo_fill (self->cr);
 }

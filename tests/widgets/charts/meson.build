@@ -3,6 +3,7 @@ unit_tests += {
   'colours': files('test-colours.c'),
   'diagram': files('test-diagram.c') + random_graphs,
   'extremes': files('test-extremes.c'),
+  'gestures': files('test-gestures.c'),
   'layout': files('test-layout.c'),
   'draw-map': files('test-map.c') + sample_spaces,
   'suspect-views': files('test-suspect-views.c'),

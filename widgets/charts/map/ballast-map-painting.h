@@ -36,12 +36,4 @@ ballast_map_painter_fill (BallastMapPainter *self, BallastRect rect, BallastColo
   cairo_fill (self->cr);
 }
 
-static inline BallastColour
-ballast_colour_mix (BallastColour from, BallastColour to, double part)
-{
-  return (BallastColour){ from.red + (to.red - from.red) * part,
-                          from.green + (to.green - from.green) * part,
-                          from.blue + (to.blue - from.blue) * part };
-}
-
 G_END_DECLS

@@ -24,14 +24,6 @@ typedef struct
   BallastColour border;
 } Look;
 
-static BallastColour
-mix (BallastColour from, BallastColour to, double part)
-{
-  return (BallastColour){ from.red + (to.red - from.red) * part,
-                          from.green + (to.green - from.green) * part,
-                          from.blue + (to.blue - from.blue) * part };
-}
-
 static Look
 get_look (const Painter *self, BallastNeighbourFlags flags)
 {
@@ -42,10 +34,11 @@ get_look (const Painter *self, BallastNeighbourFlags flags)
   Look look = { shades[self->is_dark ? BALLAST_SHADE_OUTER : BALLAST_SHADE_LEAF] };
 
   /* Towards the page is away from the text, so it stays legible. */
-  look.paint.fill = mix (look.paint.fill, self->palette->page.fill, self->is_dark ? 0.1 : 0.5);
+  look.paint.fill =
+      ballast_colour_mix (look.paint.fill, self->palette->page.fill, self->is_dark ? 0.1 : 0.5);
   look.border = self->palette->has_edges
                     ? self->palette->edge
-                    : mix (look.paint.fill, shades[BALLAST_SHADE_SWATCH].fill, 0.5);
+                    : ballast_colour_mix (look.paint.fill, shades[BALLAST_SHADE_SWATCH].fill, 0.5);
   return look;
 }
 
@@ -55,7 +48,7 @@ get_arrow_colour (const Painter *self, BallastArrowKind kind)
   if (kind == BALLAST_ARROW_PLAIN)
     return self->palette->has_edges
                ? self->palette->edge
-               : mix (self->palette->page.fill, self->palette->page.text, 0.45);
+               : ballast_colour_mix (self->palette->page.fill, self->palette->page.text, 0.45);
 
   return kind == BALLAST_ARROW_PATH ? self->palette->shrank_text : self->palette->grew_text;
 }

@@ -108,10 +108,7 @@ fade (BallastColour text, BallastColour fill, int most_percent)
 {
   for (int percent = most_percent; percent > 0; percent -= 2)
     {
-      double part = percent / 100.0;
-      BallastColour faded = { text.red + (fill.red - text.red) * part,
-                              text.green + (fill.green - text.green) * part,
-                              text.blue + (fill.blue - text.blue) * part };
+      BallastColour faded = ballast_colour_mix (text, fill, percent / 100.0);
 
       if (ballast_colour_get_contrast (faded, fill) >= MIN_CONTRAST)
         return faded;
@@ -174,9 +171,7 @@ set_off (BallastColour fill, BallastColour text)
   double goal = 1 - round (text.green);
 
   while (ballast_colour_get_contrast (fill, text) < HIGH_CONTRAST)
-    fill =
-        (BallastColour){ fill.red + (goal - fill.red) / 50, fill.green + (goal - fill.green) / 50,
-                         fill.blue + (goal - fill.blue) / 50 };
+    fill = ballast_colour_mix (fill, (BallastColour){ goal, goal, goal }, 0.02);
 
   return fill;
 }

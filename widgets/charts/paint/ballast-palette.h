@@ -86,6 +86,14 @@ ballast_style_get_palette (BallastStyle style)
 /* As WCAG defines it: from 1 to 21. */
 double ballast_colour_get_contrast (BallastColour a, BallastColour b);
 
+static inline BallastColour
+ballast_colour_mix (BallastColour from, BallastColour to, double part)
+{
+  return (BallastColour){ from.red + (to.red - from.red) * part,
+                          from.green + (to.green - from.green) * part,
+                          from.blue + (to.blue - from.blue) * part };
+}
+
 static inline void
 ballast_colour_use (cairo_t *cr, BallastColour colour)
 {

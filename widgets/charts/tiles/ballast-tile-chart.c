@@ -16,7 +16,7 @@ add_tips (cairo_t *cr, const BallastScene *scene)
 
       ballast_transcript_take_tip (
           cr, tile->rect,
-          (BallastTip){ ballast_tile_dup_veiled_title (tile, ballast_transcript_get_veil (cr)),
+          (BallastTip){ ballast_tile_dup_title (tile, ballast_transcript_get_veil (cr)),
                         ballast_tile_has_figure (tile)
                             ? ballast_tile_dup_figures (tile, scene->view)
                             : NULL });
@@ -78,7 +78,8 @@ ballast_tiles_pick (const BallastScene *scene, BallastHit *hit)
 static BallastTip
 describe_tile (const BallastTile *tile, const BallastView *view)
 {
-  return (BallastTip){ ballast_tile_dup_title (tile), ballast_tile_dup_figures (tile, view) };
+  return (BallastTip){ ballast_tile_dup_title (tile, &(BallastVeil){ 0 }),
+                       ballast_tile_dup_figures (tile, view) };
 }
 
 BallastTip

@@ -113,7 +113,7 @@ set_title (Painter *self, const BallastTile *tile, double room)
 {
   const BallastTree *tree = tile->pane->tree;
   g_autofree char *title =
-      ballast_tile_dup_veiled_title (tile, ballast_transcript_get_veil (self->lettering.cr));
+      ballast_tile_dup_title (tile, ballast_transcript_get_veil (self->lettering.cr));
   g_autofree char *contents = tile->kind == BALLAST_TILE_SELF || tile->kind == BALLAST_TILE_SMALLER
                                   ? NULL
                                   : ballast_tree_dup_contents (tree, tile->first);

@@ -33,13 +33,7 @@ ballast_tile_get_value (const BallastTile *tile)
 }
 
 char *
-ballast_tile_dup_title (const BallastTile *tile)
-{
-  return ballast_tile_dup_veiled_title (tile, &(BallastVeil){ 0 });
-}
-
-char *
-ballast_tile_dup_veiled_title (const BallastTile *tile, const BallastVeil *veil)
+ballast_tile_dup_title (const BallastTile *tile, const BallastVeil *veil)
 {
   if (tile->kind == BALLAST_TILE_SMALLER)
     return g_strdup_printf (_ ("%s smaller"), ballast_format_count (tile->n_smaller).text);

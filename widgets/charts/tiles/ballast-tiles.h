@@ -57,8 +57,7 @@ double ballast_layout_sum_parts (const BallastTree *tree, BallastNodeId node);
 BallastRect ballast_tile_get_painted_rect (const BallastTile *tile);
 
 /* "12 smaller", "(self)", or the title of its node. */
-char *ballast_tile_dup_title (const BallastTile *tile);
-char *ballast_tile_dup_veiled_title (const BallastTile *tile, const BallastVeil *veil);
+char *ballast_tile_dup_title (const BallastTile *tile, const BallastVeil *veil);
 
 /* Usages overlap, so the sum of several is no figure. */
 gboolean ballast_tile_has_figure (const BallastTile *tile);
