@@ -321,7 +321,8 @@ ballast_viewer_bind (BallastViewer *self, BallastDocument *document, GActionMap 
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (document, "changed", G_CALLBACK (update_switcher), self,
                            G_CONNECT_SWAPPED);
-  g_signal_connect_swapped (self->canvas, "painted", G_CALLBACK (on_painted), self);
+  g_signal_connect_object (self->canvas, "painted", G_CALLBACK (on_painted), self,
+                           G_CONNECT_SWAPPED);
   ballast_search_bar_bind (self->search_bar, document);
 }
 
