@@ -31,7 +31,7 @@ def has_focus(item: Any) -> bool:
 def describe(item: Any) -> str:
     states = [pyatspi.stateToString(state) for state in item.getState().getStates()]
     fields = {"role": item.getRoleName(), "name": item.name, "description": item.description}
-    return json.dumps(fields | {"states": states})
+    return json.dumps(fields | {"states": states, "path": item.path})
 
 
 def walk() -> Iterator[Any]:

@@ -19,6 +19,7 @@ class Item(NamedTuple):
     name: str
     description: str
     states: list[str]
+    path: str  # the same for as long as its widget lasts
 
     def matches(self, pattern: str) -> bool:
         return re.match(pattern, f"{self.name}: {self.description}") is not None

@@ -8,8 +8,9 @@ from pathlib import Path
 
 import runner
 from desktop import Desktop
+from gvariant import Literal
 from screen_reader import Item, ScreenReader, is_installed
-from window import EXAMPLES, STACKS, Window, open_stacks
+from window import EXAMPLES, STACKS, Window, open_stacks, write_review
 
 CONTROLS = ("push button", "toggle button", "list", "list item", "text", "entry", "image")
 
@@ -125,6 +126,38 @@ def test_findings(desktop: Desktop, ballast: Path) -> None:
     window.activate("win.save-to", str(desktop.home / "a.ballast"))
     window.expect(modified=False, storing=False)
     window.quit()
+
+
+def test_the_rows_of_findings_last(desktop: Desktop, ballast: Path) -> None:
+    reader = ScreenReader(desktop)
+    window = Window(desktop, ballast, write_review(desktop.home / "a.ballast", 6))
+    window.expect(finding=0)
+
+    def list_rows() -> dict[str, str]:
+        rows = [item for item in reader.list_items() if item.matches(r"\d, Finding")]
+        return {row.name.split(", ")[1]: row.path for row in rows}
+
+    before = list_rows()
+    assert len(set(before.values())) == 4, before
+    window.activate("win.add-finding")
+    window.activate("win.describe-finding", Literal("(uint32 1, '', 'Another note')"))
+    window.activate("win.show-finding", Literal("uint32 2"))
+    window.activate("win.delete-finding", Literal("uint32 0"))
+    window.activate("win.undo")
+    reader.wait_for_item("2, Finding 2, Another note", "focusable")
+    after = list_rows()
+    assert [title for title in before if after[title] != before[title]] == ["Finding 1"], after
+
+    # The keyboard stays with a finding that it moves, and goes on from one that it deletes.
+    window.activate("win.show-finding", Literal("uint32 2"))
+    window.expect(finding=2)
+    reader.go_to("3, Finding 3", "F6")
+    window.press("alt+Down")
+    reader.expect("4, Finding 3")
+    window.press("Delete")
+    reader.expect("4, Finding 5")
+    window.activate("win.discard-and-close")
+    window.wait_for_exit()
 
 
 def test_captures_and_comparison(desktop: Desktop, ballast: Path) -> None:

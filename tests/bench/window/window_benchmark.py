@@ -150,15 +150,15 @@ class Bench:
         for step in costs[0]:
             yield compare(f"{kind}, {step}", costs[0][step], costs[1][step], 2)
 
-    def time_findings(self, count: int) -> dict[str, float]:
-        """All that a step sets off, with the writing of the draft."""
+    def time_findings(self, count: int) -> dict[str, Event]:
+        """All that a step sets off. Another thread writes the draft."""
         review = write_review(self.desktop.home / f"{count}.ballast", count)
         with self.open(review) as (window, probed):
 
-            def time_action(action: str, parameter: str | None = None) -> float:
+            def time_action(action: str, parameter: str | None = None) -> Event:
                 value = None if parameter is None else Literal(parameter)
-                events = probed.record(partial(window.try_to_activate, action, value))
-                return events[-1].process - events[0].process
+                first, *_, last = probed.record(partial(window.try_to_activate, action, value))
+                return Event(action, last.main - first.main, last.process - first.process)
 
             rounds = [
                 {
@@ -166,7 +166,7 @@ class Bench:
                     "edit": time_action("win.describe-finding", f"(uint32 0, '', 'Note {turn}')"),
                     "move": time_action("win.move-finding", "(uint32 0, uint32 1)"),
                     "add": time_action("win.add-finding"),
-                    "delete": time_action("win.delete-finding", "uint32 0"),
+                    "delete the first": time_action("win.delete-finding", "uint32 0"),
                 }
                 for turn in range(5)
             ]
@@ -174,12 +174,13 @@ class Bench:
                 raise ValueError("a finding was not added or not deleted")
             window.activate("win.discard-and-close")
             window.wait_for_exit()
-        return {step: statistics.median(costs[step] for costs in rounds) for step in rounds[0]}
+        return {step: sorted(costs[step] for costs in rounds)[len(rounds) // 2] for step in rounds[0]}
 
     def describe_findings(self, harness: Harness, kind: str) -> Iterator[Row]:
         few, many = self.time_findings(FEW_FINDINGS), self.time_findings(MANY_FINDINGS)
         for step in few:
-            yield compare(step, few[step], many[step], 1.5)
+            yield compare(step, few[step].main, many[step].main, 1.5)
+        yield compare("add, all threads", few["add"].process, many["add"].process, 2)
 
     def time_stalls(self, file: Path, baseline: Path | None) -> dict[str, float]:
         """After an example, so that loading fonts and icons counts as part of the start."""
@@ -271,7 +272,7 @@ def list_sections(bench: Bench) -> dict[str, Section]:
             bench.describe_steps,
         ),
         "findings": Section(
-            "A step in a review, by the number of findings: ms of all threads",
+            "A step in a review, by the number of findings: ms of the main thread",
             ("Step", str(FEW_FINDINGS), str(MANY_FINDINGS), "Ratio", "Target"),
             ("review",),
             bench.describe_findings,
