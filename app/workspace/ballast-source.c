@@ -284,8 +284,6 @@ ballast_source_class_init (BallastSourceClass *klass)
 
   ballast_class_add_properties (klass, properties);
   G_OBJECT_CLASS (klass)->finalize = ballast_source_finalize;
-  g_signal_new ("changed", BALLAST_TYPE_SOURCE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
-                0);
 }
 
 static void

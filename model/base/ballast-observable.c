@@ -111,6 +111,8 @@ ballast_class_add_properties (gpointer klass, const BallastObservable *propertie
   for (; properties[n].name != NULL; n++)
     g_object_class_install_property (klass, n + 1, new_spec (&properties[n]));
 
+  g_signal_new ("changed", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                G_TYPE_NONE, 0);
   g_type_set_qdata (G_TYPE_FROM_CLASS (klass), table_quark (),
                     g_memdup2 (properties, (n + 1) * sizeof *properties));
 }

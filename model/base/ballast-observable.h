@@ -19,13 +19,15 @@ typedef struct
   gpointer set;
 } BallastObservable;
 
-/* Installs @properties, up to one without a name, with their accessors and the finalizer. */
+/* Installs @properties, up to one without a name, with their accessors, the finalizer and the
+ * signal "changed".
+ */
 void ballast_class_add_properties (gpointer klass, const BallastObservable *properties);
 
 /* Frees those fields and chains up. A type with more to free ends its own finalizer with it. */
 void ballast_object_finalize (GObject *object);
 
-/* Notifies of all its computed properties, and then emits its signal "changed". */
+/* Notifies of all its computed properties, and then emits "changed". */
 void ballast_object_changed (gpointer object);
 
 G_END_DECLS

@@ -50,8 +50,9 @@ ballast_document_replace_state (BallastDocument *self, BallastViewState *state)
 static void
 announce_selection (BallastDocument *self, gboolean scroll_to_it)
 {
-  g_signal_emit_by_name (self, "selection-changed", scroll_to_it);
   g_object_notify (G_OBJECT (self), "selection");
+  if (scroll_to_it)
+    g_signal_emit_by_name (self, "reveal");
 }
 
 static void
@@ -72,7 +73,6 @@ set_view (BallastDocument *self, const BallastView *view, BallastObjectId object
   else
     ballast_selection_set (self->selection, ballast_selection_carry (*self->selection, view));
 
-  g_signal_emit_by_name (self, "view-changed");
   g_object_notify (G_OBJECT (self), "view");
   announce_selection (self, view != NULL && view->state->select != NULL);
 }
@@ -295,6 +295,12 @@ ballast_document_get_state (BallastDocument *self)
                                                    : &defaults;
 }
 
+BallastViewState *
+ballast_document_dup_state (BallastDocument *self)
+{
+  return ballast_view_state_copy (ballast_document_get_state (self));
+}
+
 BallastSelection
 ballast_document_get_selection (BallastDocument *self)
 {
@@ -387,12 +393,8 @@ ballast_document_class_init (BallastDocumentClass *klass)
   G_OBJECT_CLASS (klass)->dispose = ballast_document_dispose;
   G_OBJECT_CLASS (klass)->finalize = ballast_document_finalize;
 
-  g_signal_new ("changed", BALLAST_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+  g_signal_new ("reveal", BALLAST_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                 G_TYPE_NONE, 0);
-  g_signal_new ("view-changed", BALLAST_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                G_TYPE_NONE, 0);
-  g_signal_new ("selection-changed", BALLAST_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                G_TYPE_NONE, 1, G_TYPE_BOOLEAN);
   g_signal_new ("message", BALLAST_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                 G_TYPE_NONE, 2, G_TYPE_STRING, G_TYPE_POINTER);
   g_signal_new ("review-found", BALLAST_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,

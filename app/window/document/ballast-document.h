@@ -12,7 +12,8 @@ G_BEGIN_DECLS
  * Properties: "workspace"; "view" and "selection", which point to their structs; and "place",
  * "state", "source", "error", "busy" and "settled", of which it notifies together.
  *
- * Signals: "changed" after those, and when a listed source has; "review-found" with the GFile of a
+ * Signals: "changed" after those, and when a listed source has; "reveal" when the selection should
+ * be scrolled to; "review-found" with the GFile of a
  * review among opened files; and "message" with a sentence for the user and a BallastOffer or NULL.
  */
 G_DECLARE_FINAL_TYPE (BallastDocument, ballast_document, BALLAST, DOCUMENT, GObject)
@@ -81,6 +82,7 @@ gboolean ballast_document_is_settled (BallastDocument *self);
 const char *ballast_document_get_error (BallastDocument *self);
 
 const BallastViewState *ballast_document_get_state (BallastDocument *self);
+BallastViewState *ballast_document_dup_state (BallastDocument *self);
 
 /* Takes @state, a changed copy, as the next place in the history. */
 void ballast_document_apply (BallastDocument *self, BallastViewState *state);

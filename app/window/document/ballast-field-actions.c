@@ -12,12 +12,6 @@ get_field (guint index)
   return &ballast_view_state_get_fields (&n_fields)[index];
 }
 
-const char *
-ballast_filter_kind_get_name (BallastFilterKind kind)
-{
-  return (const char *[]){ "drop", "focus", "merge", "hide" }[kind];
-}
-
 /* Takes @state, in which @field has changed. */
 static void
 apply (BallastDocument *document, BallastViewState *state, const BallastField *field)
@@ -32,7 +26,7 @@ apply (BallastDocument *document, BallastViewState *state, const BallastField *f
 static void
 on_switch (BallastDocument *document, gboolean is_on, int index)
 {
-  BallastViewState *state = ballast_view_state_copy (ballast_document_get_state (document));
+  BallastViewState *state = ballast_document_dup_state (document);
 
   G_STRUCT_MEMBER (gboolean, state, get_field (index)->offset) = is_on;
   apply (document, state, get_field (index));
@@ -41,7 +35,7 @@ on_switch (BallastDocument *document, gboolean is_on, int index)
 static void
 on_text (BallastDocument *document, const char *text, int index)
 {
-  BallastViewState *state = ballast_view_state_copy (ballast_document_get_state (document));
+  BallastViewState *state = ballast_document_dup_state (document);
 
   ballast_text_set (G_STRUCT_MEMBER_P (state, get_field (index)->offset), text);
   apply (document, state, get_field (index));
@@ -52,7 +46,7 @@ on_add (BallastDocument *document, int index)
 {
   const BallastPane *pane = &ballast_document_get_view (document)->pane;
   BallastSelection selection = ballast_document_get_selection (document);
-  BallastViewState *state = ballast_view_state_copy (ballast_document_get_state (document));
+  BallastViewState *state = ballast_document_dup_state (document);
   GStrv *list = G_STRUCT_MEMBER_P (state, get_field (index)->offset);
   gboolean keeps_zoom = list != &state->focus && !pane->tree->overlaps;
   BallastNodeId top = pane->top;
@@ -77,7 +71,7 @@ on_remove (BallastDocument *document, const char *option, const char *item)
   for (const BallastField *field = fields; field < fields + n_fields; field++)
     if (field->type == BALLAST_OPTION_LIST && g_str_equal (field->option, option))
       {
-        BallastViewState *state = ballast_view_state_copy (ballast_document_get_state (document));
+        BallastViewState *state = ballast_document_dup_state (document);
         GStrv *list = G_STRUCT_MEMBER_P (state, field->offset);
 
         ballast_list_remove (list, item);

@@ -13,7 +13,4 @@ void ballast_update_field_actions (GActionMap *map, BallastDocument *document);
 /* Whether @field can mean anything for @view. */
 gboolean ballast_field_is_offered (const BallastField *field, const BallastView *view);
 
-/* The option of the list that holds the filters of @kind. */
-const char *ballast_filter_kind_get_name (BallastFilterKind kind);
-
 G_END_DECLS

@@ -10,7 +10,7 @@
 static void
 zoom_to_node (BallastDocument *document, const BallastTree *tree, BallastNodeId node)
 {
-  BallastViewState *state = ballast_view_state_copy (ballast_document_get_state (document));
+  BallastViewState *state = ballast_document_dup_state (document);
 
   ballast_list_take (&state->zoom, ballast_tree_dup_path (tree, node));
   ballast_document_apply (document, state);
@@ -20,7 +20,7 @@ void
 ballast_go_to_subject (BallastDocument *document, const char *chart, const char *subject)
 {
   const BallastView *view = ballast_document_get_view (document);
-  BallastViewState *state = ballast_view_state_copy (ballast_document_get_state (document));
+  BallastViewState *state = ballast_document_dup_state (document);
 
   if (!g_str_equal (chart, view->chart->id))
     ballast_text_set (&state->chart, chart);
@@ -89,7 +89,7 @@ ballast_go_to_chart (BallastDocument *document, const char *id)
     ballast_go_to_subject (document, id, subject);
   else if (ballast_view_offers_chart (view, chart))
     {
-      state = ballast_view_state_copy (ballast_document_get_state (document));
+      state = ballast_document_dup_state (document);
       if (selection.tree == NULL && name == NULL)
         name = view->spot.why.class_name;
       if (selection.tree == NULL && name != NULL)
@@ -119,7 +119,7 @@ ballast_zoom_to (BallastDocument *document, BallastSelection selection)
     }
   if (ballast_view_draws (view, BALLAST_DRAWS_CALLERS))
     {
-      state = ballast_view_state_copy (ballast_document_get_state (document));
+      state = ballast_document_dup_state (document);
       ballast_text_set (&state->subject, ballast_selection_get_name (selection));
       ballast_document_apply (document, state);
       return;
@@ -179,7 +179,7 @@ select_or_zoom_out (BallastDocument *document, BallastSelection selection, gbool
       return;
     }
 
-  state = ballast_view_state_copy (ballast_document_get_state (document));
+  state = ballast_document_dup_state (document);
   ballast_list_take (&state->zoom, selection.node != BALLAST_NONE
                                        ? ballast_tree_dup_path (selection.tree, selection.node)
                                        : NULL);
@@ -219,7 +219,7 @@ ballast_go_to_name (BallastDocument *document, const char *name)
     ballast_zoom_to (document, selection);
   else if (!ballast_view_draws_tree (view))
     {
-      BallastViewState *state = ballast_view_state_copy (ballast_document_get_state (document));
+      BallastViewState *state = ballast_document_dup_state (document);
 
       ballast_text_set (&state->chart, ballast_capture_get_default_chart (view->capture));
       ballast_document_apply (document, state);

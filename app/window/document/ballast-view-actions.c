@@ -8,17 +8,11 @@
 #include "model/code/ballast-own-code.h"
 #include "model/view/ballast-pins.h"
 
-static BallastViewState *
-copy_state (BallastDocument *document)
-{
-  return ballast_view_state_copy (ballast_document_get_state (document));
-}
-
 static void
 on_metric (BallastDocument *document, const char *name)
 {
   const BallastView *view = ballast_document_get_view (document);
-  BallastViewState *state = copy_state (document);
+  BallastViewState *state = ballast_document_dup_state (document);
 
   /* Moments have only live bytes, so a metric is shown in a tree. */
   if (ballast_view_draws (view, BALLAST_DRAWS_SERIES) && view->series->is_of_moments)
@@ -34,7 +28,7 @@ on_grouping (BallastDocument *document, const char *levels)
   const BallastView *view = ballast_document_get_view (document);
   gboolean by_usage = g_str_equal (levels, BALLAST_GROUPING_USAGE);
   BallastObjectId top = BALLAST_NONE;
-  BallastViewState *state = copy_state (document);
+  BallastViewState *state = ballast_document_dup_state (document);
 
   /* Usage knows no filters, and both ways of drawing blocks can stay on the same one. */
   if (by_usage)
@@ -100,7 +94,7 @@ on_budget (BallastDocument *document, const char *text)
 static void
 on_per_second (BallastDocument *document, gboolean is_on)
 {
-  BallastViewState *state = copy_state (document);
+  BallastViewState *state = ballast_document_dup_state (document);
 
   ballast_text_set (&state->basis, is_on ? BALLAST_BASIS_SECOND : BALLAST_BASIS_TOTAL);
   ballast_document_apply (document, state);
@@ -110,7 +104,7 @@ static void
 on_invert (BallastDocument *document, gboolean is_on)
 {
   const BallastView *view = ballast_document_get_view (document);
-  BallastViewState *state = copy_state (document);
+  BallastViewState *state = ballast_document_dup_state (document);
   BallastObjectId top = BALLAST_NONE;
 
   state->inverted = is_on;

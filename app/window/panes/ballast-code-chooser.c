@@ -1,5 +1,7 @@
 #include "app/window/panes/ballast-code-chooser.h"
 
+#include "app/window/document/ballast-document.h"
+#include "model/base/ballast-observable.h"
 #include "model/code/ballast-own-code.h"
 #include "widgets/parts/ballast-children.h"
 
@@ -9,20 +11,12 @@ struct _BallastCodeChooser
 {
   GtkPopover parent_instance;
 
-  BallastView *view;
+  BallastDocument *document;
   GtkWidget *section;
   GtkBox *libraries;
 };
 
 G_DEFINE_FINAL_TYPE (BallastCodeChooser, ballast_code_chooser, GTK_TYPE_POPOVER)
-
-void
-ballast_code_chooser_set_view (BallastCodeChooser *self, const BallastView *view)
-{
-  G_GNUC_UNUSED g_autoptr (BallastView) old = self->view;
-
-  self->view = view != NULL ? ballast_view_ref (view) : NULL;
-}
 
 static void
 on_toggled (GtkCheckButton *button, const char *library)
@@ -47,9 +41,6 @@ on_surveyed (GObject *source, GAsyncResult *result, gpointer data)
   g_autoptr (BallastOwnCode) own_code = g_task_propagate_pointer (G_TASK (result), NULL);
   g_autoptr (GPtrArray) names = ballast_own_code_list_libraries (own_code);
 
-  if (self->view == NULL)
-    return;
-
   ballast_box_clear (self->libraries);
   gtk_widget_set_visible (self->section, names->len > 0);
   for (guint i = 0; i < MIN (names->len, MAX_LIBRARIES); i++)
@@ -67,29 +58,26 @@ on_surveyed (GObject *source, GAsyncResult *result, gpointer data)
 static void
 on_show (BallastCodeChooser *self)
 {
-  g_autoptr (GTask) task = self->view != NULL ? g_task_new (self, NULL, on_surveyed, NULL) : NULL;
+  const BallastView *view = ballast_document_get_view (self->document);
+  g_autoptr (GTask) task = view != NULL ? g_task_new (self, NULL, on_surveyed, NULL) : NULL;
 
   if (task == NULL)
     return;
 
-  g_task_set_task_data (task, ballast_view_ref (self->view), (GDestroyNotify) ballast_view_unref);
+  g_task_set_task_data (task, ballast_view_ref (view), (GDestroyNotify) ballast_view_unref);
   g_task_run_in_thread (task, survey_in_thread);
-}
-
-static void
-ballast_code_chooser_dispose (GObject *object)
-{
-  ballast_code_chooser_set_view (BALLAST_CODE_CHOOSER (object), NULL);
-
-  G_OBJECT_CLASS (ballast_code_chooser_parent_class)->dispose (object);
 }
 
 static void
 ballast_code_chooser_class_init (BallastCodeChooserClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+  const BallastObservable properties[] = {
+    { "document", BALLAST_TYPE_DOCUMENT, offsetof (BallastCodeChooser, document) },
+    { NULL },
+  };
 
-  G_OBJECT_CLASS (klass)->dispose = ballast_code_chooser_dispose;
+  ballast_class_add_properties (klass, properties);
   gtk_widget_class_set_template_from_resource (widget_class,
                                                "/io/github/ballast/Ballast/ui/code-chooser.ui");
   gtk_widget_class_bind_template_child (widget_class, BallastCodeChooser, section);

@@ -2,6 +2,8 @@
 
 #include <glib/gi18n.h>
 
+#include "model/base/ballast-observable.h"
+#include "model/view/ballast-view.h"
 #include "model/words/ballast-change-words.h"
 #include "widgets/parts/ballast-accessible.h"
 #include "widgets/parts/ballast-controllers.h"
@@ -11,7 +13,7 @@ struct _BallastCompareBar
 {
   GtkBox parent_instance;
 
-  BallastView *view;
+  const BallastView *view; /* lent until the next is set */
   GtkLabel *totals;
   GtkLabel *delta;
   GtkLabel *relative;
@@ -21,12 +23,6 @@ struct _BallastCompareBar
 };
 
 G_DEFINE_FINAL_TYPE (BallastCompareBar, ballast_compare_bar, GTK_TYPE_BOX)
-
-static gboolean
-is_per_second (const BallastView *view)
-{
-  return view->comparison->basis.is_per_second && !view->state->shares;
-}
 
 static void
 show_basis (BallastCompareBar *self, const BallastView *view)
@@ -45,10 +41,10 @@ show_totals (BallastCompareBar *self, const BallastView *view)
 {
   BallastChange change = view->explanation->whole;
   g_autofree char *relative = ballast_change_dup_badge (change);
-  g_autofree char *totals =
-      g_strdup_printf (is_per_second (view) ? _ ("%s → %s/s") : "%s → %s",
-                       ballast_format_brief (view->metric, change.values[BALLAST_SIDE_A]).text,
-                       ballast_format_brief (view->metric, change.values[BALLAST_SIDE_B]).text);
+  g_autofree char *totals = g_strdup_printf (
+      view->comparison->basis.is_per_second && !view->state->shares ? _ ("%s → %s/s") : "%s → %s",
+      ballast_format_brief (view->metric, change.values[BALLAST_SIDE_A]).text,
+      ballast_format_brief (view->metric, change.values[BALLAST_SIDE_B]).text);
   gboolean is_all = ballast_view_totals_are_all (view);
 
   gtk_label_set_text (self->totals, is_all ? _ ("Shares") : totals);
@@ -58,17 +54,16 @@ show_totals (BallastCompareBar *self, const BallastView *view)
   ballast_widget_set_trend (GTK_WIDGET (self->delta), ballast_change_get_trend (change));
 }
 
-void
-ballast_compare_bar_set_view (BallastCompareBar *self, const BallastView *view)
+static void
+set_view (BallastCompareBar *self, const BallastView *view)
 {
   g_autofree char *markup = NULL;
 
-  g_clear_pointer (&self->view, ballast_view_unref);
-  gtk_widget_set_visible (GTK_WIDGET (self), view != NULL && view->comparison != NULL);
-  if (view == NULL || view->comparison == NULL)
+  self->view = view != NULL && view->comparison != NULL ? view : NULL;
+  gtk_widget_set_visible (GTK_WIDGET (self), self->view != NULL);
+  if (self->view == NULL)
     return;
 
-  self->view = ballast_view_ref (view);
   markup = ballast_view_dup_causes (view, TRUE);
   show_totals (self, view);
   show_basis (self, view);
@@ -102,19 +97,15 @@ announce_link (BallastCompareBar *self)
 }
 
 static void
-ballast_compare_bar_dispose (GObject *object)
-{
-  g_clear_pointer (&BALLAST_COMPARE_BAR (object)->view, ballast_view_unref);
-
-  G_OBJECT_CLASS (ballast_compare_bar_parent_class)->dispose (object);
-}
-
-static void
 ballast_compare_bar_class_init (BallastCompareBarClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+  const BallastObservable properties[] = {
+    { "view", G_TYPE_POINTER, offsetof (BallastCompareBar, view), .set = set_view },
+    { NULL },
+  };
 
-  G_OBJECT_CLASS (klass)->dispose = ballast_compare_bar_dispose;
+  ballast_class_add_properties (klass, properties);
   gtk_widget_class_set_template_from_resource (widget_class,
                                                "/io/github/ballast/Ballast/ui/compare-bar.ui");
   gtk_widget_class_bind_template_child (widget_class, BallastCompareBar, totals);

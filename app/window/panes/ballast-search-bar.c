@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "app/window/document/ballast-navigation.h"
+#include "model/base/ballast-observable.h"
 #include "model/words/ballast-view-words.h"
 
 struct _BallastSearchBar
@@ -46,12 +47,8 @@ update_summary (BallastSearchBar *self)
 static void
 on_text_changed (BallastSearchBar *self)
 {
-  BallastViewState *state;
+  BallastViewState *state = ballast_document_dup_state (self->document);
 
-  if (self->document == NULL)
-    return;
-
-  state = ballast_view_state_copy (ballast_document_get_state (self->document));
   ballast_text_set (&state->search, gtk_editable_get_text (self->entry));
   ballast_text_set (&self->applied, state->search);
   self->is_typed = TRUE;
@@ -86,7 +83,7 @@ on_view_changed (BallastSearchBar *self)
   if (!was_typed || self->is_typed || view == NULL || !view->spot.is_searched)
     return;
 
-  state = ballast_view_state_copy (ballast_document_get_state (self->document));
+  state = ballast_document_dup_state (self->document);
   ballast_text_set (&state->chart, view->spot.why.object != BALLAST_NONE ? "owners" : "map");
   ballast_document_select (self->document, (BallastSelection){ 0 }, FALSE);
   ballast_document_apply (self->document, state);
@@ -125,35 +122,30 @@ ballast_search_bar_close (BallastSearchBar *self)
   gtk_widget_set_visible (GTK_WIDGET (self), FALSE);
 }
 
-void
-ballast_search_bar_bind (BallastSearchBar *self, BallastDocument *document)
+static void
+set_document (BallastSearchBar *self, BallastDocument *document)
 {
   self->document = g_object_ref (document);
-  g_signal_connect_object (document, "changed", G_CALLBACK (on_document_changed), self,
+  g_signal_connect_object (document, "notify::state", G_CALLBACK (on_document_changed), self,
                            G_CONNECT_SWAPPED);
-  g_signal_connect_object (document, "view-changed", G_CALLBACK (on_view_changed), self,
+  g_signal_connect_object (document, "notify::view", G_CALLBACK (on_view_changed), self,
                            G_CONNECT_SWAPPED | G_CONNECT_AFTER);
-  g_signal_connect_object (document, "selection-changed", G_CALLBACK (update_summary), self,
+  g_signal_connect_object (document, "notify::selection", G_CALLBACK (update_summary), self,
                            G_CONNECT_SWAPPED);
-}
-
-static void
-ballast_search_bar_dispose (GObject *object)
-{
-  BallastSearchBar *self = BALLAST_SEARCH_BAR (object);
-
-  g_clear_object (&self->document);
-  g_clear_pointer (&self->applied, g_free);
-
-  G_OBJECT_CLASS (ballast_search_bar_parent_class)->dispose (object);
 }
 
 static void
 ballast_search_bar_class_init (BallastSearchBarClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+  const BallastObservable properties[] = {
+    { "document", BALLAST_TYPE_DOCUMENT, offsetof (BallastSearchBar, document),
+      .set = set_document },
+    { "applied", G_TYPE_STRING, offsetof (BallastSearchBar, applied) },
+    { NULL },
+  };
 
-  G_OBJECT_CLASS (klass)->dispose = ballast_search_bar_dispose;
+  ballast_class_add_properties (klass, properties);
   gtk_widget_class_set_template_from_resource (widget_class,
                                                "/io/github/ballast/Ballast/ui/search-bar.ui");
   gtk_widget_class_bind_template_child (widget_class, BallastSearchBar, entry);

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "app/window/document/ballast-actions.h"
 #include "app/window/panes/ballast-prompt.h"
 #include "model/base/ballast-names.h"
 #include "model/view/ballast-pins.h"
@@ -13,33 +14,40 @@
 
 #define MAX_SUSPECTS 100
 
-static const BallastView *
-get_view (GtkWidget *inside)
+typedef struct
 {
-  return g_object_get_data (G_OBJECT (gtk_widget_get_ancestor (inside, GTK_TYPE_LIST_BOX)), "view");
-}
+  GtkListBox *list;
+  BallastView *view; /* whose series the rows are of, or NULL */
+} Suspects;
+
+typedef struct
+{
+  const Suspects *suspects;
+  const BallastTrend *trend;
+} Sparkline;
 
 static void
-draw_sparkline (GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer trend)
+draw_sparkline (GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer data)
 {
+  const Sparkline *self = data;
   BallastStyle style = ballast_widget_get_style (GTK_WIDGET (area));
 
-  ballast_paint_sparkline (cr, get_view (GTK_WIDGET (area)), trend, &style,
+  ballast_paint_sparkline (cr, self->suspects->view, self->trend, &style,
                            (BallastRect){ 1, 1, width - 2, height - 2 });
 }
 
 static void
-on_mark (GtkWidget *button, const BallastTrend *trend)
+on_ask_known (BallastDocument *document, const char *name, int detail, GtkWidget *window)
 {
-  g_autofree char *name = ballast_name_shorten (trend->name, BALLAST_NAME_BRIEF);
+  g_autofree char *brief = ballast_name_shorten (name, BALLAST_NAME_BRIEF);
   g_autofree char *body = g_strdup_printf (
-      _ ("Why is the growth of %s expected? Without a reason it stays a suspect."), name);
+      _ ("Why is the growth of %s expected? Without a reason it stays a suspect."), brief);
 
-  ballast_prompt (button,
-                  (BallastPrompt){ _ ("Mark as Known"), body,
-                                   ballast_view_get_known_reason (get_view (button), trend->name),
-                                   _ ("The engine frees its pool on level change"), _ ("_Mark"),
-                                   "win.mark-known", trend->name });
+  ballast_prompt (window, (BallastPrompt){ _ ("Mark as Known"), body,
+                                           ballast_view_get_known_reason (
+                                               ballast_document_get_view (document), name),
+                                           _ ("The engine frees its pool on level change"),
+                                           _ ("_Mark"), "win.mark-known", name });
 }
 
 static void
@@ -51,16 +59,17 @@ add_verdict (GtkBox *content, const BallastView *view, const BallastTrend *trend
       "css-classes", (const char *[]){ "verdict", is_known ? NULL : "accused", NULL }, NULL);
   GtkWidget *mark =
       g_object_new (GTK_TYPE_BUTTON, "label", is_known ? _ ("Edit Reason…") : _ ("Mark as Known…"),
-                    "has-frame", FALSE, "valign", GTK_ALIGN_CENTER, NULL);
+                    "has-frame", FALSE, "valign", GTK_ALIGN_CENTER, "action-target",
+                    g_variant_new_string (trend->name), "action-name", "win.ask-known", NULL);
 
-  g_signal_connect (mark, "clicked", G_CALLBACK (on_mark), (gpointer) trend);
   gtk_box_append (content, verdict);
   gtk_box_append (content, mark);
 }
 
 static void
-add_row (GtkListBox *list, const BallastView *view, const BallastTrend *trend)
+add_row (Suspects *self, const BallastTrend *trend)
 {
+  const BallastView *view = self->view;
   g_autofree char *name = ballast_name_shorten (trend->name, BALLAST_NAME_BRIEF);
   g_autofree char *summary = ballast_trend_dup_summary (trend, view->series);
   GtkWidget *content = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 12);
@@ -68,10 +77,10 @@ add_row (GtkListBox *list, const BallastView *view, const BallastTrend *trend)
                                        30, "valign", GTK_ALIGN_CENTER, NULL);
   GtkWidget *texts =
       g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "hexpand", TRUE, NULL);
-  GtkWidget *row = g_object_new (GTK_TYPE_LIST_BOX_ROW, "child", content, NULL);
 
-  gtk_drawing_area_set_draw_func (GTK_DRAWING_AREA (sparkline), draw_sparkline, (gpointer) trend,
-                                  NULL);
+  gtk_drawing_area_set_draw_func (GTK_DRAWING_AREA (sparkline), draw_sparkline,
+                                  g_memdup2 (&(Sparkline){ self, trend }, sizeof (Sparkline)),
+                                  g_free);
   gtk_box_append (GTK_BOX (texts), ballast_label_new (name, trend->is_suspect ? "heading" : NULL));
   gtk_box_append (GTK_BOX (texts), ballast_label_new (summary, "detail"));
   gtk_box_append (GTK_BOX (content), sparkline);
@@ -79,10 +88,10 @@ add_row (GtkListBox *list, const BallastView *view, const BallastTrend *trend)
   if (trend->is_suspect)
     add_verdict (GTK_BOX (content), view, trend);
 
-  g_object_set_data (G_OBJECT (row), "trend", (gpointer) trend);
-  gtk_actionable_set_action_target (GTK_ACTIONABLE (row), "s", trend->name);
-  gtk_actionable_set_action_name (GTK_ACTIONABLE (row), "win.subject");
-  gtk_list_box_append (list, row);
+  gtk_list_box_append (self->list,
+                       g_object_new (GTK_TYPE_LIST_BOX_ROW, "child", content, "action-target",
+                                     g_variant_new_string (trend->name), "action-name",
+                                     "win.subject", NULL));
 }
 
 static void
@@ -94,61 +103,94 @@ add_heading (GtkListBox *list, const char *text)
 }
 
 static void
-add_rows (GtkListBox *list, const BallastView *view)
+add_rows (Suspects *self)
 {
+  const BallastView *view = self->view;
   const GPtrArray *suspects = view->series->suspects, *cleared = view->series->cleared;
   guint n_suspects = MIN (suspects->len, MAX_SUSPECTS);
 
   if (suspects->len > 0)
-    add_heading (list, suspects->len > n_suspects
-                           ? _ ("The likeliest suspects; “ballast leaks” lists all")
-                           : _ ("Suspects, likeliest first"));
+    add_heading (self->list, suspects->len > n_suspects
+                                 ? _ ("The likeliest suspects; “ballast leaks” lists all")
+                                 : _ ("Suspects, likeliest first"));
   for (int known = FALSE; known <= TRUE; known++)
     for (guint i = 0; i < n_suspects; i++)
       if ((ballast_view_get_known_reason (view, ((BallastTrend *) suspects->pdata[i])->name) !=
            NULL) == known)
-        add_row (list, view, suspects->pdata[i]);
+        add_row (self, suspects->pdata[i]);
 
   if (cleared->len > 0)
-    add_heading (list, _ ("Large or grown, but not suspected"));
+    add_heading (self->list, _ ("Large or grown, but not suspected"));
   for (guint i = 0; i < cleared->len; i++)
-    add_row (list, view, cleared->pdata[i]);
+    add_row (self, cleared->pdata[i]);
 }
 
-void
-ballast_suspect_list_fill (GtkListBox *list, const BallastView *view)
+/* NULL for a heading. */
+static const char *
+get_name (gpointer row)
 {
-  const BallastView *old = g_object_get_data (G_OBJECT (list), "view");
-  const char *const none[] = { NULL };
-  gboolean is_stale =
-      view == NULL || old == NULL || old->series != view->series ||
-      !g_strv_equal (old->state->known != NULL ? (const char *const *) old->state->known : none,
-                     view->state->known != NULL ? (const char *const *) view->state->known : none);
-  const BallastTrend *lead = view != NULL ? ballast_view_get_lead (view) : NULL;
+  GVariant *target = gtk_actionable_get_action_target_value (row);
+
+  return target != NULL ? g_variant_get_string (target, NULL) : NULL;
+}
+
+static void
+on_view_changed (Suspects *self, GParamSpec *property, BallastDocument *document)
+{
+  const BallastView *view = ballast_document_get_view (document);
+  g_autoptr (BallastView) old = g_steal_pointer (&self->view);
+  const BallastTrend *lead;
   GtkListBoxRow *row;
 
-  if (is_stale)
-    ballast_list_box_clear (list);
+  if (view == NULL || !ballast_view_draws (view, BALLAST_DRAWS_SERIES))
+    {
+      ballast_list_box_clear (self->list);
+      return;
+    }
 
-  g_object_set_data_full (G_OBJECT (list), "view", view != NULL ? ballast_view_ref (view) : NULL,
-                          (GDestroyNotify) ballast_view_unref);
-  if (view == NULL)
-    return;
-  if (is_stale)
-    add_rows (list, view);
+  self->view = ballast_view_ref (view);
+  if (old == NULL || old->series != view->series ||
+      ballast_view_state_compare (&(BallastViewState){ .known = old->state->known },
+                                  &(BallastViewState){ .known = view->state->known }) !=
+          BALLAST_STAGE_NONE)
+    {
+      ballast_list_box_clear (self->list);
+      add_rows (self);
+    }
 
-  gtk_list_box_unselect_all (list);
-  for (int i = 0; lead != NULL && (row = gtk_list_box_get_row_at_index (list, i)) != NULL; i++)
-    if (g_object_get_data (G_OBJECT (row), "trend") == lead)
-      gtk_list_box_select_row (list, row);
+  lead = ballast_view_get_lead (view);
+  gtk_list_box_unselect_all (self->list);
+  for (int i = 0; lead != NULL && (row = gtk_list_box_get_row_at_index (self->list, i)) != NULL;
+       i++)
+    if (g_strcmp0 (get_name (row), lead->name) == 0)
+      gtk_list_box_select_row (self->list, row);
+}
+
+/* The arrow keys select without activating. */
+static void
+follow_cursor (GtkWidget *list)
+{
+  GtkWidget *row = gtk_widget_get_focus_child (list);
+
+  if (row != NULL && get_name (row) != NULL)
+    gtk_widget_activate_action (row, "win.subject", "s", get_name (row));
+}
+
+static void
+free_suspects (gpointer data, GClosure *closure)
+{
+  g_clear_pointer (&((Suspects *) data)->view, ballast_view_unref);
+  g_free (data);
 }
 
 void
-ballast_suspect_list_follow_cursor (GtkListBox *list)
+ballast_suspect_list_bind (GtkListBox *list, BallastDocument *document, GActionMap *window)
 {
-  GtkWidget *row = gtk_widget_get_focus_child (GTK_WIDGET (list));
-  const BallastTrend *trend = row != NULL ? g_object_get_data (G_OBJECT (row), "trend") : NULL;
+  static const BallastAction actions[] = { { "ask-known", on_ask_known, "s", "view" }, { NULL } };
 
-  if (trend != NULL)
-    gtk_widget_activate_action (row, "win.subject", "s", trend->name);
+  ballast_add_actions (window, document, document, actions);
+  g_signal_connect_after (list, "move-cursor", G_CALLBACK (follow_cursor), NULL);
+  g_signal_connect_data (document, "notify::view", G_CALLBACK (on_view_changed),
+                         g_memdup2 (&(Suspects){ list }, sizeof (Suspects)), free_suspects,
+                         G_CONNECT_SWAPPED);
 }

@@ -2,16 +2,13 @@
 
 #include <gtk/gtk.h>
 
-#include "model/view/ballast-view.h"
+#include "app/window/document/ballast-document.h"
 
 G_BEGIN_DECLS
 
-/* Lists the suspects of @view's series, then what was cleared. @view may be NULL.
- * Its rows use the actions "win.subject" and "win.mark-known".
+/* While @document shows a trend, @list has its suspects and then what was cleared. Gives @window
+ * the action "ask-known", which takes a suspect's name.
  */
-void ballast_suspect_list_fill (GtkListBox *list, const BallastView *view);
-
-/* The arrow keys select without activating; this makes the chart follow. */
-void ballast_suspect_list_follow_cursor (GtkListBox *list);
+void ballast_suspect_list_bind (GtkListBox *list, BallastDocument *document, GActionMap *window);
 
 G_END_DECLS

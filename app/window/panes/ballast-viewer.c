@@ -2,9 +2,10 @@
 
 #include <glib/gi18n.h>
 
+#include "app/window/document/ballast-actions.h"
 #include "app/window/document/ballast-navigation.h"
 #include "app/window/document/ballast-trends.h"
-#include "app/window/document/ballast-view-actions.h"
+#include "app/window/panes/ballast-chips.h"
 #include "app/window/panes/ballast-choosers.h"
 #include "app/window/panes/ballast-code-chooser.h"
 #include "app/window/panes/ballast-compare-bar.h"
@@ -12,6 +13,7 @@
 #include "app/window/panes/ballast-side-titles.h"
 #include "app/window/panes/ballast-suspect-list.h"
 #include "app/window/panes/ballast-verdict-card.h"
+#include "model/base/ballast-observable.h"
 #include "model/words/ballast-labels.h"
 #include "model/words/ballast-view-words.h"
 #include "widgets/chart-view/ballast-canvas.h"
@@ -33,16 +35,13 @@ struct _BallastViewer
 
   BallastDocument *document;
   gboolean is_presenting;
-  BallastCompareBar *compare_bar;
-  GtkWidget *tree_button;
   GtkBox *side_titles;
   GtkButton *unchanged_button;
   GtkWidget *switcher; /* a button for each chart */
   GtkWidget *footer;
   GtkWidget *trend_hint;
-  GtkWidget *growth_button;
-  GtkMenuButton *code_button;       /* beside the legend */
-  GtkMenuButton *trend_code_button; /* where there is none */
+  GtkWidget *code_button;       /* beside the legend */
+  GtkWidget *trend_code_button; /* where there is none */
   GtkBox *verdict;
   GtkStack *lists;
   GtkListBox *suspects;
@@ -59,15 +58,6 @@ struct _BallastViewer
 };
 
 G_DEFINE_FINAL_TYPE (BallastViewer, ballast_viewer, GTK_TYPE_BOX)
-
-static gboolean
-offers_usage (BallastCapture *capture)
-{
-  guint n_groupings;
-
-  return g_str_equal (ballast_capture_get_groupings (capture, &n_groupings)->levels,
-                      BALLAST_GROUPING_USAGE);
-}
 
 static void
 update_notes (BallastViewer *self, const BallastView *view)
@@ -139,43 +129,42 @@ update_switcher (BallastViewer *self)
 }
 
 static void
-update_code_button (GtkMenuButton *button, const BallastView *view, gboolean is_wanted)
+update_controls (BallastViewer *self, const BallastView *view)
 {
-  gtk_widget_set_visible (GTK_WIDGET (button),
-                          is_wanted && ballast_capture_get_stacks (view->capture)->stacks.len > 1);
-  ballast_code_chooser_set_view (BALLAST_CODE_CHOOSER (gtk_menu_button_get_popover (button)), view);
+  gboolean draws_tree = ballast_view_draws_tree (view);
+  gboolean is_trend = ballast_view_draws (view, BALLAST_DRAWS_SERIES);
+  gboolean controls_tree = draws_tree && !self->is_presenting;
+  gboolean controls_trend = is_trend && !self->is_presenting;
+  gboolean has_stacks = ballast_capture_get_stacks (view->capture)->stacks.len > 1;
+  guint n_groupings;
+  const BallastGrouping *groupings = ballast_capture_get_groupings (view->capture, &n_groupings);
+
+  gtk_stack_set_visible_child_name (self->lists, is_trend ? "suspects" : "table");
+  gtk_widget_set_visible (self->footer, draws_tree);
+  gtk_widget_set_visible (GTK_WIDGET (self->lists), is_trend || !self->is_presenting);
+  gtk_widget_set_visible (self->trend_hint, controls_trend);
+  gtk_widget_set_visible (self->trend_code_button, controls_trend && has_stacks);
+  gtk_widget_set_visible (self->code_button, controls_tree && has_stacks);
+  gtk_widget_set_visible (GTK_WIDGET (self->grouping_button), controls_tree && n_groupings > 1);
+  gtk_widget_set_visible (self->weighing,
+                          controls_tree && view->comparison == NULL &&
+                              g_str_equal (groupings->levels, BALLAST_GROUPING_USAGE));
 }
 
 static void
 on_view_changed (BallastViewer *self)
 {
   const BallastView *view = ballast_document_get_view (self->document);
-  gboolean draws_tree = view != NULL && ballast_view_draws_tree (view);
   gboolean is_trend = view != NULL && ballast_view_draws (view, BALLAST_DRAWS_SERIES);
 
-  ballast_canvas_set_view (self->canvas, view);
-  ballast_suspect_list_fill (self->suspects, is_trend ? view : NULL);
   ballast_verdict_card_fill (self->verdict, is_trend && !self->is_presenting ? view : NULL);
   ballast_table_set_view (self->table, view);
   ballast_legend_bar_set_view (self->legend, view);
-  ballast_compare_bar_set_view (self->compare_bar, view);
   ballast_fill_side_titles (self->side_titles, self->document);
-  ballast_fill_grouping_chooser (self->grouping_button, view);
-  update_code_button (self->code_button, view, draws_tree && !self->is_presenting);
-  update_code_button (self->trend_code_button, view, is_trend && !self->is_presenting);
   if (view == NULL)
     return;
 
-  gtk_stack_set_visible_child_name (self->lists, is_trend ? "suspects" : "table");
-  gtk_widget_set_visible (self->footer, draws_tree);
-  gtk_widget_set_visible (GTK_WIDGET (self->lists), is_trend || !self->is_presenting);
-  gtk_widget_set_visible (self->trend_hint, is_trend && !self->is_presenting);
-  gtk_widget_set_visible (self->growth_button, is_trend && !self->is_presenting);
-  if (!draws_tree || self->is_presenting)
-    gtk_widget_set_visible (GTK_WIDGET (self->grouping_button), FALSE);
-  gtk_widget_set_visible (self->weighing, draws_tree && !self->is_presenting &&
-                                              view->comparison == NULL &&
-                                              offers_usage (view->capture));
+  update_controls (self, view);
   update_unchanged_button (self, view);
   ballast_breadcrumbs_fill (self->breadcrumbs, view, "win.zoom-to-depth");
   ballast_fill_chips (self->chips, view);
@@ -183,12 +172,9 @@ on_view_changed (BallastViewer *self)
 }
 
 static void
-on_selection_changed (BallastViewer *self, gboolean scroll_to_it)
+on_selection_changed (BallastViewer *self)
 {
-  ballast_canvas_set_selection (self->canvas, ballast_document_get_selection (self->document));
   ballast_table_set_selection (self->table, ballast_document_get_selection (self->document));
-  if (scroll_to_it)
-    ballast_canvas_reveal_selection (self->canvas);
 }
 
 static void
@@ -216,30 +202,8 @@ on_menu (BallastViewer *self, double x, double y, GtkWidget *widget)
 }
 
 static void
-on_painted (BallastViewer *self)
+on_escape (BallastViewer *self)
 {
-  g_signal_emit_by_name (self, "painted");
-}
-
-static void
-on_search_hidden (BallastViewer *self)
-{
-  gtk_widget_grab_focus (GTK_WIDGET (self));
-}
-
-static void
-on_search (GSimpleAction *action, GVariant *parameter, gpointer data)
-{
-  BallastViewer *self = data;
-
-  if (ballast_document_get_view (self->document) != NULL)
-    ballast_search_bar_open (self->search_bar);
-}
-
-static void
-on_escape (GSimpleAction *action, GVariant *parameter, gpointer data)
-{
-  BallastViewer *self = data;
   const BallastView *view = ballast_document_get_view (self->document);
 
   if (view == NULL)
@@ -262,9 +226,8 @@ on_escape (GSimpleAction *action, GVariant *parameter, gpointer data)
 }
 
 static void
-on_reset_zoom (GSimpleAction *action, GVariant *parameter, gpointer data)
+on_reset_zoom (BallastViewer *self)
 {
-  BallastViewer *self = data;
   const BallastView *view = ballast_document_get_view (self->document);
 
   if ((view != NULL && !ballast_view_draws_tree (view)) ||
@@ -275,18 +238,14 @@ on_reset_zoom (GSimpleAction *action, GVariant *parameter, gpointer data)
 }
 
 static void
-on_magnify (GSimpleAction *action, GVariant *parameter, gpointer data)
+on_magnify (BallastViewer *self, gboolean enlarges)
 {
-  gboolean enlarges = g_str_equal (g_action_get_name (G_ACTION (action)), "zoom-in");
-
-  ballast_canvas_magnify (BALLAST_VIEWER (data)->canvas,
-                          enlarges ? KEY_MAGNIFICATION : 1 / KEY_MAGNIFICATION);
+  ballast_canvas_magnify (self->canvas, enlarges ? KEY_MAGNIFICATION : 1 / KEY_MAGNIFICATION);
 }
 
 static void
-on_copy_name (GSimpleAction *action, GVariant *parameter, gpointer data)
+on_copy_name (BallastViewer *self)
 {
-  BallastViewer *self = data;
   BallastSelection selection = ballast_document_get_selection (self->document);
   g_autofree char *name = NULL;
 
@@ -300,51 +259,38 @@ on_copy_name (GSimpleAction *action, GVariant *parameter, gpointer data)
 }
 
 void
-ballast_viewer_bind (BallastViewer *self, BallastDocument *document, GActionMap *actions)
+ballast_viewer_bind (BallastViewer *self, GActionMap *window)
 {
-  static const GActionEntry entries[] = {
-    { "search", on_search },   { "escape", on_escape },    { "reset-zoom", on_reset_zoom },
-    { "zoom-in", on_magnify }, { "zoom-out", on_magnify }, { "copy-name", on_copy_name },
+  static const BallastAction actions[] = {
+    { "escape", on_escape },
+    { "reset-zoom", on_reset_zoom },
+    { "zoom-in", on_magnify, .detail = TRUE },
+    { "zoom-out", on_magnify, .detail = FALSE },
+    { "copy-name", on_copy_name },
+    { NULL },
   };
-  g_autoptr (GPropertyAction) as_tree =
-      g_property_action_new ("table-as-tree", self->table, "as-tree");
-  g_autoptr (GPropertyAction) unchanged =
-      g_property_action_new ("show-unchanged", self->table, "lists-unchanged");
+  static const BallastAction search[] = { { "search", ballast_search_bar_open, NULL, "view" },
+                                          { NULL } };
+  BallastDocument *document = self->document;
 
-  self->document = g_object_ref (document);
-  g_action_map_add_action (actions, G_ACTION (unchanged));
-  g_action_map_add_action_entries (actions, entries, G_N_ELEMENTS (entries), self);
-  g_action_map_add_action (actions, G_ACTION (as_tree));
-  g_signal_connect_object (document, "view-changed", G_CALLBACK (on_view_changed), self,
-                           G_CONNECT_SWAPPED);
-  g_signal_connect_object (document, "selection-changed", G_CALLBACK (on_selection_changed), self,
-                           G_CONNECT_SWAPPED);
-  g_signal_connect_object (document, "changed", G_CALLBACK (update_switcher), self,
-                           G_CONNECT_SWAPPED);
-  g_signal_connect_object (self->canvas, "painted", G_CALLBACK (on_painted), self,
-                           G_CONNECT_SWAPPED);
-  ballast_search_bar_bind (self->search_bar, document);
+  ballast_add_actions (window, self, NULL, actions);
+  ballast_add_actions (window, self->search_bar, document, search);
+  ballast_add_property_action (window, "table-as-tree", self->table, "as-tree");
+  ballast_add_property_action (window, "show-unchanged", self->table, "lists-unchanged");
+  ballast_bind_grouping_chooser (self->grouping_button, document);
+  ballast_suspect_list_bind (self->suspects, document, window);
+  g_signal_connect (self, "notify::presenting", G_CALLBACK (on_view_changed), NULL);
+  g_signal_connect_swapped (document, "notify::view", G_CALLBACK (on_view_changed), self);
+  g_signal_connect_swapped (document, "notify::selection", G_CALLBACK (on_selection_changed), self);
+  g_signal_connect_swapped (document, "changed", G_CALLBACK (update_switcher), self);
+  g_signal_connect_swapped (document, "reveal", G_CALLBACK (ballast_canvas_reveal_selection),
+                            self->canvas);
 }
 
-void
-ballast_viewer_set_presenting (BallastViewer *self, gboolean is_presenting)
+BallastCanvas *
+ballast_viewer_get_canvas (BallastViewer *self)
 {
-  self->is_presenting = is_presenting;
-  gtk_widget_set_visible (self->switcher, !is_presenting);
-  gtk_widget_set_visible (self->tree_button, !is_presenting);
-  on_view_changed (self);
-}
-
-gboolean
-ballast_viewer_is_current (BallastViewer *self)
-{
-  return ballast_canvas_is_current (self->canvas);
-}
-
-double
-ballast_viewer_get_magnification (BallastViewer *self)
-{
-  return ballast_canvas_get_scale (self->canvas);
+  return self->canvas;
 }
 
 static gboolean
@@ -354,24 +300,20 @@ ballast_viewer_grab_focus (GtkWidget *widget)
 }
 
 static void
-ballast_viewer_dispose (GObject *object)
-{
-  g_clear_object (&BALLAST_VIEWER (object)->document);
-
-  G_OBJECT_CLASS (ballast_viewer_parent_class)->dispose (object);
-}
-
-static void
 ballast_viewer_class_init (BallastViewerClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+  const BallastObservable properties[] = {
+    { "document", BALLAST_TYPE_DOCUMENT, offsetof (BallastViewer, document) },
+    { "presenting", G_TYPE_BOOLEAN, offsetof (BallastViewer, is_presenting) },
+    { NULL },
+  };
 
-  G_OBJECT_CLASS (klass)->dispose = ballast_viewer_dispose;
+  ballast_class_add_properties (klass, properties);
   widget_class->grab_focus = ballast_viewer_grab_focus;
-  g_signal_new ("painted", BALLAST_TYPE_VIEWER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
-                0);
 
   g_type_ensure (BALLAST_TYPE_CANVAS);
+  g_type_ensure (BALLAST_TYPE_CODE_CHOOSER);
   g_type_ensure (BALLAST_TYPE_COMPARE_BAR);
   g_type_ensure (BALLAST_TYPE_LEGEND_BAR);
   g_type_ensure (BALLAST_TYPE_SEARCH_BAR);
@@ -379,14 +321,11 @@ ballast_viewer_class_init (BallastViewerClass *klass)
   g_type_ensure (BALLAST_TYPE_WRAP_BOX);
   gtk_widget_class_set_template_from_resource (widget_class,
                                                "/io/github/ballast/Ballast/ui/viewer.ui");
-  gtk_widget_class_bind_template_child (widget_class, BallastViewer, compare_bar);
-  gtk_widget_class_bind_template_child (widget_class, BallastViewer, tree_button);
   gtk_widget_class_bind_template_child (widget_class, BallastViewer, side_titles);
   gtk_widget_class_bind_template_child (widget_class, BallastViewer, unchanged_button);
   gtk_widget_class_bind_template_child (widget_class, BallastViewer, switcher);
   gtk_widget_class_bind_template_child (widget_class, BallastViewer, footer);
   gtk_widget_class_bind_template_child (widget_class, BallastViewer, trend_hint);
-  gtk_widget_class_bind_template_child (widget_class, BallastViewer, growth_button);
   gtk_widget_class_bind_template_child (widget_class, BallastViewer, verdict);
   gtk_widget_class_bind_template_child (widget_class, BallastViewer, lists);
   gtk_widget_class_bind_template_child (widget_class, BallastViewer, suspects);
@@ -397,7 +336,6 @@ ballast_viewer_class_init (BallastViewerClass *klass)
   gtk_widget_class_bind_template_child (widget_class, BallastViewer, chips);
   gtk_widget_class_bind_template_child (widget_class, BallastViewer, canvas);
   gtk_widget_class_bind_template_child (widget_class, BallastViewer, legend);
-  g_type_ensure (BALLAST_TYPE_CODE_CHOOSER);
   gtk_widget_class_bind_template_child (widget_class, BallastViewer, code_button);
   gtk_widget_class_bind_template_child (widget_class, BallastViewer, trend_code_button);
   gtk_widget_class_bind_template_child (widget_class, BallastViewer, notes);
@@ -406,8 +344,7 @@ ballast_viewer_class_init (BallastViewerClass *klass)
   gtk_widget_class_bind_template_callback (widget_class, on_picked);
   gtk_widget_class_bind_template_callback (widget_class, on_activated);
   gtk_widget_class_bind_template_callback (widget_class, on_menu);
-  gtk_widget_class_bind_template_callback (widget_class, on_search_hidden);
-  gtk_widget_class_bind_template_callback (widget_class, ballast_suspect_list_follow_cursor);
+  gtk_widget_class_bind_template_callback (widget_class, ballast_viewer_grab_focus);
 }
 
 static void

@@ -1,6 +1,7 @@
 window_sources += files(
   'ballast-capture-card.c',
   'ballast-capture-list.c',
+  'ballast-chips.c',
   'ballast-choosers.c',
   'ballast-code-chooser.c',
   'ballast-compare-bar.c',

@@ -152,7 +152,7 @@ on_callout (BallastFindings *findings, const char *pin, const char *text)
 {
   BallastDocument *document = ballast_findings_get_document (findings);
   guint shown = ballast_findings_get_shown (findings);
-  BallastViewState *state = ballast_view_state_copy (ballast_document_get_state (document));
+  BallastViewState *state = ballast_document_dup_state (document);
 
   ballast_remarks_set (&state->callouts, pin, text[0] != '\0' ? text : NULL);
   ballast_findings_set_callouts (findings, shown, state->callouts);

@@ -354,8 +354,6 @@ ballast_findings_class_init (BallastFindingsClass *klass)
 
   ballast_class_add_properties (klass, properties);
   G_OBJECT_CLASS (klass)->finalize = ballast_findings_finalize;
-  g_signal_new ("changed", BALLAST_TYPE_FINDINGS, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                G_TYPE_NONE, 0);
   g_signal_new ("edited", BALLAST_TYPE_FINDINGS, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                 G_TYPE_NONE, 0);
 }

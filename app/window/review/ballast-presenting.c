@@ -61,7 +61,6 @@ on_present (Presenting *self, gboolean is_on, int detail, GtkWidget *window)
   ballast_action_set_state (window, "present", g_variant_new_boolean (is_on));
   g_object_set (window, "fullscreened", is_on, NULL);
   (is_on ? gtk_widget_add_css_class : gtk_widget_remove_css_class) (window, "presenting");
-  gtk_widget_set_visible (self->parts.header, !is_on);
   gtk_widget_set_visible (GTK_WIDGET (self->parts.caption), is_on);
   gtk_event_controller_set_propagation_phase (self->keys,
                                               is_on ? GTK_PHASE_CAPTURE : GTK_PHASE_NONE);
@@ -72,11 +71,10 @@ on_present (Presenting *self, gboolean is_on, int detail, GtkWidget *window)
       gtk_revealer_set_reveal_child (self->parts.sidebars[i], !is_on && self->were_revealed[i]);
     }
 
-  ballast_viewer_set_presenting (self->parts.viewer, is_on);
   if (is_on && ballast_findings_get_shown (self->parts.findings) == BALLAST_NONE)
     ballast_findings_show (self->parts.findings, 0);
   fill_caption (self);
-  gtk_widget_grab_focus (GTK_WIDGET (self->parts.viewer));
+  gtk_widget_grab_focus (self->parts.viewer);
 }
 
 /* Also gives @action its key while presenting, before the picture can scroll with it. */

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "app/window/panes/ballast-viewer.h"
+#include <gtk/gtk.h>
+
 #include "app/window/review/ballast-findings.h"
 
 G_BEGIN_DECLS
@@ -9,9 +10,8 @@ typedef struct
 {
   GtkApplicationWindow *window;
   BallastFindings *findings;
-  GtkWidget *header;
-  GtkBox *caption; /* empty; it takes the header's place */
-  BallastViewer *viewer;
+  GtkBox *caption; /* empty; the header and the viewer follow whether it is visible */
+  GtkWidget *viewer;
   GtkRevealer *sidebars[2];
 } BallastPresentedParts;
 

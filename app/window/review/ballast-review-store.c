@@ -468,7 +468,6 @@ ballast_review_store_finalize (GObject *object)
 static void
 ballast_review_store_class_init (BallastReviewStoreClass *klass)
 {
-  static const char *const signals[] = { "changed", "loaded" };
   const BallastObservable properties[] = {
     { "findings", BALLAST_TYPE_FINDINGS, offsetof (BallastReviewStore, findings),
       .set = set_findings },
@@ -480,9 +479,8 @@ ballast_review_store_class_init (BallastReviewStoreClass *klass)
   ballast_class_add_properties (klass, properties);
   G_OBJECT_CLASS (klass)->finalize = ballast_review_store_finalize;
 
-  for (guint i = 0; i < G_N_ELEMENTS (signals); i++)
-    g_signal_new (signals[i], BALLAST_TYPE_REVIEW_STORE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                  G_TYPE_NONE, 0);
+  g_signal_new ("loaded", BALLAST_TYPE_REVIEW_STORE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                G_TYPE_NONE, 0);
   g_signal_new ("saved", BALLAST_TYPE_REVIEW_STORE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                 G_TYPE_NONE, 1, G_TYPE_STRING);
   g_signal_new ("save-refused", BALLAST_TYPE_REVIEW_STORE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,

@@ -15,7 +15,7 @@ struct _BallastStatus
 
   BallastFindings *findings;
   BallastReviewStore *store;
-  BallastViewer *viewer;
+  BallastCanvas *canvas;
   gboolean is_ready;
 };
 
@@ -122,7 +122,7 @@ is_ready (BallastStatus *self)
 {
   BallastDocument *document = ballast_findings_get_document (self->findings);
 
-  return ballast_document_get_view (document) != NULL && ballast_viewer_is_current (self->viewer) &&
+  return ballast_document_get_view (document) != NULL && ballast_canvas_is_current (self->canvas) &&
          !ballast_document_is_busy (document) && !ballast_document_is_loading (document);
 }
 
@@ -149,7 +149,7 @@ dup_json (BallastStatus *self)
     add_view (json, view, ballast_document_get_selection (document));
 
   json_builder_add_double_value (json_builder_set_member_name (json, "magnification"),
-                                 ballast_viewer_get_magnification (self->viewer));
+                                 ballast_canvas_get_scale (self->canvas));
   json_builder_add_boolean_value (json_builder_set_member_name (json, "ready"), is_ready (self));
 
   root = json_builder_get_root (json_builder_end_object (json));
@@ -189,16 +189,16 @@ void
 ballast_add_status (GActionMap *map,
                     BallastFindings *findings,
                     BallastReviewStore *store,
-                    BallastViewer *viewer)
+                    BallastCanvas *canvas)
 {
   g_autoptr (BallastStatus) self = g_object_new (ballast_status_get_type (), NULL);
 
   self->findings = findings;
   self->store = store;
-  self->viewer = viewer;
+  self->canvas = canvas;
   g_signal_connect_object (ballast_findings_get_document (findings), "changed", G_CALLBACK (update),
                            self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (viewer, "painted", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (canvas, "painted", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
   ballast_add_property_action (map, "status", self, "json");
   ballast_add_property_action (map, "ready", self, "ready");
 }

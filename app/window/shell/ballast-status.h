@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/window/panes/ballast-viewer.h"
 #include "app/window/review/ballast-review-store.h"
+#include "widgets/chart-view/ballast-canvas.h"
 
 G_BEGIN_DECLS
 
@@ -12,6 +12,6 @@ G_BEGIN_DECLS
 void ballast_add_status (GActionMap *map,
                          BallastFindings *findings,
                          BallastReviewStore *store,
-                         BallastViewer *viewer);
+                         BallastCanvas *canvas);
 
 G_END_DECLS

@@ -39,7 +39,6 @@ struct _BallastWindow
   BallastReviewStore *store;
   guint spinner_timer;
 
-  GtkWidget *header;
   GtkBox *caption;
   GMenu *recent_menu;
   GtkMenuButton *metric_button;
@@ -118,15 +117,6 @@ on_content_changed (BallastWindow *self)
   gtk_stack_set_visible_child_name (self->outer_pages, has_content ? "captures" : "start");
   ballast_action_set_enabled (self, "present",
                               has_content || gtk_widget_get_visible (GTK_WIDGET (self->caption)));
-}
-
-static void
-on_view_changed (BallastWindow *self)
-{
-  const BallastView *view = ballast_document_get_view (self->document);
-
-  ballast_action_set_enabled (self, "search", view != NULL);
-  ballast_fill_metric_chooser (self->metric_button, view);
 }
 
 /* One review has one window, and two reviews are never mixed. */
@@ -233,7 +223,6 @@ ballast_window_class_init (BallastWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, BallastWindow, document);
   gtk_widget_class_bind_template_child (widget_class, BallastWindow, findings);
   gtk_widget_class_bind_template_child (widget_class, BallastWindow, store);
-  gtk_widget_class_bind_template_child (widget_class, BallastWindow, header);
   gtk_widget_class_bind_template_child (widget_class, BallastWindow, caption);
   gtk_widget_class_bind_template_child (widget_class, BallastWindow, finding_list);
   gtk_widget_class_bind_template_child (widget_class, BallastWindow, recent_menu);
@@ -249,7 +238,6 @@ ballast_window_class_init (BallastWindowClass *klass)
   gtk_widget_class_bind_template_callback (widget_class, on_page_changed);
   gtk_widget_class_bind_template_callback (widget_class, on_busy_changed);
   gtk_widget_class_bind_template_callback (widget_class, on_content_changed);
-  gtk_widget_class_bind_template_callback (widget_class, on_view_changed);
   gtk_widget_class_bind_template_callback (widget_class, on_review_found);
   gtk_widget_class_bind_template_callback (widget_class, ballast_toast_show);
   ballast_widget_class_bind_expressions (widget_class);
@@ -280,9 +268,8 @@ add_actions (BallastWindow *self)
   ballast_add_presenting (
       (BallastPresentedParts){ GTK_APPLICATION_WINDOW (self),
                                self->findings,
-                               self->header,
                                self->caption,
-                               self->viewer,
+                               GTK_WIDGET (self->viewer),
                                { self->captures_revealer, self->inspector_revealer } });
   ballast_add_shortcuts (GTK_WIDGET (self));
   ballast_guide_focus (GTK_WINDOW (self), GTK_WIDGET (self->viewer));
@@ -296,12 +283,13 @@ ballast_window_init (BallastWindow *self)
   add_actions (self);
   ballast_capture_list_bind (self->captures, self->document, G_ACTION_MAP (self));
   ballast_finding_list_bind (self->finding_list, self->findings);
-  ballast_viewer_bind (self->viewer, self->document, G_ACTION_MAP (self));
-  ballast_add_status (G_ACTION_MAP (self), self->findings, self->store, self->viewer);
+  ballast_viewer_bind (self->viewer, G_ACTION_MAP (self));
+  ballast_bind_metric_chooser (self->metric_button, self->document);
+  ballast_add_status (G_ACTION_MAP (self), self->findings, self->store,
+                      ballast_viewer_get_canvas (self->viewer));
   g_signal_connect_object (gtk_recent_manager_get_default (), "changed",
                            G_CALLBACK (fill_recent_menu), self, G_CONNECT_SWAPPED);
 
   fill_recent_menu (self);
-  on_view_changed (self);
   on_content_changed (self);
 }
