@@ -3,10 +3,41 @@
 #include "app/window/document/ballast-document-private.h"
 #include "model/base/ballast-observable.h"
 
+#define MAX_PLACES 200
+
+/* Takes @place, which replaces those ahead. */
+static void
+push (BallastDocument *self, BallastPlace place)
+{
+  if (self->places->len > 0)
+    g_array_set_size (self->places, self->position + 1);
+  if (self->places->len == MAX_PLACES)
+    g_array_remove_index (self->places, 0);
+
+  g_array_append_val (self->places, place);
+  self->position = self->places->len - 1;
+}
+
+/* The latest place, up to the present one, that shows @source alone; or NULL. */
+static const BallastPlace *
+find_alone (BallastDocument *self, BallastSource *source)
+{
+  for (guint i = self->places->len > 0 ? self->position + 1 : 0; i-- > 0;)
+    {
+      const BallastPlace *place = &g_array_index (self->places, BallastPlace, i);
+
+      if (place->sides[BALLAST_SIDE_A]->len == 0 && !place->is_series &&
+          ballast_place_get_main_source (place) == source)
+        return place;
+    }
+
+  return NULL;
+}
+
 void
 ballast_document_visit (BallastDocument *self, BallastPlace place)
 {
-  ballast_trail_push (&self->trail, place);
+  push (self, place);
   ballast_document_drop_foreign_view (self);
   ballast_document_request_view (self, BALLAST_NONE, FALSE);
 }
@@ -14,7 +45,7 @@ ballast_document_visit (BallastDocument *self, BallastPlace place)
 void
 ballast_document_show (BallastDocument *self, BallastSource *source)
 {
-  const BallastPlace *earlier = ballast_trail_find_alone (&self->trail, source);
+  const BallastPlace *earlier = find_alone (self, source);
   BallastPlace place;
 
   if (earlier != NULL && earlier == ballast_document_get_place (self))
@@ -58,7 +89,7 @@ ballast_document_compare (BallastDocument *self, GPtrArray *a, GPtrArray *b)
 
   /* A swap or a further run keeps the old picture until the new one comes, and the selection with
    * it. */
-  ballast_trail_push (&self->trail, ballast_place_copy (&(BallastPlace){ { a, b } }, state));
+  push (self, ballast_place_copy (&(BallastPlace){ { a, b } }, state));
   if (!was_comparing || b->len == 0)
     ballast_document_drop_foreign_view (self);
   ballast_document_request_view (self, BALLAST_NONE, FALSE);
@@ -99,7 +130,7 @@ ballast_document_apply_at_object (BallastDocument *self,
       only_picks (self, state))
     ballast_document_replace_state (self, state);
   else
-    ballast_trail_push (&self->trail, ballast_place_copy (place, state));
+    push (self, ballast_place_copy (place, state));
 
   ballast_document_request_view (self, object, select);
 }
@@ -113,7 +144,7 @@ ballast_document_apply (BallastDocument *self, BallastViewState *state)
 gboolean
 ballast_document_can_go (BallastDocument *self, int steps)
 {
-  return ballast_trail_can_go (&self->trail, steps);
+  return self->position + steps < self->places->len;
 }
 
 void
@@ -122,7 +153,7 @@ ballast_document_go (BallastDocument *self, int steps)
   if (!ballast_document_can_go (self, steps))
     return;
 
-  self->trail.position += steps;
+  self->position += steps;
   ballast_document_drop_foreign_view (self);
   ballast_document_request_view (self, BALLAST_NONE, FALSE);
 }
@@ -139,7 +170,12 @@ ballast_document_close (BallastDocument *self, BallastSource *source)
   if (!g_list_store_find (G_LIST_STORE (sources), source, &position))
     return;
 
-  ballast_trail_forget (&self->trail, source);
+  for (guint i = self->places->len; i-- > 0;)
+    if (ballast_place_has_source (&g_array_index (self->places, BallastPlace, i), source))
+      {
+        g_array_remove_index (self->places, i);
+        self->position -= i <= self->position && self->position > 0;
+      }
   ballast_workspace_remove (self->workspace, source);
 
   if (ballast_document_get_place (self) == NULL && n_sources > 1)
@@ -159,7 +195,8 @@ ballast_document_close (BallastDocument *self, BallastSource *source)
 void
 ballast_document_close_all (BallastDocument *self)
 {
-  ballast_trail_forget (&self->trail, NULL);
+  g_array_set_size (self->places, 0);
+  self->position = 0;
   ballast_workspace_remove (self->workspace, NULL);
   ballast_document_request_view (self, BALLAST_NONE, FALSE);
 }

@@ -2,7 +2,6 @@
 
 #include "app/window/document/ballast-document.h"
 #include "app/window/document/ballast-request.h"
-#include "app/window/document/ballast-trail.h"
 
 G_BEGIN_DECLS
 
@@ -13,7 +12,8 @@ struct _BallastDocument
   BallastWorkspace *workspace;
   guint sources_idle;
   gboolean shown_source_changed;
-  BallastTrail trail;
+  GArray *places; /* of BallastPlace: those that Back and Forward go through */
+  guint position;
   GCancellable *lifetime;
   guint n_pastes;
 

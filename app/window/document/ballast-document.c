@@ -11,7 +11,7 @@ G_DEFINE_FINAL_TYPE (BallastDocument, ballast_document, G_TYPE_OBJECT)
 const BallastPlace *
 ballast_document_get_place (BallastDocument *self)
 {
-  return ballast_trail_get_place (&self->trail);
+  return self->places->len > 0 ? &g_array_index (self->places, BallastPlace, self->position) : NULL;
 }
 
 GPtrArray *
@@ -41,7 +41,7 @@ ballast_document_is_settled (BallastDocument *self)
 void
 ballast_document_replace_state (BallastDocument *self, BallastViewState *state)
 {
-  BallastPlace *place = ballast_trail_get_place (&self->trail);
+  BallastPlace *place = &g_array_index (self->places, BallastPlace, self->position);
 
   ballast_view_state_unref (place->state);
   place->state = state;
@@ -366,7 +366,7 @@ ballast_document_finalize (GObject *object)
 
   ballast_selection_clear (self->selection);
   ballast_release_later (self->view, (GDestroyNotify) ballast_view_unref);
-  ballast_trail_clear (&self->trail);
+  g_array_unref (self->places);
   g_object_unref (self->lifetime);
   g_free (self->selection);
   g_free (self->error);
@@ -412,5 +412,6 @@ ballast_document_init (BallastDocument *self)
   self->lifetime = g_cancellable_new ();
   self->resolver = (BallastResolver){ self, on_resolved };
   self->selection = g_new0 (BallastSelection, 1);
-  ballast_trail_init (&self->trail);
+  self->places = g_array_new (FALSE, FALSE, sizeof (BallastPlace));
+  g_array_set_clear_func (self->places, (GDestroyNotify) ballast_place_clear);
 }

@@ -8,7 +8,6 @@ window_sources += files(
   'ballast-opening.c',
   'ballast-pairs.c',
   'ballast-request.c',
-  'ballast-trail.c',
   'ballast-trends.c',
   'ballast-view-actions.c',
 )

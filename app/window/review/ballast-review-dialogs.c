@@ -96,7 +96,7 @@ on_save_to (Dialogs *self, const char *path, int flags)
     on_failed (self, _ ("Could Not Save"),
                _ ("That review is open in another window. Close it, or choose another name."));
   else
-    ballast_review_store_save (self->store, file, flags);
+    ballast_review_store_save (self->store, file, flags, FALSE);
 }
 
 static void
@@ -109,7 +109,7 @@ on_save (Dialogs *self, int how)
 
   self->closes_once_saved = how == SAVE_AND_CLOSE;
   if (file != NULL && (self->closes_once_saved || how == SAVE))
-    ballast_review_store_save (self->store, file, 0);
+    ballast_review_store_save (self->store, file, 0, FALSE);
   else
     ballast_choose_file (self->window,
                          with_captures ? _ ("Save the Review with Its Captures")
@@ -175,10 +175,7 @@ on_save_anyway (Dialogs *self, int flag)
     return;
 
   self->closes_once_saved = self->closes_once_answered;
-  if (flag == 0)
-    ballast_review_store_save_beside (self->store, file, self->asked_flags);
-  else
-    ballast_review_store_save (self->store, file, self->asked_flags | flag);
+  ballast_review_store_save (self->store, file, self->asked_flags | flag, flag == 0);
 }
 
 static void

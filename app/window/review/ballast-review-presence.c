@@ -6,18 +6,6 @@
 
 typedef BallastReviewJob Job;
 
-static BallastReview *
-get_review (BallastReviewStore *self)
-{
-  return ballast_findings_get_review (self->findings);
-}
-
-static BallastDocument *
-get_document (BallastReviewStore *self)
-{
-  return ballast_findings_get_document (self->findings);
-}
-
 /* The job's copy takes the place of the window's. */
 static BallastReviewCapture *
 take_capture (BallastReviewStore *self, Job *job, guint index)
@@ -60,9 +48,9 @@ list_again (BallastReviewStore *self, BallastReviewCapture *capture, BallastSour
 
   if (ballast_source_get_capture (source) != NULL)
     ballast_text_set (&capture->label, label);
-  ballast_list_capture (get_document (self), capture);
+  ballast_list_capture (self->document, capture);
   if (ballast_source_get_capture (source) == NULL)
-    ballast_document_close (get_document (self), source);
+    ballast_document_close (self->document, source);
 }
 
 static void
@@ -77,7 +65,7 @@ finish_unpacking (BallastReviewStore *self, Job *job)
       const BallastReviewCapture *old = captures->pdata[i],
                                  *found = job->review->captures->pdata[i];
       BallastSource *source =
-          is_packed_from (old, job->file) ? ballast_find_reader (get_document (self), old) : NULL;
+          is_packed_from (old, job->file) ? ballast_find_reader (self->document, old) : NULL;
 
       if (source == NULL || found->presence != BALLAST_PRESENCE_SAME ||
           !ballast_review_capture_is_like (old, found) || g_strcmp0 (old->stamp, found->stamp) == 0)
@@ -185,13 +173,13 @@ finish_hashing (BallastReviewStore *self, Job *job)
 static void
 follow_sources (BallastReviewStore *self)
 {
-  GListModel *listed = ballast_document_get_sources (get_document (self));
+  GListModel *listed = ballast_document_get_sources (self->document);
   g_autoptr (GPtrArray) sources = g_ptr_array_new_with_free_func (g_object_unref);
   g_autoptr (BallastReview) loaded = ballast_review_new ();
 
   /* The picture comes first. */
-  if (self->is_hashing || ballast_document_is_loading (get_document (self)) ||
-      ballast_document_is_busy (get_document (self)))
+  if (self->is_hashing || ballast_document_is_loading (self->document) ||
+      ballast_document_is_busy (self->document))
     return;
 
   for (guint i = 0; i < g_list_model_get_n_items (listed); i++)
@@ -218,7 +206,7 @@ follow_sources (BallastReviewStore *self)
 void
 ballast_review_store_follow_sources (BallastReviewStore *self)
 {
-  g_signal_connect_object (get_document (self), "changed", G_CALLBACK (follow_sources), self,
+  g_signal_connect_object (self->document, "changed", G_CALLBACK (follow_sources), self,
                            G_CONNECT_SWAPPED);
 }
 
@@ -250,7 +238,7 @@ finish_relocating (BallastReviewStore *self, Job *job)
                                  *found = job->review->captures->pdata[i];
 
       if (old->presence == BALLAST_PRESENCE_MISSING && found->presence != BALLAST_PRESENCE_MISSING)
-        ballast_list_capture (get_document (self), take_capture (self, job, i));
+        ballast_list_capture (self->document, take_capture (self, job, i));
     }
 
   ballast_findings_follow_captures (self->findings, TRUE);
@@ -271,7 +259,7 @@ ballast_review_store_accept_changes (BallastReviewStore *self)
   for (guint i = 0; i < get_review (self)->captures->len; i++)
     {
       BallastReviewCapture *capture = get_review (self)->captures->pdata[i];
-      BallastSource *source = ballast_find_reader (get_document (self), capture);
+      BallastSource *source = ballast_find_reader (self->document, capture);
 
       if (capture->presence != BALLAST_PRESENCE_CHANGED)
         continue;

@@ -189,8 +189,10 @@ drop_unwanted_captures (BallastReview *review, BallastDocument *document)
     }
 }
 
-static void
-enter_sources (BallastReview *review, BallastDocument *document, gboolean with_loading)
+void
+ballast_review_enter_sources (BallastReview *review,
+                              BallastDocument *document,
+                              gboolean with_loading)
 {
   GListModel *sources = ballast_document_get_sources (document);
 
@@ -204,18 +206,12 @@ enter_sources (BallastReview *review, BallastDocument *document, gboolean with_l
     }
 }
 
-void
-ballast_review_enter_loaded (BallastReview *review, BallastDocument *document)
-{
-  enter_sources (review, document, FALSE);
-}
-
 BallastReview *
 ballast_review_dup_with (const BallastReview *review, BallastDocument *document)
 {
   BallastReview *copy = ballast_review_copy (review);
 
-  enter_sources (copy, document, TRUE);
+  ballast_review_enter_sources (copy, document, TRUE);
   drop_unwanted_captures (copy, document);
   ballast_view_state_set_settings (
       copy->settings, ballast_workspace_get_settings (ballast_document_get_workspace (document)));

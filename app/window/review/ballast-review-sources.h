@@ -17,8 +17,10 @@ BallastFinding *ballast_review_add_shown (BallastReview *review, BallastDocument
  */
 BallastReview *ballast_review_dup_with (const BallastReview *review, BallastDocument *document);
 
-/* Gives @review the captures that @document has loaded and it lacks. */
-void ballast_review_enter_loaded (BallastReview *review, BallastDocument *document);
+/* Gives @review the captures that @document has loaded, or @with_loading will, and it lacks. */
+void ballast_review_enter_sources (BallastReview *review,
+                                   BallastDocument *document,
+                                   gboolean with_loading);
 
 /* Appends what @source has loaded, with the hash that @known has for the same files. */
 BallastReviewCapture *ballast_review_add_source (BallastReview *review,

@@ -9,7 +9,8 @@ struct _BallastReviewStore
   GObject parent_instance;
 
   BallastFindings *findings;
-  GFile *opening; /* is being read, to be the review's file */
+  BallastDocument *document; /* of those */
+  GFile *opening;            /* is being read, to be the review's file */
   GFile *draft;
   guint revision;
   guint saved_revision;
@@ -23,6 +24,12 @@ struct _BallastReviewStore
   GQueue saves;
   gboolean is_hashing;
 };
+
+static inline BallastReview *
+get_review (BallastReviewStore *self)
+{
+  return ballast_findings_get_review (self->findings);
+}
 
 typedef struct BallastReviewJob BallastReviewJob;
 struct BallastReviewJob

@@ -54,7 +54,7 @@ ballast_review_store_queue (BallastReviewStore *self, Job job)
 
   job.revision = self->revision;
   job.hashes = self->hashes;
-  job.lifetime = ballast_document_get_lifetime (ballast_findings_get_document (self->findings));
+  job.lifetime = ballast_document_get_lifetime (self->document);
   self->n_jobs++;
   g_task_set_task_data (task, g_memdup2 (&job, sizeof job), free_job);
   g_thread_pool_push (worker, task, NULL);
@@ -107,16 +107,9 @@ ballast_list_drafts (void)
 }
 
 static BallastReview *
-get_review (BallastReviewStore *self)
-{
-  return ballast_findings_get_review (self->findings);
-}
-
-static BallastReview *
 dup_review (BallastReviewStore *self)
 {
-  return ballast_review_dup_with (get_review (self),
-                                  ballast_findings_get_document (self->findings));
+  return ballast_review_dup_with (get_review (self), self->document);
 }
 
 static void
@@ -302,31 +295,22 @@ start_next_save (BallastReviewStore *self)
     return;
 
   self->is_saving = TRUE;
-  ballast_review_enter_loaded (get_review (self), ballast_findings_get_document (self->findings));
+  ballast_review_enter_sources (get_review (self), self->document, FALSE);
   job->review = dup_review (self);
   ballast_review_store_queue (self, *job);
 }
 
-static void
-save (BallastReviewStore *self, GFile *file, BallastSaveFlags flags, gboolean keeps_both)
+void
+ballast_review_store_save (BallastReviewStore *self,
+                           GFile *file,
+                           BallastSaveFlags flags,
+                           gboolean keeps_both)
 {
   Job job = { write_review, finish_saving, g_object_ref (file), .flags = flags,
               .keeps_both = keeps_both };
 
   g_queue_push_tail (&self->saves, g_memdup2 (&job, sizeof job));
   start_next_save (self);
-}
-
-void
-ballast_review_store_save (BallastReviewStore *self, GFile *file, BallastSaveFlags flags)
-{
-  save (self, file, flags, FALSE);
-}
-
-void
-ballast_review_store_save_beside (BallastReviewStore *self, GFile *file, BallastSaveFlags flags)
-{
-  save (self, file, flags, TRUE);
 }
 
 static gboolean
@@ -385,7 +369,7 @@ finish_reopening (BallastReviewStore *self, Job *job)
     return;
 
   if (ballast_review_store_is_modified (self) || self->is_saving)
-    ballast_document_say (ballast_findings_get_document (self->findings),
+    ballast_document_say (self->document,
                           _ ("%s has changed on disk. Saving will ask which to keep."), name);
   else
     adopt (self, job);
@@ -430,8 +414,8 @@ ballast_review_store_is_modified (BallastReviewStore *self)
 {
   return self->revision != self->saved_revision &&
          (get_review (self)->file != NULL || ballast_findings_count (self->findings) > 0 ||
-          !ballast_list_is_empty (ballast_workspace_get_known (
-              ballast_document_get_workspace (ballast_findings_get_document (self->findings)))));
+          !ballast_list_is_empty (
+              ballast_workspace_get_known (ballast_document_get_workspace (self->document))));
 }
 
 gboolean
@@ -448,11 +432,11 @@ set_findings (BallastReviewStore *self, BallastFindings *findings)
   g_autofree char *name = g_strconcat (id, BALLAST_REVIEW_SUFFIX, NULL);
 
   self->findings = g_object_ref (findings);
+  self->document = ballast_findings_get_document (findings);
   self->draft = g_file_get_child (drafts, name);
   g_signal_connect_object (findings, "edited", G_CALLBACK (on_edited), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (
-      ballast_document_get_workspace (ballast_findings_get_document (findings)), "annotated",
-      G_CALLBACK (on_edited), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (ballast_document_get_workspace (self->document), "annotated",
+                           G_CALLBACK (on_edited), self, G_CONNECT_SWAPPED);
 }
 
 static void

@@ -32,11 +32,11 @@ gboolean ballast_review_store_has_file (BallastReviewStore *self, GFile *file);
 /* A store that is not vacant takes up what has changed in its own file, unless it is modified. */
 void ballast_review_store_open (BallastReviewStore *self, GFile *file);
 
-void ballast_review_store_save (BallastReviewStore *self, GFile *file, BallastSaveFlags flags);
-
-/* The same under the next free name beside @file. */
-void
-ballast_review_store_save_beside (BallastReviewStore *self, GFile *file, BallastSaveFlags flags);
+/* If it @keeps_both, under the next free name beside @file. */
+void ballast_review_store_save (BallastReviewStore *self,
+                                GFile *file,
+                                BallastSaveFlags flags,
+                                gboolean keeps_both);
 
 /* Gives up the unsaved findings. */
 void ballast_review_store_discard (BallastReviewStore *self);
