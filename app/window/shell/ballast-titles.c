@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "app/workspace/ballast-place.h"
+#include "app/window/document/ballast-document.h"
 
 static char *
 dup_title (gpointer window, const BallastPlace *place)
@@ -23,12 +23,15 @@ dup_title (gpointer window, const BallastPlace *place)
   return g_strdup (label);
 }
 
-static char *
-dup_window_title (gpointer window, const BallastPlace *place)
+/* Not a binding, since GTK 4.8 warns on disposing of a template that is bound itself. */
+static void
+set_window_title (GtkWindow *window, GParamSpec *property, BallastDocument *document)
 {
+  const BallastPlace *place = ballast_document_get_place (document);
   g_autofree char *title = dup_title (window, place);
+  g_autofree char *full = g_strdup_printf (_ ("%s – Ballast"), title);
 
-  return place != NULL ? g_strdup_printf (_ ("%s – Ballast"), title) : g_steal_pointer (&title);
+  gtk_window_set_title (window, place != NULL ? full : title);
 }
 
 static char *
@@ -78,7 +81,7 @@ void
 ballast_widget_class_bind_titles (GtkWidgetClass *widget_class)
 {
   gtk_widget_class_bind_template_callback (widget_class, dup_title);
-  gtk_widget_class_bind_template_callback (widget_class, dup_window_title);
+  gtk_widget_class_bind_template_callback (widget_class, set_window_title);
   gtk_widget_class_bind_template_callback (widget_class, dup_subtitle);
   gtk_widget_class_bind_template_callback (widget_class, dup_page_title);
   gtk_widget_class_bind_template_callback (widget_class, dup_review_name);
