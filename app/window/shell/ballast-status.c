@@ -8,7 +8,6 @@
 
 G_DECLARE_FINAL_TYPE (BallastStatus, ballast_status, BALLAST, STATUS, GObject)
 
-/* It borrows all three from its window. */
 struct _BallastStatus
 {
   GObject parent_instance;
@@ -172,6 +171,9 @@ static void
 ballast_status_class_init (BallastStatusClass *klass)
 {
   const BallastObservable properties[] = {
+    { "findings", BALLAST_TYPE_FINDINGS, offsetof (BallastStatus, findings) },
+    { "store", BALLAST_TYPE_REVIEW_STORE, offsetof (BallastStatus, store) },
+    { "canvas", BALLAST_TYPE_CANVAS, offsetof (BallastStatus, canvas) },
     { "json", G_TYPE_STRING, .dup = dup_json, .set = ignore },
     { "ready", G_TYPE_BOOLEAN, offsetof (BallastStatus, is_ready) },
     { NULL },
@@ -191,11 +193,9 @@ ballast_add_status (GActionMap *map,
                     BallastReviewStore *store,
                     BallastCanvas *canvas)
 {
-  g_autoptr (BallastStatus) self = g_object_new (ballast_status_get_type (), NULL);
+  g_autoptr (BallastStatus) self = g_object_new (ballast_status_get_type (), "findings", findings,
+                                                 "store", store, "canvas", canvas, NULL);
 
-  self->findings = findings;
-  self->store = store;
-  self->canvas = canvas;
   g_signal_connect_object (ballast_findings_get_document (findings), "changed", G_CALLBACK (update),
                            self, G_CONNECT_SWAPPED);
   g_signal_connect_object (canvas, "painted", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
