@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/base/ballast-array.h"
-#include "model/graph/ballast-references.h"
+#include "model/graph/ballast-graph-parts.h"
 
 G_BEGIN_DECLS
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/graph/ballast-references.h"
+#include "model/graph/ballast-graph-parts.h"
 
 G_BEGIN_DECLS
 
