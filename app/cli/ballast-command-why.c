@@ -34,7 +34,7 @@ static void
 add_json_object (JsonBuilder *json, BallastCapture *capture, BallastObjectId object)
 {
   BallastGraph *graph = ballast_capture_get_graph (capture);
-  const BallastObject *block = &ballast_graph_get_objects (graph)[object];
+  const BallastObject *block = &graph->objects[object];
   g_autoptr (BallastOwners) owners = ballast_owners_new (capture, object);
   g_autofree char *closing_field = ballast_owners_dup_closing_field (owners, capture);
   guint32 n_holders, n_held;
@@ -199,7 +199,7 @@ append_text (GString *text, BallastCapture *capture, const BallastWhy *why, guin
             why->id.text[0] != '\0' ? ballast_format_bytes (why->size).text : NULL);
   if (why->object != BALLAST_NONE)
     {
-      const BallastObject *block = &ballast_graph_get_objects (graph)[why->object];
+      const BallastObject *block = &graph->objects[why->object];
 
       if (ballast_capture_has_usage (capture))
         add_fact (&table, _ ("Usage"),

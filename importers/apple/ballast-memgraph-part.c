@@ -87,14 +87,13 @@ void
 ballast_memgraph_part_copy_graph (BallastMemgraphPart *self)
 {
   BallastGraph *from = ballast_capture_get_graph (self->capture);
-  guint32 n_objects = ballast_graph_get_n_objects (from);
   g_autoptr (BallastGraphBuilder) graph = ballast_graph_builder_new (self->builder, BALLAST_ID_HEX);
-  g_autofree BallastObjectId *copies = g_new0 (BallastObjectId, n_objects);
+  g_autofree BallastObjectId *copies = g_new0 (BallastObjectId, from->n_objects);
 
   /* "(unrooted)" is left out, since finishing makes it anew. */
-  for (BallastObjectId id = 1; id < n_objects; id++)
+  for (BallastObjectId id = 1; id < from->n_objects; id++)
     {
-      BallastObject object = ballast_graph_get_objects (from)[id];
+      BallastObject object = from->objects[id];
 
       if (object.flags & BALLAST_OBJECT_SYNTHETIC)
         continue;
@@ -106,7 +105,7 @@ ballast_memgraph_part_copy_graph (BallastMemgraphPart *self)
       copies[id] = ballast_graph_builder_append (graph, object);
     }
 
-  for (BallastObjectId id = 0; id < n_objects; id++)
+  for (BallastObjectId id = 0; id < from->n_objects; id++)
     {
       guint32 n_edges;
       const BallastEdge *edges = ballast_graph_get_held (from, id, &n_edges);

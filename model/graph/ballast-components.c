@@ -11,7 +11,7 @@ typedef struct
 
 typedef struct
 {
-  const BallastReferences *graph;
+  const BallastGraph *graph;
   BallastComponents *components;
   BALLAST_ARRAY (Visit) visits;
 
@@ -37,11 +37,9 @@ begin_visit (Search *self, BallastObjectId object)
 static gboolean
 add_edges (Search *self, guint32 component, BallastObjectId member)
 {
-  const BallastAdjacency *held = &self->graph->held;
-
-  for (guint32 i = held->starts[member]; i < held->starts[member + 1]; i++)
+  BALLAST_FOR_EACH_EDGE (edge, &self->graph->held, member)
     {
-      guint32 target = self->components->of_object[held->edges[i].object];
+      guint32 target = self->components->of_object[edge->object];
 
       if (target == component || self->last_holder[target] == component)
         continue;
@@ -127,7 +125,7 @@ fold_trees (BallastComponents *self, const guint8 *n_holders)
 }
 
 gboolean
-ballast_components_find (BallastComponents *self, const BallastReferences *graph)
+ballast_components_find (BallastComponents *self, const BallastGraph *graph)
 {
   g_autofree guint32 *places = g_try_new0 (guint32, graph->n_objects);
   g_autofree guint32 *last_holder = g_try_new0 (guint32, graph->n_objects);

@@ -21,7 +21,7 @@ typedef struct
 } BallastComponents;
 
 /* Start it zeroed, and clear it either way. FALSE when out of memory. */
-gboolean ballast_components_find (BallastComponents *self, const BallastReferences *graph);
+gboolean ballast_components_find (BallastComponents *self, const BallastGraph *graph);
 void ballast_components_clear (BallastComponents *self);
 
 G_END_DECLS

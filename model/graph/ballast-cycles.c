@@ -14,7 +14,6 @@ typedef struct
 typedef struct
 {
   BallastGraph *graph;
-  const BallastObject *objects;
   Engine engine;
   BallastObjectId start;
   BallastObjectId *queue;
@@ -38,7 +37,7 @@ find_engine (BallastCapture *capture)
 static gboolean
 is_followed (const Search *self, BallastEdge edge)
 {
-  const BallastObject *object = &self->objects[edge.object];
+  const BallastObject *object = &self->graph->objects[edge.object];
 
   return edge.object != BALLAST_OBJECT_ROOT && edge.label != self->engine.prototype &&
          object->type != self->engine.shape && object->type != self->engine.code &&
@@ -73,10 +72,7 @@ find_ways_back (Search *self)
 static void
 find_way_to_itself (Search *self)
 {
-  guint32 n_edges;
-  const BallastEdge *edge = ballast_graph_get_held (self->graph, self->start, &n_edges);
-
-  for (; n_edges-- > 0; edge++)
+  BALLAST_FOR_EACH_EDGE (edge, &self->graph->held, self->start)
     if (edge->object == self->start && is_followed (self, *edge))
       {
         self->ways_back[self->start] = *edge;
@@ -92,29 +88,22 @@ mark_members (Search *self, guint8 *members)
   members[self->start] = TRUE;
   self->queue[n_queued++] = self->start;
   for (guint32 next = 0; next < n_queued; next++)
-    {
-      guint32 n_edges;
-      const BallastEdge *edge = ballast_graph_get_held (self->graph, self->queue[next], &n_edges);
-
-      for (; n_edges-- > 0; edge++)
-        if (!members[edge->object] && self->ways_back[edge->object].object != BALLAST_OBJECT_ROOT &&
-            is_followed (self, *edge))
-          {
-            members[edge->object] = TRUE;
-            self->queue[n_queued++] = edge->object;
-          }
-    }
+    BALLAST_FOR_EACH_EDGE (edge, &self->graph->held, self->queue[next])
+      if (!members[edge->object] && self->ways_back[edge->object].object != BALLAST_OBJECT_ROOT &&
+          is_followed (self, *edge))
+        {
+          members[edge->object] = TRUE;
+          self->queue[n_queued++] = edge->object;
+        }
 }
 
 GArray *
 ballast_cycle_find (BallastCapture *capture, BallastObjectId object, guint8 *members)
 {
   BallastGraph *graph = ballast_capture_get_graph (capture);
-  g_autofree BallastObjectId *queue = g_new (BallastObjectId, ballast_graph_get_n_objects (graph));
-  g_autofree BallastEdge *ways_back = g_new0 (BallastEdge, ballast_graph_get_n_objects (graph));
-  Search search = {
-    graph, ballast_graph_get_objects (graph), find_engine (capture), object, queue, ways_back
-  };
+  g_autofree BallastObjectId *queue = g_new (BallastObjectId, graph->n_objects);
+  g_autofree BallastEdge *ways_back = g_new0 (BallastEdge, graph->n_objects);
+  Search search = { graph, find_engine (capture), object, queue, ways_back };
   GArray *cycle = g_array_new (FALSE, FALSE, sizeof (BallastEdge));
   BallastEdge step = { object };
 
@@ -139,7 +128,7 @@ ballast_cycle_find (BallastCapture *capture, BallastObjectId object, guint8 *mem
 static gboolean
 is_container (BallastCapture *capture, BallastObjectId object)
 {
-  const BallastObject *objects = ballast_graph_get_objects (ballast_capture_get_graph (capture));
+  const BallastObject *objects = ballast_capture_get_graph (capture)->objects;
 
   return ballast_is_container (ballast_capture_get_string (capture, objects[object].class_name));
 }
@@ -148,11 +137,7 @@ is_container (BallastCapture *capture, BallastObjectId object)
 static gboolean
 retains_itself (BallastCapture *capture, BallastObjectId object)
 {
-  guint32 n_edges;
-  const BallastEdge *edge =
-      ballast_graph_get_held (ballast_capture_get_graph (capture), object, &n_edges);
-
-  for (; n_edges-- > 0; edge++)
+  BALLAST_FOR_EACH_EDGE (edge, &ballast_capture_get_graph (capture)->held, object)
     if (edge->object == object)
       return !is_container (capture, object);
 
@@ -163,21 +148,18 @@ BallastCycles
 ballast_count_cycles (BallastCapture *capture, BallastObjectFlags mask, BallastObjectFlags flags)
 {
   BallastGraph *graph = ballast_capture_get_graph (capture);
-  const BallastObject *objects = ballast_graph_get_objects (graph);
   const gint64 *retained = ballast_graph_get_retained (graph);
   BallastCycles self = { .largest = BALLAST_NONE };
   BallastComponents components = { 0 };
-  guint32 n = ballast_components_find (&components, ballast_graph_get_references (graph))
-                  ? ballast_graph_get_n_objects (graph)
-                  : 0;
+  guint32 n = ballast_components_find (&components, graph) ? graph->n_objects : 0;
   const guint32 *component = components.of_object;
   g_autofree guint32 *n_members = g_new0 (guint32, components.sizes.len + 1);
 
   for (BallastObjectId id = 0; id < n; id++)
-    if ((objects[id].flags & mask) == flags)
+    if ((graph->objects[id].flags & mask) == flags)
       self.n_cycles += ++n_members[component[id]] == 2;
   for (BallastObjectId id = 0; id < n; id++)
-    if ((objects[id].flags & mask) == flags &&
+    if ((graph->objects[id].flags & mask) == flags &&
         (n_members[component[id]] > 1 || retains_itself (capture, id)))
       {
         self.n_cycles += n_members[component[id]] == 1;

@@ -8,7 +8,7 @@
 
 typedef struct
 {
-  const BallastReferences *graph;
+  const BallastGraph *graph;
   guint32 *vertex_of; /* by object; every other array is by vertex */
   BallastObjectId *object_of;
   guint32 *ancestor; /* the parent in the search, until compression raises it */
@@ -91,7 +91,7 @@ number_vertices (Search *self)
 static gboolean
 list_late_holders (Search *self)
 {
-  const BallastReferences *graph = self->graph;
+  const BallastGraph *graph = self->graph;
 
   ballast_counts_to_ends (self->late_starts, graph->n_objects);
   self->late_holders = g_try_new (guint32, MAX (self->late_starts[graph->n_objects], 1));
@@ -181,7 +181,7 @@ find_dominators (Search *self)
 static gboolean
 store_results (Search *self, BallastObjectId **out_dominators, gint64 **out_retained)
 {
-  const BallastReferences *graph = self->graph;
+  const BallastGraph *graph = self->graph;
   BallastObjectId *dominators;
   gint64 *retained;
 
@@ -211,9 +211,7 @@ store_results (Search *self, BallastObjectId **out_dominators, gint64 **out_reta
 }
 
 gboolean
-ballast_find_dominators (const BallastReferences *graph,
-                         BallastObjectId **dominators,
-                         gint64 **retained)
+ballast_find_dominators (const BallastGraph *graph, BallastObjectId **dominators, gint64 **retained)
 {
   g_auto (Search) search = {
     .graph = graph,

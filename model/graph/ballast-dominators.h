@@ -5,7 +5,7 @@
 G_BEGIN_DECLS
 
 /* By object: its immediate dominator, and the bytes that it retains. FALSE when out of memory. */
-gboolean ballast_find_dominators (const BallastReferences *graph,
+gboolean ballast_find_dominators (const BallastGraph *graph,
                                   BallastObjectId **dominators,
                                   gint64 **retained);
 

@@ -3,7 +3,6 @@
 #include "model/base/ballast-array.h"
 #include "model/base/ballast-index.h"
 #include "model/graph/ballast-graph-builder.h"
-#include "model/graph/ballast-graph-private.h"
 
 #define N_RECENT 4096
 #define PREFETCH_DISTANCE 16
@@ -367,10 +366,10 @@ ballast_graph_builder_finish (BallastGraphBuilder *self)
 
   graph = g_object_new (BALLAST_TYPE_GRAPH, NULL);
   graph->id_style = self->id_style;
-  graph->references.n_objects = self->objects.len;
-  graph->references.objects = g_steal_pointer (&self->objects.items);
-  graph->references.held.starts = g_steal_pointer (&self->starts);
-  graph->references.held.edges = g_steal_pointer (&self->edges.items);
+  graph->n_objects = self->objects.len;
+  graph->objects = g_steal_pointer (&self->objects.items);
+  graph->held.starts = g_steal_pointer (&self->starts);
+  graph->held.edges = g_steal_pointer (&self->edges.items);
   graph->code_names = self->code_names;
   self->code_names.names = NULL;
   ballast_builder_take_graph (self->builder, graph);

@@ -1,4 +1,4 @@
-/* The plain arrays of a graph, which its algorithms work on. */
+/* What a graph is made of. */
 
 #pragma once
 
@@ -52,12 +52,63 @@ typedef struct
   BallastEdge *edges;
 } BallastAdjacency;
 
+#define BALLAST_FOR_EACH_EDGE(edge, adjacency, object)                                             \
+  for (const BallastEdge *edge = (adjacency)->edges + (adjacency)->starts[object],                 \
+                         *edge##_end = (adjacency)->edges + (adjacency)->starts[(object) + 1];     \
+       (edge) < edge##_end; (edge)++)
+
+/* Labels that the file shows to be spelled by the program's code. */
 typedef struct
 {
+  BallastStringId *names;
+  guint32 n_names;
+  gboolean are_all; /* the file has the code, so that a label that is missing here is data */
+} BallastCodeNames;
+
+typedef enum
+{
+  BALLAST_ID_DECIMAL,
+  BALLAST_ID_HEX,
+} BallastIdStyle;
+
+/* What is worked out on first use. */
+typedef enum
+{
+  BALLAST_GRAPH_HOLDERS,
+  BALLAST_GRAPH_PATHS,
+  BALLAST_GRAPH_DOMINATORS, /* and the retained sizes */
+  BALLAST_GRAPH_USAGE,
+  BALLAST_GRAPH_N_PARTS,
+} BallastGraphPart;
+
+typedef struct _BallastUsage BallastUsage;
+
+#define BALLAST_TYPE_GRAPH (ballast_graph_get_type ())
+
+/* Blocks and the references between them. Texts are ids in the capture's
+ * strings. Any thread may use it: what is worked out on demand is locked.
+ */
+G_DECLARE_FINAL_TYPE (BallastGraph, ballast_graph, BALLAST, GRAPH, GObject)
+
+struct _BallastGraph
+{
+  GObject parent_instance;
+
   guint32 n_objects;
   BallastObject *objects;
-  BallastAdjacency held;
-} BallastReferences;
+  BallastAdjacency held; /* an edge for each reference, so an object may come several times */
+  BallastIdStyle id_style;
+  BallastCodeNames code_names;
+
+  /* The rest is for ballast-graph.c. Each part has a lock, so a slow one keeps no other waiting. */
+  GMutex locks[BALLAST_GRAPH_N_PARTS];
+  gint is_prepared[BALLAST_GRAPH_N_PARTS];
+  BallastAdjacency holders;
+  BallastObjectId *nearest_holders;
+  BallastObjectId *dominators;
+  gint64 *retained;
+  BallastUsage *usage;
+};
 
 /* The middle of a counting sort: turns @n counts into the ends of their runs, and sets
  * counts[n] to the total. Placing each item at --counts[key] then leaves the starts.

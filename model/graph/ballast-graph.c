@@ -1,8 +1,10 @@
+#include "model/graph/ballast-graph.h"
+
 #include <glib/gi18n.h>
 
 #include "model/base/ballast-error.h"
 #include "model/graph/ballast-dominators.h"
-#include "model/graph/ballast-graph-private.h"
+#include "model/graph/ballast-usage.h"
 
 G_DEFINE_FINAL_TYPE (BallastGraph, ballast_graph, G_TYPE_OBJECT)
 
@@ -14,10 +16,10 @@ ballast_graph_finalize (GObject *object)
   for (guint i = 0; i < BALLAST_GRAPH_N_PARTS; i++)
     g_mutex_clear (&self->locks[i]);
 
-  g_free (self->references.objects);
+  g_free (self->objects);
   g_free (self->code_names.names);
-  g_free (self->references.held.starts);
-  g_free (self->references.held.edges);
+  g_free (self->held.starts);
+  g_free (self->held.edges);
   g_free (self->holders.starts);
   g_free (self->holders.edges);
   g_free (self->nearest_holders);
@@ -44,9 +46,9 @@ ballast_graph_init (BallastGraph *self)
 static gboolean
 find_holders (BallastGraph *self)
 {
-  const BallastAdjacency *held = &self->references.held;
-  guint32 n_edges = held->starts[self->references.n_objects];
-  g_autofree guint32 *starts = g_try_new0 (guint32, (gsize) self->references.n_objects + 1);
+  const BallastAdjacency *held = &self->held;
+  guint32 n_edges = held->starts[self->n_objects];
+  g_autofree guint32 *starts = g_try_new0 (guint32, (gsize) self->n_objects + 1);
   g_autofree BallastEdge *edges = g_try_new (BallastEdge, MAX (n_edges, 1));
 
   if (starts == NULL || edges == NULL)
@@ -54,9 +56,9 @@ find_holders (BallastGraph *self)
 
   for (guint32 i = 0; i < n_edges; i++)
     starts[held->edges[i].object]++;
-  ballast_counts_to_ends (starts, self->references.n_objects);
+  ballast_counts_to_ends (starts, self->n_objects);
 
-  for (BallastObjectId holder = self->references.n_objects; holder-- > 0;)
+  for (BallastObjectId holder = self->n_objects; holder-- > 0;)
     for (guint32 i = held->starts[holder + 1]; i-- > held->starts[holder];)
       edges[--starts[held->edges[i].object]] = (BallastEdge){ holder, held->edges[i].label };
 
@@ -69,8 +71,8 @@ find_holders (BallastGraph *self)
 static gboolean
 keeps_alive (const BallastGraph *self, BallastObjectId holder, BallastObjectId held)
 {
-  return (self->references.objects[holder].flags & BALLAST_OBJECT_UNROOTED) == 0 ||
-         (self->references.objects[held].flags & BALLAST_OBJECT_UNROOTED) != 0;
+  return (self->objects[holder].flags & BALLAST_OBJECT_UNROOTED) == 0 ||
+         (self->objects[held].flags & BALLAST_OBJECT_UNROOTED) != 0;
 }
 
 /* Breadth first from the roots that have none of the flags @left_out, to all not yet reached. */
@@ -84,35 +86,26 @@ search_from_roots (BallastGraph *self,
 
   queue[n_queued++] = BALLAST_OBJECT_ROOT;
   for (guint32 next = 0; next < n_queued; next++)
-    {
-      BallastObjectId holder = queue[next];
-
-      for (guint32 i = self->references.held.starts[holder];
-           i < self->references.held.starts[holder + 1]; i++)
+    BALLAST_FOR_EACH_EDGE (edge, &self->held, queue[next])
+      if (nearest[edge->object] == BALLAST_NONE &&
+          (self->objects[edge->object].flags & left_out) == 0 &&
+          keeps_alive (self, queue[next], edge->object))
         {
-          BallastObjectId held = self->references.held.edges[i].object;
-
-          if (nearest[held] == BALLAST_NONE &&
-              (self->references.objects[held].flags & left_out) == 0 &&
-              keeps_alive (self, holder, held))
-            {
-              nearest[held] = holder;
-              queue[n_queued++] = held;
-            }
+          nearest[edge->object] = queue[next];
+          queue[n_queued++] = edge->object;
         }
-    }
 }
 
 static gboolean
 find_nearest_holders (BallastGraph *self)
 {
-  g_autofree BallastObjectId *nearest = g_try_new (BallastObjectId, self->references.n_objects);
-  g_autofree BallastObjectId *queue = g_try_new (BallastObjectId, self->references.n_objects);
+  g_autofree BallastObjectId *nearest = g_try_new (BallastObjectId, self->n_objects);
+  g_autofree BallastObjectId *queue = g_try_new (BallastObjectId, self->n_objects);
 
   if (nearest == NULL || queue == NULL)
     return FALSE;
 
-  for (BallastObjectId object = 0; object < self->references.n_objects; object++)
+  for (BallastObjectId object = 0; object < self->n_objects; object++)
     nearest[object] = BALLAST_NONE;
 
   search_from_roots (self, nearest, queue, BALLAST_OBJECT_LAST_RESORT);
@@ -124,13 +117,13 @@ find_nearest_holders (BallastGraph *self)
 static gboolean
 find_dominators (BallastGraph *self)
 {
-  return ballast_find_dominators (&self->references, &self->dominators, &self->retained);
+  return ballast_find_dominators (self, &self->dominators, &self->retained);
 }
 
 static gboolean
 plan_usage (BallastGraph *self)
 {
-  self->usage = ballast_usage_new (&self->references);
+  self->usage = ballast_usage_new (self);
   return self->usage != NULL;
 }
 
@@ -164,31 +157,7 @@ static void
 require (BallastGraph *self, BallastGraphPart part)
 {
   if (!ballast_graph_prepare (self, part, NULL))
-    g_error ("No memory to follow the references of %u objects", self->references.n_objects);
-}
-
-const BallastReferences *
-ballast_graph_get_references (BallastGraph *self)
-{
-  return &self->references;
-}
-
-guint32
-ballast_graph_get_n_objects (BallastGraph *self)
-{
-  return self->references.n_objects;
-}
-
-const BallastObject *
-ballast_graph_get_objects (BallastGraph *self)
-{
-  return self->references.objects;
-}
-
-const BallastCodeNames *
-ballast_graph_get_code_names (BallastGraph *self)
-{
-  return &self->code_names;
+    g_error ("No memory to follow the references of %u objects", self->n_objects);
 }
 
 BallastObjectName
@@ -204,7 +173,7 @@ ballast_object_name (guint64 number, gboolean is_hex)
 BallastObjectName
 ballast_graph_format_id (BallastGraph *self, BallastObjectId object)
 {
-  const BallastObject *block = &self->references.objects[object];
+  const BallastObject *block = &self->objects[object];
 
   return block->flags & BALLAST_OBJECT_SYNTHETIC
              ? (BallastObjectName){ "" }
@@ -214,9 +183,9 @@ ballast_graph_format_id (BallastGraph *self, BallastObjectId object)
 BallastObjectId
 ballast_graph_find (BallastGraph *self, guint64 id)
 {
-  for (BallastObjectId object = 0; object < self->references.n_objects; object++)
-    if (self->references.objects[object].id == id &&
-        (self->references.objects[object].flags & BALLAST_OBJECT_SYNTHETIC) == 0)
+  for (BallastObjectId object = 0; object < self->n_objects; object++)
+    if (self->objects[object].id == id &&
+        (self->objects[object].flags & BALLAST_OBJECT_SYNTHETIC) == 0)
       return object;
 
   return BALLAST_NONE;
@@ -232,7 +201,7 @@ get_edges (const BallastAdjacency *adjacency, BallastObjectId object, guint32 *n
 const BallastEdge *
 ballast_graph_get_held (BallastGraph *self, BallastObjectId object, guint32 *n_edges)
 {
-  return get_edges (&self->references.held, object, n_edges);
+  return get_edges (&self->held, object, n_edges);
 }
 
 const BallastEdge *
@@ -255,8 +224,7 @@ ballast_graph_dup_path (BallastGraph *self, BallastObjectId object)
   g_array_set_size (path, length);
   for (; length > 0; object = self->nearest_holders[object])
     {
-      const BallastEdge *edge =
-          &self->references.held.edges[self->references.held.starts[self->nearest_holders[object]]];
+      const BallastEdge *edge = &self->held.edges[self->held.starts[self->nearest_holders[object]]];
 
       while (edge->object != object)
         edge++;

@@ -4,27 +4,6 @@
 
 G_BEGIN_DECLS
 
-#define BALLAST_TYPE_GRAPH (ballast_graph_get_type ())
-
-/* Blocks and the references between them. Texts are ids in the capture's
- * strings. Any thread may use it: what is worked out on demand is locked.
- */
-G_DECLARE_FINAL_TYPE (BallastGraph, ballast_graph, BALLAST, GRAPH, GObject)
-
-/* Labels that the file shows to be spelled by the program's code. */
-typedef struct
-{
-  BallastStringId *names;
-  guint32 n_names;
-  gboolean are_all; /* the file has the code, so that a label that is missing here is data */
-} BallastCodeNames;
-
-typedef enum
-{
-  BALLAST_ID_DECIMAL,
-  BALLAST_ID_HEX,
-} BallastIdStyle;
-
 /* The id as its file writes it. */
 typedef struct
 {
@@ -33,22 +12,9 @@ typedef struct
   guint64 number;
 } BallastObjectName;
 
-/* What is worked out on first use. */
-typedef enum
-{
-  BALLAST_GRAPH_HOLDERS,
-  BALLAST_GRAPH_PATHS,
-  BALLAST_GRAPH_DOMINATORS, /* and the retained sizes */
-  BALLAST_GRAPH_USAGE,
-} BallastGraphPart;
-
 /* Optional, but without it a lack of memory for @part ends the program. */
 gboolean ballast_graph_prepare (BallastGraph *self, BallastGraphPart part, GError **error);
 
-const BallastReferences *ballast_graph_get_references (BallastGraph *self);
-guint32 ballast_graph_get_n_objects (BallastGraph *self);
-const BallastObject *ballast_graph_get_objects (BallastGraph *self);
-const BallastCodeNames *ballast_graph_get_code_names (BallastGraph *self);
 BallastObjectName ballast_object_name (guint64 number, gboolean is_hex);
 BallastObjectName ballast_graph_format_id (BallastGraph *self, BallastObjectId object);
 

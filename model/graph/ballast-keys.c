@@ -37,8 +37,6 @@ typedef struct
 {
   BallastCapture *capture;
   BallastGraph *graph;
-  const BallastObject *objects;
-  gboolean knows_code;
   guint8 *kinds; /* these two by string */
   Tally *tallies;
 } Sorter;
@@ -120,16 +118,14 @@ is_table (const char *class_name)
 static void
 count (Sorter *self, BallastObjectId holder)
 {
-  BallastStringId class_name = self->objects[holder].class_name;
+  BallastStringId class_name = self->graph->objects[holder].class_name;
   Tally *class = &self->tallies[class_name];
-  guint32 n_edges;
 
   if (class->n_instances == 0)
     class->is_table = is_table (ballast_capture_get_string (self->capture, class_name));
   class->n_instances += class->n_instances < LEAST_INSTANCES;
 
-  for (const BallastEdge *edge = ballast_graph_get_held (self->graph, holder, &n_edges);
-       n_edges-- > 0; edge++)
+  BALLAST_FOR_EACH_EDGE (edge, &self->graph->held, holder)
     {
       if (self->kinds[edge->label] == LABEL_UNSEEN)
         self->kinds[edge->label] = (guint8) read_label (self, edge->label);
@@ -143,7 +139,7 @@ sort_numbers (Sorter *self, BallastObjectId holder)
 {
   guint32 n_edges;
   const BallastEdge *edges = ballast_graph_get_held (self->graph, holder, &n_edges);
-  guint64 number, end = 2 * (guint64) n_edges + (guint64) self->objects[holder].size;
+  guint64 number, end = 2 * (guint64) n_edges + (guint64) self->graph->objects[holder].size;
 
   for (const BallastEdge *edge = edges; edge < edges + n_edges; edge++)
     if (self->kinds[edge->label] == LABEL_NUMBER &&
@@ -161,15 +157,15 @@ is_rare_name (const Sorter *self, BallastEdge edge)
 
 /* Whether it has many names that other objects lack, and that lead to one class. */
 static gboolean
-has_entries (const Sorter *self, const BallastEdge *edges, guint32 n_edges, BallastStringId *class)
+has_entries (const Sorter *self, BallastObjectId holder, BallastStringId *class)
 {
   guint n = 0;
 
-  for (guint32 i = 0; i < n_edges && n < LEAST_ENTRIES; i++)
-    if (is_rare_name (self, edges[i]))
+  BALLAST_FOR_EACH_EDGE (edge, &self->graph->held, holder)
+    if (n < LEAST_ENTRIES && is_rare_name (self, *edge))
       {
-        n = self->objects[edges[i].object].class_name == *class ? n + 1 : 1;
-        *class = self->objects[edges[i].object].class_name;
+        n = self->graph->objects[edge->object].class_name == *class ? n + 1 : 1;
+        *class = self->graph->objects[edge->object].class_name;
       }
 
   return n == LEAST_ENTRIES;
@@ -179,16 +175,15 @@ has_entries (const Sorter *self, const BallastEdge *edges, guint32 n_edges, Ball
 static void
 sort_names (Sorter *self, BallastObjectId holder, gboolean is_global)
 {
-  const Tally *class = &self->tallies[self->objects[holder].class_name];
-  guint32 n_edges;
-  const BallastEdge *edges = ballast_graph_get_held (self->graph, holder, &n_edges);
+  const Tally *class = &self->tallies[self->graph->objects[holder].class_name];
   BallastStringId entry_class = BALLAST_NONE;
-  gboolean has_only_keys = class->is_table || (self->knows_code && !is_global);
-  gboolean has_keys = !has_only_keys && has_entries (self, edges, n_edges, &entry_class);
+  gboolean has_only_keys = class->is_table || (self->graph->code_names.are_all && !is_global);
+  gboolean has_keys = !has_only_keys && has_entries (self, holder, &entry_class);
 
-  for (const BallastEdge *edge = edges; edge < edges + n_edges; edge++)
+  BALLAST_FOR_EACH_EDGE (edge, &self->graph->held, holder)
     if (self->kinds[edge->label] == LABEL_NAME &&
-        (has_only_keys || (has_keys && self->objects[edge->object].class_name == entry_class) ||
+        (has_only_keys ||
+         (has_keys && self->graph->objects[edge->object].class_name == entry_class) ||
          (!is_global && class->n_instances == LEAST_INSTANCES &&
           self->tallies[edge->label].n_uses == 1)))
       self->kinds[edge->label] = LABEL_KEY;
@@ -198,24 +193,18 @@ static guint8 *
 dup_kinds (BallastCapture *capture, BallastGraph *graph)
 {
   guint32 n_strings = ballast_strings_get_n (ballast_capture_get_strings (capture));
-  guint32 n_objects = ballast_graph_get_n_objects (graph), n_roots;
-  const BallastEdge *roots = ballast_graph_get_held (graph, BALLAST_OBJECT_ROOT, &n_roots);
-  const BallastCodeNames *code = ballast_graph_get_code_names (graph);
   g_autofree Tally *tallies = g_new0 (Tally, n_strings);
-  g_autofree guint8 *is_root = g_new0 (guint8, n_objects);
-  Sorter self = {
-    capture, graph, ballast_graph_get_objects (graph), code->are_all, g_new0 (guint8, n_strings),
-    tallies
-  };
+  g_autofree guint8 *is_root = g_new0 (guint8, graph->n_objects);
+  Sorter self = { capture, graph, g_new0 (guint8, n_strings), tallies };
 
-  for (guint32 i = 0; i < code->n_names; i++)
-    self.kinds[code->names[i]] = LABEL_OF_CODE;
-  for (guint32 i = 0; i < n_roots; i++)
-    is_root[roots[i].object] = TRUE;
+  for (guint32 i = 0; i < graph->code_names.n_names; i++)
+    self.kinds[graph->code_names.names[i]] = LABEL_OF_CODE;
+  BALLAST_FOR_EACH_EDGE (root, &graph->held, BALLAST_OBJECT_ROOT)
+    is_root[root->object] = TRUE;
 
-  for (BallastObjectId holder = 0; holder < n_objects; holder++)
+  for (BallastObjectId holder = 0; holder < graph->n_objects; holder++)
     count (&self, holder);
-  for (BallastObjectId holder = 1; holder < n_objects; holder++)
+  for (BallastObjectId holder = 1; holder < graph->n_objects; holder++)
     {
       sort_numbers (&self, holder);
       sort_names (&self, holder, is_root[holder]);

@@ -108,8 +108,7 @@ ballast_neighbourhood_new (BallastCapture *capture, BallastObjectId object)
   g_autoptr (BallastOwners) owners = NULL;
   BallastNeighbourhood *self;
 
-  if (graph == NULL || object == BALLAST_OBJECT_ROOT ||
-      object >= ballast_graph_get_n_objects (graph))
+  if (graph == NULL || object == BALLAST_OBJECT_ROOT || object >= graph->n_objects)
     return NULL;
 
   owners = ballast_owners_new (capture, object);
@@ -180,11 +179,10 @@ ballast_neighbourhood_unref (BallastNeighbourhood *self)
 static gboolean
 is_better_start (BallastGraph *graph, BallastObjectId object, BallastObjectId best)
 {
-  const BallastObject *objects = ballast_graph_get_objects (graph);
   const gint64 *retained = ballast_graph_get_retained (graph);
 
-  if ((objects[object].size > 0) != (objects[best].size > 0))
-    return objects[object].size > 0;
+  if ((graph->objects[object].size > 0) != (graph->objects[best].size > 0))
+    return graph->objects[object].size > 0;
 
   return retained[object] > retained[best];
 }
@@ -200,7 +198,7 @@ ballast_neighbourhood_suggest (BallastCapture *capture)
   if (graph == NULL || best != BALLAST_NONE)
     return best;
 
-  for (BallastObjectId object = 1; object < ballast_graph_get_n_objects (graph); object++)
+  for (BallastObjectId object = 1; object < graph->n_objects; object++)
     if (best == BALLAST_NONE || is_better_start (graph, object, best))
       best = object;
 

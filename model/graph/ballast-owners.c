@@ -28,7 +28,7 @@ static GArray *
 dup_links (BallastGraph *graph, const BallastEdge *edges, guint32 n_edges, BallastObjectId on_path)
 {
   const gint64 *retained = ballast_graph_get_retained (graph);
-  g_autofree BallastLink *by_object = g_new0 (BallastLink, ballast_graph_get_n_objects (graph));
+  g_autofree BallastLink *by_object = g_new0 (BallastLink, graph->n_objects);
   g_autofree BallastObjectId *order = g_new (BallastObjectId, n_edges + 1);
   GArray *links = g_array_new (FALSE, FALSE, sizeof (BallastLink));
   guint32 n_links = 0;
@@ -53,7 +53,7 @@ dup_links (BallastGraph *graph, const BallastEdge *edges, guint32 n_edges, Balla
 static void
 join_cycle_to_path (BallastOwners *self, BallastGraph *graph)
 {
-  g_autofree guint32 *places = g_new0 (guint32, ballast_graph_get_n_objects (graph));
+  g_autofree guint32 *places = g_new0 (guint32, graph->n_objects);
   guint32 onward;
 
   for (guint32 i = 0; i < self->path->len; i++)
@@ -83,7 +83,7 @@ ballast_owners_new (BallastCapture *capture, BallastObjectId object)
       self->path->len > 1 ? g_array_index (self->path, BallastEdge, self->path->len - 2).object
                           : BALLAST_NONE);
   self->held = dup_links (graph, held, n_held, BALLAST_NONE);
-  self->in_cycle = g_new0 (guint8, ballast_graph_get_n_objects (graph));
+  self->in_cycle = g_new0 (guint8, graph->n_objects);
   self->cycle = ballast_cycle_find (capture, object, self->in_cycle);
   if (self->cycle->len > 0)
     join_cycle_to_path (self, graph);
@@ -129,7 +129,7 @@ const char *
 ballast_capture_get_class (BallastCapture *capture, BallastObjectId object)
 {
   return ballast_capture_get_string (
-      capture, ballast_graph_get_objects (ballast_capture_get_graph (capture))[object].class_name);
+      capture, ballast_capture_get_graph (capture)->objects[object].class_name);
 }
 
 BallastFigure
@@ -166,17 +166,15 @@ ballast_capture_find_representative (BallastCapture *capture, BallastStringId cl
 {
   BallastGraph *graph = ballast_capture_get_graph (capture);
   BallastObjectId best = BALLAST_NONE;
-  const BallastObject *objects;
   const gint64 *retained;
 
   if (graph == NULL)
     return BALLAST_NONE;
 
-  objects = ballast_graph_get_objects (graph);
   retained = ballast_graph_get_retained (graph);
-  for (BallastObjectId object = 1; object < ballast_graph_get_n_objects (graph); object++)
-    if (objects[object].class_name == class_name &&
-        !(objects[object].flags & BALLAST_OBJECT_SYNTHETIC) &&
+  for (BallastObjectId object = 1; object < graph->n_objects; object++)
+    if (graph->objects[object].class_name == class_name &&
+        !(graph->objects[object].flags & BALLAST_OBJECT_SYNTHETIC) &&
         (best == BALLAST_NONE || retained[object] > retained[best]))
       best = object;
 

@@ -301,7 +301,7 @@ sweep_one (BallastUsage *self)
 }
 
 BallastUsage *
-ballast_usage_new (const BallastReferences *graph)
+ballast_usage_new (const BallastGraph *graph)
 {
   BallastUsage *self = g_new0 (BallastUsage, 1);
 

@@ -12,9 +12,9 @@ count_unsized (BallastGraph *graph)
 {
   gint64 n = 0;
 
-  for (BallastObjectId id = 0; graph != NULL && id < ballast_graph_get_n_objects (graph); id++)
-    n += (ballast_graph_get_objects (graph)[id].flags &
-          (BALLAST_OBJECT_UNCOUNTED | BALLAST_OBJECT_SYNTHETIC)) == BALLAST_OBJECT_UNCOUNTED;
+  for (BallastObjectId id = 0; graph != NULL && id < graph->n_objects; id++)
+    n += (graph->objects[id].flags & (BALLAST_OBJECT_UNCOUNTED | BALLAST_OBJECT_SYNTHETIC)) ==
+         BALLAST_OBJECT_UNCOUNTED;
 
   return n;
 }

@@ -41,15 +41,15 @@ survey_cycles (BallastSurvey *self, BallastGraph *graph, BallastObjectFlags flag
 static void
 survey_unrooted (BallastSurvey *self, BallastGraph *graph)
 {
-  const BallastObject *objects = ballast_graph_get_objects (graph);
   const gint64 *retained = ballast_graph_get_retained (graph);
   BallastObjectId heaviest = BALLAST_NONE;
   BallastInsight found = { BALLAST_INSIGHT_UNREACHABLE, .is_warning = TRUE };
 
-  for (BallastObjectId id = 0; id < ballast_graph_get_n_objects (graph); id++)
-    if ((objects[id].flags & BALLAST_OBJECT_UNROOTED) && !(objects[id].flags & NO_BLOCK))
+  for (BallastObjectId id = 0; id < graph->n_objects; id++)
+    if ((graph->objects[id].flags & BALLAST_OBJECT_UNROOTED) &&
+        !(graph->objects[id].flags & NO_BLOCK))
       {
-        found.amount += objects[id].size;
+        found.amount += graph->objects[id].size;
         found.count++;
         if (heaviest == BALLAST_NONE || retained[id] > retained[heaviest])
           heaviest = id;
@@ -145,11 +145,10 @@ says_more (const char *class_name, const char *above)
 static guint8 *
 dup_passing (const BallastSurvey *self, BallastGraph *graph, const GArray *large)
 {
-  const BallastObject *objects = ballast_graph_get_objects (graph);
   const BallastObjectId *dominators = ballast_graph_get_dominators (graph);
   const gint64 *retained = ballast_graph_get_retained (graph);
-  g_autofree gint64 *below = g_new0 (gint64, ballast_graph_get_n_objects (graph));
-  guint8 *passing = g_new0 (guint8, ballast_graph_get_n_objects (graph));
+  g_autofree gint64 *below = g_new0 (gint64, graph->n_objects);
+  guint8 *passing = g_new0 (guint8, graph->n_objects);
 
   for (guint i = 0; i < large->len; i++)
     {
@@ -159,7 +158,8 @@ dup_passing (const BallastSurvey *self, BallastGraph *graph, const GArray *large
                      ballast_capture_get_class (self->capture, above)))
         below[above] += retained[id];
       passing[above] |= (double) below[above] >= (double) retained[above] * PASSED_ON;
-      passing[id] |= objects[id].size == 0 || (objects[id].flags & BALLAST_OBJECT_SYNTHETIC);
+      passing[id] |=
+          graph->objects[id].size == 0 || (graph->objects[id].flags & BALLAST_OBJECT_SYNTHETIC);
     }
 
   return passing;
@@ -168,14 +168,13 @@ dup_passing (const BallastSurvey *self, BallastGraph *graph, const GArray *large
 static void
 survey_owners (BallastSurvey *self, BallastGraph *graph)
 {
-  const BallastObject *objects = ballast_graph_get_objects (graph);
   const BallastObjectId *dominators = ballast_graph_get_dominators (graph);
   const gint64 *retained = ballast_graph_get_retained (graph);
   g_autoptr (GArray) large = g_array_new (FALSE, FALSE, sizeof (BallastObjectId));
   g_autofree guint8 *passing = NULL;
 
-  for (BallastObjectId id = 1; id < ballast_graph_get_n_objects (graph); id++)
-    if (!(objects[id].flags & BALLAST_OBJECT_UNROOTED) &&
+  for (BallastObjectId id = 1; id < graph->n_objects; id++)
+    if (!(graph->objects[id].flags & BALLAST_OBJECT_UNROOTED) &&
         ballast_survey_is_share (self, retained[id], MIN_OWNER_PERCENT))
       g_array_append_val (large, id);
 

@@ -20,15 +20,13 @@ ballast_indexing_read (BallastIndexing *self, BallastCapture *capture)
 BallastObjectId
 ballast_indexing_find (const BallastIndexing *self, BallastGraph *graph, guint64 address)
 {
-  const BallastObject *objects = ballast_graph_get_objects (graph);
-  guint32 n_objects = ballast_graph_get_n_objects (graph);
   BallastObjectId found = BALLAST_NONE;
   guint64 start;
 
-  for (BallastObjectId object = 0; object < n_objects; object++)
-    if (ballast_indexing_get_address (self, &objects[object], &start) && start <= address &&
-        address - start < (guint64) MAX (objects[object].size, 1) &&
-        (found == BALLAST_NONE || objects[object].id > objects[found].id))
+  for (BallastObjectId object = 0; object < graph->n_objects; object++)
+    if (ballast_indexing_get_address (self, &graph->objects[object], &start) && start <= address &&
+        address - start < (guint64) MAX (graph->objects[object].size, 1) &&
+        (found == BALLAST_NONE || graph->objects[object].id > graph->objects[found].id))
       found = object;
 
   return found;

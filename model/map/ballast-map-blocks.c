@@ -39,16 +39,16 @@ static void
 gather_objects (BallastMap *self, const BallastIndexing *indexing)
 {
   BallastGraph *graph = ballast_capture_get_graph (self->capture);
-  const BallastObject *objects = ballast_graph_get_objects (graph);
-  guint32 n_objects = ballast_graph_get_n_objects (graph), n = 0;
-  g_autofree guint32 *order = g_new0 (guint32, n_objects);
-  g_autofree gint64 *keys = g_new0 (gint64, n_objects);
+  guint32 n = 0;
+  g_autofree guint32 *order = g_new0 (guint32, graph->n_objects);
+  g_autofree gint64 *keys = g_new0 (gint64, graph->n_objects);
   guint64 address;
 
-  for (BallastObjectId id = 0; id < n_objects; id++)
-    if (!(objects[id].flags & BALLAST_OBJECT_UNCOUNTED) && objects[id].id <= G_MAXINT64)
+  for (BallastObjectId id = 0; id < graph->n_objects; id++)
+    if (!(graph->objects[id].flags & BALLAST_OBJECT_UNCOUNTED) &&
+        graph->objects[id].id <= G_MAXINT64)
       {
-        keys[id] = (gint64) objects[id].id;
+        keys[id] = (gint64) graph->objects[id].id;
         order[n++] = id;
       }
 
@@ -56,7 +56,7 @@ gather_objects (BallastMap *self, const BallastIndexing *indexing)
   self->blocks = g_new0 (BallastMapBlock, n + 1);
   while (n > 0)
     {
-      const BallastObject *object = &objects[order[--n]];
+      const BallastObject *object = &graph->objects[order[--n]];
 
       if (ballast_indexing_get_address (indexing, object, &address))
         append_block (self, address, object->size, object->class_name, BALLAST_STACK_ROOT);

@@ -6,6 +6,7 @@
 
 #include "model/series/ballast-ranker.h"
 
+#include "model/graph/ballast-owners.h"
 #include "model/series/ballast-owner-blame.h"
 #include "model/series/ballast-site-owners.h"
 
@@ -124,15 +125,14 @@ claim (const Folder *self, BallastObjectId object, Member *keeper, BallastObject
 static BallastObjectId *
 dup_keepers (const Folder *self, const BallastObjectId *parents)
 {
-  guint32 n_objects = ballast_graph_get_n_objects (self->graph);
-  g_autofree BallastObjectId *keepers = g_new (BallastObjectId, n_objects);
-  g_autofree BallastObjectId *pending = g_new (BallastObjectId, n_objects);
+  g_autofree BallastObjectId *keepers = g_new (BallastObjectId, self->graph->n_objects);
+  g_autofree BallastObjectId *pending = g_new (BallastObjectId, self->graph->n_objects);
   gboolean is_any_kept = FALSE;
 
-  for (BallastObjectId object = 0; object < n_objects; object++)
+  for (BallastObjectId object = 0; object < self->graph->n_objects; object++)
     keepers[object] = object == BALLAST_OBJECT_ROOT ? BALLAST_OBJECT_ROOT : BALLAST_NONE;
 
-  for (BallastObjectId object = 1; object < n_objects; object++)
+  for (BallastObjectId object = 1; object < self->graph->n_objects; object++)
     {
       guint32 n_pending = 0;
 
@@ -168,17 +168,9 @@ claim_dominated (const Folder *self)
 
   g_free (keepers);
   keepers = dup_keepers (self, ballast_graph_get_dominators (self->graph));
-  for (BallastObjectId object = 1;
-       keepers != NULL && object < ballast_graph_get_n_objects (self->graph); object++)
+  for (BallastObjectId object = 1; keepers != NULL && object < self->graph->n_objects; object++)
     if (keepers[object] != BALLAST_OBJECT_ROOT && get_class (self, object) != NULL)
       claim (self, object, get_class (self, keepers[object]), keepers[object]);
-}
-
-static const char *
-get_class_name (const Folder *self, BallastObjectId object)
-{
-  return ballast_capture_get_string (self->ranker->last,
-                                     ballast_graph_get_objects (self->graph)[object].class_name);
 }
 
 /* Whether they are fields of one instance. */
@@ -192,7 +184,7 @@ are_siblings (const Folder *self, const Member *a, const Member *b)
          holder != BALLAST_OBJECT_ROOT && holder == holders[b->entry->object] &&
          ballast_sites_get_kind (self->sites, self->sites->placed[holder]) ==
              BALLAST_SITE_INSTANCES &&
-         !ballast_is_scope_class (get_class_name (self, holder));
+         !ballast_is_scope_class (ballast_capture_get_class (self->ranker->last, holder));
 }
 
 static gboolean
@@ -214,10 +206,10 @@ reach_plain (const Folder *self, Member *holder, BallastObjectId from, BallastOb
   site->n_reached = site->reader == holder ? site->n_reached + 1 : 1;
   site->reader = holder;
   if (site->gained > 1 && (double) site->n_reached >= MOST * (double) site->gained / site->share
-          ? !ballast_is_string_class (get_class_name (self, object)) ||
+          ? !ballast_is_string_class (ballast_capture_get_class (self->ranker->last, object)) ||
                 are_siblings (self, holder, site->member)
           : is_list_node (self, from) && is_list_node (self, object) &&
-                !ballast_is_string_class (get_class_name (self, object)))
+                !ballast_is_string_class (ballast_capture_get_class (self->ranker->last, object)))
     holder->partner = site->member;
 }
 
@@ -226,14 +218,12 @@ static void
 follow_references (const Folder *self, Member *holder, guint16 *seen)
 {
   guint16 number = (guint16) (holder - self->members + 1);
-  guint32 n_edges;
 
   for (guint i = 0; i < holder->objects->len; i++)
     {
       BallastObjectId from = g_array_index (holder->objects, BallastObjectId, i);
 
-      for (const BallastEdge *edge = ballast_graph_get_held (self->graph, from, &n_edges);
-           n_edges-- > 0; edge++)
+      BALLAST_FOR_EACH_EDGE (edge, &self->graph->held, from)
         {
           const Site *site = get_site (self, edge->object);
 
@@ -352,8 +342,8 @@ static gboolean
 are_parallel (const Folder *self, const Member *a, const Member *b)
 {
   return are_siblings (self, a, b) &&
-         g_str_equal (get_class_name (self, a->entry->object),
-                      get_class_name (self, b->entry->object)) &&
+         g_str_equal (ballast_capture_get_class (self->ranker->last, a->entry->object),
+                      ballast_capture_get_class (self->ranker->last, b->entry->object)) &&
          count_entries (self, a) > 0 && count_entries (self, a) == count_entries (self, b);
 }
 
@@ -369,7 +359,7 @@ join (Member *a, Member *b)
 static gboolean
 is_weak (const Folder *self, const Member *member)
 {
-  const char *name = get_class_name (self, member->entry->object);
+  const char *name = ballast_capture_get_class (self->ranker->last, member->entry->object);
 
   return g_str_has_suffix (name, "WeakMap") || g_str_has_suffix (name, "WeakSet");
 }
@@ -399,7 +389,7 @@ fold_holders_together (const Folder *self)
 static void
 fold_all (const Folder *self)
 {
-  g_autofree guint16 *seen = g_new0 (guint16, ballast_graph_get_n_objects (self->graph));
+  g_autofree guint16 *seen = g_new0 (guint16, self->graph->n_objects);
   guint n_classes = 0;
 
   for (guint i = 0; i < self->n_members; i++)
@@ -427,11 +417,10 @@ ballast_fold_followers (BallastRanker *self, GPtrArray *suspects)
   g_autofree Site *by_site = g_new0 (Site, self->sites->tree.n_nodes);
   Folder folder = { self,    self->sites,   ballast_capture_get_graph (self->last),
                     members, suspects->len, by_site };
-  guint32 n_objects = ballast_graph_get_n_objects (folder.graph);
 
   for (guint i = 0; i < suspects->len; i++)
     enrol (&folder, &members[i], suspects->pdata[i]);
-  for (BallastObjectId object = 1; object < n_objects; object++)
+  for (BallastObjectId object = 1; object < folder.graph->n_objects; object++)
     if (get_site (&folder, object)->member != NULL)
       g_array_append_val (get_site (&folder, object)->member->objects, object);
   for (guint i = 0; i < suspects->len; i++)

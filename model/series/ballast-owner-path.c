@@ -84,7 +84,7 @@ list_links (BallastCapture *capture, BallastObjectId object, gboolean is_brief)
       Link link = {
         edge.object,
         is_brief ? ballast_object_get_kind_name (capture, edge.object)
-                 : ballast_graph_get_objects (graph)[edge.object].class_name,
+                 : graph->objects[edge.object].class_name,
         ballast_capture_is_key (capture, edge.label)
             ? BALLAST_KEY
             : ballast_capture_get_string (capture, edge.label),

@@ -66,8 +66,7 @@ ballast_entry_choose_object (const BallastRanker *self, BallastEntry *entry, GAr
   if (found->len == 0)
     return;
 
-  entry->object =
-      choose_instance (ballast_graph_get_objects (graph), found, CLAMP (entry->grown_share, 0, 1));
+  entry->object = choose_instance (graph->objects, found, CLAMP (entry->grown_share, 0, 1));
   if (!is_field)
     return;
 

@@ -43,7 +43,6 @@ typedef struct
   BallastSites *sites;
   BallastCapture *capture;
   BallastGraph *graph;
-  const BallastObject *objects;
   const BallastObjectId *holders;
   Class *classes;          /* by the capture's string */
   guint8 *label_kinds;     /* likewise */
@@ -100,8 +99,7 @@ is_plain (const char *class_name)
 BallastStringId
 ballast_object_get_kind_name (BallastCapture *capture, BallastObjectId object)
 {
-  const BallastObject *block =
-      &ballast_graph_get_objects (ballast_capture_get_graph (capture))[object];
+  const BallastObject *block = &ballast_capture_get_graph (capture)->objects[object];
 
   return block->description != BALLAST_STRING_EMPTY && !ballast_object_tells_contents (block) &&
                  g_str_equal (ballast_capture_get_string (capture, block->class_name),
@@ -131,7 +129,7 @@ read_class (Placer *self, const char *name, gboolean is_root)
 static Class *
 learn_class (Placer *self, BallastObjectId object)
 {
-  const BallastObject *block = &self->objects[object];
+  const BallastObject *block = &self->graph->objects[object];
   Class *class = &self->classes[block->class_name];
   BallastStringId name = block->class_name;
   const char *text = ballast_capture_get_string (self->capture, name);
@@ -152,7 +150,7 @@ learn_class (Placer *self, BallastObjectId object)
 static inline Class *
 get_class (Placer *self, BallastObjectId object)
 {
-  Class *class = &self->classes[self->objects[object].class_name];
+  Class *class = &self->classes[self->graph->objects[object].class_name];
 
   return class->is_known && class->kind != BALLAST_SITE_ROOTS ? class : learn_class (self, object);
 }
@@ -193,25 +191,22 @@ name_by (Placer *self, BallastEdge edge)
 static void
 read_references (Placer *self)
 {
-  guint32 n_objects = ballast_graph_get_n_objects (self->graph), n_edges;
   BallastStringId cell = ballast_strings_lookup (ballast_capture_get_strings (self->capture),
                                                  ballast_span ("system / Cell"));
-  g_autofree guint8 *is_loose = g_new0 (guint8, n_objects);
+  g_autofree guint8 *is_loose = g_new0 (guint8, self->graph->n_objects);
 
-  for (BallastObjectId holder = 1; holder < n_objects; holder++)
+  for (BallastObjectId holder = 1; holder < self->graph->n_objects; holder++)
     if (get_class (self, holder)->kind == BALLAST_SITE_ROOTS)
-      for (const BallastEdge *edge = ballast_graph_get_held (self->graph, holder, &n_edges);
-           n_edges-- > 0; edge++)
+      BALLAST_FOR_EACH_EDGE (edge, &self->graph->held, holder)
         is_loose[edge->object] |= self->holders[edge->object] == holder;
 
-  for (BallastObjectId holder = 1; holder < n_objects; holder++)
+  for (BallastObjectId holder = 1; holder < self->graph->n_objects; holder++)
     {
       const Class *class = get_class (self, holder);
-      gboolean is_export = self->objects[holder].description == cell;
+      gboolean is_export = self->graph->objects[holder].description == cell;
       gboolean can_adopt = class->kind == BALLAST_SITE_PLAIN || !class->is_runtime;
 
-      for (const BallastEdge *edge = ballast_graph_get_held (self->graph, holder, &n_edges);
-           n_edges-- > 0; edge++)
+      BALLAST_FOR_EACH_EDGE (edge, &self->graph->held, holder)
         if (!is_loose[edge->object])
           {
             if ((class->has_fields || is_export) && self->holders[edge->object] == holder)
@@ -322,12 +317,11 @@ place (Placer *self, BallastObjectId object, BallastObjectId holder)
 static void
 place_objects (Placer *self)
 {
-  guint32 n_objects = ballast_graph_get_n_objects (self->graph);
-  g_autofree BallastObjectId *pending = g_new (BallastObjectId, n_objects);
+  g_autofree BallastObjectId *pending = g_new (BallastObjectId, self->graph->n_objects);
   const BallastObjectId *pairs = (gconstpointer) self->adopted->data;
   guint32 *placed = self->sites->placed;
 
-  for (BallastObjectId object = 1; object < n_objects; object++)
+  for (BallastObjectId object = 1; object < self->graph->n_objects; object++)
     {
       BallastObjectId above = object;
       guint32 n_pending = 0;
@@ -356,12 +350,11 @@ static void
 weigh_objects (Placer *self, BallastUnit unit)
 {
   BallastSites *sites = self->sites;
-  const BallastObject *objects = self->objects;
-  guint32 n_objects = ballast_graph_get_n_objects (self->graph);
+  const BallastObject *objects = self->graph->objects;
   g_autofree guint32 *counts = g_new0 (guint32, sites->tree.n_nodes);
   g_autofree guint32 *references = g_new0 (guint32, sites->tree.n_nodes);
 
-  for (BallastObjectId object = 1; object < n_objects; object++)
+  for (BallastObjectId object = 1; object < self->graph->n_objects; object++)
     {
       guint32 site = sites->placed[object], n_edges;
       gboolean is_counted =
@@ -382,18 +375,16 @@ void
 ballast_sites_add_objects (BallastSites *self, BallastCapture *capture, BallastUnit unit)
 {
   BallastGraph *graph = ballast_capture_get_graph (capture);
-  guint32 n_objects = ballast_graph_get_n_objects (graph);
   guint32 n_strings = ballast_strings_get_n (ballast_capture_get_strings (capture));
   g_autofree Class *classes = g_new0 (Class, n_strings);
   g_autofree guint8 *label_kinds = g_new0 (guint8, n_strings);
-  g_autofree BallastStringId *fields = g_new0 (BallastStringId, n_objects);
+  g_autofree BallastStringId *fields = g_new0 (BallastStringId, graph->n_objects);
   g_autoptr (GArray) adopted = g_array_new (FALSE, FALSE, sizeof (BallastObjectId));
   g_autofree Step *steps = g_new0 (Step, N_REMEMBERED);
   Placer placer = {
     .sites = self,
     .capture = capture,
     .graph = graph,
-    .objects = ballast_graph_get_objects (graph),
     .holders = ballast_graph_get_nearest_holders (graph),
     .classes = classes,
     .label_kinds = label_kinds,
@@ -403,7 +394,7 @@ ballast_sites_add_objects (BallastSites *self, BallastCapture *capture, BallastU
   };
 
   g_free (self->placed);
-  self->placed = g_new0 (guint32, n_objects);
+  self->placed = g_new0 (guint32, graph->n_objects);
   read_references (&placer);
   place_objects (&placer);
   weigh_objects (&placer, unit);

@@ -218,13 +218,11 @@ add_dominated (Grouper *self,
 static void
 group_objects (Grouper *self, BallastGraph *graph, BallastLevel level)
 {
-  guint32 n_objects = ballast_graph_get_n_objects (graph);
-  const BallastObject *objects = ballast_graph_get_objects (graph);
   const BallastObjectId *dominators = ballast_graph_get_dominators (graph);
-  g_autofree BallastNodeId *nodes = g_new0 (BallastNodeId, n_objects);
-  g_autofree BallastObjectId *pending = g_new (BallastObjectId, n_objects);
+  g_autofree BallastNodeId *nodes = g_new0 (BallastNodeId, graph->n_objects);
+  g_autofree BallastObjectId *pending = g_new (BallastObjectId, graph->n_objects);
 
-  for (BallastObjectId object = 1; object < n_objects; object++)
+  for (BallastObjectId object = 1; object < graph->n_objects; object++)
     {
       BallastObjectId above = object;
       guint32 n_pending = 0;
@@ -233,10 +231,10 @@ group_objects (Grouper *self, BallastGraph *graph, BallastLevel level)
       for (; above != BALLAST_OBJECT_ROOT && nodes[above] == 0; above = dominators[above])
         pending[n_pending++] = above;
       for (node = nodes[above]; n_pending-- > 0;)
-        node = nodes[pending[n_pending]] = add_dominated (self, level, node, pending[n_pending],
-                                                          objects[pending[n_pending]].class_name);
+        node = nodes[pending[n_pending]] = add_dominated (
+            self, level, node, pending[n_pending], graph->objects[pending[n_pending]].class_name);
 
-      add_object (self, &objects[object], node);
+      add_object (self, &graph->objects[object], node);
     }
 }
 
@@ -288,7 +286,7 @@ ballast_group (BallastCapture *capture,
 
   ballast_draft_init (&draft, &schema,
                       ballast_levels_has (levels, BALLAST_LEVEL_BLOCK)
-                          ? ballast_graph_get_n_objects (graph)
+                          ? graph->n_objects
                           : ballast_capture_get_stacks (capture)->stacks.len);
   *record_nodes = ballast_group_into (&draft, capture, levels, fills, n_metrics, NULL);
   return ballast_draft_finish (&draft, NULL, *record_nodes,

@@ -120,7 +120,7 @@ ballast_tree_find_object (const BallastTree *self, BallastObjectId object)
 char *
 ballast_object_dup_step (BallastGraph *graph, BallastStrings *strings, BallastObjectId object)
 {
-  const BallastObject *block = &ballast_graph_get_objects (graph)[object];
+  const BallastObject *block = &graph->objects[object];
 
   if (block->flags & BALLAST_OBJECT_SYNTHETIC)
     return g_strdup (ballast_strings_get (strings, block->class_name));
@@ -134,7 +134,7 @@ ballast_object_is_step (BallastGraph *graph,
                         BallastObjectId object,
                         const char *step)
 {
-  const BallastObject *block = &ballast_graph_get_objects (graph)[object];
+  const BallastObject *block = &graph->objects[object];
   char *end;
 
   if (block->flags & BALLAST_OBJECT_SYNTHETIC)

@@ -29,7 +29,7 @@ typedef struct
 static guint32
 add_block (Expander *self, guint32 parent, BallastObjectId object)
 {
-  const BallastObject *block = &ballast_graph_get_objects (self->graph)[object];
+  const BallastObject *block = &self->graph->objects[object];
   guint32 node = ballast_draft_append (
       &self->draft, parent, (BallastLabel){ block->class_name, object, BALLAST_LEVEL_BLOCK });
   gint64 usage = ballast_graph_get_usage (self->graph, object);
@@ -43,15 +43,13 @@ static gboolean
 take_step (Expander *self, const char *step)
 {
   BallastObjectId holder = self->draft.nodes[self->top].label.detail;
-  guint32 n_edges;
-  const BallastEdge *edges = ballast_graph_get_held (self->graph, holder, &n_edges);
 
-  for (guint32 i = 0; i < n_edges; i++)
-    if (edges[i].object != holder &&
-        ballast_object_is_step (self->graph, self->draft.schema.strings, edges[i].object, step))
+  BALLAST_FOR_EACH_EDGE (edge, &self->graph->held, holder)
+    if (edge->object != holder &&
+        ballast_object_is_step (self->graph, self->draft.schema.strings, edge->object, step))
       {
-        self->top = add_block (self, self->top, edges[i].object);
-        self->marks[edges[i].object] = ON_PATH;
+        self->top = add_block (self, self->top, edge->object);
+        self->marks[edge->object] = ON_PATH;
         return TRUE;
       }
 
@@ -62,20 +60,20 @@ take_step (Expander *self, const char *step)
 static void
 expand (Expander *self, Candidate parent, GArray *candidates)
 {
-  guint32 n_edges, first = self->draft.n_nodes, mark = parent.node + 1;
-  const BallastEdge *edges =
-      ballast_graph_get_held (self->graph, self->draft.nodes[parent.node].label.detail, &n_edges);
+  guint32 first = self->draft.n_nodes, mark = parent.node + 1;
+  BallastObjectId block = self->draft.nodes[parent.node].label.detail;
   double sum = (double) self->draft.self[0][parent.node];
 
   for (guint32 node = parent.node; node != self->top; node = self->draft.nodes[node].parent)
     self->marks[self->draft.nodes[node].label.detail] = mark;
 
-  for (guint32 i = 0; i < n_edges && !g_cancellable_is_cancelled (self->cancellable); i++)
-    if (self->marks[edges[i].object] != mark && self->marks[edges[i].object] != ON_PATH)
+  BALLAST_FOR_EACH_EDGE (edge, &self->graph->held, block)
+    if (self->marks[edge->object] != mark && self->marks[edge->object] != ON_PATH &&
+        !g_cancellable_is_cancelled (self->cancellable))
       {
-        guint32 node = add_block (self, parent.node, edges[i].object);
+        guint32 node = add_block (self, parent.node, edge->object);
 
-        self->marks[edges[i].object] = mark;
+        self->marks[edge->object] = mark;
         sum += (double) g_array_index (self->usages, gint64, node);
       }
 
@@ -99,7 +97,7 @@ ballast_usage_tree_new (BallastCapture *capture, const char *const *path, GCance
                                1 << BALLAST_LEVEL_BLOCK };
   g_autoptr (GArray) usages = g_array_new (FALSE, FALSE, sizeof (gint64));
   g_autoptr (GArray) candidates = g_array_new (FALSE, FALSE, sizeof (Candidate));
-  g_autofree guint32 *marks = g_new0 (guint32, ballast_graph_get_n_objects (graph));
+  g_autofree guint32 *marks = g_new0 (guint32, graph->n_objects);
   g_autoptr (BallastTree) tree = NULL;
   Expander self = { .graph = graph, .usages = usages, .marks = marks, .cancellable = cancellable };
   gint64 everything = ballast_graph_get_retained (graph)[BALLAST_OBJECT_ROOT];

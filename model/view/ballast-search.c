@@ -61,8 +61,8 @@ ballast_match_names (const BallastTree *tree, const char *text, gboolean is_rege
 static guint8 *
 match_blocks (const BallastTreeSchema *schema, const guint8 *names, const char *text)
 {
-  guint32 n_objects = ballast_graph_get_n_objects (schema->graph);
-  const BallastObject *objects = ballast_graph_get_objects (schema->graph);
+  guint32 n_objects = schema->graph->n_objects;
+  const BallastObject *objects = schema->graph->objects;
   guint8 *blocks = g_new (guint8, n_objects);
 
   for (BallastObjectId object = 0; object < n_objects; object++)

@@ -10,9 +10,9 @@ searches_contents (const BallastView *view)
   if (view->search == NULL || graph == NULL)
     return FALSE;
 
-  for (BallastObjectId id = 1; id < ballast_graph_get_n_objects (graph); id++)
+  for (BallastObjectId id = 1; id < graph->n_objects; id++)
     {
-      const BallastObject *object = &ballast_graph_get_objects (graph)[id];
+      const BallastObject *object = &graph->objects[id];
 
       if (view->search->names[object->class_name])
         return FALSE;

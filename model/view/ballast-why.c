@@ -10,7 +10,7 @@ static void
 set_object (BallastWhy *self, BallastCapture *capture, BallastObjectId id)
 {
   BallastGraph *graph = ballast_capture_get_graph (capture);
-  const BallastObject *object = &ballast_graph_get_objects (graph)[id];
+  const BallastObject *object = &graph->objects[id];
   BallastIndexing indexing;
   guint64 address;
 
@@ -104,8 +104,7 @@ find_instance (BallastCapture *capture, BallastStringId name, BallastWhy *self)
   Best best = { 0, -1 };
 
   if (object != BALLAST_NONE)
-    consider (&best, ballast_graph_get_objects (graph)[object].id,
-              ballast_graph_get_retained (graph)[object]);
+    consider (&best, graph->objects[object].id, ballast_graph_get_retained (graph)[object]);
   for (guint i = 0; i < n_blocks; i++)
     if (blocks[i].class_name == name)
       consider (&best, blocks[i].address, blocks[i].size);

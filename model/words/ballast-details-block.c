@@ -123,7 +123,7 @@ ballast_details_describe_block (BallastDetails *self,
                                 BallastObjectId object)
 {
   BallastGraph *graph = ballast_capture_get_graph (capture);
-  const BallastObject *block = &ballast_graph_get_objects (graph)[object];
+  const BallastObject *block = &graph->objects[object];
   BallastObjectName id = ballast_graph_format_id (graph, object);
   g_autoptr (BallastOwners) owners = ballast_owners_new (capture, object);
 
@@ -155,8 +155,8 @@ ballast_details_describe_block (BallastDetails *self,
 static guint8 *
 dup_objects_under_classes (const BallastScope *scope, BallastGraph *graph)
 {
-  guint32 n_objects = ballast_graph_get_n_objects (graph);
-  const BallastObject *objects = ballast_graph_get_objects (graph);
+  guint32 n_objects = graph->n_objects;
+  const BallastObject *objects = graph->objects;
   const BallastObjectId *dominators = ballast_graph_get_dominators (graph);
   g_autoptr (GArray) steps = ballast_tree_dup_ancestry (scope->tree, scope->top);
   g_autofree guint32 *n_matched = g_new0 (guint32, n_objects); /* BALLAST_NONE off the path */
@@ -199,7 +199,7 @@ dup_objects_in_scope (const BallastView *view)
                ? dup_objects_under_classes (scope, graph)
                : NULL;
 
-  is_in = g_new0 (guint8, ballast_graph_get_n_objects (graph));
+  is_in = g_new0 (guint8, graph->n_objects);
   for (BallastNodeId node = scope->top; node < scope->tree->nodes[scope->top].end; node++)
     if (ballast_tree_get_object (scope->tree, node) != BALLAST_NONE)
       is_in[ballast_tree_get_object (scope->tree, node)] =
@@ -216,12 +216,12 @@ ballast_details_list_instances (BallastDetails *self,
   BallastCapture *capture = view->capture;
   g_autofree guint8 *is_in = dup_objects_in_scope (view);
   BallastGraph *graph = ballast_capture_get_graph (capture);
-  const BallastObject *objects = ballast_graph_get_objects (graph);
+  const BallastObject *objects = graph->objects;
   g_autoptr (GArray) instances = g_array_new (FALSE, FALSE, sizeof (BallastObjectId));
   g_autoptr (BallastOwners) owners = NULL;
   const BallastObjectId *ids;
 
-  for (BallastObjectId object = 1; object < ballast_graph_get_n_objects (graph); object++)
+  for (BallastObjectId object = 1; object < graph->n_objects; object++)
     if (objects[object].class_name == class_name && (is_in == NULL || is_in[object]) &&
         !(objects[object].flags & BALLAST_OBJECT_SYNTHETIC))
       g_array_append_val (instances, object);

@@ -34,9 +34,8 @@ choose_node (const BallastView *view, const BallastTree *tree, BallastNodeId nod
     return tree == view->pane.tree ? topic : choose_name (view, tree->nodes[node].label.name);
 
   topic.kind = BALLAST_TOPIC_BLOCK;
-  topic.why =
-      (BallastWhy){ ballast_graph_format_id (tree->schema.graph, object), topic.name,
-                    ballast_graph_get_objects (tree->schema.graph)[object].size, .object = object };
+  topic.why = (BallastWhy){ ballast_graph_format_id (tree->schema.graph, object), topic.name,
+                            tree->schema.graph->objects[object].size, .object = object };
   return topic;
 }
 

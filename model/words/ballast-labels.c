@@ -47,7 +47,7 @@ ballast_object_dup_veiled_title (BallastGraph *graph,
                                  BallastObjectId object,
                                  const BallastVeil *veil)
 {
-  const BallastObject *block = &ballast_graph_get_objects (graph)[object];
+  const BallastObject *block = &graph->objects[object];
   const char *class_name = ballast_strings_get (strings, block->class_name);
   const char *description = ballast_strings_get (strings, block->description);
   BallastObjectName id;

@@ -34,7 +34,7 @@ test_known_graph (gconstpointer program)
   g_assert_cmpstr (get_fact (capture, "time"), ==, "2025-06-01T08:30:00");
 
   graph = ballast_capture_get_graph (capture);
-  objects = ballast_graph_get_objects (graph);
+  objects = graph->objects;
   player = ballast_graph_find (graph, 0x20);
   texture = ballast_graph_find (graph, G_MAXUINT64);
   garbage = ballast_graph_find (graph, 0x99);

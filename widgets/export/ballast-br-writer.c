@@ -99,18 +99,17 @@ has_facts (const Writer *self, const BallastObject *object)
 static void
 append_graph (Writer *self)
 {
-  guint32 n_objects = ballast_graph_get_n_objects (self->graph);
 
   /* A line from a block to itself is a reference unless it gives facts. Those that do come first,
    * and in order, since order decides which block of an unrooted cycle stands for it.
    */
-  for (BallastObjectId object = 1; object < n_objects; object++)
+  for (BallastObjectId object = 1; object < self->graph->n_objects; object++)
     if (is_block (self, object) && (self->objects[object].flags & BALLAST_OBJECT_UNROOTED) &&
         has_facts (self, &self->objects[object]))
       append_line (self, object, (BallastEdge){ object }, TRUE);
 
   append_references (self, BALLAST_OBJECT_ROOT);
-  for (BallastObjectId object = 1; object < n_objects; object++)
+  for (BallastObjectId object = 1; object < self->graph->n_objects; object++)
     if (is_block (self, object))
       append_references (self, object);
 }
@@ -124,7 +123,7 @@ append_unlisted (Writer *self)
       metric != BALLAST_NONE ? ballast_capture_get_metric (self->capture, metric)->total : 0;
   guint64 id = G_MAXUINT64;
 
-  for (BallastObjectId object = 1; object < ballast_graph_get_n_objects (self->graph); object++)
+  for (BallastObjectId object = 1; object < self->graph->n_objects; object++)
     rest -= self->objects[object].size;
 
   if (rest > 0 && ballast_graph_find (self->graph, id) == BALLAST_NONE)
@@ -188,8 +187,8 @@ ballast_view_write_br (const BallastView *view, const BallastVeil *veil, GError 
 
   /* Only a log's descriptions give its classes. Of other captures, the class is the type. */
   self.keeps_types = g_str_equal (ballast_capture_get_format (view->capture), "br");
-  self.objects = ballast_graph_get_objects (self.graph);
-  self.is_described = g_new0 (guint8, ballast_graph_get_n_objects (self.graph));
+  self.objects = self.graph->objects;
+  self.is_described = g_new0 (guint8, self.graph->n_objects);
   self.text = g_string_new (NULL);
 
   append_graph (&self);

@@ -11,7 +11,7 @@ assert_path (BallastCapture *capture, guint64 address, const char *expected)
   for (guint i = 0; i < path->len; i++)
     {
       BallastEdge step = g_array_index (path, BallastEdge, i);
-      BallastStringId name = ballast_graph_get_objects (graph)[step.object].class_name;
+      BallastStringId name = graph->objects[step.object].class_name;
 
       g_string_append_printf (text, "%s%s:%s", i > 0 ? " " : "",
                               ballast_capture_get_string (capture, step.label),

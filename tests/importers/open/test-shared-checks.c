@@ -72,9 +72,9 @@ describe_records (GString *out, BallastCapture *capture)
 static void
 describe_graph (GString *out, BallastCapture *capture, BallastGraph *graph)
 {
-  for (BallastObjectId id = 0; id < ballast_graph_get_n_objects (graph); id++)
+  for (BallastObjectId id = 0; id < graph->n_objects; id++)
     {
-      const BallastObject *object = &ballast_graph_get_objects (graph)[id];
+      const BallastObject *object = &graph->objects[id];
       guint32 n_edges;
       const BallastEdge *edges = ballast_graph_get_held (graph, id, &n_edges);
 

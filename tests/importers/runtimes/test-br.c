@@ -17,8 +17,7 @@ find_block (BallastCapture *capture, guint64 index)
 static const BallastObject *
 get_block (BallastCapture *capture, guint64 index)
 {
-  return ballast_graph_get_objects (ballast_capture_get_graph (capture)) +
-         find_block (capture, index);
+  return ballast_capture_get_graph (capture)->objects + find_block (capture, index);
 }
 
 static void

@@ -28,7 +28,7 @@ find_node (BallastCapture *capture, guint64 id)
 static const BallastObject *
 get_object (BallastCapture *capture, BallastObjectId object)
 {
-  return &ballast_graph_get_objects (ballast_capture_get_graph (capture))[object];
+  return &ballast_capture_get_graph (capture)->objects[object];
 }
 
 static gint64
@@ -279,7 +279,7 @@ test_live_node (void)
   assert_no_warnings (capture);
 
   graph = ballast_capture_get_graph (capture);
-  for (BallastObjectId i = 0; i < ballast_graph_get_n_objects (graph); i++)
+  for (BallastObjectId i = 0; i < graph->n_objects; i++)
     if (g_str_equal (ballast_capture_get_string (capture, get_object (capture, i)->class_name),
                      "Tag"))
       {

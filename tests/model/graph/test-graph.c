@@ -64,14 +64,14 @@ finish (Draft draft)
 static gboolean
 is_unrooted (BallastGraph *graph, BallastObjectId object)
 {
-  return (ballast_graph_get_objects (graph)[object].flags & BALLAST_OBJECT_UNROOTED) != 0;
+  return (graph->objects[object].flags & BALLAST_OBJECT_UNROOTED) != 0;
 }
 
 /* Brute force: the distance of each object from @start without passing @removed, or -1. */
 static int *
 measure (BallastGraph *graph, BallastObjectId start, BallastObjectId removed, gboolean every_edge)
 {
-  guint32 n_objects = ballast_graph_get_n_objects (graph), n_queued = 0;
+  guint32 n_objects = graph->n_objects, n_queued = 0;
   g_autofree BallastObjectId *queue = g_new (BallastObjectId, n_objects);
   int *distances = g_new (int, n_objects);
 
@@ -101,9 +101,9 @@ sum_reached (BallastGraph *graph, const int *distances)
 {
   gint64 sum = 0;
 
-  for (BallastObjectId object = 0; object < ballast_graph_get_n_objects (graph); object++)
+  for (BallastObjectId object = 0; object < graph->n_objects; object++)
     if (distances[object] >= 0)
-      sum += ballast_graph_get_objects (graph)[object].size;
+      sum += graph->objects[object].size;
 
   return sum;
 }
@@ -111,7 +111,7 @@ sum_reached (BallastGraph *graph, const int *distances)
 static void
 check_dominators (BallastGraph *graph)
 {
-  guint32 n_objects = ballast_graph_get_n_objects (graph);
+  guint32 n_objects = graph->n_objects;
   g_autofree int *depths = measure (graph, BALLAST_OBJECT_ROOT, BALLAST_NONE, FALSE);
   g_autofree BallastObjectId *expected = g_new0 (BallastObjectId, n_objects);
   const gint64 *retained = ballast_graph_get_retained (graph);
@@ -138,7 +138,7 @@ check_dominators (BallastGraph *graph)
 static void
 check_usage (BallastGraph *graph, GRand *rand)
 {
-  guint32 n_objects = ballast_graph_get_n_objects (graph);
+  guint32 n_objects = graph->n_objects;
   guint32 offset = g_rand_int_range (rand, 0, (gint32) n_objects);
 
   /* Twice round: the sweep may since have replaced a plain walk's answer. */
@@ -167,7 +167,7 @@ check_paths (BallastGraph *graph)
 {
   g_autofree int *depths = measure (graph, BALLAST_OBJECT_ROOT, BALLAST_NONE, FALSE);
 
-  for (BallastObjectId object = 0; object < ballast_graph_get_n_objects (graph); object++)
+  for (BallastObjectId object = 0; object < graph->n_objects; object++)
     {
       g_autoptr (GArray) path = ballast_graph_dup_path (graph, object);
       BallastObjectId at = BALLAST_OBJECT_ROOT;
@@ -192,7 +192,7 @@ check_holders (BallastGraph *graph)
 {
   gint64 balance = 0;
 
-  for (BallastObjectId object = 0; object < ballast_graph_get_n_objects (graph); object++)
+  for (BallastObjectId object = 0; object < graph->n_objects; object++)
     {
       guint32 n_held, n_holders;
       const BallastEdge *holders = ballast_graph_get_holders (graph, object, &n_holders);
@@ -216,7 +216,7 @@ check_holders (BallastGraph *graph)
 static void
 check_unrooted (BallastGraph *graph)
 {
-  BallastObjectId last = ballast_graph_get_n_objects (graph) - 1;
+  BallastObjectId last = graph->n_objects - 1;
   BallastObjectId unrooted = is_unrooted (graph, last) ? last : BALLAST_NONE;
   g_autofree int *rooted = measure (graph, BALLAST_OBJECT_ROOT, unrooted, TRUE);
   guint32 n_tops = 0;
@@ -318,7 +318,7 @@ test_empty (void)
 {
   g_autoptr (BallastGraph) graph = finish (begin_draft ());
 
-  g_assert_cmpuint (ballast_graph_get_n_objects (graph), ==, 1);
+  g_assert_cmpuint (graph->n_objects, ==, 1);
   g_assert_cmpuint (ballast_graph_find (graph, 0), ==, BALLAST_NONE);
   g_assert_cmpint (ballast_graph_get_usage (graph, BALLAST_OBJECT_ROOT), ==, 0);
   check_dominators (graph);

@@ -25,8 +25,8 @@ static const char leaks_report[] =
 static int *
 measure (BallastGraph *graph, BallastObjectId start, BallastObjectId removed)
 {
-  const BallastObject *objects = ballast_graph_get_objects (graph);
-  guint32 n_objects = ballast_graph_get_n_objects (graph);
+  const BallastObject *objects = graph->objects;
+  guint32 n_objects = graph->n_objects;
   int *steps = g_new (int, n_objects);
 
   for (BallastObjectId object = 0; object < n_objects; object++)
@@ -81,7 +81,7 @@ assert_other_holders (BallastGraph *graph, const BallastOwners *owners, BallastO
 {
   const BallastLink *links = (gconstpointer) owners->holders->data;
   const gint64 *retained = ballast_graph_get_retained (graph);
-  g_autofree guint32 *counts = g_new0 (guint32, ballast_graph_get_n_objects (graph));
+  g_autofree guint32 *counts = g_new0 (guint32, graph->n_objects);
 
   if (owners->path->len > 1)
     counts[g_array_index (owners->path, BallastEdge, owners->path->len - 2).object] = 1;
@@ -92,7 +92,7 @@ assert_other_holders (BallastGraph *graph, const BallastOwners *owners, BallastO
                      retained[links[i - 1].edge.object] >= retained[links[i].edge.object]);
     }
 
-  for (BallastObjectId holder = 1; holder < ballast_graph_get_n_objects (graph); holder++)
+  for (BallastObjectId holder = 1; holder < graph->n_objects; holder++)
     g_assert_cmpuint (counts[holder], ==, count_edges (graph, holder, object, BALLAST_NONE));
 }
 
@@ -111,7 +111,7 @@ assert_owners (BallastCapture *capture, BallastObjectId object, int **from, int 
                    from[object][object] < FAR ? from[object][object] : holds_itself);
   assert_other_holders (graph, owners, object);
 
-  for (BallastObjectId other = 1; other < ballast_graph_get_n_objects (graph); other++)
+  for (BallastObjectId other = 1; other < graph->n_objects; other++)
     g_assert_cmpint (owners->in_cycle[other], ==,
                      (from[object][other] < FAR && from[other][object] < FAR) ||
                          (other == object && holds_itself));
@@ -138,12 +138,12 @@ test_agrees_with_brute_force (void)
       g_autoptr (GPtrArray) from = g_ptr_array_new_with_free_func (g_free);
       g_autoptr (GPtrArray) without = g_ptr_array_new_with_free_func (g_free);
 
-      for (BallastObjectId object = 0; object < ballast_graph_get_n_objects (graph); object++)
+      for (BallastObjectId object = 0; object < graph->n_objects; object++)
         {
           g_ptr_array_add (from, measure (graph, object, BALLAST_NONE));
           g_ptr_array_add (without, measure (graph, BALLAST_OBJECT_ROOT, object));
         }
-      for (BallastObjectId object = 1; object < ballast_graph_get_n_objects (graph); object++)
+      for (BallastObjectId object = 1; object < graph->n_objects; object++)
         assert_owners (capture, object, (int **) from->pdata, (int **) without->pdata);
     }
 }

@@ -21,7 +21,7 @@ static void
 assert_children_are_held (const BallastTree *tree, BallastNodeId node)
 {
   BallastGraph *graph = tree->schema.graph;
-  guint32 n_edges, n_objects = ballast_graph_get_n_objects (graph);
+  guint32 n_edges, n_objects = graph->n_objects;
   const BallastEdge *edges = ballast_graph_get_held (
       graph, node == BALLAST_NODE_ROOT ? BALLAST_OBJECT_ROOT : ballast_tree_get_object (tree, node),
       &n_edges);
@@ -51,7 +51,7 @@ assert_is_usage_tree (const BallastView *view)
       BallastObjectId object = ballast_tree_get_object (tree, node);
 
       g_assert_cmpint (tree->total[0][node], ==, ballast_graph_get_usage (graph, object));
-      g_assert_cmpint (tree->self[0][node], ==, ballast_graph_get_objects (graph)[object].size);
+      g_assert_cmpint (tree->self[0][node], ==, graph->objects[object].size);
       if (node > view->pane.top && tree->nodes[node].end > node + 1)
         assert_children_are_held (tree, node);
     }
@@ -107,7 +107,7 @@ test_retained_tree_is_the_dominator_tree (void)
       const BallastTree *tree = view->pane.tree;
       BallastGraph *graph = ballast_capture_get_graph (capture);
 
-      g_assert_cmpuint (tree->n_nodes, ==, ballast_graph_get_n_objects (graph));
+      g_assert_cmpuint (tree->n_nodes, ==, graph->n_objects);
       g_assert_cmpint (tree->total[0][BALLAST_NODE_ROOT], ==, view->metric->total);
       g_assert_cmpint (tree->total[1][BALLAST_NODE_ROOT], ==, 1 + seed % 40);
       for (BallastNodeId node = 1; node < tree->n_nodes; node++)
@@ -121,10 +121,10 @@ static void
 assert_row_of_class (const BallastView *view, guint32 row)
 {
   BallastGraph *graph = ballast_capture_get_graph (view->capture);
-  const BallastObject *objects = ballast_graph_get_objects (graph);
+  const BallastObject *objects = graph->objects;
   gint64 self = 0, total = 0;
 
-  for (BallastObjectId object = 1; object < ballast_graph_get_n_objects (graph); object++)
+  for (BallastObjectId object = 1; object < graph->n_objects; object++)
     {
       BallastObjectId owner = object;
 

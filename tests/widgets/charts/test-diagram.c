@@ -92,7 +92,7 @@ test_layout (void)
   for (guint32 seed = 0; seed < 120; seed++)
     {
       g_autoptr (BallastCapture) capture = new_random_graph (seed);
-      guint32 n_objects = ballast_graph_get_n_objects (ballast_capture_get_graph (capture));
+      guint32 n_objects = ballast_capture_get_graph (capture)->n_objects;
 
       for (BallastObjectId object = 1; object < n_objects; object++)
         {

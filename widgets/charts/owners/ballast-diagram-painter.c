@@ -162,8 +162,8 @@ static void
 paint_figures (Painter *self, const BallastCard *card, BallastRect line, BallastPaint paint)
 {
   const BallastNeighbourhood *around = self->diagram->neighbourhood;
-  const BallastObject *block = &ballast_graph_get_objects (
-      ballast_capture_get_graph (around->capture))[card->neighbour->object];
+  const BallastObject *block =
+      &ballast_capture_get_graph (around->capture)->objects[card->neighbour->object];
   g_autofree char *id = ballast_card_dup_id (card, around);
   g_autofree char *size = g_strdup_printf ("%s / ", ballast_format_bytes (block->size).text);
   double id_width = ballast_lettering_set (&self->small, id) + self->small.size * 0.6;

@@ -9,8 +9,7 @@
 static const BallastObject *
 get_block (const BallastCard *card, const BallastNeighbourhood *neighbourhood)
 {
-  return &ballast_graph_get_objects (
-      ballast_capture_get_graph (neighbourhood->capture))[card->neighbour->object];
+  return &ballast_capture_get_graph (neighbourhood->capture)->objects[card->neighbour->object];
 }
 
 char *
