@@ -41,10 +41,14 @@ test data                       locales            glibc-locale-source glibc    
 test data                       python3-pyatspi    python3-pyatspi     python-atspi       -                  -
 test data                       fonts-wqy-microhei wqy-microhei-fonts  wqy-microhei       -                  -
 fuzz cmd:clang                  clang              clang               clang              llvm               clang
+fuzz cmd:llvm-symbolizer        llvm               llvm                llvm               -                  -
 fuzz cmd:python3                python3            python3             python             python             python
 fuzz data                       libclang-rt-dev    compiler-rt         compiler-rt        -                  -
 lint cmd:clang-format           clang-format       clang-tools-extra   clang              clang-format       clang-tools-extra
 lint cmd:clang-tidy             clang-tidy         clang-tools-extra   clang              llvm               clang-tools-extra
+lint data                       libclang-dev       clang-devel         clang              llvm               clang
+lint data                       llvm-dev           llvm-devel          llvm               llvm               llvm
+lint cmd:mold                   mold               mold                mold               -                  -
 lint cmd:mypy                   mypy               python3-mypy        mypy               mypy               python-mypy
 lint cmd:shellcheck             shellcheck         ShellCheck          shellcheck         shellcheck         -
 lint cmd:git                    git                git                 git                git                -
@@ -137,3 +141,12 @@ install_packages() {
 configure() {
   [[ -f $1/build.ninja ]] || meson setup "${@:2}" "$1" "$root"
 } >&2 </dev/null
+
+# configure_sanitized FOLDER [C_FLAG...]: the tests and the fuzzer, under ASan and UBSan.
+configure_sanitized() {
+  # The check of pointers also objects to NULL + 0, the end of an empty array, which C2y defines.
+  local flags="-g1 -fno-sanitize=pointer-overflow -fno-sanitize-recover=all ${*:2}"
+
+  CC=${CC:-clang} CXX=${CXX:-clang++} configure "$1" --werror -Dfuzzer=true -Dprecompile=true \
+    -Db_sanitize=address,undefined -Db_lundef=false -Doptimization=1 -Ddebug=false -Dc_args="$flags"
+}
