@@ -1,5 +1,9 @@
 #include "app/cli/ballast-cli.h"
 #include "app/window/ballast-application.h"
+#include "model/base/ballast-memory-guard.h"
+
+/* For the window to paint and answer in, while it refuses what is too large. */
+#define ROOM (32 << 20)
 
 int
 main (int argc, char *argv[])
@@ -13,6 +17,7 @@ main (int argc, char *argv[])
   if (ballast_cli_handles (arguments))
     return ballast_cli_run (arguments);
 
+  ballast_keep_room (ROOM);
   application = ballast_application_new ();
   return g_application_run (G_APPLICATION (application), argc, argv);
 }

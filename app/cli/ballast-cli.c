@@ -7,7 +7,6 @@
 
 #include "app/cli/ballast-options.h"
 #include "app/workspace/ballast-review-bundle.h"
-#include "model/base/ballast-memory-guard.h"
 
 #ifdef G_OS_WIN32
 #include <fcntl.h>
@@ -148,13 +147,12 @@ print_answer (BallastInvocation *self, GError **error)
   return FALSE;
 }
 
-/* Importers report a lack of memory as an error, but trees and tables use GLib's allocators,
- * which abort.
- */
+/* GLib's allocators log an error before they abort, and so does what cannot do without an array. */
 static void
 log_or_exit (const char *domain, GLogLevelFlags level, const char *message, gpointer data)
 {
-  if (ballast_guard_catch (level, message))
+  if ((level & G_LOG_LEVEL_ERROR) &&
+      (strstr (message, "failed to allocate") != NULL || g_str_has_prefix (message, "No memory")))
     {
       (void) fputs (_ ("ballast: There is not enough memory for this capture. Close other "
                        "programs, or record a shorter one.\n"),

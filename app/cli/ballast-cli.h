@@ -14,7 +14,7 @@ gboolean ballast_cli_handles (GStrv arguments);
 /* Gives the exit status. */
 int ballast_cli_run (GStrv arguments);
 
-/* From here on, running out of memory ends guarded work, or else the program with a message. */
+/* From here on, a failed allocation ends the program with a message, and status 1. */
 void ballast_cli_handle_lack_of_memory (void);
 
 G_END_DECLS

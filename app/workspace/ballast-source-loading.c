@@ -4,7 +4,6 @@
 
 #include "app/workspace/ballast-source-private.h"
 #include "model/base/ballast-error.h"
-#include "model/base/ballast-memory-guard.h"
 #include "model/base/ballast-observable.h"
 
 #define PROGRESS_INTERVAL_MS 100
@@ -151,7 +150,7 @@ ballast_source_load (BallastSource *self)
    * at the same priority, where it takes turns with redrawing: either would starve a lower one.
    */
   g_task_set_priority (self->task, PRIORITY_OF_REDRAWING);
-  ballast_guard_run_task (self->task, load_in_thread);
+  g_task_run_in_thread (self->task, load_in_thread);
   ballast_object_changed (self);
 }
 

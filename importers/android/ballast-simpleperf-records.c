@@ -406,9 +406,9 @@ ballast_simpleperf_add_records (BallastSimpleperfBlock *block,
   g_autoptr (BallastSimpleperfLevels) levels = ballast_simpleperf_levels_new (block);
   g_autoptr (GHashTable) libraries = g_hash_table_new (NULL, NULL);
   g_autoptr (GArray) frames = g_array_new (FALSE, FALSE, sizeof (BallastSimpleperfFunctionId));
-  g_autofree Quota *quotas = g_try_new0 (Quota, block->rows.len + 1);
-  g_autofree Sum *sums = g_try_new0 (Sum, block->functions.len + 1);
-  g_autofree double *shares = g_try_new0 (double, stacks->list.len + 1);
+  g_autofree Quota *quotas = ballast_try_new0 (Quota, block->rows.len + 1);
+  g_autofree Sum *sums = ballast_try_new0 (Sum, block->functions.len + 1);
+  g_autofree double *shares = ballast_try_new0 (double, stacks->list.len + 1);
   Writer writer = { .block = block,
                     .stacks = stacks,
                     .levels = levels,

@@ -411,8 +411,8 @@ mark_cut_stacks (Rebuild *self)
 void
 ballast_simpleperf_stacks_rebuild (BallastSimpleperfStacks *self, BallastSimpleperfBlock *block)
 {
-  g_autofree Tail *tails = g_try_new (Tail, block->tails.stacks.len);
-  g_autofree Visit *visits = g_try_new0 (Visit, block->functions.len);
+  g_autofree Tail *tails = ballast_try_new (Tail, block->tails.stacks.len);
+  g_autofree Visit *visits = ballast_try_new0 (Visit, block->functions.len);
   Rebuild rebuild = { self, block, self->direction == BALLAST_SIMPLEPERF_CALLEE, tails, visits };
 
   if (tails == NULL || visits == NULL)

@@ -301,7 +301,7 @@ add_metrics (Parser *self, guint decimals, guint *metric_of_unit)
 static gboolean
 add_records (Parser *self, GError **error)
 {
-  g_autofree BallastStackId *stacks = g_try_new0 (BallastStackId, self->numbered.stacks.len);
+  g_autofree BallastStackId *stacks = ballast_try_new0 (BallastStackId, self->numbered.stacks.len);
   guint metric_of_unit[N_UNITS] = { BALLAST_NONE, BALLAST_NONE, BALLAST_NONE };
   guint decimals = count_decimals (self);
 

@@ -8,6 +8,7 @@
 #include "importers/io/ballast-margin-search.h"
 
 #define READ_SIZE (128 << 10)
+#define MAX_ROOM (256 << 20)
 #define MAX_LAYERS 4
 #define LOOK_SIZE 1024
 #define MAX_INFLATION 10000
@@ -131,6 +132,19 @@ find_margin (BallastInput *self)
       ballast_margin_cutter_cut (self->cutter, self->buffer.items, self->buffer.len, self->at_end);
 }
 
+/* Importers also keep tables that cannot report a lack of memory, but are smaller than the text. */
+static gboolean
+reserve (BallastInput *self, gsize size)
+{
+  if (ballast_array_reserve (&self->buffer, size) &&
+      ballast_has_room (MIN (self->n_decoded, MAX_ROOM)))
+    return TRUE;
+
+  g_set_error_literal (&self->error, BALLAST_ERROR, BALLAST_ERROR_LIMIT,
+                       _ ("There is not enough memory to read the file."));
+  return FALSE;
+}
+
 BallastInput *
 ballast_input_new (GInputStream *stream, const BallastImportOptions *options, GError **error)
 {
@@ -139,8 +153,11 @@ ballast_input_new (GInputStream *stream, const BallastImportOptions *options, GE
   self->options = options;
   self->source = g_object_ref (stream);
   self->stream = g_object_ref (stream);
-  if (!ballast_array_reserve (&self->buffer, (gsize) 2 * READ_SIZE))
-    g_error ("No memory for a read buffer");
+  if (!reserve (self, (gsize) 2 * READ_SIZE))
+    {
+      ballast_input_finish (self, error);
+      return NULL;
+    }
 
   for (guint i = 0; self->error == NULL && peel_layer (self); i++)
     if (i == MAX_LAYERS)
@@ -286,12 +303,8 @@ read_more (BallastInput *self)
     memmove (self->buffer.items, self->buffer.items + self->start, self->buffer.len - self->start);
   self->buffer.len -= self->start;
   self->start = 0;
-  if (!ballast_array_reserve (&self->buffer, self->buffer.len + READ_SIZE + BALLAST_MARGIN_SLACK))
-    {
-      g_set_error_literal (&self->error, BALLAST_ERROR, BALLAST_ERROR_LIMIT,
-                           _ ("There is not enough memory to read the file."));
-      return FALSE;
-    }
+  if (!reserve (self, self->buffer.len + READ_SIZE + BALLAST_MARGIN_SLACK))
+    return FALSE;
 
   n_read = g_input_stream_read (self->stream, self->buffer.items + self->buffer.len, READ_SIZE,
                                 self->options->cancellable, &self->error);

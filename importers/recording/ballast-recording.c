@@ -495,7 +495,7 @@ warn_of_samples (BallastRecording *self, const char *event)
 gboolean
 ballast_recording_finish (BallastRecording *self, const BallastFrameId *frames, GError **error)
 {
-  g_autofree Named *named = g_try_new0 (Named, self->stacks.stacks.len);
+  g_autofree Named *named = ballast_try_new0 (Named, self->stacks.stacks.len);
   g_autofree char *event = NULL;
 
   if (!ballast_check_memory (self->builder, named != NULL) ||

@@ -244,7 +244,7 @@ parse_location (Parser *self, BallastSpan name, const GArray *libraries)
 static gboolean
 make_stacks (Parser *self, const Thread *thread, const GArray *libraries, BallastStackId *stacks)
 {
-  g_autofree BallastFrameId *frames = g_try_new0 (BallastFrameId, thread->string_ids.len + 1);
+  g_autofree BallastFrameId *frames = ballast_try_new0 (BallastFrameId, thread->string_ids.len + 1);
 
   if (!ballast_check_memory (self->builder, frames != NULL))
     return FALSE;
@@ -276,7 +276,8 @@ make_stacks (Parser *self, const Thread *thread, const GArray *libraries, Ballas
 static gboolean
 add_samples (Parser *self, const Thread *thread, const GArray *libraries)
 {
-  g_autofree BallastStackId *stacks = g_try_new (BallastStackId, thread->stacks.row_ends.len + 1);
+  g_autofree BallastStackId *stacks =
+      ballast_try_new (BallastStackId, thread->stacks.row_ends.len + 1);
   BallastStringId process = thread->process_name != 0 ? thread->process_name : thread->pid;
   const BallastStringId texts[] = { thread->name, process };
   const gint64 one = 1;

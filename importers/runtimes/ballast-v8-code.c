@@ -85,7 +85,7 @@ ballast_v8_find_code_names (const BallastV8Snapshot *snapshot,
   Finder self = {
     .snapshot = snapshot,
     .names = names,
-    .flags = g_try_new0 (guint8, snapshot->string_ends.len + 1),
+    .flags = ballast_try_new0 (guint8, snapshot->string_ends.len + 1),
     .n_strings = snapshot->string_ends.len,
     .string = ballast_v8_find_type (snapshot->node_types, "string"),
     .code = ballast_v8_find_type (snapshot->node_types, "code"),

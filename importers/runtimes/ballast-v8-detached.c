@@ -70,8 +70,8 @@ ballast_v8_find_detached (BallastV8Snapshot *self)
   if (!has_detached)
     return TRUE;
 
-  walk.starts = starts = g_try_new0 (guint32, (gsize) n_objects + 1);
-  walk.pending = pending = g_try_new (BallastObjectId, n_objects);
+  walk.starts = starts = ballast_try_new0 (guint32, (gsize) n_objects + 1);
+  walk.pending = pending = ballast_try_new (BallastObjectId, n_objects);
   if (starts == NULL || pending == NULL || !ballast_array_reserve (&self->places, n_objects))
     return FALSE;
 

@@ -73,8 +73,8 @@ ballast_v8_name_exports (BallastV8Snapshot *self, const BallastV8Names *names)
   if (module == n_objects)
     return TRUE;
 
-  namer.starts = starts = g_try_new0 (guint32, (gsize) n_objects + 1);
-  namer.is_read = is_read = g_try_new0 (guint8, n_objects);
+  namer.starts = starts = ballast_try_new0 (guint32, (gsize) n_objects + 1);
+  namer.is_read = is_read = ballast_try_new0 (guint8, n_objects);
   if (starts == NULL || is_read == NULL)
     return FALSE;
 

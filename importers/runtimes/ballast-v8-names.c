@@ -78,8 +78,8 @@ ballast_v8_names_new (const BallastV8Snapshot *snapshot)
   self->snapshot = snapshot;
   self->builder = builder;
   self->unnamed = ballast_builder_intern (builder, ballast_span (UNNAMED));
-  self->whole = g_try_new0 (BallastStringId, snapshot->string_ends.len + 1);
-  self->shortened = g_try_new0 (BallastStringId, snapshot->string_ends.len + 1);
+  self->whole = ballast_try_new0 (BallastStringId, snapshot->string_ends.len + 1);
+  self->shortened = ballast_try_new0 (BallastStringId, snapshot->string_ends.len + 1);
 
   for (guint i = 0; i < snapshot->node_types->len; i++)
     {

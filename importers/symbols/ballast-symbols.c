@@ -327,7 +327,7 @@ ballast_symbols_resolve (BallastInput *input, BallastBuilder *builder)
   gboolean renames_spelled = FALSE;
 
   ballast_symbol_paths_check (pass.options->symbol_paths, builder);
-  pass.namings = g_try_new0 (BallastNaming, n + 1);
+  pass.namings = ballast_try_new0 (BallastNaming, n + 1);
   if (!ballast_check_memory (builder, pass.namings != NULL) || ballast_builder_has_failed (builder))
     return;
 

@@ -6,7 +6,7 @@ ballast_array_grow (gpointer items_location, guint32 *capacity, gsize n, gsize i
   gsize wanted = MIN (MAX (MAX (n, 16), (gsize) *capacity * 2), BALLAST_ARRAY_MAX_LEN);
   gpointer items;
 
-  if (n > BALLAST_ARRAY_MAX_LEN)
+  if (n > BALLAST_ARRAY_MAX_LEN || !ballast_has_room (wanted * item_size))
     return FALSE;
 
   /* Copied, because the caller's pointer has another type. */

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <glib.h>
+#include "model/base/ballast-memory-guard.h"
 
 G_BEGIN_DECLS
 

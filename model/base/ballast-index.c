@@ -1,5 +1,7 @@
 #include "model/base/ballast-index.h"
 
+#include "model/base/ballast-memory-guard.h"
+
 static void
 place (BallastIndex *self, struct BallastIndexSlot slot)
 {
@@ -16,7 +18,7 @@ grow (BallastIndex *self)
 {
   gsize n_old = self->slots != NULL ? (gsize) self->mask + 1 : 0;
   gsize n_new = MAX (n_old * 2, 64);
-  struct BallastIndexSlot *slots = g_try_new0 (struct BallastIndexSlot, n_new);
+  struct BallastIndexSlot *slots = ballast_try_new0 (struct BallastIndexSlot, n_new);
   struct BallastIndexSlot *old = self->slots;
 
   if (slots == NULL)

@@ -1,22 +1,26 @@
 #pragma once
 
-#include <gio/gio.h>
+#include <glib.h>
 
 G_BEGIN_DECLS
 
-/* GLib's allocators abort when memory runs out. In guarded work, they end only that work. */
-
-/* Runs @work on a thread of its own, and waits. FALSE if it ran out of memory. Nothing is cleaned
- * up then, since it may be half built: what the work held stays taken, locks included.
+/* GLib's allocators end the program when memory runs out. So work that grows with its input first
+ * asks whether there is room, and is refused while the small allocations still succeed.
  */
-gboolean ballast_guard_run (void (*work) (gpointer data), gpointer data, GError **error);
 
-/* g_task_run_in_thread(), where running out of memory is the task's error. */
-void ballast_guard_run_task (GTask *task, GTaskThreadFunc work);
-
-/* For the program's log handler. Whether this message tells of a lack of memory; if the
- * thread is guarded, it does not return.
+/* How many bytes must stay free. Call it before any thread starts. Until then there is always
+ * room, which suits a command: it would end either way.
  */
-gboolean ballast_guard_catch (GLogLevelFlags level, const char *message);
+void ballast_keep_room (gsize size);
+
+/* Whether the system would grant @size bytes now, besides those. */
+gboolean ballast_has_room (guint64 size);
+gboolean ballast_check_room (guint64 size, GError **error);
+
+/* g_try_new() and g_try_new0(), which also fail if they would leave no room. */
+#define ballast_try_new(Type, n)                                                                   \
+  (ballast_has_room (sizeof (Type) * (n)) ? g_try_new (Type, n) : NULL)
+#define ballast_try_new0(Type, n)                                                                  \
+  (ballast_has_room (sizeof (Type) * (n)) ? g_try_new0 (Type, n) : NULL)
 
 G_END_DECLS

@@ -77,6 +77,12 @@ ballast_strings_get_n (const BallastStrings *self)
   return self->starts.len - 1;
 }
 
+guint32
+ballast_strings_get_size (const BallastStrings *self)
+{
+  return self->bytes.len;
+}
+
 static inline gboolean
 text_equal (gconstpointer owner, guint32 row, gconstpointer key)
 {

@@ -33,6 +33,7 @@ BallastStringId ballast_strings_lookup (const BallastStrings *self, BallastSpan 
 const char *ballast_strings_get (const BallastStrings *self, BallastStringId id);
 BallastSpan ballast_strings_get_span (const BallastStrings *self, BallastStringId id);
 guint32 ballast_strings_get_n (const BallastStrings *self);
+guint32 ballast_strings_get_size (const BallastStrings *self); /* in bytes */
 
 /* The same repair, for a text that is not interned. */
 char *ballast_dup_printable (BallastSpan text);

@@ -119,7 +119,7 @@ static void
 rewrite_stated_rows (BallastBuilder *self, const Renaming *renaming)
 {
   BallastCapture *capture = self->capture;
-  g_autofree Fate *fates = g_try_new0 (Fate, ballast_strings_get_n (capture->strings));
+  g_autofree Fate *fates = ballast_try_new0 (Fate, ballast_strings_get_n (capture->strings));
   gboolean has_lost_totals = FALSE;
 
   if (!ballast_check_memory (self, fates != NULL))
@@ -156,7 +156,7 @@ ballast_builder_move_to_stacks (BallastBuilder *self, const BallastStackId *new_
 {
   BallastCapture *capture = self->capture;
   guint32 n_records = capture->record_stacks.len;
-  g_autofree BallastRecordId *new_records = g_try_new (BallastRecordId, n_records + 1);
+  g_autofree BallastRecordId *new_records = ballast_try_new (BallastRecordId, n_records + 1);
 
   if (!ballast_check_memory (self, new_records != NULL))
     return;
@@ -199,7 +199,7 @@ static void
 rewrite_stacks (BallastBuilder *self, const Renaming *renaming)
 {
   guint32 n_stacks = self->capture->stacks.stacks.len;
-  g_autofree BallastStackId *new_stacks = g_try_new0 (BallastStackId, n_stacks);
+  g_autofree BallastStackId *new_stacks = ballast_try_new0 (BallastStackId, n_stacks);
   g_autofree BallastStack *old = NULL;
 
   if (!ballast_check_memory (self, new_stacks != NULL))
@@ -245,8 +245,8 @@ rename_frames (BallastBuilder *self, const BallastNaming *namings, const Ballast
 {
   BallastCapture *capture = self->capture;
   guint32 n_frames = capture->stacks.frames.len;
-  g_autofree guint32 *starts = g_try_new0 (guint32, n_frames + 1);
-  g_autofree const BallastNaming **of_frame = g_try_new0 (const BallastNaming *, n_frames);
+  g_autofree guint32 *starts = ballast_try_new0 (guint32, n_frames + 1);
+  g_autofree const BallastNaming **of_frame = ballast_try_new0 (const BallastNaming *, n_frames);
   Renaming renaming = { .n_old = n_frames, .starts = starts };
   gboolean keeps_ids = TRUE;
 

@@ -127,9 +127,9 @@ fold_trees (BallastComponents *self, const guint8 *n_holders)
 gboolean
 ballast_components_find (BallastComponents *self, const BallastGraph *graph)
 {
-  g_autofree guint32 *places = g_try_new0 (guint32, graph->n_objects);
-  g_autofree guint32 *last_holder = g_try_new0 (guint32, graph->n_objects);
-  g_autofree guint8 *n_holders = g_try_new0 (guint8, graph->n_objects);
+  g_autofree guint32 *places = ballast_try_new0 (guint32, graph->n_objects);
+  g_autofree guint32 *last_holder = ballast_try_new0 (guint32, graph->n_objects);
+  g_autofree guint8 *n_holders = ballast_try_new0 (guint8, graph->n_objects);
   Search search = { .graph = graph,
                     .components = self,
                     .places = places,
@@ -137,7 +137,7 @@ ballast_components_find (BallastComponents *self, const BallastGraph *graph)
                     .n_holders = n_holders };
   gboolean fits;
 
-  self->of_object = g_try_new (guint32, graph->n_objects);
+  self->of_object = ballast_try_new (guint32, graph->n_objects);
   fits = places != NULL && last_holder != NULL && n_holders != NULL && self->of_object != NULL &&
          ballast_array_append (&self->starts, 0) && begin_visit (&search, BALLAST_OBJECT_ROOT);
   while (fits && search.visits.len > 0)

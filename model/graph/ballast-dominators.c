@@ -6,6 +6,8 @@
 
 #include "model/graph/ballast-dominators.h"
 
+#include "model/base/ballast-memory-guard.h"
+
 typedef struct
 {
   const BallastGraph *graph;
@@ -94,7 +96,7 @@ list_late_holders (Search *self)
   const BallastGraph *graph = self->graph;
 
   ballast_counts_to_ends (self->late_starts, graph->n_objects);
-  self->late_holders = g_try_new (guint32, MAX (self->late_starts[graph->n_objects], 1));
+  self->late_holders = ballast_try_new (guint32, MAX (self->late_starts[graph->n_objects], 1));
   if (self->late_holders == NULL)
     return FALSE;
 
@@ -191,7 +193,7 @@ store_results (Search *self, BallastObjectId **out_dominators, gint64 **out_reta
   g_clear_pointer (&self->semi, g_free);
   g_clear_pointer (&self->ancestor, g_free);
 
-  retained = *out_retained = g_try_new0 (gint64, graph->n_objects);
+  retained = *out_retained = ballast_try_new0 (gint64, graph->n_objects);
   if (retained == NULL)
     return FALSE;
 
@@ -216,13 +218,13 @@ ballast_find_dominators (const BallastGraph *graph, BallastObjectId **dominators
   g_auto (Search) search = {
     .graph = graph,
     .first_unrooted = BALLAST_NONE,
-    .vertex_of = g_try_new0 (guint32, graph->n_objects),
-    .object_of = g_try_new0 (BallastObjectId, graph->n_objects),
-    .ancestor = g_try_new0 (guint32, graph->n_objects),
-    .semi = g_try_new0 (guint32, graph->n_objects),
-    .dominator = g_try_new0 (guint32, graph->n_objects),
-    .late_starts = g_try_new0 (guint32, (gsize) graph->n_objects + 1),
-    .best = g_try_new0 (guint32, graph->n_objects),
+    .vertex_of = ballast_try_new0 (guint32, graph->n_objects),
+    .object_of = ballast_try_new0 (BallastObjectId, graph->n_objects),
+    .ancestor = ballast_try_new0 (guint32, graph->n_objects),
+    .semi = ballast_try_new0 (guint32, graph->n_objects),
+    .dominator = ballast_try_new0 (guint32, graph->n_objects),
+    .late_starts = ballast_try_new0 (guint32, (gsize) graph->n_objects + 1),
+    .best = ballast_try_new0 (guint32, graph->n_objects),
   };
 
   if (search.vertex_of == NULL || search.object_of == NULL || search.ancestor == NULL ||

@@ -158,7 +158,7 @@ static gboolean
 allocate_starts (BallastGraphBuilder *self)
 {
   /* One more, for "(unrooted)". */
-  self->starts = g_try_new0 (guint32, (gsize) self->objects.len + 2);
+  self->starts = ballast_try_new0 (guint32, (gsize) self->objects.len + 2);
   return self->starts != NULL;
 }
 
@@ -223,7 +223,7 @@ group_edges (BallastGraphBuilder *self)
     }
   ballast_counts_to_ends (self->starts, n_objects);
 
-  grouped = is_grouped ? self->edges.items : g_try_new (BallastEdge, n_edges);
+  grouped = is_grouped ? self->edges.items : ballast_try_new (BallastEdge, n_edges);
   if (grouped == NULL)
     return FALSE;
 
@@ -279,8 +279,8 @@ spread_mark (BallastGraphBuilder *self,
 static gboolean
 append_unrooted_edges (BallastGraphBuilder *self)
 {
-  g_autofree guint8 *marks = g_try_new0 (guint8, self->objects.len);
-  g_autofree BallastObjectId *queue = g_try_new (BallastObjectId, self->objects.len);
+  g_autofree guint8 *marks = ballast_try_new0 (guint8, self->objects.len);
+  g_autofree BallastObjectId *queue = ballast_try_new (BallastObjectId, self->objects.len);
   guint32 first = self->edges.len, n_kept = first;
 
   if (marks == NULL || queue == NULL)

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "model/base/ballast-error.h"
+#include "model/base/ballast-memory-guard.h"
 #include "model/graph/ballast-dominators.h"
 #include "model/graph/ballast-usage.h"
 
@@ -48,8 +49,8 @@ find_holders (BallastGraph *self)
 {
   const BallastAdjacency *held = &self->held;
   guint32 n_edges = held->starts[self->n_objects];
-  g_autofree guint32 *starts = g_try_new0 (guint32, (gsize) self->n_objects + 1);
-  g_autofree BallastEdge *edges = g_try_new (BallastEdge, MAX (n_edges, 1));
+  g_autofree guint32 *starts = ballast_try_new0 (guint32, (gsize) self->n_objects + 1);
+  g_autofree BallastEdge *edges = ballast_try_new (BallastEdge, MAX (n_edges, 1));
 
   if (starts == NULL || edges == NULL)
     return FALSE;
@@ -99,8 +100,8 @@ search_from_roots (BallastGraph *self,
 static gboolean
 find_nearest_holders (BallastGraph *self)
 {
-  g_autofree BallastObjectId *nearest = g_try_new (BallastObjectId, self->n_objects);
-  g_autofree BallastObjectId *queue = g_try_new (BallastObjectId, self->n_objects);
+  g_autofree BallastObjectId *nearest = ballast_try_new (BallastObjectId, self->n_objects);
+  g_autofree BallastObjectId *queue = ballast_try_new (BallastObjectId, self->n_objects);
 
   if (nearest == NULL || queue == NULL)
     return FALSE;

@@ -188,7 +188,7 @@ static gboolean
 plan_sets (BallastUsage *self)
 {
   guint32 n_components = self->components.sizes.len;
-  g_autofree Cost *costs = g_try_new0 (Cost, n_components);
+  g_autofree Cost *costs = ballast_try_new0 (Cost, n_components);
   Planner planner = { self, costs };
   gboolean fits = costs != NULL && ballast_array_reserve (&self->sets, n_components + 1);
 
@@ -225,8 +225,8 @@ link_sets (BallastUsage *self)
 static gboolean
 walker_init (Walker *self, guint32 n_components)
 {
-  self->is_marked = g_try_new0 (guint8, n_components);
-  self->trail = g_try_new (guint32, n_components);
+  self->is_marked = ballast_try_new0 (guint8, n_components);
+  self->trail = ballast_try_new (guint32, n_components);
   return self->is_marked != NULL && self->trail != NULL;
 }
 
@@ -308,7 +308,7 @@ ballast_usage_new (const BallastGraph *graph)
   if (ballast_components_find (&self->components, graph) && plan_sets (self) &&
       walker_init (&self->plain, self->components.sizes.len) &&
       walker_init (&self->sweep, self->components.sizes.len))
-    self->n_inherited = g_try_new (guint32, self->sets.len);
+    self->n_inherited = ballast_try_new (guint32, self->sets.len);
 
   if (self->n_inherited == NULL)
     {

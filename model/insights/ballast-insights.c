@@ -104,7 +104,7 @@ ballast_list_insights (BallastCapture *capture, gint64 budget)
     survey.found[kind] = g_ptr_array_new_with_free_func ((GDestroyNotify) ballast_insight_free);
 
   survey_budget (&survey, budget);
-  if (ballast_survey_launch (&survey))
+  if (view == NULL || ballast_survey_launch (&survey))
     return pick (&survey);
 
   ballast_survey_doubts (&survey);

@@ -10,6 +10,7 @@
 #include "model/series/ballast-growth.h"
 #include "model/series/ballast-site-points.h"
 #include "model/series/ballast-suspects.h"
+#include "model/tree/ballast-room.h"
 
 struct _BallastSeriesBuilder
 {
@@ -128,7 +129,8 @@ ballast_series_builder_add (BallastSeriesBuilder *self,
   const BallastMetric *about;
   double factor;
 
-  if (metric == BALLAST_NONE)
+  if (metric == BALLAST_NONE ||
+      !ballast_check_room (ballast_capture_estimate_work (capture), error))
     return FALSE;
 
   about = ballast_capture_get_metric (capture, metric);

@@ -151,6 +151,12 @@ ballast_tree_collapse_recursion (const BallastTree *tree, const guint8 *names, B
   return end (&self);
 }
 
+static guint64
+get_most_steps (const BallastTree *tree)
+{
+  return MAX (MAX_INVERSION_STEPS, (guint64) tree->n_nodes * 8);
+}
+
 /* The greatest depth at which reversing the paths to @ends stays affordable; 0 if any is. */
 static guint32
 choose_depth_limit (const BallastTree *tree, const GArray *ends)
@@ -167,11 +173,29 @@ choose_depth_limit (const BallastTree *tree, const GArray *ends)
   for (guint32 depth = 1; n_deeper > 0; n_deeper -= n_at_depth[depth++])
     {
       n_steps += n_deeper;
-      if (n_steps > MAX (MAX_INVERSION_STEPS, (guint64) tree->n_nodes * 8))
+      if (n_steps > get_most_steps (tree))
         return depth - 1;
     }
 
   return 0;
+}
+
+guint64
+ballast_tree_estimate_inversion (const BallastTree *tree)
+{
+  guint64 n_steps = 0, depth = 0;
+
+  for (BallastNodeId node = 1; node < tree->n_nodes; node++)
+    {
+      for (BallastNodeId up = node - 1; up != tree->nodes[node].parent; up = tree->nodes[up].parent)
+        depth--;
+      depth++;
+      n_steps += ballast_tree_has_self (tree, node) ? depth : 0;
+    }
+
+  /* Each step may add a node: to the draft, which grows by halves, and then to the tree. */
+  return (MIN (n_steps, get_most_steps (tree)) + 2 * (guint64) tree->n_nodes) *
+         (64 + 24 * tree->schema.n_columns);
 }
 
 /* Adds the path from @node up to @stop below @start, and gives its far end. */

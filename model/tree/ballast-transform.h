@@ -51,4 +51,7 @@ ballast_tree_get_callees (const BallastTree *tree, const GArray *subjects, Balla
  */
 BallastTree *ballast_tree_mask (const BallastTree *tree, const guint8 *included);
 
+/* The most bytes that inverting @tree takes, or finding callers and callees in it. */
+guint64 ballast_tree_estimate_inversion (const BallastTree *tree);
+
 G_END_DECLS

@@ -3,6 +3,7 @@ model_sources += files(
   'ballast-grouping.c',
   'ballast-legend.c',
   'ballast-levels.c',
+  'ballast-room.c',
   'ballast-rows.c',
   'ballast-transform.c',
   'ballast-tree-paths.c',

@@ -1,5 +1,6 @@
 #include "model/view/ballast-filtered.h"
 
+#include "model/base/ballast-memory-guard.h"
 #include "model/capture/ballast-interpreter.h"
 #include "model/code/ballast-own-code.h"
 #include "model/tree/ballast-transform.h"
@@ -171,6 +172,9 @@ ballast_filtered_new (BallastTree *tree,
     reshape (self, FALSE);
   self->upright = ballast_tree_ref (self->shaped);
   self->pivot = find_pivot (self, state);
+  if (state->inverted &&
+      !ballast_check_room (ballast_tree_estimate_inversion (self->shaped), error))
+    return NULL;
   if (state->inverted)
     reshape (self, TRUE);
 

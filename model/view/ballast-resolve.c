@@ -3,6 +3,8 @@
 #include "model/base/ballast-error.h"
 #include "model/compare/ballast-comparing.h"
 #include "model/series/ballast-series-builder.h"
+#include "model/tree/ballast-room.h"
+#include "model/tree/ballast-transform.h"
 #include "model/tree/ballast-usage-tree.h"
 #include "model/view/ballast-view-steps.h"
 
@@ -260,6 +262,17 @@ resolve_moments (BallastView *self,
   return self->series != NULL;
 }
 
+static gboolean
+check_room (const BallastRuns *runs, GError **error)
+{
+  guint64 size = 0;
+
+  for (guint i = 0; i < runs->n_captures; i++)
+    size += ballast_capture_estimate_work (runs->captures[i]);
+
+  return ballast_check_room (size, error);
+}
+
 BallastView *
 ballast_view_new_for_runs (const BallastRuns *runs,
                            const BallastSeries *series,
@@ -282,6 +295,8 @@ ballast_view_new_for_runs (const BallastRuns *runs,
   self->state = ballast_view_state_ref (state);
   self->series = series != NULL ? ballast_series_ref (series) : NULL;
   self->charts = charts;
+  if (!check_room (runs, error))
+    return NULL;
 
   if (ballast_view_wants_growth (self) &&
       (!resolve_moments (self, runs->n_before == 0 && ballast_capture_is_series (self->given),
@@ -325,7 +340,11 @@ ballast_view_new_for_runs (const BallastRuns *runs,
   if (state->search != NULL)
     resolve_search (self, stage > BALLAST_STAGE_ZOOM ? previous : NULL);
   if (ballast_view_draws (self, BALLAST_DRAWS_CALLERS) && (parts & BALLAST_VIEW_PICTURE))
-    ballast_view_resolve_callers (self);
+    {
+      if (!ballast_check_room (ballast_tree_estimate_inversion (self->scope.tree), error))
+        return NULL;
+      ballast_view_resolve_callers (self);
+    }
   resolve_legend (self);
 
   return ballast_view_resolve_subject (self, is_related ? related : NULL, error)

@@ -7,6 +7,7 @@
 
 #include "model/base/ballast-error.h"
 #include "model/base/ballast-signature.h"
+#include "model/tree/ballast-room.h"
 #include "model/view/ballast-view-veil.h"
 #include "widgets/charts/paint/ballast-transcript.h"
 #include "widgets/export/ballast-br-writer.h"
@@ -168,6 +169,8 @@ ballast_export (const BallastView *view, const BallastExportOptions *options, GE
 {
   BallastVeil veil = ballast_view_get_veil (view, options->keeps_homes, options->keeps_strings);
 
+  if (!ballast_check_room (ballast_capture_estimate_work (view->capture), error))
+    return NULL;
   if (options->type == BALLAST_EXPORT_FOLDED)
     return ballast_view_check_stacks_fit (view, FALSE, error)
                ? ballast_view_write_folded (view, &veil)

@@ -1,7 +1,5 @@
 #include "widgets/parts/ballast-worker.h"
 
-#include "model/base/ballast-memory-guard.h"
-
 static gboolean
 finish (gpointer data)
 {
@@ -9,7 +7,6 @@ finish (gpointer data)
   g_autoptr (GObject) widget = self->widget;
 
   self->work->finish (widget, self->job);
-  g_clear_error (&self->error);
   self->work->free (g_steal_pointer (&self->job));
   if (self->is_stale)
     ballast_worker_request (self);
@@ -22,11 +19,7 @@ run (gpointer data, gpointer unused)
 {
   BallastWorker *self = data;
 
-  if (self->work->paints)
-    self->work->run (self->job);
-  else
-    ballast_guard_run (self->work->run, self->job, &self->error);
-
+  self->work->run (self->job);
   g_idle_add_full (G_PRIORITY_DEFAULT, finish, self, NULL);
 }
 

@@ -23,7 +23,6 @@ typedef struct
   gpointer widget;
   gpointer job;      /* the one that is running */
   gboolean is_stale; /* one has been asked for, and not begun */
-  GError *error;     /* for finish(): the job ran out of memory, and has no result */
 } BallastWorker;
 
 /* @self is a part of its widget. */

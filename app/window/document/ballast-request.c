@@ -1,6 +1,5 @@
 #include "app/window/document/ballast-request.h"
 
-#include "model/base/ballast-memory-guard.h"
 #include "model/view/ballast-pins.h"
 #include "widgets/charts/ballast-charts.h"
 
@@ -94,7 +93,7 @@ run_next (BallastResolver *self)
   self->n_tasks++;
   self->task = g_task_new (self->owner, cancellable, on_resolved, self);
   g_task_set_task_data (self->task, g_steal_pointer (&self->next), (GDestroyNotify) free_request);
-  ballast_guard_run_task (self->task, resolve_in_thread);
+  g_task_run_in_thread (self->task, resolve_in_thread);
 }
 
 void

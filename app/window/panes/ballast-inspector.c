@@ -5,6 +5,7 @@
 #include "app/window/document/ballast-navigation.h"
 #include "model/base/ballast-names.h"
 #include "model/base/ballast-observable.h"
+#include "model/tree/ballast-room.h"
 #include "model/view/ballast-pins.h"
 #include "model/words/ballast-details.h"
 #include "model/words/ballast-insight-words.h"
@@ -42,6 +43,7 @@ typedef struct
   gboolean has_insights;
   GPtrArray *insights;
   BallastDetails *details;
+  GError *error;
 } Request;
 
 static GtkWidget *
@@ -238,6 +240,7 @@ free_request (gpointer data)
   ballast_selection_clear (&request->selection);
   g_clear_pointer (&request->insights, g_ptr_array_unref);
   g_clear_pointer (&request->details, ballast_details_free);
+  g_clear_error (&request->error);
   g_free (request);
 }
 
@@ -245,6 +248,9 @@ static void
 describe (gpointer data)
 {
   Request *request = data;
+
+  if (!ballast_check_room (ballast_capture_estimate_work (request->view->capture), &request->error))
+    return;
 
   if (request->has_insights && request->insights == NULL)
     request->insights = ballast_list_insights (request->view->capture, request->view->budget);
@@ -276,8 +282,8 @@ show_request (gpointer widget, gpointer data)
     return;
 
   ballast_box_clear (GTK_BOX (self));
-  if (self->worker.error != NULL)
-    gtk_box_append (GTK_BOX (self), new_paragraph (self->worker.error->message, "caution"));
+  if (request->error != NULL)
+    gtk_box_append (GTK_BOX (self), new_paragraph (request->error->message, "caution"));
   else
     show_details (self, request->details, request->insights);
 }

@@ -5,7 +5,6 @@
 #include "app/workspace/ballast-destination.h"
 #include "app/workspace/ballast-review-file.h"
 #include "model/base/ballast-error.h"
-#include "model/base/ballast-memory-guard.h"
 #include "model/base/ballast-save.h"
 #include "widgets/charts/ballast-charts.h"
 #include "widgets/export/ballast-report.h"
@@ -173,5 +172,5 @@ ballast_export_in_background (BallastDocument *document,
     }
 
   g_task_set_task_data (task, g_memdup2 (&job, sizeof job), free_job);
-  ballast_guard_run_task (task, run_in_thread);
+  g_task_run_in_thread (task, run_in_thread);
 }

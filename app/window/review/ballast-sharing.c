@@ -4,7 +4,6 @@
 
 #include "app/window/document/ballast-actions.h"
 #include "app/window/review/ballast-exhibit.h"
-#include "model/base/ballast-memory-guard.h"
 #include "model/words/ballast-digest.h"
 
 typedef enum
@@ -90,7 +89,7 @@ on_copy (BallastFindings *findings, int parts, GtkWidget *window)
   Copy copy = { ballast_exhibit_new (findings, window), gtk_widget_get_clipboard (window), parts };
 
   g_task_set_task_data (task, g_memdup2 (&copy, sizeof copy), free_copy);
-  ballast_guard_run_task (task, copy_in_thread);
+  g_task_run_in_thread (task, copy_in_thread);
 }
 
 void

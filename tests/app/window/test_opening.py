@@ -2,11 +2,8 @@
 """Captures get into the window by a real drop or a paste, and out of it by an export."""
 
 import os
-import re
-import resource
 import sys
 from pathlib import Path
-from unittest import SkipTest
 
 import runner
 from application import WHEEL_DOWN
@@ -181,26 +178,6 @@ def test_cancel_stops_all_that_came_together(desktop: Desktop, ballast: Path) ->
         window.quit()
 
 
-def test_a_lack_of_memory_is_a_message(desktop: Desktop, ballast: Path) -> None:
-    """The cap leaves room for the message, and not for an inverted tree."""
-    if b"__asan_init" in ballast.read_bytes():
-        raise SkipTest("the terabytes that ASan reserves count as data")
-    window = open_stacks(desktop, ballast, "".join(f"main;f{i};g 1\n" for i in range(1_000_000)))
-
-    status = Path(f"/proc/{window.process.pid}/status").read_text(encoding="utf-8")
-    (kibibytes,) = re.findall(r"VmData:\s*(\d+)", status)
-    usual = resource.prlimit(window.process.pid, resource.RLIMIT_DATA)
-    cap = (int(kibibytes) << 10) + (40 << 20)
-    resource.prlimit(window.process.pid, resource.RLIMIT_DATA, (cap, usual[1]))
-    window.activate("win.invert")
-    window.wait_until("a message", lambda shown: "not enough memory" in shown.get("error", ""))
-
-    resource.prlimit(window.process.pid, resource.RLIMIT_DATA, usual)
-    window.drop(VMMAP)
-    window.expect(total=VMMAP_TOTAL)
-    window.quit()
-
-
 def test_export_has_what_is_shown(desktop: Desktop, ballast: Path) -> None:
     window = open_stacks(desktop, ballast)
     window.select("load")
@@ -233,7 +210,6 @@ if __name__ == "__main__":
             test_the_end_of_a_long_list,
             test_cancel_and_quit_while_loading,
             test_cancel_stops_all_that_came_together,
-            test_a_lack_of_memory_is_a_message,
             test_export_has_what_is_shown,
         )
     )

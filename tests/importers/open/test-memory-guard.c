@@ -1,16 +1,20 @@
-/* Whichever large allocation fails between a file and its view, the program goes on. */
+/* Wherever memory ends between a file and its view, the program goes on. */
 
+#include <malloc.h>
 #include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
-#include "model/base/ballast-memory-guard.h"
 #include "model/insights/ballast-insights.h"
+#include "model/tree/ballast-room.h"
 #include "model/words/ballast-details.h"
 #include "tests/support/ballast-sanitizers.h"
 #include "tests/support/ballast-test.h"
 #include "widgets/charts/ballast-charts.h"
 
-#define N_ROWS 2100
-#define LARGE 2048
+#define N_ROWS 30000
+#define ROOM (1 << 20)
 
 typedef struct
 {
@@ -24,13 +28,14 @@ typedef struct
 {
   const Scenario *scenario;
   GString *text;
-  guint n_until_failure;
+  guint n_until_failure; /* peaks of memory; the last of them is refused, and so is any as high */
+  gssize used, peak;
   gint64 total; /* once it has all worked */
 } Job;
 
-static __thread guint *n_until_failure;
+static __thread Job *capped;
 
-#if CAN_CAP_MEMORY && defined(__GLIBC__)
+#if CAN_CAP_MEMORY && defined(__GLIBC__) && defined(__LP64__)
 #define CAN_FAIL TRUE
 
 /* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,readability-inconsistent-declaration-parameter-name)
@@ -38,30 +43,64 @@ static __thread guint *n_until_failure;
 void *__libc_malloc (size_t size);
 void *__libc_calloc (size_t n, size_t size);
 void *__libc_realloc (void *old, size_t size);
+void __libc_free (void *memory);
 
+/* Under a cap only a new peak can fail, so failing each in turn stands for every cap there is. */
 static gboolean
-fails (size_t size)
+fails (void *old, size_t size)
 {
-  return size >= LARGE && n_until_failure != NULL && *n_until_failure > 0 &&
-         --*n_until_failure == 0;
+  gssize wanted = capped != NULL ? capped->used + (gssize) (size - malloc_usable_size (old)) : 0;
+
+  if (capped == NULL || wanted <= capped->peak)
+    return FALSE;
+  if (capped->n_until_failure == 0 || --capped->n_until_failure == 0)
+    return TRUE;
+
+  capped->peak = wanted;
+  return FALSE;
+}
+
+static void *
+count (void *memory, size_t n_freed)
+{
+  if (capped != NULL)
+    capped->used += (gssize) (malloc_usable_size (memory) - n_freed);
+  return memory;
 }
 
 void *
 malloc (size_t size)
 {
-  return fails (size) ? NULL : __libc_malloc (size);
+  return fails (NULL, size) ? NULL : count (__libc_malloc (size), 0);
 }
 
 void *
 calloc (size_t n, size_t size)
 {
-  return fails (n * size) ? NULL : __libc_calloc (n, size);
+  return fails (NULL, n * size) ? NULL : count (__libc_calloc (n, size), 0);
 }
 
 void *
 realloc (void *old, size_t size)
 {
-  return fails (size) ? NULL : __libc_realloc (old, size);
+  size_t old_size = malloc_usable_size (old);
+
+  return fails (old, size) ? NULL : count (__libc_realloc (old, size), old_size);
+}
+
+void *
+mmap (void *at, size_t size, int access, int flags, int file, off_t offset)
+{
+  return fails (NULL, size)
+             ? MAP_FAILED
+             : GSIZE_TO_POINTER (syscall (SYS_mmap, at, size, access, flags, file, offset));
+}
+
+void
+free (void *memory)
+{
+  count (NULL, malloc_usable_size (memory));
+  __libc_free (memory);
 }
 /* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,readability-inconsistent-declaration-parameter-name)
  */
@@ -70,30 +109,21 @@ realloc (void *old, size_t size)
 #endif
 
 static void
-catch_or_log (const char *domain, GLogLevelFlags level, const char *message, gpointer data)
+load_and_show (Job *job)
 {
-  ballast_guard_catch (level, message);
-  g_log_default_handler (domain, level, message, NULL);
-}
-
-static void
-load_and_show (gpointer data)
-{
-  Job *job = data;
   guint n_captures = job->scenario->n_captures;
   g_autoptr (BallastLineup) lineup = ballast_lineup_new (n_captures == 2, n_captures > 2);
   g_autoptr (BallastViewState) state = ballast_view_state_copy (&job->scenario->state);
   g_autoptr (BallastCapture) capture = NULL;
   g_autoptr (BallastView) view = NULL;
 
-  n_until_failure = &job->n_until_failure;
   capture = try_import_bytes (job->text->str, job->text->len, NULL, NULL);
   for (guint i = 0; capture != NULL && i < n_captures; i++)
     ballast_lineup_add (lineup, capture, "run");
   if (capture != NULL)
     view = ballast_view_new_for_lineup (lineup, state, ballast_charts, BALLAST_VIEW_ALL, NULL, NULL,
                                         NULL);
-  if (view == NULL)
+  if (view == NULL || !ballast_has_room (ballast_capture_estimate_work (capture)))
     return;
 
   g_ptr_array_unref (ballast_list_insights (capture, 0));
@@ -131,12 +161,15 @@ test_every_failure (gconstpointer scenario)
     }
 
   /* The first run fails nowhere, and lets GLib set itself up. */
-  g_assert_true (ballast_guard_run (load_and_show, &job, NULL));
+  load_and_show (&job);
+  g_assert_cmpint (job.total, ==, N_ROWS);
   for (guint n = 1; job.n_until_failure == 0; n++)
     {
-
-      job = (Job){ scenario, text, n };
-      n_caught += !ballast_guard_run (load_and_show, &job, NULL);
+      job = (Job){ scenario, text, n, .peak = 2 * (gssize) ROOM };
+      capped = &job;
+      load_and_show (&job);
+      capped = NULL;
+      n_caught += job.total == 0;
       g_assert_true (job.total == 0 || job.total == N_ROWS);
     }
 
@@ -160,7 +193,7 @@ main (int argc, char *argv[])
   };
 
   g_test_init (&argc, &argv, NULL);
-  g_log_set_default_handler (catch_or_log, NULL);
+  ballast_keep_room (ROOM);
   for (guint i = 0; i < G_N_ELEMENTS (scenarios); i++)
     {
       g_autofree char *path = g_strconcat ("/memory-guard/", scenarios[i].name, NULL);
