@@ -20,12 +20,6 @@ struct _BallastAppleStacks
   gboolean has_offsets;
 };
 
-static BallastAppleFrame
-frame_named (BallastSpan name)
-{
-  return (BallastAppleFrame){ ballast_span_trim (name), ballast_span (""), ballast_span (""), 0 };
-}
-
 static gboolean
 read_position (BallastSpan text, BallastAppleFrame *frame)
 {
@@ -41,13 +35,24 @@ read_position (BallastSpan text, BallastAppleFrame *frame)
   return TRUE;
 }
 
+BallastSpan
+ballast_apple_drop_offset (BallastSpan text)
+{
+  BallastSpan before, digits;
+  gint64 offset;
+
+  return ballast_span_cut_last (text, " + ", &before, &digits) &&
+                 ballast_span_to_count (digits, &offset)
+             ? before
+             : text;
+}
+
 /* Splits "plant + 52  tree.c:7", of which the last two parts are optional. */
 static BallastAppleFrame
 parse_symbol (BallastSpan text)
 {
-  BallastAppleFrame frame = frame_named (text);
+  BallastAppleFrame frame = { ballast_span_trim (text) };
   BallastSpan before = frame.name, after;
-  gint64 offset;
 
   if (frame.name.len == 0 || !g_ascii_isdigit (frame.name.data[frame.name.len - 1]))
     return frame;
@@ -57,10 +62,7 @@ parse_symbol (BallastSpan text)
       read_position (after, &frame))
     frame.name = ballast_span_trim_end (before);
 
-  if (ballast_span_cut_last (frame.name, " + ", &before, &after) &&
-      ballast_span_to_count (after, &offset))
-    frame.name = before;
-
+  frame.name = ballast_apple_drop_offset (frame.name);
   return frame;
 }
 
@@ -108,7 +110,7 @@ parse_listed_frame (BallastSpan text)
 BallastAppleFrame
 ballast_apple_parse_drawn_frame (BallastSpan text)
 {
-  BallastAppleFrame frame = frame_named (text);
+  BallastAppleFrame frame = { ballast_span_trim (text) };
   BallastSpan name, rest;
 
   if (ballast_span_cut (text, "  (in ", &name, &rest) && eat_image (&rest, &frame.image))
@@ -323,8 +325,9 @@ ballast_apple_stacks_add_numbered (BallastAppleStacks *self, BallastSpan line)
   if (self->numbered.len == 0)
     self->first_number = number;
   self->last_number = number;
-  if (!ballast_array_append (&self->numbered, ballast_apple_intern_frame (self->builder, frame)))
-    ballast_builder_fail_out_of_memory (self->builder);
+  ballast_check_memory (
+      self->builder,
+      ballast_array_append (&self->numbered, ballast_apple_intern_frame (self->builder, frame)));
 
   return TRUE;
 }

@@ -19,6 +19,9 @@ BallastAppleFrame ballast_apple_parse_drawn_frame (BallastSpan text);
 /* Whether such a frame, or one of spindump, stops inside its image or its address. */
 gboolean ballast_apple_drawn_frame_is_clipped (BallastSpan text);
 
+/* "plant" of "plant + 52". */
+BallastSpan ballast_apple_drop_offset (BallastSpan text);
+
 BallastFrameId ballast_apple_intern_frame (BallastBuilder *builder, BallastAppleFrame frame);
 
 /* Turns the two ways of writing a whole stack into the builder's stacks. */

@@ -96,20 +96,10 @@ ballast_apple_is_wait (BallastSpan name)
   return FALSE;
 }
 
-static void
-add_self (gpointer data, const BallastAppleNode *node, gint64 count, gint64 bytes)
-{
-  BallastAppleThreads *self = data;
-  const BallastStringId texts[] = { self->process, self->thread, node->text };
-  BallastStackId stack = ballast_apple_tree_get_stack (&self->tree, self->builder);
-
-  ballast_builder_add_record (self->builder, stack, texts, &count);
-}
-
 void
 ballast_apple_threads_init (BallastAppleThreads *self, BallastBuilder *builder)
 {
-  *self = (BallastAppleThreads){ builder, { add_self, self } };
+  *self = (BallastAppleThreads){ builder, { builder, .has_only_counts = TRUE } };
   self->states[FALSE] = ballast_builder_intern (builder, ballast_span ("Busy"));
   self->states[TRUE] = ballast_builder_intern (builder, ballast_span ("Waiting"));
 
@@ -146,8 +136,9 @@ ballast_apple_threads_begin_thread (BallastAppleThreads *self,
     self->n_steps = MAX (self->n_steps, n_samples);
   if (n_samples > 0)
     ballast_apple_tree_open (
-        &self->tree, self->builder,
-        (BallastAppleNode){ .total = { n_samples }, .text = self->states[FALSE] });
+        &self->tree,
+        (BallastAppleNode){ .total = { n_samples },
+                            .texts = { self->process, self->thread, self->states[FALSE] } });
 }
 
 void
@@ -158,17 +149,13 @@ ballast_apple_threads_add (BallastAppleThreads *self,
                            gboolean is_waiting)
 {
   /* Column 0 is the thread's, whose line may be indented as far as its frames. */
-  BallastAppleNode node = { column + 1, { n_samples }, .text = self->states[is_waiting] };
-  const BallastAppleNode *parent = ballast_apple_tree_close (&self->tree, node.column);
+  BallastAppleNode node = { column + 1, { n_samples }, .texts = { self->process, self->thread } };
 
-  node.stack = parent != NULL ? parent->stack : BALLAST_STACK_ROOT;
+  if (ballast_apple_tree_place (&self->tree, &node) == NULL || frame != NULL)
+    node.texts[BALLAST_APPLE_STATE] = self->states[is_waiting];
   if (frame != NULL)
-    node.stack = ballast_builder_push (self->builder, node.stack,
-                                       ballast_apple_intern_frame (self->builder, *frame));
-  else if (parent != NULL)
-    node.text = parent->text;
-
-  ballast_apple_tree_open (&self->tree, self->builder, node);
+    node.frame = ballast_apple_intern_frame (self->builder, *frame);
+  ballast_apple_tree_open (&self->tree, node);
 }
 
 gboolean

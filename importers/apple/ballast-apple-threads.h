@@ -25,6 +25,8 @@ void ballast_apple_add_thread_groupings (BallastBuilder *builder);
 /* Whether a thread whose innermost function is @name has nothing to do. */
 gboolean ballast_apple_is_wait (BallastSpan name);
 
+G_STATIC_ASSERT (BALLAST_APPLE_N_ATTRIBUTES <= BALLAST_APPLE_MAX_TEXTS);
+
 /* Trees of sample counts, one for each thread. */
 typedef struct
 {

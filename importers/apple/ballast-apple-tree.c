@@ -61,7 +61,7 @@ find_self (const BallastAppleNode *node)
   BallastAppleWeight self = { MAX (0, node->total.count - node->below.count) };
 
   if (node->has_own)
-    return (BallastAppleWeight){ 1, { node->own, 0 } };
+    return node->own;
 
   /* With no block of its own, a small difference is only rounding. */
   if (self.count > 0 || ballast_apple_size_exceeds (node->total.size, node->below.size))
@@ -78,6 +78,25 @@ add_weight (BallastAppleWeight *sum, BallastAppleWeight weight)
   ballast_apple_size_add (&sum->size, weight.size);
 }
 
+/* @node is the last open one. */
+static void
+add_record (BallastAppleTree *self, const BallastAppleNode *node, BallastAppleWeight own)
+{
+  const gint64 values[] = { self->has_only_counts ? own.count : own.size.value, own.count };
+  BallastStackId stack = self->is_inverted ? BALLAST_STACK_ROOT : node->stack;
+
+  for (guint32 i = self->open.len; self->is_inverted && i-- > 0;)
+    if (self->open.items[i].frame != BALLAST_APPLE_NO_FRAME)
+      stack = ballast_builder_push (self->builder, stack, self->open.items[i].frame);
+  if (stack == BALLAST_STACK_ROOT)
+    stack = ballast_builder_push_name (self->builder, stack, ballast_span (BALLAST_APPLE_NO_STACK));
+
+  if (self->keep_self != NULL)
+    self->keep_self (self->data, node, values);
+  else
+    ballast_builder_add_record (self->builder, stack, node->texts, values);
+}
+
 static void
 close_last (BallastAppleTree *self)
 {
@@ -89,7 +108,7 @@ close_last (BallastAppleTree *self)
       BallastAppleWeight own = find_self (node);
 
       if (own.count > 0 || own.size.value > 0)
-        self->add_self (self->data, node, own.count, own.size.value);
+        add_record (self, node, own);
 
       add_weight (&found, own);
       self->total.size.rounding = ballast_apple_sum (self->total.size.rounding, own.size.rounding);
@@ -102,34 +121,34 @@ close_last (BallastAppleTree *self)
     add_weight (&self->total, node->total);
 }
 
-const BallastAppleNode *
+void
 ballast_apple_tree_close (BallastAppleTree *self, gsize column)
 {
   while (self->open.len > 0 && self->open.items[self->open.len - 1].column >= column)
     close_last (self);
+}
 
-  return self->open.len > 0 ? &self->open.items[self->open.len - 1] : NULL;
+const BallastAppleNode *
+ballast_apple_tree_place (BallastAppleTree *self, BallastAppleNode *node)
+{
+  const BallastAppleNode *parent;
+
+  ballast_apple_tree_close (self, node->column);
+  if (self->open.len == 0)
+    return NULL;
+
+  parent = &self->open.items[self->open.len - 1];
+  node->stack = parent->stack;
+  memcpy (node->texts, parent->texts, sizeof node->texts);
+  return parent;
 }
 
 void
-ballast_apple_tree_open (BallastAppleTree *self, BallastBuilder *builder, BallastAppleNode node)
+ballast_apple_tree_open (BallastAppleTree *self, BallastAppleNode node)
 {
-  ballast_check_memory (builder, ballast_array_append (&self->open, node));
-}
-
-BallastStackId
-ballast_apple_tree_get_stack (const BallastAppleTree *self, BallastBuilder *builder)
-{
-  BallastStackId stack =
-      self->is_inverted ? BALLAST_STACK_ROOT : self->open.items[self->open.len - 1].stack;
-
-  for (guint32 i = self->open.len; self->is_inverted && i-- > 0;)
-    if (self->open.items[i].frame != BALLAST_APPLE_NO_FRAME)
-      stack = ballast_builder_push (builder, stack, self->open.items[i].frame);
-
-  return stack != BALLAST_STACK_ROOT
-             ? stack
-             : ballast_builder_push_name (builder, stack, ballast_span (BALLAST_APPLE_NO_STACK));
+  if (node.frame != BALLAST_APPLE_NO_FRAME && !self->is_inverted)
+    node.stack = ballast_builder_push (self->builder, node.stack, node.frame);
+  ballast_check_memory (self->builder, ballast_array_append (&self->open, node));
 }
 
 void

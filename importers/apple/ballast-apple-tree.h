@@ -11,6 +11,8 @@ G_BEGIN_DECLS
 /* The frame of a node that is not one. */
 #define BALLAST_APPLE_NO_FRAME 0
 
+#define BALLAST_APPLE_MAX_TEXTS 3
+
 /* What a line of a tree says of itself and all below it. */
 typedef struct
 {
@@ -23,31 +25,30 @@ typedef struct
   gsize column;
   BallastAppleWeight total;
   gboolean is_heading; /* "<< TOTAL >>", which has no weight of its own */
-  gboolean has_own;    /* it is one block, whose exact size is known */
-  gint64 own;
+  gboolean has_own;    /* its self is stated, and need not be found by subtraction */
+  BallastAppleWeight own;
+  BallastFrameId frame;   /* what it adds to its stack, if anything */
+  BallastObjectId object; /* for the importer */
 
-  /* For the importer. */
-  BallastFrameId frame;
+  /* Of its record. */
   BallastStackId stack;
-  BallastStringId text;
-  BallastObjectId object;
+  BallastStringId texts[BALLAST_APPLE_MAX_TEXTS];
 
   BallastAppleWeight below;
 } BallastAppleNode;
 
-/* Gives a node's self, once all below it is known. The node is still the last open one. */
-typedef void (*BallastAppleSelfFunc) (gpointer data,
-                                      const BallastAppleNode *node,
-                                      gint64 count,
-                                      gint64 bytes);
-
-/* Turns the inclusive weights of an indented or drawn tree into self weights.
- * Set the first two fields and zero the rest.
+/* Turns the inclusive weights of an indented or drawn tree into records of self weights.
+ * The builder's metrics are the size and the count. Set the first field and zero the rest.
  */
 typedef struct
 {
-  BallastAppleSelfFunc add_self;
+  BallastBuilder *builder;
+  gboolean has_only_counts; /* then the count is the one metric */
+
+  /* If set, it gets each node's self in place of the builder. */
+  void (*keep_self) (gpointer data, const BallastAppleNode *node, const gint64 *values);
   gpointer data;
+
   gboolean is_inverted;                  /* then the nodes have frames, and no stacks */
   BALLAST_ARRAY (BallastAppleNode) open; /* the path to the latest line */
   BallastAppleWeight total; /* of the outermost lines; its rounding covers every self */
@@ -63,17 +64,14 @@ ballast_apple_eat_weight (BallastSpan *line, BallastAppleWeight *weight, gboolea
 /* Whether @text, without its indentation, heads a section that follows a call graph. */
 gboolean ballast_apple_ends_tree (BallastSpan text);
 
-/* Ends the nodes at @column and deeper. Gives the parent of a node there, or NULL;
- * it is valid until the next node is opened.
+/* Ends the nodes at @column and deeper. */
+void ballast_apple_tree_close (BallastAppleTree *self, gsize column);
+
+/* Closes at the column of @node, which gets its parent's stack and texts. Gives that parent, or
+ * NULL; it is valid until @node is opened.
  */
-const BallastAppleNode *ballast_apple_tree_close (BallastAppleTree *self, gsize column);
-
-/* Call it after closing at the node's column. */
-void
-ballast_apple_tree_open (BallastAppleTree *self, BallastBuilder *builder, BallastAppleNode node);
-
-/* For add_self: the stack of its node, which is never empty. */
-BallastStackId ballast_apple_tree_get_stack (const BallastAppleTree *self, BallastBuilder *builder);
+const BallastAppleNode *ballast_apple_tree_place (BallastAppleTree *self, BallastAppleNode *node);
+void ballast_apple_tree_open (BallastAppleTree *self, BallastAppleNode node);
 
 /* Closes all nodes, and frees all but the total. */
 void ballast_apple_tree_finish (BallastAppleTree *self);

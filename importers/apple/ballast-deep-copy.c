@@ -29,7 +29,6 @@ typedef struct
   guint self_column; /* either is 0 when absent */
   guint count_column;
 
-  BallastStringId process;
   gint64 self_rounding;
   gboolean knows_direction;
   double top_shares; /* the percentages of the rows that have no caller */
@@ -203,18 +202,6 @@ read_weight (Parser *self, BallastSpan text, BallastAppleSize *weight)
   return FALSE;
 }
 
-static void
-add_self (gpointer data, const BallastAppleNode *node, gint64 count, gint64 weight)
-{
-  Parser *self = data;
-  const BallastStringId texts[BALLAST_APPLE_N_ATTRIBUTES] = { self->process, node->text };
-  const gint64 values[] = { weight, count };
-
-  if (weight != 0 || self->count_column != 0)
-    ballast_builder_add_record (
-        self->builder, ballast_apple_tree_get_stack (&self->tree, self->builder), texts, values);
-}
-
 /* "Orchard (410)" */
 static gboolean
 is_process (BallastSpan name)
@@ -241,8 +228,8 @@ is_thread (BallastSpan name)
 static void
 choose_direction (Parser *self, const BallastAppleNode *top, BallastAppleSize below)
 {
-  gboolean seems_inverted =
-      top->has_own && top->own >= top->total.size.value && below.value > top->total.size.rounding;
+  gboolean seems_inverted = top->has_own && top->own.size.value >= top->total.size.value &&
+                            below.value > top->total.size.rounding;
 
   self->knows_direction = TRUE;
   self->tree.is_inverted =
@@ -254,16 +241,8 @@ choose_direction (Parser *self, const BallastAppleNode *top, BallastAppleSize be
 static void
 open_node (Parser *self, BallastSpan name, BallastAppleNode node)
 {
-  const BallastAppleNode *parent = ballast_apple_tree_close (&self->tree, node.column);
+  const BallastAppleNode *parent = ballast_apple_tree_place (&self->tree, &node);
   gboolean is_called = parent != NULL && parent->frame != BALLAST_APPLE_NO_FRAME;
-
-  if (parent != NULL)
-    {
-      node.stack = parent->stack;
-      node.text = parent->text;
-    }
-  else
-    self->process = BALLAST_STRING_EMPTY;
 
   if (is_called && !self->knows_direction)
     choose_direction (self, parent, node.total.size);
@@ -271,18 +250,14 @@ open_node (Parser *self, BallastSpan name, BallastAppleNode node)
     node.has_own = FALSE;
 
   if (parent == NULL && is_process (name))
-    self->process = ballast_builder_intern (self->builder, name);
-  else if (!is_called && node.text == BALLAST_STRING_EMPTY && is_thread (name))
-    node.text = ballast_builder_intern (self->builder, name);
+    node.texts[BALLAST_APPLE_PROCESS] = ballast_builder_intern (self->builder, name);
+  else if (!is_called && node.texts[BALLAST_APPLE_THREAD] == BALLAST_STRING_EMPTY &&
+           is_thread (name))
+    node.texts[BALLAST_APPLE_THREAD] = ballast_builder_intern (self->builder, name);
   else
-    {
-      node.frame = ballast_apple_intern_frame (
-          self->builder, (BallastAppleFrame){ name, ballast_span (""), ballast_span (""), 0 });
-      if (!self->tree.is_inverted)
-        node.stack = ballast_builder_push (self->builder, node.stack, node.frame);
-    }
+    node.frame = ballast_apple_intern_frame (self->builder, (BallastAppleFrame){ name });
 
-  ballast_apple_tree_open (&self->tree, self->builder, node);
+  ballast_apple_tree_open (&self->tree, node);
 }
 
 /* Of "2.00 MB  66.6%"; 0 if there is none. */
@@ -309,7 +284,7 @@ static gboolean
 read_row (Parser *self, BallastSpan line)
 {
   BallastAppleNode node = { .has_own = self->self_column != 0 && self->count_column == 0 };
-  BallastSpan fields[MAX_COLUMNS] = { 0 }, name;
+  BallastSpan fields[MAX_COLUMNS] = { 0 };
   BallastAppleSize own = { 0 };
   gint64 scale = 1;
 
@@ -321,17 +296,16 @@ read_row (Parser *self, BallastSpan line)
   while (eat_space (&line) || ballast_span_eat (&line, "\t"))
     node.column++;
 
-  name = line;
-  if (name.len == 0 || !read_weight (self, fields[0], &node.total.size) ||
+  if (line.len == 0 || !read_weight (self, fields[0], &node.total.size) ||
       (node.has_own && !read_weight (self, fields[self->self_column], &own)) ||
       (self->count_column != 0 &&
        !eat_number (&fields[self->count_column], &node.total.count, &scale)) ||
       scale != 1)
     return FALSE;
 
-  node.own = own.value;
+  node.own.size.value = own.value;
   self->self_rounding = ballast_apple_sum (self->self_rounding, own.rounding);
-  open_node (self, name, node);
+  open_node (self, line, node);
   if (self->tree.open.len == 1)
     self->top_shares += MAX (read_share (fields[0]) - SHARE_ROUNDING, 0);
 
@@ -341,7 +315,7 @@ read_row (Parser *self, BallastSpan line)
 gboolean
 ballast_deep_copy_parse (BallastInput *input, BallastBuilder *builder, GError **error)
 {
-  Parser self = { { input, builder }, builder, { add_self, &self } };
+  Parser self = { { input, builder }, builder, { builder } };
   const BallastAppleWeight *total = &self.tree.total;
   BallastSpan line;
 

@@ -26,13 +26,6 @@ typedef struct
   BallastObjectId holder;               /* its latest object */
 } Trace;
 
-static gboolean
-is_new (BallastGraphBuilder *graph, BallastObjectId object)
-{
-  return object != BALLAST_OBJECT_ROOT &&
-         ballast_graph_builder_get_object (graph, object)->class_name == BALLAST_STRING_EMPTY;
-}
-
 BallastObjectId
 ballast_leaks_add_block (BallastGraphBuilder *graph,
                          BallastBuilder *builder,
@@ -40,9 +33,10 @@ ballast_leaks_add_block (BallastGraphBuilder *graph,
                          BallastStringId name)
 {
   BallastObjectId object = ballast_graph_builder_intern (graph, block->address);
+  BallastObject *known = ballast_graph_builder_get_object (graph, object);
 
-  if (is_new (graph, object))
-    *ballast_graph_builder_get_object (graph, object) = (BallastObject){
+  if (object != BALLAST_OBJECT_ROOT && known->class_name == BALLAST_STRING_EMPTY)
+    *known = (BallastObject){
       .id = block->address,
       .size = block->size,
       .class_name = name,
@@ -92,17 +86,9 @@ get_field (BallastSpan text)
 }
 
 static void
-add_paths (gpointer data, const BallastAppleNode *node, gint64 count, gint64 bytes)
-{
-  Trace *self = data;
-
-  ballast_builder_add_record (self->builder, node->stack, NULL, &count);
-}
-
-static void
 read_tree_line (Trace *self, BallastSpan text, BallastAppleNode node)
 {
-  const BallastAppleNode *held = ballast_apple_tree_close (&self->tree, node.column);
+  const BallastAppleNode *held = ballast_apple_tree_place (&self->tree, &node);
   BallastLeaksObject object = ballast_leaks_parse_object (text);
   BallastSpan label = get_field (object.description);
   BallastStringId name;
@@ -123,9 +109,8 @@ read_tree_line (Trace *self, BallastSpan text, BallastAppleNode node)
   if (held != NULL)
     add_edge (self, node.object, held->object, label);
 
-  node.stack = ballast_builder_push_id (self->builder,
-                                        held != NULL ? held->stack : BALLAST_STACK_ROOT, name);
-  ballast_apple_tree_open (&self->tree, self->builder, node);
+  node.stack = ballast_builder_push_id (self->builder, node.stack, name);
+  ballast_apple_tree_open (&self->tree, node);
 }
 
 static void
@@ -189,7 +174,7 @@ ballast_leaks_read_trace (BallastAppleReport *report, const BallastLeaksObject *
   BallastBuilder *builder = report->builder;
   g_autoptr (BallastGraphBuilder) graph = ballast_graph_builder_new (builder, BALLAST_ID_HEX);
   g_autoptr (GHashTable) edges = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-  Trace trace = { report, builder, graph, edges, { add_paths, &trace } };
+  Trace trace = { report, builder, graph, edges, { builder, .has_only_counts = TRUE } };
   BallastStringId name = ballast_leaks_intern_name (builder, traced);
   BallastSpan line;
 

@@ -116,9 +116,10 @@ add_entry (Parser *self, Entry entry)
 }
 
 static void
-add_self (gpointer data, const BallastAppleNode *node, gint64 count, gint64 bytes)
+keep_self (gpointer data, const BallastAppleNode *node, const gint64 *values)
 {
-  add_entry (data, (Entry){ node->stack, { node->text }, { bytes, count } });
+  add_entry (data,
+             (Entry){ node->stack, { node->texts[CLASS] }, { values[BYTES], values[COUNT] } });
 }
 
 static void
@@ -190,17 +191,18 @@ add_to_graph (Parser *self,
 }
 
 static void
-open_node (Parser *self, const BallastLeaksNode *line, const BallastAppleNode *parent)
+open_node (Parser *self,
+           const BallastLeaksObject *object,
+           BallastAppleNode node,
+           const BallastAppleNode *parent)
 {
-  const BallastLeaksObject *object = &line->object;
-  BallastAppleNode node = { line->column, line->weight, .has_own = object->is_block,
-                            .own = object->size };
+  BallastStringId name = ballast_leaks_intern_name (self->builder, object);
 
-  node.text = ballast_leaks_intern_name (self->builder, object);
-  node.stack = ballast_builder_push_id (self->builder, parent != NULL ? parent->stack : self->stack,
-                                        node.text);
+  node.texts[CLASS] = name;
+  node.stack =
+      ballast_builder_push_id (self->builder, parent != NULL ? parent->stack : self->stack, name);
   node.object =
-      add_to_graph (self, object, node.text, parent != NULL ? parent->object : BALLAST_OBJECT_ROOT);
+      add_to_graph (self, object, name, parent != NULL ? parent->object : BALLAST_OBJECT_ROOT);
   self->has_merged_nodes |= !object->is_block;
   self->n_root_leaks += parent == NULL && object->mark == BALLAST_LEAKS_ROOT_LEAK;
   self->n_root_cycles += parent == NULL && object->mark == BALLAST_LEAKS_ROOT_CYCLE;
@@ -208,10 +210,10 @@ open_node (Parser *self, const BallastLeaksNode *line, const BallastAppleNode *p
   /* What a root holds is charged to the root's stack, but was allocated elsewhere. */
   if (object->is_block)
     ballast_builder_add_block (self->builder,
-                               (BallastBlock){ object->address, object->size, node.text,
+                               (BallastBlock){ object->address, object->size, name,
                                                parent == NULL ? self->stack : BALLAST_STACK_ROOT });
 
-  ballast_apple_tree_open (&self->tree, self->builder, node);
+  ballast_apple_tree_open (&self->tree, node);
 }
 
 /* It stops inside "<Sapling 0x5000> [64]". */
@@ -228,6 +230,8 @@ is_clipped (const BallastLeaksNode *line)
 static void
 read_node (Parser *self, const BallastLeaksNode *line)
 {
+  BallastAppleNode node = { line->column, line->weight, line->is_total, line->object.is_block,
+                            .own = { 1, { line->object.size } } };
   const BallastAppleNode *parent;
 
   end_frames (self);
@@ -235,15 +239,14 @@ read_node (Parser *self, const BallastLeaksNode *line)
     ballast_apple_report_note_gap (self->report);
 
   self->report->in_body = self->has_tree = TRUE;
-  parent = ballast_apple_tree_close (&self->tree, line->column);
+  parent = ballast_apple_tree_place (&self->tree, &node);
   if (parent != NULL && parent->is_heading)
     parent = NULL;
 
   if (line->is_total)
-    ballast_apple_tree_open (&self->tree, self->builder,
-                             (BallastAppleNode){ line->column, line->weight, .is_heading = TRUE });
+    ballast_apple_tree_open (&self->tree, node);
   else if (line->object.mark != BALLAST_LEAKS_CYCLE_BACK)
-    open_node (self, line, parent);
+    open_node (self, &line->object, node, parent);
   else if (parent != NULL)
     add_to_graph (self, &line->object, ballast_leaks_intern_name (self->builder, &line->object),
                   parent->object);
@@ -279,14 +282,6 @@ read_heap_size (Parser *self, BallastSpan text)
 }
 
 static void
-read_total (Parser *self, gint64 count, gint64 bytes)
-{
-  self->report->in_body = TRUE;
-  self->n_leaks = count;
-  self->leaked_bytes = bytes;
-}
-
-static void
 read_line (Parser *self, BallastSpan line)
 {
   BallastSpan text = ballast_span_trim_start (line), zone;
@@ -310,7 +305,11 @@ read_line (Parser *self, BallastSpan line)
       self->in_stack = TRUE;
     }
   else if (ballast_leaks_parse_total (text, &count, &bytes))
-    read_total (self, count, bytes);
+    {
+      self->report->in_body = TRUE;
+      self->n_leaks = count;
+      self->leaked_bytes = bytes;
+    }
   else if (ballast_apple_eat_process (&text))
     read_heap_size (self, text);
   else if (!self->has_listed && ballast_leaks_parse_node (line, &node) && is_trusted (self, &node))
@@ -416,9 +415,12 @@ leaks_parse (BallastInput *input, BallastBuilder *builder, GError **error)
   BallastAppleReport report = { input, builder };
   g_autoptr (BallastAppleStacks) stacks = ballast_apple_stacks_new (builder);
   g_autoptr (BallastGraphBuilder) graph = ballast_graph_builder_new (builder, BALLAST_ID_HEX);
-  Parser parser = {
-    &report, builder, stacks, graph, { add_self, &parser }, .n_leaks = BALLAST_UNKNOWN
-  };
+  Parser parser = { &report,
+                    builder,
+                    stacks,
+                    graph,
+                    { builder, .keep_self = keep_self, .data = &parser },
+                    .n_leaks = BALLAST_UNKNOWN };
   BallastLeaksObject traced;
   gboolean is_trace = FALSE;
   BallastSpan line;

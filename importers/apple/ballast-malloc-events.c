@@ -9,21 +9,7 @@
 
 #include "importers/apple/ballast-malloc-events.h"
 
-struct _BallastMallocReplay
-{
-  BallastBuilder *builder;
-  BALLAST_ARRAY (BallastMallocEvent) blocks; /* the latest event at each address */
-  BallastIndex block_index;
-  GTree *ranges; /* live VM allocations, which never overlap; the values are the keys */
-};
-
-static gboolean
-eat_verb (BallastSpan *line, BallastMallocEvent *event)
-{
-  event->is_vm = ballast_span_eat (line, "VM_");
-  event->is_free = ballast_span_eat (line, "FREE ") || ballast_span_eat (line, "DEALLOC ");
-  return event->is_free || ballast_span_eat (line, "ALLOC ");
-}
+#include "model/base/ballast-sort.h"
 
 gboolean
 ballast_malloc_eat_event (BallastSpan *line, BallastMallocEvent *event)
@@ -32,7 +18,9 @@ ballast_malloc_eat_event (BallastSpan *line, BallastMallocEvent *event)
   guint64 last;
 
   *event = (BallastMallocEvent){ .size = BALLAST_UNKNOWN };
-  if (!eat_verb (&rest, event))
+  event->is_vm = ballast_span_eat (&rest, "VM_");
+  event->is_free = ballast_span_eat (&rest, "FREE ") || ballast_span_eat (&rest, "DEALLOC ");
+  if (!event->is_free && !ballast_span_eat (&rest, "ALLOC "))
     return FALSE;
 
   rest = ballast_span_trim_start (rest);
@@ -66,28 +54,17 @@ get_end (const BallastMallocEvent *range)
 static int
 compare_ranges (gconstpointer a, gconstpointer b, gpointer data)
 {
-  const BallastMallocEvent *first = a, *second = b;
-
-  return (first->address > second->address) - (first->address < second->address);
-}
-
-BallastMallocReplay *
-ballast_malloc_replay_new (BallastBuilder *builder)
-{
-  BallastMallocReplay *self = g_new0 (BallastMallocReplay, 1);
-
-  self->builder = builder;
-  self->ranges = g_tree_new_full (compare_ranges, NULL, g_free, NULL);
-  return self;
+  return ballast_compare_keys (a, b);
 }
 
 void
-ballast_malloc_replay_free (BallastMallocReplay *self)
+ballast_malloc_replay_init (BallastMallocReplay *self, BallastBuilder *builder)
 {
-  g_free (self->blocks.items);
-  ballast_index_clear (&self->block_index);
-  g_tree_unref (self->ranges);
-  g_free (self);
+  *self = (BallastMallocReplay){ builder,
+                                 .ranges = g_tree_new_full (compare_ranges, NULL, g_free, NULL) };
+  ballast_builder_add_metric (
+      builder, "allocated", _ ("Ever allocated"), BALLAST_UNIT_BYTES,
+      _ ("Every allocation among the events, freed or not. This is churn, not usage."));
 }
 
 /* A query for several addresses prints an event once for each that it covers. */
@@ -175,22 +152,53 @@ apply_to_ranges (BallastMallocReplay *self, const BallastMallocEvent *event)
   return has_changed;
 }
 
-gboolean
+void
 ballast_malloc_replay_apply (BallastMallocReplay *self, const BallastMallocEvent *event)
 {
-  return event->is_vm ? apply_to_ranges (self, event) : apply_to_blocks (self, event);
+  /* A repeated ALLOC has none, nor has a FREE of what is not live. */
+  gboolean has_effect =
+      event->is_vm ? apply_to_ranges (self, event) : apply_to_blocks (self, event);
+  const gint64 values[] = { [BALLAST_MALLOC_ALLOCATED] = event->size };
+
+  if (event->is_free)
+    {
+      self->n_frees += has_effect;
+      self->n_unmatched_frees += !has_effect;
+    }
+  else if (has_effect)
+    {
+      self->n_allocations++;
+      ballast_builder_add_record (self->builder, event->stack, &event->thread, values);
+    }
+}
+
+static void
+add_live (BallastBuilder *builder, const BallastMallocEvent *event)
+{
+  const gint64 values[BALLAST_MALLOC_N_METRICS] = { event->size, 1 };
+
+  ballast_builder_add_record (builder, event->stack, &event->thread, values);
+  ballast_builder_add_block (builder,
+                             (BallastBlock){ event->address, event->size, .stack = event->stack });
 }
 
 void
-ballast_malloc_replay_foreach_live (BallastMallocReplay *self,
-                                    BallastMallocLiveFunc func,
-                                    gpointer data)
+ballast_malloc_replay_finish (BallastMallocReplay *self)
 {
   for (guint32 i = 0; i < self->blocks.len; i++)
     if (!self->blocks.items[i].is_free)
-      func (data, &self->blocks.items[i]);
+      add_live (self->builder, &self->blocks.items[i]);
 
   for (GTreeNode *node = g_tree_node_first (self->ranges); node != NULL;
        node = g_tree_node_next (node))
-    func (data, g_tree_node_value (node));
+    add_live (self->builder, g_tree_node_value (node));
+
+  ballast_builder_set_count (self->builder, "allocation_events", self->n_allocations);
+  ballast_builder_set_count (self->builder, "frees", self->n_frees);
+  if (self->n_unmatched_frees > 0)
+    ballast_builder_set_count (self->builder, "frees_of_unlisted_blocks", self->n_unmatched_frees);
+
+  g_free (self->blocks.items);
+  ballast_index_clear (&self->block_index);
+  g_tree_unref (self->ranges);
 }

@@ -4,6 +4,15 @@
 
 G_BEGIN_DECLS
 
+/* The columns of a malloc_history capture. Its one attribute is the thread. */
+enum
+{
+  BALLAST_MALLOC_BYTES,
+  BALLAST_MALLOC_COUNT,
+  BALLAST_MALLOC_ALLOCATED, /* only events have it */
+  BALLAST_MALLOC_N_METRICS,
+};
+
 /* An ALLOC, FREE, VM_ALLOC or VM_FREE of malloc_history. */
 typedef struct
 {
@@ -19,19 +28,22 @@ typedef struct
 gboolean ballast_malloc_eat_event (BallastSpan *line, BallastMallocEvent *event);
 
 /* Replays events, to find what is live at their end. */
-typedef struct _BallastMallocReplay BallastMallocReplay;
+typedef struct
+{
+  BallastBuilder *builder;
+  BALLAST_ARRAY (BallastMallocEvent) blocks; /* the latest event at each address */
+  BallastIndex block_index;
+  GTree *ranges; /* live VM allocations, which never overlap; the values are the keys */
+  gint64 n_allocations;
+  gint64 n_frees;
+  gint64 n_unmatched_frees;
+} BallastMallocReplay;
 
-typedef void (*BallastMallocLiveFunc) (gpointer data, const BallastMallocEvent *allocation);
+/* Adds the metric of all that was ever allocated. */
+void ballast_malloc_replay_init (BallastMallocReplay *self, BallastBuilder *builder);
+void ballast_malloc_replay_apply (BallastMallocReplay *self, const BallastMallocEvent *event);
 
-BallastMallocReplay *ballast_malloc_replay_new (BallastBuilder *builder);
-void ballast_malloc_replay_free (BallastMallocReplay *self);
-
-/* FALSE for an event that changes nothing: a repeated ALLOC, or a FREE of what is not live. */
-gboolean ballast_malloc_replay_apply (BallastMallocReplay *self, const BallastMallocEvent *event);
-void ballast_malloc_replay_foreach_live (BallastMallocReplay *self,
-                                         BallastMallocLiveFunc func,
-                                         gpointer data);
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (BallastMallocReplay, ballast_malloc_replay_free)
+/* Adds what is live and the counts of events to the builder, and frees the rest. */
+void ballast_malloc_replay_finish (BallastMallocReplay *self);
 
 G_END_DECLS

@@ -12,9 +12,6 @@
 #include "importers/apple/ballast-malloc-events.h"
 #include "importers/apple/ballast-malloc-tree.h"
 
-/* Only events have this metric. */
-#define ALLOCATED (BALLAST_MALLOC_COUNT + 1)
-
 typedef enum
 {
   LAYOUT_UNKNOWN,
@@ -28,7 +25,7 @@ typedef struct
   BallastAppleReport *report;
   BallastBuilder *builder;
   BallastAppleStacks *stacks;
-  BallastMallocReplay *replay;
+  BallastMallocReplay replay; /* of LAYOUT_EVENTS */
   Layout layout;
   gboolean has_threads;
   gboolean is_past_entries;
@@ -37,10 +34,6 @@ typedef struct
   gboolean is_pending; /* the latest line waits for numbered frames */
   BallastMallocEvent pending;
   gint64 pending_count;
-
-  gint64 n_allocations;
-  gint64 n_frees;
-  gint64 n_unmatched_frees;
 } Parser;
 
 static gboolean
@@ -96,11 +89,7 @@ set_layout (Parser *self, Layout layout)
       self->layout = layout;
       self->report->in_body = TRUE;
       if (layout == LAYOUT_EVENTS)
-        {
-          ballast_builder_add_metric (
-              self->builder, "allocated", _ ("Ever allocated"), BALLAST_UNIT_BYTES,
-              _ ("Every allocation among the events, freed or not. This is churn, not usage."));
-        }
+        ballast_malloc_replay_init (&self->replay, self->builder);
     }
   else if (self->layout != layout || self->is_past_entries)
     {
@@ -109,25 +98,6 @@ set_layout (Parser *self, Layout layout)
     }
 
   return TRUE;
-}
-
-static void
-replay_pending (Parser *self)
-{
-  const BallastMallocEvent *event = &self->pending;
-  gboolean has_effect = ballast_malloc_replay_apply (self->replay, event);
-  const gint64 values[] = { [ALLOCATED] = event->size };
-
-  if (event->is_free)
-    {
-      self->n_frees += has_effect;
-      self->n_unmatched_frees += !has_effect;
-    }
-  else if (has_effect)
-    {
-      self->n_allocations++;
-      ballast_builder_add_record (self->builder, event->stack, &event->thread, values);
-    }
 }
 
 static void
@@ -147,7 +117,7 @@ end_pending (Parser *self)
                                               ballast_span (BALLAST_APPLE_NO_STACK));
 
   if (self->layout == LAYOUT_EVENTS)
-    replay_pending (self);
+    ballast_malloc_replay_apply (&self->replay, event);
   else
     ballast_builder_add_record (self->builder, event->stack, &event->thread, values);
 }
@@ -263,27 +233,6 @@ read_line (Parser *self, BallastSpan line)
     }
 }
 
-static void
-add_live (gpointer data, const BallastMallocEvent *allocation)
-{
-  Parser *self = data;
-  const gint64 values[ALLOCATED + 1] = { allocation->size, 1 };
-
-  ballast_builder_add_record (self->builder, allocation->stack, &allocation->thread, values);
-  ballast_builder_add_block (self->builder, (BallastBlock){ allocation->address, allocation->size,
-                                                            .stack = allocation->stack });
-}
-
-static void
-finish_events (Parser *self)
-{
-  ballast_malloc_replay_foreach_live (self->replay, add_live, self);
-  ballast_builder_set_count (self->builder, "allocation_events", self->n_allocations);
-  ballast_builder_set_count (self->builder, "frees", self->n_frees);
-  if (self->n_unmatched_frees > 0)
-    ballast_builder_set_count (self->builder, "frees_of_unlisted_blocks", self->n_unmatched_frees);
-}
-
 /* A pasted tree may have lost the line "Call graph:". */
 static gboolean
 starts_tree (BallastSpan line)
@@ -329,8 +278,7 @@ malloc_history_parse (BallastInput *input, BallastBuilder *builder, GError **err
 {
   BallastAppleReport report = { input, builder };
   g_autoptr (BallastAppleStacks) stacks = ballast_apple_stacks_new (builder);
-  g_autoptr (BallastMallocReplay) replay = ballast_malloc_replay_new (builder);
-  Parser parser = { &report, builder, stacks, replay };
+  Parser parser = { &report, builder, stacks };
 
   ballast_builder_add_metric (builder, "bytes", _ ("Live bytes"), BALLAST_UNIT_BYTES,
                               _ ("Live malloc blocks and VM regions. With the regions, the "
@@ -346,7 +294,7 @@ malloc_history_parse (BallastInput *input, BallastBuilder *builder, GError **err
         _ ("expected allocations with their stacks, and found none. Start the program with "
            "MallocStackLogging=1, then run “malloc_history PID -allBySize”."));
   if (parser.layout == LAYOUT_EVENTS)
-    finish_events (&parser);
+    ballast_malloc_replay_finish (&parser.replay);
 
   ballast_builder_add_stack_groupings (builder);
   if (parser.has_threads)

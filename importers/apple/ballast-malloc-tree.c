@@ -13,11 +13,11 @@
 
 #include "importers/apple/ballast-apple-frames.h"
 #include "importers/apple/ballast-apple-tree.h"
+#include "importers/apple/ballast-malloc-events.h"
 
 typedef struct
 {
   BallastAppleReport *report;
-  BallastBuilder *builder;
   BallastAppleTree tree;
   gboolean knows_direction; /* from the first frame on */
   gboolean has_threads;
@@ -42,16 +42,6 @@ is_allocator (BallastAppleFrame frame)
          ballast_span_starts_with (frame.name, "_kernelrpc_mach_vm_");
 }
 
-static void
-add_self (gpointer data, const BallastAppleNode *node, gint64 count, gint64 bytes)
-{
-  Reader *self = data;
-  const gint64 values[] = { [BALLAST_MALLOC_BYTES] = bytes, [BALLAST_MALLOC_COUNT] = count };
-  BallastStackId stack = ballast_apple_tree_get_stack (&self->tree, self->builder);
-
-  ballast_builder_add_record (self->builder, stack, &node->text, values);
-}
-
 /* Once frames have been seen to name their image, a line that names none is not a frame. */
 static gboolean
 is_content (Reader *self, BallastSpan text, BallastAppleFrame frame)
@@ -63,20 +53,14 @@ is_content (Reader *self, BallastSpan text, BallastAppleFrame frame)
 static void
 read_node (Reader *self, BallastSpan text, BallastAppleNode node)
 {
-  const BallastAppleNode *parent = ballast_apple_tree_close (&self->tree, node.column);
   BallastAppleFrame frame = ballast_apple_parse_drawn_frame (text);
 
-  if (parent != NULL)
-    {
-      node.stack = parent->stack;
-      node.text = parent->text;
-    }
-
+  ballast_apple_tree_place (&self->tree, &node);
   if (ballast_span_starts_with (text, "<< TOTAL >>"))
     node.is_heading = TRUE;
   else if (frame.image.len == 0 && ballast_span_starts_with (text, "Thread_"))
     {
-      node.text = ballast_builder_intern (self->builder, text);
+      node.texts[0] = ballast_builder_intern (self->tree.builder, text);
       self->has_threads = TRUE;
     }
   else if (!is_content (self, text, frame))
@@ -87,18 +71,16 @@ read_node (Reader *self, BallastSpan text, BallastAppleNode node)
       self->knows_direction = TRUE;
 
       self->has_images |= frame.image.len > 0;
-      node.frame = ballast_apple_intern_frame (self->builder, frame);
-      if (!self->tree.is_inverted)
-        node.stack = ballast_builder_push (self->builder, node.stack, node.frame);
+      node.frame = ballast_apple_intern_frame (self->tree.builder, frame);
     }
 
-  ballast_apple_tree_open (&self->tree, self->builder, node);
+  ballast_apple_tree_open (&self->tree, node);
 }
 
 gboolean
 ballast_malloc_read_tree (BallastAppleReport *report, BallastSpan line)
 {
-  Reader reader = { report, report->builder, { add_self, &reader } };
+  Reader reader = { report, { report->builder } };
   const BallastAppleWeight *total = &reader.tree.total;
   gboolean is_open = FALSE;
 

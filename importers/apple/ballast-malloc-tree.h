@@ -4,13 +4,6 @@
 
 G_BEGIN_DECLS
 
-/* The columns of a malloc_history capture. Its one attribute is the thread. */
-enum
-{
-  BALLAST_MALLOC_BYTES,
-  BALLAST_MALLOC_COUNT,
-};
-
 /* Reads a call tree: @line, which may be empty, and those after it. Gives whether they name
  * threads. */
 gboolean ballast_malloc_read_tree (BallastAppleReport *report, BallastSpan line);

@@ -107,22 +107,17 @@ divide (BallastBuilder *builder, GHashTable *by_key, guint written_metric, guint
   for (BallastRecordId record = 0; record < n_records; record++)
     {
       Category *category = of_record[record];
-      BallastStringId texts[BALLAST_MAX_ATTRIBUTES];
-      gint64 values[BALLAST_MAX_METRICS] = { 0 };
+      gint64 due;
 
       if (category == NULL || category->written <= 0)
         continue;
 
       /* Rounding the running sum leaves nothing over. */
       category->seen += ballast_capture_get_record_values (joined, written_metric)[record];
-      values[metric] = (gint64) ((__int128) category->seen *
-                                 MIN (category->charged, category->written) / category->written) -
-                       category->given;
-      category->given += values[metric];
-      for (guint i = 0; i < ballast_capture_get_n_attributes (joined); i++)
-        texts[i] = ballast_capture_get_record_texts (joined, i)[record];
-      ballast_builder_add_record (builder, ballast_capture_get_record_stacks (joined)[record],
-                                  texts, values);
+      due = (gint64) ((__int128) category->seen * MIN (category->charged, category->written) /
+                      category->written);
+      ballast_apple_charge_record (builder, record, metric, due - category->given);
+      category->given = due;
     }
 }
 

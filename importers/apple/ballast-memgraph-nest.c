@@ -6,6 +6,7 @@
 
 #include "importers/apple/ballast-memgraph-blocks.h"
 #include "importers/apple/ballast-vmmap-footprint.h"
+#include "model/base/ballast-sort.h"
 #include "model/capture/ballast-metric-choice.h"
 #include "model/code/ballast-code-signs.h"
 
@@ -239,19 +240,10 @@ give_rest (Nest *self, Share *share, BallastStringId name)
 static guint32
 find_block (Nest *self, guint64 address)
 {
-  guint32 low = 0, high = self->blocks->list.len;
+  const BallastMemgraphBlock *blocks = self->blocks->list.items;
+  guint32 n = ballast_count_keys_up_to (blocks, self->blocks->list.len, sizeof *blocks, address);
 
-  while (low < high)
-    {
-      guint32 middle = low + (high - low) / 2;
-
-      if (ballast_block_get_end (&self->blocks->list.items[middle].block) > address)
-        high = middle;
-      else
-        low = middle + 1;
-    }
-
-  return low;
+  return n > 0 && ballast_block_get_end (&blocks[n - 1].block) > address ? n - 1 : n;
 }
 
 /* A large block can span regions. Where heap lists every block, what it lacks is malloc's
@@ -393,25 +385,15 @@ static void
 add_groupings (Nest *self)
 {
   gboolean has_stacks = ballast_builder_get_stacks (self->builder)->stacks.len > 1;
-  const struct
-  {
-    const char *label;
-    const char *levels;
-    gboolean applies;
-  } groupings[] = {
-    { _ ("Kind"), "kind,type,region,class", TRUE },
-    { _ ("Class"), "kind,class", TRUE },
-    { _ ("Leaked"), "leaked,class", self->blocks->knows_leaks },
-  };
 
-  for (guint i = 0; i < G_N_ELEMENTS (groupings); i++)
-    {
-      g_autofree char *levels =
-          g_strconcat (groupings[i].levels, has_stacks ? ",function,stack" : "", NULL);
-
-      if (groupings[i].applies)
-        ballast_builder_add_grouping (self->builder, groupings[i].label, levels);
-    }
+  ballast_builder_add_grouping (self->builder, _ ("Kind"),
+                                has_stacks ? "kind,type,region,class,function,stack"
+                                           : "kind,type,region,class");
+  ballast_builder_add_grouping (self->builder, _ ("Class"),
+                                has_stacks ? "kind,class,function,stack" : "kind,class");
+  if (self->blocks->knows_leaks)
+    ballast_builder_add_grouping (self->builder, _ ("Leaked"),
+                                  has_stacks ? "leaked,class,function,stack" : "leaked,class");
 
   ballast_builder_add_grouping (self->builder, _ ("Zone"), "zone,type,class");
   if (has_stacks)

@@ -119,18 +119,6 @@ read_thread (Parser *self, BallastSpan line)
   self->report.in_body = self->in_tree = self->follows_node = TRUE;
 }
 
-static BallastSpan
-without_offset (BallastSpan text)
-{
-  BallastSpan before, digits;
-  gint64 offset;
-
-  return ballast_span_cut_last (text, " + ", &before, &digits) &&
-                 ballast_span_to_count (digits, &offset)
-             ? before
-             : text;
-}
-
 /* Splits "plant(int) + 8 (Helper (GPU) + 256)" at the bracket that the last one closes. */
 static gboolean
 cut_place (BallastSpan text, BallastSpan *symbol, BallastSpan *place)
@@ -153,15 +141,15 @@ cut_place (BallastSpan text, BallastSpan *symbol, BallastSpan *place)
 static BallastAppleFrame
 parse_frame (BallastSpan text)
 {
-  BallastAppleFrame frame = { without_offset (text), ballast_span (""), ballast_span (""), 0 };
+  BallastAppleFrame frame = { ballast_apple_drop_offset (text) };
   BallastSpan symbol, place, position, file;
   gint64 line;
 
   if (!cut_place (frame.name, &symbol, &place))
     return frame;
 
-  frame.name = without_offset (ballast_span_trim_end (symbol));
-  frame.image = without_offset (place);
+  frame.name = ballast_apple_drop_offset (ballast_span_trim_end (symbol));
+  frame.image = ballast_apple_drop_offset (place);
   if (!ballast_span_eat (&frame.image, "in ") &&
       ballast_span_cut (frame.image, " in ", &position, &frame.image) &&
       ballast_span_cut_last (position, ":", &file, &position) &&

@@ -23,6 +23,23 @@ ballast_apple_add_footprint_metric (BallastBuilder *builder)
   return metric;
 }
 
+void
+ballast_apple_charge_record (BallastBuilder *builder,
+                             BallastRecordId record,
+                             guint metric,
+                             gint64 bytes)
+{
+  BallastCapture *capture = ballast_builder_get_unfinished (builder);
+  BallastStringId texts[BALLAST_MAX_ATTRIBUTES];
+  gint64 values[BALLAST_MAX_METRICS] = { 0 };
+
+  values[metric] = bytes;
+  for (guint i = 0; i < ballast_capture_get_n_attributes (capture); i++)
+    texts[i] = ballast_capture_get_record_texts (capture, i)[record];
+  ballast_builder_add_record (builder, ballast_capture_get_record_stacks (capture)[record], texts,
+                              values);
+}
+
 static gint64
 get_value (BallastCapture *capture, const char *name, BallastRecordId record)
 {
@@ -53,15 +70,11 @@ charge_records (BallastBuilder *builder, guint written, guint metric, gint64 gap
   for (BallastRecordId record = 0; record < ballast_capture_get_n_records (capture); record++)
     {
       gint64 owned = MIN (get_owned_but_clean (capture, record), MAX (gap, 0));
-      BallastStringId texts[BALLAST_MAX_ATTRIBUTES];
-      gint64 values[BALLAST_MAX_METRICS] = { 0 };
 
       gap -= owned;
-      values[metric] = ballast_capture_get_record_values (capture, written)[record] + owned;
-      for (guint i = 0; i < ballast_capture_get_n_attributes (capture); i++)
-        texts[i] = ballast_capture_get_record_texts (capture, i)[record];
-      ballast_builder_add_record (builder, ballast_capture_get_record_stacks (capture)[record],
-                                  texts, values);
+      ballast_apple_charge_record (builder, record, metric,
+                                   ballast_capture_get_record_values (capture, written)[record] +
+                                       owned);
     }
 
   return gap;
