@@ -67,17 +67,15 @@ ballast_android_memory_start_table (BallastAndroidMemory *self, BallastSpan proc
   if (self->tables.len >= MAX_TABLES)
     ballast_builder_fail (self->builder, BALLAST_ERROR_LIMIT,
                           _ ("The report has more processes than the limit of 10,000."));
-  else if (!ballast_array_append (&self->tables, table))
-    ballast_builder_fail_out_of_memory (self->builder);
+  else
+    ballast_check_memory (self->builder, ballast_array_append (&self->tables, table));
 }
 
 void
 ballast_android_memory_add_row (BallastAndroidMemory *self, const BallastAndroidRow *row)
 {
-  if (ballast_array_append (&self->rows, *row))
+  if (ballast_check_memory (self->builder, ballast_array_append (&self->rows, *row)))
     self->tables.items[self->tables.len - 1].end_row = self->rows.len;
-  else
-    ballast_builder_fail_out_of_memory (self->builder);
 }
 
 void

@@ -17,9 +17,9 @@ ballast_simpleperf_block_init (BallastSimpleperfBlock *self, BallastBuilder *bui
   };
 
   ballast_stacks_init (&self->tails);
-  if (!ballast_array_append (&self->functions,
-                             (BallastSimpleperfFunction){ .first_row = BALLAST_NONE }))
-    ballast_builder_fail_out_of_memory (builder);
+  ballast_check_memory (
+      builder, ballast_array_append (&self->functions,
+                                     (BallastSimpleperfFunction){ .first_row = BALLAST_NONE }));
 }
 
 void
@@ -28,6 +28,7 @@ ballast_simpleperf_block_clear (BallastSimpleperfBlock *self)
   g_free (self->rows.items);
   g_free (self->functions.items);
   g_free (self->paths.items);
+  g_free (self->stacks.items);
   ballast_index_clear (&self->threads);
   ballast_stacks_clear (&self->tails);
 }
@@ -52,7 +53,7 @@ ballast_simpleperf_block_intern_function (BallastSimpleperfBlock *self,
   if (id < self->functions.len)
     return id;
 
-  if (ballast_simpleperf_table_has (&self->table, BALLAST_SIMPLEPERF_ADDRESS) &&
+  if (ballast_simpleperf_has (self, BALLAST_SIMPLEPERF_ADDRESS) &&
       ballast_span_cut_last (name, ADDRESS_SUFFIX, &name, NULL))
     function.name = ballast_builder_intern (self->builder, name);
   if (id == self->functions.len && ballast_array_append (&self->functions, function))
@@ -69,11 +70,7 @@ ballast_simpleperf_block_push (BallastSimpleperfBlock *self,
 {
   BallastStackId longer = ballast_stacks_push (&self->tails, tail, function);
 
-  if (longer != BALLAST_NONE)
-    return longer;
-
-  ballast_builder_fail_out_of_memory (self->builder);
-  return 0;
+  return ballast_check_memory (self->builder, longer != BALLAST_NONE) ? longer : 0;
 }
 
 /* Reads @count if the table has that column, or else @weight: a percentage or a raw period. */
@@ -214,7 +211,7 @@ refine_by_sample_counts (BallastSimpleperfBlock *self)
   gint64 period, n_samples = self->n_samples;
 
   if (self->self_rounding == 0 || n_samples <= 0 || self->n_events % n_samples != 0 ||
-      !ballast_simpleperf_table_has (&self->table, BALLAST_SIMPLEPERF_SAMPLES))
+      !ballast_simpleperf_has (self, BALLAST_SIMPLEPERF_SAMPLES))
     return;
 
   period = self->n_events / n_samples;

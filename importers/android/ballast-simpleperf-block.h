@@ -54,6 +54,17 @@ typedef struct
   gboolean is_cut; /* the samples go on, in branches that were not printed */
 } BallastSimpleperfPath;
 
+/* A call stack that samples had. */
+typedef struct
+{
+  BallastStackId tail; /* its frames, in the block's tails */
+  BallastSimpleperfFunctionId leaf;
+  double weight;
+  double variance;
+  gboolean is_doubtful;   /* rounding alone could have made it */
+  gboolean lacks_callers; /* the report does not say what called its outermost frame */
+} BallastSimpleperfStack;
+
 /* What a report says of one event. */
 typedef struct
 {
@@ -69,6 +80,7 @@ typedef struct
   double total_rounding;
 
   gboolean has_trees;
+  gboolean is_callee; /* a tree holds what calls its row's function, and not what that calls */
   gboolean is_brief;
   gboolean is_pruned;
   gboolean has_old_trees; /* from before December 2016, with no self in them */
@@ -83,6 +95,15 @@ typedef struct
    * Frame ids are function ids.
    */
   BallastStacks tails;
+
+  /* Ordered by leaf. Every function with rows that was sampled has some. Only the proportions
+   * among one leaf's weights count: together they weigh the self of that function.
+   */
+  BALLAST_ARRAY (BallastSimpleperfStack) stacks;
+
+  /* How well they came out, in events. */
+  double lacking_callers;
+  double misfit; /* the furthest that a function's total is from the table's, beyond rounding */
 } BallastSimpleperfBlock;
 
 void ballast_simpleperf_block_init (BallastSimpleperfBlock *self, BallastBuilder *builder);
@@ -90,6 +111,12 @@ void ballast_simpleperf_block_clear (BallastSimpleperfBlock *self);
 
 /* FALSE if @line is not a row of the block's table. */
 gboolean ballast_simpleperf_block_read_row (BallastSimpleperfBlock *self, BallastSpan line);
+
+static inline gboolean
+ballast_simpleperf_has (const BallastSimpleperfBlock *self, BallastSimpleperfField field)
+{
+  return self->table.fields[field] >= 0;
+}
 
 /* Settles the figures once every row has been read. */
 void ballast_simpleperf_block_finish (BallastSimpleperfBlock *self);
@@ -101,12 +128,6 @@ BallastSimpleperfFunctionId ballast_simpleperf_block_intern_function (BallastSim
 BallastStackId ballast_simpleperf_block_push (BallastSimpleperfBlock *self,
                                               BallastStackId tail,
                                               BallastSimpleperfFunctionId function);
-
-static inline BallastSpan
-ballast_simpleperf_block_get_text (const BallastSimpleperfBlock *self, BallastStringId id)
-{
-  return ballast_builder_get_span (self->builder, id);
-}
 
 /* @share of @whole, to the nearest integer from 0 to @whole. */
 gint64 ballast_simpleperf_take_share (gint64 whole, double share);

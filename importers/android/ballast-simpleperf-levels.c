@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-typedef struct
+typedef struct BallastSimpleperfLevel
 {
   BallastSimpleperfField key;
   const char *name;
@@ -20,26 +20,12 @@ static const Level all_levels[] = {
   { BALLAST_SIMPLEPERF_ADDRESS, "address", N_ ("Address") },
 };
 
-struct _BallastSimpleperfLevels
-{
-  const BallastSimpleperfBlock *block;
-  const Level *attributes[G_N_ELEMENTS (all_levels)];
-  guint n_attributes;
-  GHashTable *processes; /* from a pid to the name to show */
-};
-
-static gboolean
-has_key (const BallastSimpleperfLevels *self, BallastSimpleperfField key)
-{
-  return ballast_simpleperf_table_has (&self->block->table, key);
-}
-
 static const char *
 get_key (const BallastSimpleperfLevels *self,
          const BallastSimpleperfRow *row,
          BallastSimpleperfField key)
 {
-  return ballast_simpleperf_block_get_text (self->block, row->keys[key]).data;
+  return ballast_builder_get_span (self->block->builder, row->keys[key]).data;
 }
 
 /* A process is known by its main thread, if that was sampled. */
@@ -70,24 +56,22 @@ is_attribute (const BallastSimpleperfLevels *self, BallastSimpleperfField key)
 {
   gboolean has_other = FALSE;
 
-  if (key == BALLAST_SIMPLEPERF_LIBRARY && has_key (self, BALLAST_SIMPLEPERF_SYMBOL))
+  if (key == BALLAST_SIMPLEPERF_LIBRARY &&
+      ballast_simpleperf_has (self->block, BALLAST_SIMPLEPERF_SYMBOL))
     return FALSE;
-  if (key != BALLAST_SIMPLEPERF_PID || !has_key (self, key))
-    return has_key (self, key);
+  if (key != BALLAST_SIMPLEPERF_PID || !ballast_simpleperf_has (self->block, key))
+    return ballast_simpleperf_has (self->block, key);
 
   for (guint i = 0; i < BALLAST_SIMPLEPERF_N_KEYS; i++)
-    has_other |= i != key && has_key (self, i);
+    has_other |= i != key && ballast_simpleperf_has (self->block, i);
   return !has_other || g_hash_table_size (self->processes) > 1;
 }
 
-BallastSimpleperfLevels *
-ballast_simpleperf_levels_new (const BallastSimpleperfBlock *block)
+void
+ballast_simpleperf_levels_init (BallastSimpleperfLevels *self, const BallastSimpleperfBlock *block)
 {
-  BallastSimpleperfLevels *self = g_new0 (BallastSimpleperfLevels, 1);
-
-  self->block = block;
-  self->processes = g_hash_table_new (NULL, NULL);
-  if (has_key (self, BALLAST_SIMPLEPERF_PID))
+  *self = (BallastSimpleperfLevels){ block, .processes = g_hash_table_new (NULL, NULL) };
+  if (ballast_simpleperf_has (self->block, BALLAST_SIMPLEPERF_PID))
     name_processes (self);
 
   for (guint i = 0; i < G_N_ELEMENTS (all_levels); i++)
@@ -99,21 +83,13 @@ ballast_simpleperf_levels_new (const BallastSimpleperfBlock *block)
       const Level *level = self->attributes[i];
       BallastAttributeFlags flags = 0;
 
-      if (i + 1 == self->n_attributes && !has_key (self, BALLAST_SIMPLEPERF_SYMBOL))
+      if (i + 1 == self->n_attributes &&
+          !ballast_simpleperf_has (self->block, BALLAST_SIMPLEPERF_SYMBOL))
         flags |= BALLAST_ATTRIBUTE_ROWS;
       if (level->key == BALLAST_SIMPLEPERF_LIBRARY)
         flags |= BALLAST_ATTRIBUTE_COLOUR;
       ballast_builder_add_attribute (block->builder, level->name, _ (level->label), flags);
     }
-
-  return self;
-}
-
-void
-ballast_simpleperf_levels_free (BallastSimpleperfLevels *self)
-{
-  g_hash_table_unref (self->processes);
-  g_free (self);
 }
 
 static BallastStringId
@@ -164,7 +140,7 @@ BallastStringId
 ballast_simpleperf_levels_get_row_name (BallastSimpleperfLevels *self,
                                         const BallastSimpleperfRow *row)
 {
-  if (has_key (self, BALLAST_SIMPLEPERF_SYMBOL))
+  if (ballast_simpleperf_has (self->block, BALLAST_SIMPLEPERF_SYMBOL))
     return row->keys[BALLAST_SIMPLEPERF_SYMBOL];
 
   return get_text (self, row, self->attributes[self->n_attributes - 1]->key);
@@ -201,11 +177,11 @@ static void
 add_groupings_of_functions (BallastSimpleperfLevels *self)
 {
   BallastBuilder *builder = self->block->builder;
-  gboolean has_libraries = has_key (self, BALLAST_SIMPLEPERF_LIBRARY);
+  gboolean has_libraries = ballast_simpleperf_has (self->block, BALLAST_SIMPLEPERF_LIBRARY);
   const char *inner = has_libraries ? "library,function" : "function";
-  const char *thread = has_key (self, BALLAST_SIMPLEPERF_COMMAND) ? "thread"
-                       : has_key (self, BALLAST_SIMPLEPERF_TID)   ? "tid"
-                                                                  : NULL;
+  const char *thread = ballast_simpleperf_has (self->block, BALLAST_SIMPLEPERF_COMMAND) ? "thread"
+                       : ballast_simpleperf_has (self->block, BALLAST_SIMPLEPERF_TID)   ? "tid"
+                                                                                        : NULL;
 
   if (self->block->has_trees)
     inner = "stack";
@@ -233,13 +209,14 @@ add_groupings_of_functions (BallastSimpleperfLevels *self)
 }
 
 void
-ballast_simpleperf_levels_add_groupings (BallastSimpleperfLevels *self)
+ballast_simpleperf_levels_finish (BallastSimpleperfLevels *self)
 {
-  if (has_key (self, BALLAST_SIMPLEPERF_SYMBOL))
+  if (ballast_simpleperf_has (self->block, BALLAST_SIMPLEPERF_SYMBOL))
     add_groupings_of_functions (self);
   else
     add_groupings_of_keys (self);
 
   ballast_builder_set_default_chart (self->block->builder,
                                      self->block->has_trees ? "flame" : "treemap");
+  g_hash_table_unref (self->processes);
 }

@@ -5,11 +5,17 @@
 G_BEGIN_DECLS
 
 /* The attributes and groupings that a report's sort keys allow. */
-typedef struct _BallastSimpleperfLevels BallastSimpleperfLevels;
+typedef struct
+{
+  const BallastSimpleperfBlock *block;
+  const struct BallastSimpleperfLevel *attributes[BALLAST_SIMPLEPERF_N_KEYS];
+  guint n_attributes;
+  GHashTable *processes; /* from a pid to the name to show */
+} BallastSimpleperfLevels;
 
 /* Adds the attributes to the block's builder. */
-BallastSimpleperfLevels *ballast_simpleperf_levels_new (const BallastSimpleperfBlock *block);
-void ballast_simpleperf_levels_free (BallastSimpleperfLevels *self);
+void ballast_simpleperf_levels_init (BallastSimpleperfLevels *self,
+                                     const BallastSimpleperfBlock *block);
 
 /* Fills @texts, which has room for BALLAST_MAX_ATTRIBUTES, for a record of @row. */
 void ballast_simpleperf_levels_get_texts (BallastSimpleperfLevels *self,
@@ -20,9 +26,7 @@ void ballast_simpleperf_levels_get_texts (BallastSimpleperfLevels *self,
 BallastStringId ballast_simpleperf_levels_get_row_name (BallastSimpleperfLevels *self,
                                                         const BallastSimpleperfRow *row);
 
-/* To be called once the builder has the frames. */
-void ballast_simpleperf_levels_add_groupings (BallastSimpleperfLevels *self);
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (BallastSimpleperfLevels, ballast_simpleperf_levels_free)
+/* Adds the groupings, once the builder has the frames, and frees the rest. */
+void ballast_simpleperf_levels_finish (BallastSimpleperfLevels *self);
 
 G_END_DECLS

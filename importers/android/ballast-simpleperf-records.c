@@ -28,16 +28,14 @@ typedef struct
 typedef struct
 {
   BallastSimpleperfBlock *block;
-  const BallastSimpleperfStacks *stacks;
-  BallastSimpleperfLevels *levels;
-  BallastSimpleperfFit fit;
-  guint32 n_records;
-  BallastIndex rows;     /* by function and library */
   GHashTable *libraries; /* by name, from any thread */
   GArray *frames;        /* the functions of the stack in hand, outermost first */
   Quota *quotas;         /* for each row */
   Sum *sums;             /* for each function */
   double *shares;        /* what each stack has yet to give */
+  BallastIndex rows;     /* by function and library */
+  BallastSimpleperfLevels levels;
+  guint32 n_records;
 } Writer;
 
 static gboolean
@@ -100,8 +98,8 @@ push_frame (const BallastSimpleperfBlock *block,
   BallastFrame frame = { .name = name, .module = library };
   BallastSpan named;
 
-  if (!ballast_simpleperf_table_has (&block->table, BALLAST_SIMPLEPERF_LIBRARY) &&
-      ballast_android_is_unsymbolised (ballast_simpleperf_block_get_text (block, name), &named))
+  if (!ballast_simpleperf_has (block, BALLAST_SIMPLEPERF_LIBRARY) &&
+      ballast_android_is_unsymbolised (ballast_builder_get_span (block->builder, name), &named))
     frame.module = ballast_builder_intern (block->builder, named);
 
   return ballast_builder_push_frame (block->builder, callers, frame);
@@ -111,7 +109,7 @@ static void
 load_frames (Writer *self, const BallastSimpleperfStack *stack)
 {
   const BallastStack *links = self->block->tails.stacks.items;
-  gboolean is_callee = self->stacks->direction == BALLAST_SIMPLEPERF_CALLEE;
+  gboolean is_callee = self->block->is_callee;
   guint n_frames = 0, i = 0;
 
   for (BallastStackId tail = stack->tail; tail != BALLAST_STACK_ROOT; tail = links[tail].parent)
@@ -152,7 +150,7 @@ add_record (Writer *self,
   if (stack->lacks_callers)
     {
       id = ballast_builder_push_name (block->builder, id, ballast_span (UNKNOWN_CALLERS));
-      self->fit.lacking_callers += (double) events;
+      self->block->lacking_callers += (double) events;
     }
 
   for (guint i = 0; i < self->frames->len; i++)
@@ -166,7 +164,7 @@ add_record (Writer *self,
     }
 
   ballast_simpleperf_levels_get_texts (
-      self->levels,
+      &self->levels,
       row != NULL ? row : &block->rows.items[block->functions.items[stack->leaf].thread], texts);
   if (ballast_builder_add_record (block->builder, id, texts, values) == BALLAST_NONE)
     return;
@@ -216,14 +214,14 @@ pour (Writer *self, guint32 index, guint32 row)
   double share = MIN (self->shares[index], quota->capacity - quota->filled);
 
   self->shares[index] -= share;
-  fill (self, &self->stacks->list.items[index], &self->block->rows.items[row], quota, share);
+  fill (self, &self->block->stacks.items[index], &self->block->rows.items[row], quota, share);
 }
 
 /* Shares the stacks from @start to @end among the rows of the function that they end in. */
 static void
 add_stacks_of_rows (Writer *self, guint32 start, guint32 end)
 {
-  const BallastSimpleperfStack *stacks = self->stacks->list.items;
+  const BallastSimpleperfStack *stacks = self->block->stacks.items;
   const BallastSimpleperfFunction *function = &self->block->functions.items[stacks[start].leaf];
   const BallastSimpleperfRow *rows = self->block->rows.items;
   guint32 row;
@@ -259,7 +257,7 @@ add_stacks_of_rows (Writer *self, guint32 start, guint32 end)
 static void
 add_stacks_of_function (Writer *self, guint32 start, guint32 end)
 {
-  const BallastSimpleperfStack *stacks = self->stacks->list.items;
+  const BallastSimpleperfStack *stacks = self->block->stacks.items;
   Quota whole = { .capacity = 1 };
   double sum = 0;
 
@@ -283,13 +281,13 @@ add_stacks_of_function (Writer *self, guint32 start, guint32 end)
 static void
 add_stacks (Writer *self)
 {
-  const BallastSimpleperfStack *stacks = self->stacks->list.items;
+  const BallastSimpleperfStack *stacks = self->block->stacks.items;
   BallastBuilder *builder = self->block->builder;
 
   index_rows (self);
-  for (guint32 start = 0, end = 0; start < self->stacks->list.len; start = end)
+  for (guint32 start = 0, end = 0; start < self->block->stacks.len; start = end)
     {
-      while (end < self->stacks->list.len && stacks[end].leaf == stacks[start].leaf)
+      while (end < self->block->stacks.len && stacks[end].leaf == stacks[start].leaf)
         end++;
       add_stacks_of_function (self, start, end);
     }
@@ -313,7 +311,7 @@ add_rows (Writer *self)
       if (row->keys[BALLAST_SIMPLEPERF_SYMBOL] != BALLAST_STRING_EMPTY)
         stack = push_frame (self->block, stack, row->keys[BALLAST_SIMPLEPERF_SYMBOL],
                             row->keys[BALLAST_SIMPLEPERF_LIBRARY]);
-      ballast_simpleperf_levels_get_texts (self->levels, row, texts);
+      ballast_simpleperf_levels_get_texts (&self->levels, row, texts);
       ballast_builder_add_record (self->block->builder, stack, texts, values);
     }
 }
@@ -343,7 +341,7 @@ settle_total (Writer *self, BallastSimpleperfFunctionId id)
 
   stated = function->n_rows > 0 ? CLAMP (rebuilt, least, most) : rebuilt;
   gap = (double) ABS (stated - rebuilt) - block->total_rounding;
-  self->fit.misfit = MAX (self->fit.misfit, gap);
+  self->block->misfit = MAX (self->block->misfit, gap);
   return gap <= 0 && (double) stated < 100 * block->total_rounding ? rebuilt
                                                                    : MAX (stated, function->self);
 }
@@ -381,7 +379,7 @@ add_stated_rows (Writer *self)
     state (stated, block->functions.items[i].name, block->functions.items[i].self,
            settle_total (self, i));
   for (guint32 i = 0; i < block->rows.len && !block->has_trees; i++)
-    state (stated, ballast_simpleperf_levels_get_row_name (self->levels, &block->rows.items[i]),
+    state (stated, ballast_simpleperf_levels_get_row_name (&self->levels, &block->rows.items[i]),
            block->rows.items[i].self, block->rows.items[i].total);
 
   g_hash_table_iter_init (&iter, stated);
@@ -390,8 +388,7 @@ add_stated_rows (Writer *self)
       BallastStatedRow *row = value;
 
       /* A recursive function is on one stack at several addresses, but these trees are whole. */
-      if (block->has_trees &&
-          ballast_simpleperf_table_has (&block->table, BALLAST_SIMPLEPERF_ADDRESS))
+      if (block->has_trees && ballast_simpleperf_has (block, BALLAST_SIMPLEPERF_ADDRESS))
         row->total = BALLAST_UNKNOWN;
       else
         row->total = MAX (MIN (row->total, whole), row->self);
@@ -399,31 +396,20 @@ add_stated_rows (Writer *self)
     }
 }
 
-BallastSimpleperfFit
-ballast_simpleperf_add_records (BallastSimpleperfBlock *block,
-                                const BallastSimpleperfStacks *stacks)
+void
+ballast_simpleperf_add_records (BallastSimpleperfBlock *block)
 {
-  g_autoptr (BallastSimpleperfLevels) levels = ballast_simpleperf_levels_new (block);
   g_autoptr (GHashTable) libraries = g_hash_table_new (NULL, NULL);
   g_autoptr (GArray) frames = g_array_new (FALSE, FALSE, sizeof (BallastSimpleperfFunctionId));
   g_autofree Quota *quotas = ballast_try_new0 (Quota, block->rows.len + 1);
   g_autofree Sum *sums = ballast_try_new0 (Sum, block->functions.len + 1);
-  g_autofree double *shares = ballast_try_new0 (double, stacks->list.len + 1);
-  Writer writer = { .block = block,
-                    .stacks = stacks,
-                    .levels = levels,
-                    .libraries = libraries,
-                    .frames = frames,
-                    .quotas = quotas,
-                    .sums = sums,
-                    .shares = shares };
+  g_autofree double *shares = ballast_try_new0 (double, block->stacks.len + 1);
+  Writer writer = { block, libraries, frames, quotas, sums, shares };
 
-  if (quotas == NULL || sums == NULL || shares == NULL)
-    {
-      ballast_builder_fail_out_of_memory (block->builder);
-      return writer.fit;
-    }
+  if (!ballast_check_memory (block->builder, quotas != NULL && sums != NULL && shares != NULL))
+    return;
 
+  ballast_simpleperf_levels_init (&writer.levels, block);
   if (block->has_trees)
     add_stacks (&writer);
   else
@@ -433,9 +419,8 @@ ballast_simpleperf_add_records (BallastSimpleperfBlock *block,
   if (writer.n_records == 0 && block->has_trees)
     ballast_builder_push_name (block->builder, BALLAST_STACK_ROOT, ballast_span (BALLAST_UNLISTED));
 
-  if (ballast_simpleperf_table_has (&block->table, BALLAST_SIMPLEPERF_TOTAL))
+  if (ballast_simpleperf_has (block, BALLAST_SIMPLEPERF_TOTAL))
     add_stated_rows (&writer);
-  ballast_simpleperf_levels_add_groupings (levels);
+  ballast_simpleperf_levels_finish (&writer.levels);
   ballast_index_clear (&writer.rows);
-  return writer.fit;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "importers/android/ballast-simpleperf-stacks.h"
+#include "importers/android/ballast-simpleperf-block.h"
 
 G_BEGIN_DECLS
 
@@ -12,17 +12,7 @@ enum
   BALLAST_SIMPLEPERF_N_METRICS,
 };
 
-/* How well the stacks came out, in events. */
-typedef struct
-{
-  double lacking_callers;
-  double misfit; /* the furthest that a function's total is from the table's, beyond rounding */
-} BallastSimpleperfFit;
-
-/* Gives the builder its attributes, groupings, records and stated rows.
- * @stacks is only used if the block has trees.
- */
-BallastSimpleperfFit ballast_simpleperf_add_records (BallastSimpleperfBlock *block,
-                                                     const BallastSimpleperfStacks *stacks);
+/* Gives the builder its attributes, groupings, records and stated rows. */
+void ballast_simpleperf_add_records (BallastSimpleperfBlock *block);
 
 G_END_DECLS

@@ -16,6 +16,7 @@
  * The command is that of the recording: the report's own options must be inferred.
  */
 
+#include "importers/android/ballast-simpleperf-stacks.h"
 #include "importers/android/ballast-simpleperf-summary.h"
 #include "importers/android/ballast-simpleperf-tree.h"
 #include "importers/ballast-importer.h"
@@ -47,11 +48,11 @@ typedef struct
   BallastBuilder *builder;
   BallastSimpleperfBlock *block;
   BallastSimpleperfTree *tree;
-  Place place;
-  gsize indent;
-  Heading heading;
   GString *event;    /* of the heading */
   GPtrArray *events; /* all that can be chosen */
+  Heading heading;
+  Place place;
+  gsize indent;
   const char *chosen;
   gboolean is_off_cpu;
   gboolean is_counter;
@@ -266,8 +267,8 @@ read_row (Parser *self, BallastSpan line)
 
   /* Trees are weighed by the sampled event, and say nothing of a counter. */
   if (row < block->rows.len && !self->is_counter &&
-      ballast_simpleperf_table_has (&block->table, BALLAST_SIMPLEPERF_TOTAL) &&
-      ballast_simpleperf_table_has (&block->table, BALLAST_SIMPLEPERF_SYMBOL))
+      ballast_simpleperf_has (block, BALLAST_SIMPLEPERF_TOTAL) &&
+      ballast_simpleperf_has (block, BALLAST_SIMPLEPERF_SYMBOL))
     ballast_simpleperf_tree_move_to (self->tree, row);
 }
 
@@ -327,7 +328,7 @@ add_metrics (Parser *self)
     ballast_android_add_events_metric (builder, self->chosen);
 
   if (self->block->n_samples == BALLAST_UNKNOWN &&
-      !ballast_simpleperf_table_has (&self->block->table, BALLAST_SIMPLEPERF_SAMPLES))
+      !ballast_simpleperf_has (self->block, BALLAST_SIMPLEPERF_SAMPLES))
     return;
 
   ballast_builder_add_metric (
@@ -341,9 +342,7 @@ add_metrics (Parser *self)
 static void
 build (Parser *self)
 {
-  g_auto (BallastSimpleperfStacks) stacks = { 0 };
   BallastSimpleperfBlock *block = self->block;
-  BallastSimpleperfFit fit;
 
   ballast_builder_set_text (self->builder, BALLAST_FACT_EVENT, ballast_span (self->chosen));
   add_metrics (self);
@@ -352,22 +351,17 @@ build (Parser *self)
   ballast_simpleperf_block_finish (block);
   if (block->has_trees)
     {
-      gboolean seems_inverted =
-          ballast_simpleperf_find_direction (block) == BALLAST_SIMPLEPERF_CALLEE;
-
-      stacks.direction =
-          ballast_input_choose_direction (self->input, _ ("Call graph direction"), seems_inverted)
-              ? BALLAST_SIMPLEPERF_CALLEE
-              : BALLAST_SIMPLEPERF_CALLER;
-      ballast_simpleperf_stacks_rebuild (&stacks, block);
+      block->is_callee = ballast_input_choose_direction (self->input, _ ("Call graph direction"),
+                                                         ballast_simpleperf_seems_callee (block));
+      ballast_simpleperf_rebuild_stacks (block);
     }
 
   if (ballast_builder_has_failed (self->builder))
     return;
 
   ballast_simpleperf_undo_rounding_excess (block);
-  fit = ballast_simpleperf_add_records (block, &stacks);
-  ballast_simpleperf_summarise (block, stacks.direction, fit);
+  ballast_simpleperf_add_records (block);
+  ballast_simpleperf_summarise (block);
 
   if (block->rows.len == 0 && block->n_samples <= 0)
     ballast_builder_warn (self->builder,
@@ -386,13 +380,7 @@ report_parse (BallastInput *input, BallastBuilder *builder, GError **error)
   g_autoptr (BallastSimpleperfTree) tree = ballast_simpleperf_tree_new (&block);
   g_autoptr (GString) event = g_string_new (NULL);
   g_autoptr (GPtrArray) events = g_ptr_array_new_null_terminated (1, g_free, TRUE);
-  Parser parser = { .input = input,
-                    .builder = builder,
-                    .block = &block,
-                    .tree = tree,
-                    .heading = no_heading,
-                    .event = event,
-                    .events = events };
+  Parser parser = { input, builder, &block, tree, event, events, no_heading };
   BallastSpan line;
 
   ballast_simpleperf_block_init (&block, builder);

@@ -36,9 +36,7 @@ typedef struct
 
 typedef struct
 {
-  BallastSimpleperfStacks *stacks;
   BallastSimpleperfBlock *block;
-  gboolean is_callee;
   Tail *tails;
   Visit *visits;
   double unrepeated; /* the weight of stacks that some tree should have repeated, and does not */
@@ -48,11 +46,11 @@ static gboolean
 is_thread_start (const BallastSimpleperfBlock *block, BallastSimpleperfFunctionId function)
 {
   return ballast_android_is_thread_start (
-      ballast_simpleperf_block_get_text (block, block->functions.items[function].name));
+      ballast_builder_get_span (block->builder, block->functions.items[function].name));
 }
 
-BallastSimpleperfDirection
-ballast_simpleperf_find_direction (const BallastSimpleperfBlock *block)
+gboolean
+ballast_simpleperf_seems_callee (const BallastSimpleperfBlock *block)
 {
   /* A leaf with no tree fits both, as its stacks may have one frame; so it counts for little. */
   const gint64 proof = 8, hint = 1;
@@ -81,7 +79,7 @@ ballast_simpleperf_find_direction (const BallastSimpleperfBlock *block)
         for_callee += function->is_child ? proof : -proof;
     }
 
-  return for_callee > 0 ? BALLAST_SIMPLEPERF_CALLEE : BALLAST_SIMPLEPERF_CALLER;
+  return for_callee > 0;
 }
 
 static double
@@ -135,14 +133,14 @@ weigh_paths (Rebuild *self)
       double base, error, rounding = block->total_rounding;
 
       /* A cut path of callers still has its leaf; one of callees does not. */
-      if (path->is_cut && !self->is_callee)
+      if (path->is_cut && !block->is_callee)
         continue;
 
       if (block->has_old_trees)
-        base = (double) (self->is_callee ? row->total : row->total - row->self);
+        base = (double) (block->is_callee ? row->total : row->total - row->self);
       else
-        base = self->is_callee ? get_callee_base (self, row) : get_caller_base (row);
-      if (self->is_callee || row->recursive_share > 0)
+        base = block->is_callee ? get_callee_base (self, row) : get_caller_base (row);
+      if (block->is_callee || row->recursive_share > 0)
         rounding += block->total_rounding;
 
       error = path->error * base + path->share * rounding;
@@ -208,18 +206,18 @@ subtract_from_tails (Rebuild *self, BallastStackId stack, double weight)
 }
 
 static void
-add_stack (Rebuild *self, BallastSimpleperfStack stack)
+add_stack (BallastSimpleperfBlock *block, BallastSimpleperfStack stack)
 {
-  ballast_check_memory (self->block->builder, ballast_array_append (&self->stacks->list, stack));
+  ballast_check_memory (block->builder, ballast_array_append (&block->stacks, stack));
 }
 
 static void
 peel (Rebuild *self)
 {
-  const BallastSimpleperfBlock *block = self->block;
+  BallastSimpleperfBlock *block = self->block;
 
   /* A tail has a lower id than every path that ends in it. */
-  self->stacks->list.len = 0;
+  block->stacks.len = 0;
   self->unrepeated = 0;
   for (BallastStackId id = block->tails.stacks.len - 1; id > 0; id--)
     {
@@ -231,7 +229,7 @@ peel (Rebuild *self)
       BallastSimpleperfFunctionId last;
 
       if (tail->printed == 0 || stack.weight < -noise ||
-          (block->has_old_trees && tail->copied > 0 && !self->is_callee))
+          (block->has_old_trees && tail->copied > 0 && !block->is_callee))
         continue;
 
       /* Among callers a doubtful rest is mostly noise. Among callees it is often a small self
@@ -239,11 +237,11 @@ peel (Rebuild *self)
        */
       stack.is_doubtful = tail->copied != 0 && stack.weight <= noise;
       last =
-          subtract_from_tails (self, id, stack.is_doubtful && !self->is_callee ? 0 : stack.weight);
-      stack.leaf = self->is_callee ? block->tails.stacks.items[id].frame : last;
+          subtract_from_tails (self, id, stack.is_doubtful && !block->is_callee ? 0 : stack.weight);
+      stack.leaf = block->is_callee ? block->tails.stacks.items[id].frame : last;
       if (stack.is_doubtful)
         stack.weight = MAX (stack.weight, noise * 1e-3);
-      add_stack (self, stack);
+      add_stack (block, stack);
     }
 }
 
@@ -258,42 +256,44 @@ compare_stacks (const void *a, const void *b)
 }
 
 static void
-sort_stacks (Rebuild *self)
+sort_stacks (BallastSimpleperfBlock *block)
 {
-  if (self->stacks->list.len > 0)
-    qsort (self->stacks->list.items, self->stacks->list.len, sizeof (BallastSimpleperfStack),
-           compare_stacks);
+  if (block->stacks.len > 0)
+    qsort (block->stacks.items, block->stacks.len, sizeof (BallastSimpleperfStack), compare_stacks);
 }
 
 static gboolean
-is_root (const Rebuild *self, BallastSimpleperfFunctionId id)
+is_root (const BallastSimpleperfBlock *block, BallastSimpleperfFunctionId id)
 {
-  const BallastSimpleperfFunction *function = &self->block->functions.items[id];
+  const BallastSimpleperfFunction *function = &block->functions.items[id];
 
-  return is_thread_start (self->block, id) ||
-         (self->is_callee ? function->is_child && !function->is_parent
-                          : function->is_parent && !function->is_child);
+  return is_thread_start (block, id) ||
+         (block->is_callee ? function->is_child && !function->is_parent
+                           : function->is_parent && !function->is_child);
 }
 
 static void
-add_lone_frame (Rebuild *self, BallastSimpleperfFunctionId id, double weight)
+add_lone_frame (BallastSimpleperfBlock *block, BallastSimpleperfFunctionId id, double weight)
 {
-  add_stack (self, (BallastSimpleperfStack){
-                       .tail = ballast_simpleperf_block_push (self->block, BALLAST_STACK_ROOT, id),
-                       .leaf = id,
-                       .weight = MAX (weight, LEAST_WEIGHT),
-                       .lacks_callers = !is_root (self, id),
-                   });
+  add_stack (block, (BallastSimpleperfStack){
+                        .tail = ballast_simpleperf_block_push (block, BALLAST_STACK_ROOT, id),
+                        .leaf = id,
+                        .weight = MAX (weight, LEAST_WEIGHT),
+                        .lacks_callers = !is_root (block, id),
+                    });
 }
 
 /* Fits the stacks from @start to @end, which all end in one function, to its self.
  * Gives the weight that they cannot account for.
  */
 static double
-fit_stacks (Rebuild *self, BallastSimpleperfFunction *function, guint32 start, guint32 end)
+fit_stacks (BallastSimpleperfBlock *block,
+            BallastSimpleperfFunction *function,
+            guint32 start,
+            guint32 end)
 {
-  BallastSimpleperfStack *stacks = self->stacks->list.items;
-  double rounding = self->block->self_rounding * function->n_rows;
+  BallastSimpleperfStack *stacks = block->stacks.items;
+  double rounding = block->self_rounding * function->n_rows;
   double sure = 0, error = 0, doubtful = 0, doubtful_error = 0, missing, filled = 0;
 
   for (guint32 i = start; i < end; i++)
@@ -313,13 +313,13 @@ fit_stacks (Rebuild *self, BallastSimpleperfFunction *function, guint32 start, g
   if (function->n_rows == 1 && sure > 0 && error < rounding / 2 &&
       fabs (missing) <= rounding + error)
     {
-      function->self = ballast_simpleperf_take_share (self->block->n_events,
-                                                      sure / (double) self->block->n_events);
-      self->block->rows.items[function->first_row].self = function->self;
+      function->self =
+          ballast_simpleperf_take_share (block->n_events, sure / (double) block->n_events);
+      block->rows.items[function->first_row].self = function->self;
     }
 
   missing -= filled;
-  return missing > error + rounding + 0.5 && !self->block->has_old_trees ? missing : 0;
+  return missing > error + rounding + 0.5 && !block->has_old_trees ? missing : 0;
 }
 
 static gboolean
@@ -333,10 +333,9 @@ was_sampled (const BallastSimpleperfBlock *block, const BallastSimpleperfFunctio
 }
 
 static void
-fit_to_rows (Rebuild *self)
+fit_to_rows (BallastSimpleperfBlock *block)
 {
-  BallastSimpleperfBlock *block = self->block;
-  guint32 n_stacks = self->stacks->list.len, end = 0;
+  guint32 n_stacks = block->stacks.len, end = 0;
 
   for (BallastSimpleperfFunctionId id = 0; id < block->functions.len; id++)
     {
@@ -344,14 +343,14 @@ fit_to_rows (Rebuild *self)
       guint32 start = end;
       double missing;
 
-      while (end < n_stacks && self->stacks->list.items[end].leaf == id)
+      while (end < n_stacks && block->stacks.items[end].leaf == id)
         end++;
       if (function->n_rows == 0)
         continue;
 
-      missing = fit_stacks (self, function, start, end);
+      missing = fit_stacks (block, function, start, end);
       if (missing > 0 || (start == end && was_sampled (block, function)))
-        add_lone_frame (self, id, missing);
+        add_lone_frame (block, id, missing);
     }
 }
 
@@ -359,18 +358,17 @@ fit_to_rows (Rebuild *self)
  * keep the trees' weights, as far as the rows leave room in the total.
  */
 static void
-weigh_functions_without_rows (Rebuild *self)
+weigh_functions_without_rows (BallastSimpleperfBlock *block)
 {
-  BallastSimpleperfBlock *block = self->block;
   gint64 room = MAX (block->n_events, 0);
   double wanted = 0;
 
   for (guint32 i = 0; i < block->functions.len; i++)
     room -= MIN (room, block->functions.items[i].self);
 
-  for (guint32 i = 0; i < self->stacks->list.len; i++)
+  for (guint32 i = 0; i < block->stacks.len; i++)
     {
-      BallastSimpleperfStack *stack = &self->stacks->list.items[i];
+      BallastSimpleperfStack *stack = &block->stacks.items[i];
 
       if (block->functions.items[stack->leaf].n_rows > 0)
         continue;
@@ -380,9 +378,9 @@ weigh_functions_without_rows (Rebuild *self)
     }
 
   wanted = MAX (wanted, (double) room);
-  for (guint32 i = 0; i < self->stacks->list.len && room > 0; i++)
+  for (guint32 i = 0; i < block->stacks.len && room > 0; i++)
     {
-      const BallastSimpleperfStack *stack = &self->stacks->list.items[i];
+      const BallastSimpleperfStack *stack = &block->stacks.items[i];
       BallastSimpleperfFunction *function = &block->functions.items[stack->leaf];
 
       if (function->n_rows == 0)
@@ -393,35 +391,32 @@ weigh_functions_without_rows (Rebuild *self)
 
 /* In a pruned report, a stack that starts at a function with callers has most likely lost them. */
 static void
-mark_cut_stacks (Rebuild *self)
+mark_cut_stacks (BallastSimpleperfBlock *block)
 {
-  const BallastStack *links = self->block->tails.stacks.items;
+  const BallastStack *links = block->tails.stacks.items;
 
-  for (guint32 i = 0; i < self->stacks->list.len; i++)
+  for (guint32 i = 0; i < block->stacks.len; i++)
     {
-      BallastSimpleperfStack *stack = &self->stacks->list.items[i];
+      BallastSimpleperfStack *stack = &block->stacks.items[i];
       BallastStackId outermost = stack->tail;
 
-      while (self->is_callee && links[outermost].parent != BALLAST_STACK_ROOT)
+      while (block->is_callee && links[outermost].parent != BALLAST_STACK_ROOT)
         outermost = links[outermost].parent;
-      stack->lacks_callers = !is_root (self, links[outermost].frame);
+      stack->lacks_callers = !is_root (block, links[outermost].frame);
     }
 }
 
 void
-ballast_simpleperf_stacks_rebuild (BallastSimpleperfStacks *self, BallastSimpleperfBlock *block)
+ballast_simpleperf_rebuild_stacks (BallastSimpleperfBlock *block)
 {
   g_autofree Tail *tails = ballast_try_new (Tail, block->tails.stacks.len);
   g_autofree Visit *visits = ballast_try_new0 (Visit, block->functions.len);
-  Rebuild rebuild = { self, block, self->direction == BALLAST_SIMPLEPERF_CALLEE, tails, visits };
+  Rebuild rebuild = { block, tails, visits };
 
-  if (tails == NULL || visits == NULL)
-    {
-      ballast_builder_fail_out_of_memory (block->builder);
-      return;
-    }
+  if (!ballast_check_memory (block->builder, tails != NULL && visits != NULL))
+    return;
 
-  for (guint i = 0; i < (rebuild.is_callee ? CALLEE_ROUNDS : 1); i++)
+  for (guint i = 0; i < (block->is_callee ? CALLEE_ROUNDS : 1); i++)
     {
       weigh_paths (&rebuild);
       peel (&rebuild);
@@ -430,15 +425,9 @@ ballast_simpleperf_stacks_rebuild (BallastSimpleperfStacks *self, BallastSimplep
   /* --max-stack may leave no other trace. */
   block->is_pruned |= rebuild.unrepeated > 0.01 * (double) block->listed;
   if (block->is_pruned)
-    mark_cut_stacks (&rebuild);
-  sort_stacks (&rebuild);
-  fit_to_rows (&rebuild);
-  weigh_functions_without_rows (&rebuild);
-  sort_stacks (&rebuild);
-}
-
-void
-ballast_simpleperf_stacks_clear (BallastSimpleperfStacks *self)
-{
-  g_free (self->list.items);
+    mark_cut_stacks (block);
+  sort_stacks (block);
+  fit_to_rows (block);
+  weigh_functions_without_rows (block);
+  sort_stacks (block);
 }

@@ -105,7 +105,7 @@ declare_totals (const BallastSimpleperfBlock *block)
 
   if (block->n_samples == BALLAST_UNKNOWN)
     return;
-  if (ballast_simpleperf_table_has (&block->table, BALLAST_SIMPLEPERF_SAMPLES))
+  if (ballast_simpleperf_has (block, BALLAST_SIMPLEPERF_SAMPLES))
     ballast_builder_declare_total (block->builder, BALLAST_SIMPLEPERF_METRIC_SAMPLES,
                                    block->n_samples, 0);
   else
@@ -130,7 +130,7 @@ set_unsymbolised (const BallastSimpleperfBlock *block)
 
   for (guint32 i = 0; i < block->functions.len; i++)
     if (ballast_android_is_unsymbolised (
-            ballast_simpleperf_block_get_text (block, block->functions.items[i].name), NULL))
+            ballast_builder_get_span (block->builder, block->functions.items[i].name), NULL))
       events += (double) block->functions.items[i].self;
 
   set_share (block, BALLAST_FACT_UNSYMBOLISED, events);
@@ -146,7 +146,7 @@ count_broken_events (const BallastSimpleperfBlock *block, double *events)
   double rounding = 0;
 
   *events = (double) get_whole (block);
-  if (!ballast_simpleperf_table_has (&block->table, BALLAST_SIMPLEPERF_TOTAL) ||
+  if (!ballast_simpleperf_has (block, BALLAST_SIMPLEPERF_TOTAL) ||
       is_notable (block, *events - (double) block->listed - get_column_rounding (block)))
     return FALSE;
 
@@ -154,7 +154,7 @@ count_broken_events (const BallastSimpleperfBlock *block, double *events)
     {
       const BallastSimpleperfRow *row = &block->rows.items[i];
       BallastSpan name =
-          ballast_simpleperf_block_get_text (block, row->keys[BALLAST_SIMPLEPERF_SYMBOL]);
+          ballast_builder_get_span (block->builder, row->keys[BALLAST_SIMPLEPERF_SYMBOL]);
 
       has_start |= ballast_android_is_thread_start (name);
       has_worker_start |= ballast_span_is (name, "__start_thread");
@@ -173,19 +173,6 @@ count_broken_events (const BallastSimpleperfBlock *block, double *events)
   return has_start && (has_worker_start || !has_nameless_libc);
 }
 
-static void
-set_broken_stacks (const BallastSimpleperfBlock *block)
-{
-  double events;
-
-  if (count_broken_events (block, &events))
-    set_share (block, BALLAST_FACT_BROKEN_STACKS, events);
-  else if (block->n_error_callchains > 0 && block->n_samples >= block->n_error_callchains)
-    ballast_builder_set_fact (
-        block->builder, (BallastFact){ BALLAST_FACT_BROKEN_STACKS, BALLAST_VALUE_LEAST_SHARE,
-                                       block->n_error_callchains, .whole = block->n_samples });
-}
-
 static gboolean
 has_leaves_without_rows (const BallastSimpleperfBlock *block)
 {
@@ -197,9 +184,7 @@ has_leaves_without_rows (const BallastSimpleperfBlock *block)
 }
 
 static void
-warn_of_stacks (const BallastSimpleperfBlock *block,
-                BallastSimpleperfDirection direction,
-                BallastSimpleperfFit fit)
+warn_of_stacks (const BallastSimpleperfBlock *block)
 {
   BallastBuilder *builder = block->builder;
 
@@ -212,39 +197,44 @@ warn_of_stacks (const BallastSimpleperfBlock *block,
                           _ ("The stacks are approximate: the call graphs were pruned "
                              "(--percent-limit, --max-stack) or the file was cut short. For exact "
                              "stacks, report with -g --full-callgraph and no limit."));
-  else if (block->is_brief && direction == BALLAST_SIMPLEPERF_CALLEE)
+  else if (block->is_brief && block->is_callee)
     ballast_builder_warn (
         builder, _ ("The stacks are approximate: a brief callee report leaves out the callers of "
                     "some functions. For exact stacks, report with -g --full-callgraph."));
-  else if (block->is_brief && is_notable (block, fit.lacking_callers))
+  else if (block->is_brief && is_notable (block, block->lacking_callers))
     ballast_builder_warn (builder,
                           _ ("This brief report does not give the callers for %s of the events. "
                              "For whole stacks, report with -g --full-callgraph."),
-                          format_share (block, fit.lacking_callers).text);
-  else if (is_notable (block, fit.misfit))
+                          format_share (block, block->lacking_callers).text);
+  else if (is_notable (block, block->misfit))
     ballast_builder_warn (builder,
                           _ ("The stacks are approximate: they differ from the report's own totals "
                              "by up to %s of the events. For exact stacks, report with -g "
                              "--full-callgraph --raw-period and no limit."),
-                          format_share (block, fit.misfit).text);
+                          format_share (block, block->misfit).text);
 }
 
 void
-ballast_simpleperf_summarise (const BallastSimpleperfBlock *block,
-                              BallastSimpleperfDirection direction,
-                              BallastSimpleperfFit fit)
+ballast_simpleperf_summarise (const BallastSimpleperfBlock *block)
 {
+  double broken;
+
   declare_totals (block);
-  if (get_whole (block) == 0 ||
-      !ballast_simpleperf_table_has (&block->table, BALLAST_SIMPLEPERF_SYMBOL))
+  if (get_whole (block) == 0 || !ballast_simpleperf_has (block, BALLAST_SIMPLEPERF_SYMBOL))
     return;
 
   set_unsymbolised (block);
-  set_broken_stacks (block);
+  if (count_broken_events (block, &broken))
+    set_share (block, BALLAST_FACT_BROKEN_STACKS, broken);
+  else if (block->n_error_callchains > 0 && block->n_samples >= block->n_error_callchains)
+    ballast_builder_set_fact (
+        block->builder, (BallastFact){ BALLAST_FACT_BROKEN_STACKS, BALLAST_VALUE_LEAST_SHARE,
+                                       block->n_error_callchains, .whole = block->n_samples });
+
   if (block->has_trees)
-    warn_of_stacks (block, direction, fit);
-  else if (ballast_simpleperf_table_has (&block->table, BALLAST_SIMPLEPERF_ADDRESS) &&
-           ballast_simpleperf_table_has (&block->table, BALLAST_SIMPLEPERF_TOTAL))
+    warn_of_stacks (block);
+  else if (ballast_simpleperf_has (block, BALLAST_SIMPLEPERF_ADDRESS) &&
+           ballast_simpleperf_has (block, BALLAST_SIMPLEPERF_TOTAL))
     ballast_builder_warn (
         block->builder,
         _ ("The report has a row for each address, so the total of a recursive function may be too "

@@ -12,8 +12,6 @@ void ballast_simpleperf_undo_rounding_excess (BallastSimpleperfBlock *block);
 /* Once the records are added: declares the totals, sets the shares of broken
  * stacks and of unsymbolised code, and warns of all that is approximate.
  */
-void ballast_simpleperf_summarise (const BallastSimpleperfBlock *block,
-                                   BallastSimpleperfDirection direction,
-                                   BallastSimpleperfFit fit);
+void ballast_simpleperf_summarise (const BallastSimpleperfBlock *block);
 
 G_END_DECLS

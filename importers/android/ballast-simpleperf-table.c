@@ -244,7 +244,7 @@ ballast_simpleperf_table_init (BallastSimpleperfTable *self, BallastSpan line, G
         g_ptr_array_add (counters, g_utf8_make_valid (counter.data, (gssize) counter.len));
     }
 
-  return has_key && ballast_simpleperf_table_has (self, BALLAST_SIMPLEPERF_SELF);
+  return has_key && self->fields[BALLAST_SIMPLEPERF_SELF] >= 0;
 }
 
 void

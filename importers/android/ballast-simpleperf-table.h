@@ -52,12 +52,6 @@ void ballast_simpleperf_table_use_counter (BallastSimpleperfTable *self,
                                            BallastSpan line,
                                            const char *counter);
 
-static inline gboolean
-ballast_simpleperf_table_has (const BallastSimpleperfTable *self, BallastSimpleperfField field)
-{
-  return self->fields[field] >= 0;
-}
-
 /* Cuts a row into its BALLAST_SIMPLEPERF_N_FIELDS @fields; those without a column are empty. */
 gboolean ballast_simpleperf_table_cut_row (const BallastSimpleperfTable *self,
                                            BallastSpan line,
