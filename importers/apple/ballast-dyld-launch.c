@@ -146,7 +146,7 @@ typedef struct
 
 /* Gives the time of the phase that is in none of its images. */
 static gint64
-add_images (const BallastDyldLaunch *launch, GArray *sums, GHashTable *index_of_name)
+add_images (const BallastDyldLaunch *launch, GPtrArray *sums, GHashTable *sum_of_name)
 {
   const BallastDyldImage *images = (const BallastDyldImage *) (gpointer) launch->images->data;
   gint64 phase = launch->phases[BALLAST_DYLD_INITIALISERS], listed = 0, rest = phase;
@@ -159,16 +159,15 @@ add_images (const BallastDyldLaunch *launch, GArray *sums, GHashTable *index_of_
       gpointer name = GUINT_TO_POINTER (images[i].name);
       gint64 time = images[i].nanoseconds;
       gint64 fitted = listed > phase ? (gint64) ((__int128) time * phase / listed) : time;
-      Sum *sum;
+      Sum *sum = g_hash_table_lookup (sum_of_name, name);
 
-      if (!g_hash_table_contains (index_of_name, name))
+      if (sum == NULL)
         {
-          g_hash_table_insert (index_of_name, name, GUINT_TO_POINTER (sums->len));
-          g_array_set_size (sums, sums->len + 1);
+          sum = g_new0 (Sum, 1);
+          g_ptr_array_add (sums, sum);
+          g_hash_table_insert (sum_of_name, name, sum);
         }
 
-      sum =
-          &g_array_index (sums, Sum, GPOINTER_TO_UINT (g_hash_table_lookup (index_of_name, name)));
       *sum = (Sum){ images[i].name, sum->stated + time, sum->fitted + fitted };
       rest -= fitted;
     }
@@ -185,8 +184,7 @@ add_record (BallastBuilder *builder, guint phase, BallastSpan image, gint64 time
   if (time == 0)
     return;
 
-  stack =
-      ballast_builder_push_name (builder, BALLAST_STACK_ROOT, ballast_span (phases[phase].name));
+  stack = ballast_builder_push_id (builder, BALLAST_STACK_ROOT, name);
   if (image.len > 0)
     stack = ballast_builder_push_name (builder, stack, image);
 
@@ -195,8 +193,9 @@ add_record (BallastBuilder *builder, guint phase, BallastSpan image, gint64 time
 }
 
 static void
-add_image (BallastBuilder *builder, BallastSpan name, const Sum *sum, guint n_launches)
+add_image (BallastBuilder *builder, const BallastStrings *names, const Sum *sum, guint n_launches)
 {
+  BallastSpan name = ballast_strings_get_span (names, sum->name);
   BallastStringId id = ballast_builder_intern (builder, name);
   gint64 stated = sum->stated / n_launches;
 
@@ -220,8 +219,8 @@ ballast_dyld_build (BallastBuilder *builder,
                     guint n_launches,
                     const BallastStrings *names)
 {
-  g_autoptr (GArray) sums = g_array_new (FALSE, TRUE, sizeof (Sum));
-  g_autoptr (GHashTable) index_of_name = g_hash_table_new (NULL, NULL);
+  g_autoptr (GPtrArray) sums = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (GHashTable) sum_of_name = g_hash_table_new (NULL, NULL);
   gint64 own[BALLAST_DYLD_N_PHASES] = { 0 }, total = 0;
 
   ballast_builder_add_metric (
@@ -236,7 +235,7 @@ ballast_dyld_build (BallastBuilder *builder,
     {
       total += launch->total;
       for (guint i = 0; i < BALLAST_DYLD_N_PHASES; i++)
-        own[i] += i == BALLAST_DYLD_INITIALISERS ? add_images (launch, sums, index_of_name)
+        own[i] += i == BALLAST_DYLD_INITIALISERS ? add_images (launch, sums, sum_of_name)
                                                  : launch->phases[i];
     }
 
@@ -248,11 +247,7 @@ ballast_dyld_build (BallastBuilder *builder,
     add_record (builder, i, ballast_span (i == BALLAST_DYLD_INITIALISERS ? BALLAST_UNLISTED : ""),
                 own[i] / n_launches);
   for (guint i = 0; i < sums->len; i++)
-    {
-      const Sum *sum = &g_array_index (sums, Sum, i);
-
-      add_image (builder, ballast_strings_get_span (names, sum->name), sum, n_launches);
-    }
+    add_image (builder, names, sums->pdata[i], n_launches);
 
   ballast_builder_declare_total (builder, 0, total / n_launches, ROUNDING);
 }

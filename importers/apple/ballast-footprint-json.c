@@ -34,7 +34,7 @@ read_categories (BallastFootprint *self, BallastJson *json, BallastFootprintTabl
             }
         }
 
-      ballast_footprint_add_row (self, table, row);
+      ballast_check_memory (self->report.builder, ballast_array_append (&table->rows, row));
     }
 }
 
@@ -90,7 +90,6 @@ read_process (BallastFootprint *self, BallastJson *json)
 static void
 read_time (BallastBuilder *builder, BallastJson *json)
 {
-
   BALLAST_JSON_FOR_MEMBERS (json)
     {
       if (ballast_json_key_is (json, "date"))

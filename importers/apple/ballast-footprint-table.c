@@ -38,14 +38,6 @@ ballast_footprint_find_column (BallastSpan name)
 }
 
 void
-ballast_footprint_add_row (BallastFootprint *self,
-                           BallastFootprintTable *table,
-                           BallastFootprintRow row)
-{
-  ballast_check_memory (self->report.builder, ballast_array_append (&table->rows, row));
-}
-
-void
 ballast_footprint_add_total (BallastFootprintTable *table, guint column, BallastAppleSize size)
 {
   table->has_total[column] = TRUE;
@@ -59,11 +51,13 @@ ballast_footprint_add_lump (BallastFootprint *self,
                             BallastAppleSize size)
 {
   BallastBuilder *builder = self->report.builder;
-  BallastStringId category = ballast_builder_intern (builder, ballast_span (BALLAST_UNLISTED));
+  BallastFootprintRow row = { process,
+                              ballast_builder_intern (builder, ballast_span (BALLAST_UNLISTED)),
+                              { size } };
 
-  ballast_builder_describe (builder, category,
+  ballast_builder_describe (builder, row.category,
                             _ ("The whole footprint: the report has no table of categories."));
-  ballast_footprint_add_row (self, table, (BallastFootprintRow){ process, category, { size } });
+  ballast_check_memory (builder, ballast_array_append (&table->rows, row));
 }
 
 gint64 *
@@ -206,11 +200,4 @@ ballast_footprint_settle (BallastFootprint *self)
   ballast_builder_add_grouping (builder, _ ("Category"), "type");
   set_properties (self);
   return TRUE;
-}
-
-void
-ballast_footprint_clear (BallastFootprint *self)
-{
-  g_free (self->processes.rows.items);
-  g_free (self->summary.rows.items);
 }

@@ -48,9 +48,6 @@ typedef struct
 /* The column with this heading or key, or BALLAST_NONE. */
 guint ballast_footprint_find_column (BallastSpan name);
 
-void ballast_footprint_add_row (BallastFootprint *self,
-                                BallastFootprintTable *table,
-                                BallastFootprintRow row);
 void
 ballast_footprint_add_total (BallastFootprintTable *table, guint column, BallastAppleSize size);
 
@@ -67,7 +64,6 @@ gboolean ballast_footprint_read_json (BallastFootprint *self, GError **error);
 
 /* Fills the builder. FALSE if there are no figures. */
 gboolean ballast_footprint_settle (BallastFootprint *self);
-void ballast_footprint_clear (BallastFootprint *self);
 
 /* The pid of the only process of the report that starts with @head, or BALLAST_UNKNOWN. */
 gint64 ballast_footprint_find_pid (BallastSpan head);

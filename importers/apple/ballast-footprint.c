@@ -224,7 +224,7 @@ read_row (Parser *self, BallastSpan line)
     }
 
   row.category = ballast_builder_intern (footprint->report.builder, line);
-  ballast_footprint_add_row (footprint, self->table, row);
+  ballast_check_memory (footprint->report.builder, ballast_array_append (&self->table->rows, row));
   return TRUE;
 }
 
@@ -327,7 +327,8 @@ footprint_parse (BallastInput *input, BallastBuilder *builder, GError **error)
                                   _ ("expected a process with a table of categories. Check that "
                                      "footprint found the process; it may need sudo."));
 
-  ballast_footprint_clear (&footprint);
+  g_free (footprint.processes.rows.items);
+  g_free (footprint.summary.rows.items);
   return is_read;
 }
 

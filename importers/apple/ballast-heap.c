@@ -245,14 +245,6 @@ read_line (Parser *self, BallastSpan line)
     ballast_input_reject_line (self->report->input, _ ("a count, bytes, an average and a class"));
 }
 
-static void
-state_like (Table *table, const Table *other)
-{
-  table->is_stated = TRUE;
-  table->stated_count = other->stated_count;
-  table->stated_bytes = other->stated_bytes;
-}
-
 /* A whole histogram gives the totals where no line does. */
 static void
 find_heap_total (Parser *self)
@@ -304,18 +296,17 @@ static void
 declare_totals (Parser *self, Table *table)
 {
   gboolean is_whole_heap = table != &self->blocks || self->lists_all_blocks;
+  const Table *stating;
 
   ballast_builder_set_never_prunes (self->builder);
   find_heap_total (self);
-  if (is_whole_heap && self->all_zones.is_stated)
-    state_like (table, &self->all_zones);
-
-  if (table->is_stated)
+  stating = is_whole_heap && self->all_zones.is_stated ? &self->all_zones : table;
+  if (stating->is_stated)
     {
-      ballast_builder_declare_total (self->builder, COUNT, table->stated_count, 0);
+      ballast_builder_declare_total (self->builder, COUNT, stating->stated_count, 0);
       ballast_builder_declare_total (
-          self->builder, BYTES, table->stated_bytes.value,
-          ballast_apple_sum (table->stated_bytes.rounding, table->rounding));
+          self->builder, BYTES, stating->stated_bytes.value,
+          ballast_apple_sum (stating->stated_bytes.rounding, table->rounding));
     }
   else if (is_whole_heap && self->n_nodes > table->count)
     ballast_builder_declare_total (self->builder, COUNT, self->n_nodes, 0);

@@ -8,9 +8,10 @@
 
 #include "importers/apple/ballast-apple-frames.h"
 #include "importers/apple/ballast-apple-tree.h"
-#include "importers/apple/ballast-malloc-clipping.h"
 #include "importers/apple/ballast-malloc-events.h"
 #include "importers/apple/ballast-malloc-tree.h"
+
+#define MIN_LINES_AT_MARGIN 3
 
 typedef enum
 {
@@ -19,6 +20,21 @@ typedef enum
   LAYOUT_EVENTS,
   LAYOUT_TREE,
 } Layout;
+
+/* A terminal or a log cuts long lines, and a stack then loses the frames that matter most:
+ *
+ *   6 calls for 384 bytes: 0x1000 (Orchard) main | 0x2000 (Orch
+ *
+ * No total gives this away, but the lines end at one column more often than chance allows.
+ */
+typedef struct
+{
+  gsize n_lines;
+  gsize width; /* of the widest lines, which the rest is about */
+  gsize n_widest;
+  gsize last_frame_length;
+  gboolean last_frames_differ;
+} Margin;
 
 typedef struct
 {
@@ -29,7 +45,7 @@ typedef struct
   Layout layout;
   gboolean has_threads;
   gboolean is_past_entries;
-  BallastMallocClipping clipping;
+  Margin margin;
 
   gboolean is_pending; /* the latest line waits for numbered frames */
   BallastMallocEvent pending;
@@ -122,6 +138,39 @@ end_pending (Parser *self)
     ballast_builder_add_record (self->builder, event->stack, &event->thread, values);
 }
 
+static gboolean
+has_image (BallastSpan frame)
+{
+  guint64 address;
+
+  return ballast_span_starts_with (frame, "0x") && ballast_span_eat_hex (&frame, &address) &&
+         ballast_span_starts_with (frame, " (");
+}
+
+/* Whether @stack, which ends a line of @width bytes, stops in the middle of a frame. */
+static gboolean
+is_clipped (Margin *self, BallastSpan stack, gsize width)
+{
+  BallastSpan last = stack = ballast_span_trim_start (stack);
+
+  if (stack.len == 0)
+    return FALSE;
+
+  ballast_span_cut_last (stack, " | ", NULL, &last);
+  self->n_lines++;
+  if (width > self->width)
+    *self = (Margin){ self->n_lines, width, 0, last.len };
+  if (width == self->width)
+    {
+      self->n_widest++;
+      self->last_frames_differ |= last.len != self->last_frame_length;
+    }
+
+  return ballast_span_ends_with (stack, " |") || ballast_span_ends_with (stack, "…") ||
+         ballast_span_ends_with (stack, "...") ||
+         (has_image (stack) && !(has_image (last) && ballast_span_contains (last, ") ")));
+}
+
 static void
 read_entry (Parser *self,
             Layout layout,
@@ -142,7 +191,7 @@ read_entry (Parser *self,
       event.stack = ballast_apple_stacks_read_list (self->stacks, stack, &thread);
       event.thread = ballast_builder_intern (self->builder, thread);
       self->has_threads |= thread.len > 0;
-      if (ballast_malloc_clipping_check (&self->clipping, stack, width))
+      if (is_clipped (&self->margin, stack, width))
         ballast_apple_report_note_gap (self->report);
     }
 
@@ -267,7 +316,8 @@ read_report (Parser *self)
     }
 
   end_pending (self);
-  if (!self->report->has_gap && ballast_malloc_clipping_has_margin (&self->clipping))
+  if (!self->report->has_gap && self->margin.n_widest >= MIN_LINES_AT_MARGIN &&
+      self->margin.n_widest * 2 > self->margin.n_lines && self->margin.last_frames_differ)
     ballast_builder_warn_cut_off (self->builder,
                                   _ ("Most lines stop at the same column, so their stacks were cut "
                                      "there. Save the tool's whole output in a file."));

@@ -51,15 +51,13 @@ has_stack (BallastBuilder *builder, const BallastBlock *block)
   BallastStringId name = stacks->frames.items[stacks->stacks.items[block->stack].frame].name;
 
   return block->stack != BALLAST_STACK_ROOT &&
-         !g_str_equal (ballast_strings_get (ballast_builder_get_strings (builder), name),
-                       BALLAST_APPLE_NO_STACK);
+         !ballast_span_is (ballast_builder_get_span (builder, name), BALLAST_APPLE_NO_STACK);
 }
 
 static void
 absorb (BallastBuilder *builder, BallastMemgraphBlock *kept, const BallastMemgraphBlock *other)
 {
-  const char *name =
-      ballast_strings_get (ballast_builder_get_strings (builder), kept->block.class_name);
+  BallastSpan name = ballast_builder_get_span (builder, kept->block.class_name);
 
   /* What is larger is the region that starts with this block. */
   if (other->is_only_logged && other->block.size > kept->block.size)
@@ -68,7 +66,7 @@ absorb (BallastBuilder *builder, BallastMemgraphBlock *kept, const BallastMemgra
   kept->is_leaked |= other->is_leaked;
   if (!has_stack (builder, &kept->block) && has_stack (builder, &other->block))
     kept->block.stack = other->block.stack;
-  if (!other->is_only_logged && g_str_equal (name, BALLAST_APPLE_NON_OBJECT))
+  if (!other->is_only_logged && ballast_span_is (name, BALLAST_APPLE_NON_OBJECT))
     kept->block.class_name = other->block.class_name;
 }
 

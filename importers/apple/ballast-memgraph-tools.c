@@ -50,21 +50,6 @@ has_succeeded (GSubprocess *process, const char *tool)
          g_subprocess_get_exit_status (process) <= (g_str_equal (tool, "leaks") ? 1 : 0);
 }
 
-static void
-explain_failure (const char *complaint, const GError *import_error, GError **error)
-{
-  g_autofree char *printable = ballast_dup_printable (ballast_span (complaint));
-
-  if (complaint[0] == '\0' && import_error != NULL)
-    g_propagate_error (error, g_error_copy (import_error));
-  else if (complaint[0] == '\0')
-    g_set_error_literal (error, BALLAST_ERROR, BALLAST_ERROR_MALFORMED,
-                         _ ("It failed without a message. Run it in a terminal to see why."));
-  else
-    g_set_error (error, BALLAST_ERROR, BALLAST_ERROR_MALFORMED,
-                 _ ("It failed, saying “%s”. Run it in a terminal to see more."), printable);
-}
-
 BallastCapture *
 ballast_memgraph_run_tool (const BallastImporter *tool,
                            const char *const *argv,
@@ -78,6 +63,7 @@ ballast_memgraph_run_tool (const BallastImporter *tool,
   g_autoptr (BallastCapture) capture = NULL;
   g_autoptr (GError) import_error = NULL;
   g_autofree char *complaint = NULL;
+  g_autofree char *printable = NULL;
   Pipe output, errors;
   GThread *listener;
 
@@ -105,6 +91,14 @@ ballast_memgraph_run_tool (const BallastImporter *tool,
   if (capture != NULL && has_succeeded (process, argv[0]))
     return g_steal_pointer (&capture);
 
-  explain_failure (complaint, import_error, error);
+  printable = ballast_dup_printable (ballast_span (complaint));
+  if (complaint[0] != '\0')
+    g_set_error (error, BALLAST_ERROR, BALLAST_ERROR_MALFORMED,
+                 _ ("It failed, saying “%s”. Run it in a terminal to see more."), printable);
+  else if (import_error != NULL)
+    g_propagate_error (error, g_steal_pointer (&import_error));
+  else
+    g_set_error_literal (error, BALLAST_ERROR, BALLAST_ERROR_MALFORMED,
+                         _ ("It failed without a message. Run it in a terminal to see why."));
   return NULL;
 }

@@ -159,15 +159,6 @@ run_tools (BallastInput *input, GPtrArray *parts, BallastBuilder *builder, GErro
   return TRUE;
 }
 
-static gboolean
-has_blocks (const BallastMemgraphPart *part)
-{
-  guint n_blocks;
-
-  ballast_capture_get_blocks (part->capture, &n_blocks);
-  return n_blocks > 0;
-}
-
 static void
 warn_of_missing_addresses (GPtrArray *parts, BallastBuilder *builder)
 {
@@ -185,11 +176,13 @@ warn_of_missing_addresses (GPtrArray *parts, BallastBuilder *builder)
       for (guint i = 0; i < parts->len; i++)
         {
           const BallastMemgraphPart *part = parts->pdata[i];
+          guint n_blocks;
 
           if (!ballast_memgraph_part_is (part, commands[tool][0]))
             continue;
 
-          is_joined |= has_blocks (part);
+          ballast_capture_get_blocks (part->capture, &n_blocks);
+          is_joined |= n_blocks > 0;
           if (ballast_capture_get_metric (part->capture, 0)->total > 0)
             unjoined = part->name;
         }

@@ -24,19 +24,17 @@ enum
   N_ATTRIBUTES
 };
 
-typedef struct _Type Type;
-
-struct _Type
+typedef struct _Type
 {
   BallastStringId name;
   BallastStringId kind;
   BallastAppleSize stated[N_FIGURES];
   BallastAppleSize listed[N_FIGURES];
-  Type *counted_as; /* NULL when its regions are in no total */
+  struct _Type *counted_as; /* NULL when its regions are in no total */
   gboolean has_row;
   gboolean is_short;    /* its regions add up to less than its row */
   gboolean is_overfull; /* or to more, so that only the row counts */
-};
+} Type;
 
 typedef struct
 {
@@ -149,9 +147,7 @@ ballast_vmmap_ledger_add_row (BallastVmmapLedger *self,
   BallastSpan clipped = ballast_span_trim_end (ballast_span_slice (row->name, 0, CLIPPED_LENGTH));
   Type *type;
 
-  for (guint i = 0; i < N_FIGURES; i++)
-    self->in_table[i] = ballast_vmmap_heading_has (heading, i);
-
+  memcpy (self->in_table, heading->has, sizeof self->in_table);
   if (ballast_span_is (row->name, "TOTAL"))
     {
       self->has_total = TRUE;
@@ -430,17 +426,6 @@ add_rest_of_row (BallastVmmapLedger *self, const Type *type)
     add_record (self, BALLAST_STACK_ROOT, texts, rest);
 }
 
-static void
-state_footprint_gap (BallastVmmapLedger *self, BallastAppleSize written)
-{
-  BallastAppleSize footprint = self->report->footprint;
-  gboolean is_real = ballast_apple_size_exceeds (footprint, written) ||
-                     ballast_apple_size_exceeds (written, footprint);
-
-  ballast_builder_set_bytes (self->builder, BALLAST_FACT_FOOTPRINT_GAP,
-                             is_real ? footprint.value - written.value : 0);
-}
-
 /* How far rounding may put the records' sum from the total of a column. */
 static gint64
 get_rounding (BallastVmmapLedger *self, guint column)
@@ -465,7 +450,7 @@ get_written_rounding (BallastVmmapLedger *self)
 static void
 declare_totals (BallastVmmapLedger *self)
 {
-  BallastAppleSize written = self->total[BALLAST_VMMAP_DIRTY];
+  BallastAppleSize written = self->total[BALLAST_VMMAP_DIRTY], footprint = self->report->footprint;
 
   for (guint i = 0; i < N_FIGURES; i++)
     if (self->in_table[i] && (i != BALLAST_VMMAP_REGIONS || !table_is_whole (self)))
@@ -478,8 +463,12 @@ declare_totals (BallastVmmapLedger *self)
   ballast_apple_size_add (&written, self->total[BALLAST_VMMAP_SWAPPED]);
   ballast_builder_declare_total (self->builder, self->dirty_swapped, written.value,
                                  get_written_rounding (self));
-  if (self->report->footprint.value > 0)
-    state_footprint_gap (self, written);
+  if (footprint.value > 0)
+    ballast_builder_set_bytes (self->builder, BALLAST_FACT_FOOTPRINT_GAP,
+                               ballast_apple_size_exceeds (footprint, written) ||
+                                       ballast_apple_size_exceeds (written, footprint)
+                                   ? footprint.value - written.value
+                                   : 0);
 }
 
 static void

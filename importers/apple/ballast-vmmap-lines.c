@@ -179,6 +179,8 @@ ballast_vmmap_parse_upper_heading (BallastSpan line, BallastVmmapHeading *headin
         return FALSE;
     }
 
+  for (guint i = 0; i < found.n_columns; i++)
+    found.has[found.columns[i]] = TRUE;
   if (found.n_columns > 0)
     *heading = found;
   return found.n_columns > 0;
@@ -217,16 +219,6 @@ ballast_vmmap_parse_heading (BallastSpan line, BallastVmmapHeading *heading)
   heading->is_zones = is_zones;
   heading->in_pages = ballast_span_contains (line, "PAGES");
   return heading->n_columns > 0;
-}
-
-gboolean
-ballast_vmmap_heading_has (const BallastVmmapHeading *heading, BallastVmmapColumn column)
-{
-  for (guint i = 0; i < heading->n_columns; i++)
-    if (heading->columns[i] == column)
-      return TRUE;
-
-  return FALSE;
 }
 
 /* Takes the last word that could be a figure: brackets and percentages are not. */

@@ -36,6 +36,7 @@ typedef struct
 {
   BallastVmmapColumn columns[BALLAST_VMMAP_MAX_COLUMNS];
   guint n_columns;
+  gboolean has[BALLAST_VMMAP_IGNORED + 1]; /* by column */
   gboolean is_zones;
   gboolean in_pages;
 } BallastVmmapHeading;
@@ -61,7 +62,6 @@ gboolean ballast_vmmap_parse_upper_heading (BallastSpan line, BallastVmmapHeadin
 
 /* Completes @heading, which is zeroed if there was no upper line. */
 gboolean ballast_vmmap_parse_heading (BallastSpan line, BallastVmmapHeading *heading);
-gboolean ballast_vmmap_heading_has (const BallastVmmapHeading *heading, BallastVmmapColumn column);
 
 gboolean ballast_vmmap_parse_row (BallastSpan line,
                                   const BallastVmmapHeading *heading,

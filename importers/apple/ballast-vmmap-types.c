@@ -91,24 +91,13 @@ static const struct
     N_ ("The kernel's tables for this address space, which are charged to the process.") },
   { "kernel alloc once*|os?alloc?once*", BALLAST_KIND_OTHER,
     N_ ("State that system libraries set up once for each process.") },
-  { "performance tool "
-    "data*",
-    BALLAST_KIND_OTHER,
+  { "performance tool data*", BALLAST_KIND_OTHER,
     N_ ("Memory of the measuring tools, such as stack logging. It is not there in a normal run.") },
-  { "activity "
-    "tracing*",
-    BALLAST_KIND_OTHER, N_ ("Buffers of the system's logging.") },
-  { "dispatch "
-    "continuations"
-    "*",
-    BALLAST_KIND_OTHER, N_ ("Work items waiting in dispatch queues.") },
-  { "guard*|"
-    "commpage*",
-    BALLAST_KIND_OTHER,
+  { "activity tracing*", BALLAST_KIND_OTHER, N_ ("Buffers of the system's logging.") },
+  { "dispatch continuations*", BALLAST_KIND_OTHER, N_ ("Work items waiting in dispatch queues.") },
+  { "guard*|commpage*", BALLAST_KIND_OTHER,
     N_ ("Address space that the system keeps for itself. It takes next to no memory.") },
-  { "*("
-    "reserved*",
-    BALLAST_KIND_OTHER,
+  { "*(reserved*", BALLAST_KIND_OTHER,
     N_ ("Address space that is set aside and not yet used. It takes no memory.") },
   { "*", BALLAST_KIND_OTHER, N_ ("Pages that a framework or allocator labelled with this name.") },
 };
@@ -146,8 +135,7 @@ matches (const char *patterns, const char *name)
 BallastStringId
 ballast_vmmap_classify (BallastBuilder *builder, BallastStringId type)
 {
-  g_autofree char *name =
-      g_ascii_strdown (ballast_strings_get (ballast_builder_get_strings (builder), type), -1);
+  g_autofree char *name = g_ascii_strdown (ballast_builder_get_span (builder, type).data, -1);
   BallastStringId kind;
   guint found = 0;
 

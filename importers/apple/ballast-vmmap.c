@@ -131,8 +131,7 @@ begin_table (Parser *self)
 static gint64
 get_figure (Parser *self, const BallastVmmapRow *row, BallastVmmapColumn column)
 {
-  return ballast_vmmap_heading_has (&self->heading, column) ? row->figures[column].value
-                                                            : BALLAST_UNKNOWN;
+  return self->heading.has[column] ? row->figures[column].value : BALLAST_UNKNOWN;
 }
 
 static void
@@ -276,13 +275,11 @@ vmmap_parse (BallastInput *input, BallastBuilder *builder, GError **error)
     end_stack (&parser);
   if (parser.section == SECTION_TABLE && !parser.heading.is_zones)
     ballast_apple_report_warn_if_cut (&report);
-  if (!ballast_vmmap_ledger_settle (ledger, !parser.is_bracketed))
-    return ballast_input_fail (
-        input, error,
-        _ ("expected vmmap's list of regions or its table by region type, and found neither. Save "
-           "the whole output of “vmmap -wide PID”."));
-
-  return TRUE;
+  return ballast_vmmap_ledger_settle (ledger, !parser.is_bracketed) ||
+         ballast_input_fail (input, error,
+                             _ ("expected vmmap's list of regions or its table by region type, and "
+                                "found neither. Save "
+                                "the whole output of “vmmap -wide PID”."));
 }
 
 const BallastImporter ballast_importer_vmmap = {

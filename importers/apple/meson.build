@@ -19,7 +19,6 @@ importer_sources += files(
   'ballast-leaks-holders.c',
   'ballast-leaks-lines.c',
   'ballast-leaks.c',
-  'ballast-malloc-clipping.c',
   'ballast-malloc-events.c',
   'ballast-malloc-history.c',
   'ballast-malloc-tree.c',
