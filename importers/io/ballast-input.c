@@ -2,7 +2,6 @@
 
 #include <glib/gi18n.h>
 
-#include "importers/io/ballast-archive-filter.h"
 #include "importers/io/ballast-decompress.h"
 #include "importers/io/ballast-failed-reading.h"
 #include "importers/io/ballast-margin-search.h"
@@ -46,17 +45,6 @@ struct _BallastInput
   gboolean ignores_no_break_spaces, ignores_colours;
 };
 
-static const struct
-{
-  const char *magic;
-  GInputStream *(*decompress) (GInputStream *packed, guint64 *n_read);
-} compressions[] = {
-  { "\x1f\x8b", ballast_decompress_gzip },
-  { "\x28\xb5\x2f\xfd", ballast_decompress_zstd },
-  { "\xfd\x37\x7a\x58", ballast_archive_filter_new },
-  { "BZh", ballast_archive_filter_new },
-};
-
 static void
 wrap_stream (BallastInput *self, GInputStream *wrapper)
 {
@@ -69,6 +57,7 @@ static gboolean
 peel_layer (BallastInput *self)
 {
   GBufferedInputStream *buffered;
+  GInputStream *plain;
   BallastSpan head;
 
   wrap_stream (self, g_buffered_input_stream_new (self->stream));
@@ -81,15 +70,13 @@ peel_layer (BallastInput *self)
   if (self->error != NULL)
     return FALSE;
 
-  /* The magic of bzip2 could begin a name, but for the digit after it. */
-  for (guint i = 0; i < G_N_ELEMENTS (compressions); i++)
-    if (ballast_span_starts_with (head, compressions[i].magic) &&
-        (head.data[0] != 'B' || (head.len > 3 && g_ascii_isdigit (head.data[3]))))
-      {
-        wrap_stream (self, compressions[i].decompress (self->stream,
-                                                       &self->n_packed[self->n_decompressors++]));
-        return TRUE;
-      }
+  plain = ballast_decompress (self->stream, head, &self->n_packed[self->n_decompressors]);
+  if (plain != NULL)
+    {
+      self->n_decompressors++;
+      wrap_stream (self, plain);
+      return TRUE;
+    }
 
   if (ballast_span_starts_with (head, "\xff\xfe") || ballast_span_starts_with (head, "\xfe\xff"))
     {

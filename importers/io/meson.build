@@ -1,5 +1,4 @@
 importer_sources += files(
-  'ballast-archive-filter.c',
   'ballast-decompress.c',
   'ballast-failed-reading.c',
   'ballast-folder.c',
