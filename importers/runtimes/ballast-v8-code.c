@@ -2,14 +2,12 @@
  * only the first is among the constants of a compiled function. Inline caches hold both.
  */
 
-#include "importers/runtimes/ballast-v8-code.h"
-
+#include "importers/runtimes/ballast-v8-snapshot.h"
 #include "model/graph/ballast-keys.h"
 
 typedef struct
 {
   const BallastV8Snapshot *snapshot;
-  const BallastV8Names *names;
   guint8 *flags;
   guint32 n_strings;
   guint string, code, closure, context, internal;
@@ -33,7 +31,7 @@ static void
 mark_constant (Finder *self, const BallastObject *node)
 {
   if (node->class_name < self->n_strings && !(self->flags[node->class_name] & BALLAST_V8_OF_CODE) &&
-      ballast_is_spelled_as_field (ballast_v8_names_get_raw (self->names, node->class_name)))
+      ballast_is_spelled_as_field (ballast_v8_get_string (self->snapshot, node->class_name)))
     self->flags[node->class_name] |= BALLAST_V8_OF_CODE;
 }
 
@@ -42,7 +40,7 @@ static void
 mark_label (Finder *self, guint32 label)
 {
   if (label < self->n_strings && !(self->flags[label] & BALLAST_V8_OF_CODE) &&
-      !ballast_span_contains (ballast_v8_names_get_raw (self->names, label), " in WeakMap"))
+      !ballast_span_contains (ballast_v8_get_string (self->snapshot, label), " in WeakMap"))
     self->flags[label] |= BALLAST_V8_OF_CODE;
 }
 
@@ -56,7 +54,7 @@ read_node (Finder *self, const BallastObject *node, guint32 start, guint32 end)
   gboolean has_constants = node->type != self->string && node->class_name < self->n_strings &&
                            ((self->flags[node->class_name] & BALLAST_V8_LISTS_CODE) ||
                             (node->type == self->code &&
-                             ballast_v8_names_get_raw (self->names, node->class_name).len == 0));
+                             ballast_v8_get_string (self->snapshot, node->class_name).len == 0));
 
   if (node->type == self->closure)
     mark_constant (self, node);
@@ -77,14 +75,11 @@ read_node (Finder *self, const BallastObject *node, guint32 start, guint32 end)
   return has_constants && node->type == self->code && end > start;
 }
 
-guint8 *
-ballast_v8_find_code_names (const BallastV8Snapshot *snapshot,
-                            const BallastV8Names *names,
-                            gboolean *has_code)
+gboolean
+ballast_v8_find_code_names (BallastV8Snapshot *snapshot)
 {
   Finder self = {
     .snapshot = snapshot,
-    .names = names,
     .flags = ballast_try_new0 (guint8, snapshot->string_ends.len + 1),
     .n_strings = snapshot->string_ends.len,
     .string = ballast_v8_find_type (snapshot->node_types, "string"),
@@ -95,20 +90,21 @@ ballast_v8_find_code_names (const BallastV8Snapshot *snapshot,
   };
   guint32 start = snapshot->n_held.items[BALLAST_OBJECT_ROOT];
 
-  *has_code = FALSE;
+  snapshot->string_flags = self.flags;
   if (self.flags == NULL)
-    return NULL;
+    return FALSE;
 
   for (guint32 i = 0; i < self.n_strings; i++)
-    if (lists_code (ballast_v8_names_get_raw (names, i)))
+    if (lists_code (ballast_v8_get_string (snapshot, i)))
       self.flags[i] = BALLAST_V8_LISTS_CODE;
 
   for (BallastObjectId id = BALLAST_V8_FIRST_NODE; id < snapshot->n_held.len; id++)
     {
-      *has_code |= read_node (&self, ballast_graph_builder_get_object (snapshot->graph, id), start,
-                              start + snapshot->n_held.items[id]);
+      snapshot->has_code |=
+          read_node (&self, ballast_graph_builder_get_object (snapshot->graph, id), start,
+                     start + snapshot->n_held.items[id]);
       start += snapshot->n_held.items[id];
     }
 
-  return self.flags;
+  return TRUE;
 }

@@ -3,7 +3,7 @@
  * and else detached if a detached one does. Neither passes through a JavaScript object.
  */
 
-#include "importers/runtimes/ballast-v8-detached.h"
+#include "importers/runtimes/ballast-v8-snapshot.h"
 
 typedef struct
 {

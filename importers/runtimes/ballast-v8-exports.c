@@ -2,12 +2,11 @@
  * before the cell in the module's table of exports.
  */
 
-#include "importers/runtimes/ballast-v8-exports.h"
+#include "importers/runtimes/ballast-v8-snapshot.h"
 
 typedef struct
 {
   BallastV8Snapshot *snapshot;
-  const BallastV8Names *names;
   guint hidden, array, string, internal;
   guint32 *starts; /* of each object's edges */
   guint8 *is_read; /* by object */
@@ -25,7 +24,7 @@ is_system (const Namer *self, BallastObjectId object, const char *name)
   const BallastObject *node = get_node (self, object);
 
   return node->type == self->hidden &&
-         ballast_span_is (ballast_v8_names_get_raw (self->names, node->class_name), name);
+         ballast_span_is (ballast_v8_get_string (self->snapshot, node->class_name), name);
 }
 
 static void
@@ -46,13 +45,13 @@ read_table (const Namer *self, BallastObjectId table)
       if (name->type == self->string && is_system (self, cell, "system / Cell") &&
           value < self->starts[cell + 1] &&
           self->snapshot->types_of_edges.items[value] == self->internal &&
-          ballast_span_is (ballast_v8_names_get_raw (self->names, edges[value].label), "value"))
+          ballast_span_is (ballast_v8_get_string (self->snapshot, edges[value].label), "value"))
         edges[value].label = name->class_name;
     }
 }
 
 gboolean
-ballast_v8_name_exports (BallastV8Snapshot *self, const BallastV8Names *names)
+ballast_v8_name_exports (BallastV8Snapshot *self)
 {
   static const char module_name[] = "system / SourceTextModule";
   guint32 n_objects = self->n_held.len;
@@ -60,7 +59,6 @@ ballast_v8_name_exports (BallastV8Snapshot *self, const BallastV8Names *names)
   g_autofree guint8 *is_read = NULL;
   Namer namer = {
     .snapshot = self,
-    .names = names,
     .hidden = ballast_v8_find_type (self->node_types, "hidden"),
     .array = ballast_v8_find_type (self->node_types, "array"),
     .string = ballast_v8_find_type (self->node_types, "string"),

@@ -8,9 +8,7 @@
  * Not every edge keeps its target alive.
  */
 
-#include "importers/runtimes/ballast-v8-code.h"
-#include "importers/runtimes/ballast-v8-detached.h"
-#include "importers/runtimes/ballast-v8-exports.h"
+#include "importers/runtimes/ballast-v8-names.h"
 
 typedef enum
 {
@@ -37,6 +35,7 @@ snapshot_clear (BallastV8Snapshot *self)
   g_free (self->types_of_edges.items);
   g_free (self->string_bytes.items);
   g_free (self->string_ends.items);
+  g_free (self->string_flags);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (BallastV8Snapshot, snapshot_clear)
@@ -104,12 +103,7 @@ is_from_weak_table (BallastSpan label, guint64 holder_id)
 }
 
 static gboolean
-holds (BallastV8Snapshot *self,
-       const BallastV8Names *names,
-       const guint8 *flags,
-       BallastObjectId holder,
-       BallastEdge edge,
-       EdgeKind kind)
+holds (BallastV8Snapshot *self, BallastObjectId holder, BallastEdge edge, EdgeKind kind)
 {
   /* Elsewhere, a shortcut repeats a path of real edges. V8's own references from an object to
    * itself say nothing about the program.
@@ -119,8 +113,8 @@ holds (BallastV8Snapshot *self,
     return FALSE;
 
   return kind != EDGE_INTERNAL || edge.label >= self->string_ends.len ||
-         (flags[edge.label] & BALLAST_V8_OF_CODE) ||
-         !is_from_weak_table (ballast_v8_names_get_raw (names, edge.label),
+         (self->string_flags[edge.label] & BALLAST_V8_OF_CODE) ||
+         !is_from_weak_table (ballast_v8_get_string (self, edge.label),
                               ballast_graph_builder_get_object (self->graph, holder)->id);
 }
 
@@ -137,7 +131,7 @@ intern_label (BallastV8Names *names, BallastObjectId holder, BallastEdge edge, E
 
 /* In place, since the edges are most of the memory. */
 static void
-keep_holding_edges (BallastV8Snapshot *self, BallastV8Names *names, const guint8 *flags)
+keep_holding_edges (BallastV8Snapshot *self, BallastV8Names *names)
 {
   EdgeKind kinds[BALLAST_V8_MAX_NAMES] = { EDGE_NAMED };
   guint32 *n_held = self->n_held.items;
@@ -156,7 +150,7 @@ keep_holding_edges (BallastV8Snapshot *self, BallastV8Names *names, const guint8
         BallastEdge edge = self->edges.items[next];
         EdgeKind kind = kinds[self->types_of_edges.items[next]];
 
-        if (holds (self, names, flags, holder, edge, kind))
+        if (holds (self, holder, edge, kind))
           self->edges.items[n_kept++] =
               (BallastEdge){ edge.object, intern_label (names, holder, edge, kind) };
         else
@@ -181,20 +175,17 @@ count_objects (BallastV8Snapshot *self, BallastV8Names *names)
 }
 
 static void
-keep_code_names (BallastV8Snapshot *self,
-                 const BallastV8Names *names,
-                 const guint8 *flags,
-                 gboolean has_code)
+keep_code_names (BallastV8Snapshot *self, const BallastV8Names *names)
 {
   BALLAST_ARRAY (BallastStringId) used = { 0 };
 
   for (guint32 i = 0; i < self->string_ends.len; i++)
-    if ((flags[i] & BALLAST_V8_OF_CODE) &&
-        !ballast_array_append (&used, ballast_v8_names_get_used (names, i)))
+    if ((self->string_flags[i] & BALLAST_V8_OF_CODE) &&
+        !ballast_array_append (&used, names->whole[i]))
       ballast_builder_fail_out_of_memory (self->builder);
 
-  ballast_graph_builder_take_code_names (self->graph,
-                                         (BallastCodeNames){ used.items, used.len, has_code });
+  ballast_graph_builder_take_code_names (
+      self->graph, (BallastCodeNames){ used.items, used.len, self->has_code });
 }
 
 /* A path from the global object names the program's own variables; one
@@ -225,7 +216,7 @@ warn_of_doubts (BallastV8Snapshot *self, const BallastV8Names *names)
         self->builder, _ ("The snapshot is cut off before the end of its names. The totals are "
                           "right, but objects that lost their class are “(unnamed)”, and values "
                           "in a WeakMap may have the wrong owner."));
-  else if (ballast_v8_names_are_incomplete (names))
+  else if (names->is_incomplete)
     ballast_builder_warn (self->builder, _ ("The snapshot refers to names that it does not have, "
                                             "so it is damaged, and other names may be wrong too."));
 
@@ -256,24 +247,21 @@ set_up_capture (BallastBuilder *builder)
 static void
 build_graph (BallastV8Snapshot *self)
 {
-  g_autoptr (BallastV8Names) names = ballast_v8_names_new (self);
+  g_auto (BallastV8Names) names = { 0 };
   BallastBuilder *builder = self->builder;
-  gboolean has_code = FALSE;
-  g_autofree guint8 *flags = names != NULL && ballast_v8_name_exports (self, names)
-                                 ? ballast_v8_find_code_names (self, names, &has_code)
-                                 : NULL;
 
-  if (flags == NULL || !ballast_v8_find_detached (self))
+  if (!ballast_v8_names_init (&names, self) || !ballast_v8_name_exports (self) ||
+      !ballast_v8_find_code_names (self) || !ballast_v8_find_detached (self))
     {
       ballast_builder_fail_out_of_memory (builder);
       return;
     }
 
-  keep_holding_edges (self, names, flags);
-  count_objects (self, names);
-  keep_code_names (self, names, flags, has_code);
+  keep_holding_edges (self, &names);
+  count_objects (self, &names);
+  keep_code_names (self, &names);
   prefer_paths_from_globals (self);
-  warn_of_doubts (self, names);
+  warn_of_doubts (self, &names);
 
   ballast_graph_builder_take_edges (self->graph, g_steal_pointer (&self->edges.items),
                                     self->n_held.items);

@@ -46,16 +46,6 @@ static const char *const key_names[N_KEYS] = {
   "edge_types",
 };
 
-typedef enum
-{
-  STOP_NONE,
-  STOP_AT_NODES,
-  STOP_AT_EDGES,
-  STOP_AT_LOCATIONS,
-  STOP_AT_END,
-  STOP_AT_FAULT,
-} Stop;
-
 typedef struct
 {
   BallastV8Snapshot *snapshot;
@@ -64,8 +54,9 @@ typedef struct
   guint seen;         /* a bit for each key at the top */
   guint n_lists;      /* that have begun within node_types or edge_types */
   gsize n_unfinished; /* roughly, the bytes since the latest value */
-  Stop stop;
-  const char *expected;
+  Key array;          /* at which the parser has stopped, or KEY_OTHER */
+  gboolean is_complete;
+  const char *expected; /* at a fault */
 } Reader;
 
 static BallastSpan
@@ -99,17 +90,10 @@ ballast_v8_find_start (BallastSpan head)
 }
 
 static int
-stop_at (Reader *self, Stop stop)
-{
-  self->stop = stop;
-  return FALSE;
-}
-
-static int
 expect (Reader *self, const char *expected)
 {
   self->expected = expected;
-  return stop_at (self, STOP_AT_FAULT);
+  return FALSE;
 }
 
 static gboolean
@@ -256,12 +240,11 @@ on_array_start (void *data)
 {
   Reader *self = data;
 
-  if (self->depth == 1 && self->keys[0] == KEY_NODES)
-    return stop_at (self, STOP_AT_NODES);
-  if (self->depth == 1 && self->keys[0] == KEY_EDGES)
-    return stop_at (self, STOP_AT_EDGES);
-  if (self->depth == 1 && self->keys[0] == KEY_LOCATIONS)
-    return stop_at (self, STOP_AT_LOCATIONS);
+  if (self->depth == 1 && self->keys[0] >= KEY_NODES && self->keys[0] <= KEY_LOCATIONS)
+    {
+      self->array = self->keys[0];
+      return FALSE;
+    }
 
   self->n_lists += self->depth == 4;
   return on_other (self) && enter (self);
@@ -273,7 +256,8 @@ on_end (void *data)
   Reader *self = data;
 
   self->snapshot->has_strings |= is_in_strings (self);
-  return --self->depth > 0 || stop_at (self, STOP_AT_END);
+  self->is_complete = --self->depth == 0;
+  return !self->is_complete;
 }
 
 /* Parses @opening and then the input, until a stop or the end of the file. */
@@ -294,11 +278,11 @@ run_parser (Reader *self, const char *opening)
   yajl_handle parser = yajl_alloc (&callbacks, NULL, self);
 
   self->depth = 0;
-  self->stop = STOP_NONE;
+  self->array = KEY_OTHER;
   yajl_config (parser, yajl_dont_validate_strings, TRUE);
   yajl_parse (parser, (const unsigned char *) opening, strlen (opening));
 
-  while (self->stop == STOP_NONE)
+  while (self->array == KEY_OTHER && !self->is_complete && self->expected == NULL)
     {
       BallastSpan text = ballast_input_peek (self->snapshot->input, CHUNK_SIZE);
       yajl_status status;
@@ -343,21 +327,20 @@ ballast_v8_read_json (BallastV8Snapshot *self, GError **error)
 
   ballast_v8_skip (self, MAX (start, 0));
   run_parser (&reader, "");
-  while (reader.stop == STOP_AT_NODES || reader.stop == STOP_AT_EDGES ||
-         reader.stop == STOP_AT_LOCATIONS)
+  while (reader.array != KEY_OTHER && reader.expected == NULL)
     {
-      if (reader.stop == STOP_AT_LOCATIONS)
+      if (reader.array == KEY_LOCATIONS)
         skip_locations (self);
-      else if (reader.stop == STOP_AT_NODES ? !ballast_v8_read_nodes (self, error)
-                                            : !ballast_v8_read_edges (self, error))
+      else if (reader.array == KEY_NODES ? !ballast_v8_read_nodes (self, error)
+                                         : !ballast_v8_read_edges (self, error))
         return FALSE;
 
       run_parser (&reader, "{\"\":[");
     }
 
-  if (reader.stop == STOP_AT_FAULT)
+  if (reader.expected != NULL)
     return ballast_v8_fail (self, error, reader.expected);
-  if (reader.stop == STOP_NONE)
+  if (!reader.is_complete)
     return (self->has_nodes && self->has_edges) || ballast_v8_fail_cut_off (self, error);
   if (!self->has_nodes || !self->has_edges || !self->has_strings)
     return ballast_v8_fail (self, error, _ ("the arrays “nodes”, “edges” and “strings”"));

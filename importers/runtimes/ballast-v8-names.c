@@ -2,28 +2,10 @@
 
 /* A string's name is its content, which can be a page of source code. */
 #define MAX_DESCRIPTION 100
-#define N_CACHED_INDEXES 4096
 #define NAMES_AHEAD 4
 
 #define UNNAMED "(unnamed)"
 #define DETACHED "Detached "
-
-struct _BallastV8Names
-{
-  const BallastV8Snapshot *snapshot;
-  BallastBuilder *builder;
-  gboolean is_incomplete;
-
-  BallastStringId types[BALLAST_V8_MAX_NAMES];
-  BallastStringId classes[BALLAST_V8_MAX_NAMES]; /* by type; empty where the name is the class */
-  BallastObjectFlags flags[BALLAST_V8_MAX_NAMES];
-  BallastStringId unnamed;
-
-  /* Empty until first used. */
-  BallastStringId *whole;
-  BallastStringId *shortened;
-  BallastStringId indexes[N_CACHED_INDEXES];
-};
 
 static const struct
 {
@@ -66,13 +48,12 @@ intern_class_of_type (BallastBuilder *builder, const char *type)
   return ballast_builder_intern (builder, ballast_span (bracketed));
 }
 
-BallastV8Names *
-ballast_v8_names_new (const BallastV8Snapshot *snapshot)
+gboolean
+ballast_v8_names_init (BallastV8Names *self, const BallastV8Snapshot *snapshot)
 {
   /* Not "code", whose names include the URLs of scripts. */
   static const char *const named_by_code[] = { "closure",      "hidden",    "array",
                                                "object shape", "synthetic", NULL };
-  g_autoptr (BallastV8Names) self = g_new0 (BallastV8Names, 1);
   BallastBuilder *builder = snapshot->builder;
 
   self->snapshot = snapshot;
@@ -94,62 +75,34 @@ ballast_v8_names_new (const BallastV8Snapshot *snapshot)
                               ballast_builder_intern (builder, ballast_span (descriptions[i].name)),
                               _ (descriptions[i].sentence));
 
-  return self->whole != NULL && self->shortened != NULL ? g_steal_pointer (&self) : NULL;
+  return self->whole != NULL && self->shortened != NULL;
 }
 
 void
-ballast_v8_names_free (BallastV8Names *self)
+ballast_v8_names_clear (BallastV8Names *self)
 {
   g_free (self->whole);
   g_free (self->shortened);
-  g_free (self);
-}
-
-BallastSpan
-ballast_v8_names_get_raw (const BallastV8Names *self, guint32 string)
-{
-  const BallastV8Snapshot *snapshot = self->snapshot;
-  guint32 start;
-
-  if (string >= snapshot->string_ends.len)
-    return ballast_span (NULL);
-
-  start = string > 0 ? snapshot->string_ends.items[string - 1] : 0;
-  return (BallastSpan){ snapshot->string_bytes.items + start,
-                        snapshot->string_ends.items[string] - start };
-}
-
-static gboolean
-check_string (BallastV8Names *self, guint32 string)
-{
-  if (string < self->snapshot->string_ends.len)
-    return TRUE;
-
-  self->is_incomplete = TRUE;
-  return FALSE;
 }
 
 BallastStringId
 ballast_v8_names_intern (BallastV8Names *self, guint32 string)
 {
-  if (!check_string (self, string))
-    return BALLAST_STRING_EMPTY;
+  if (string >= self->snapshot->string_ends.len)
+    {
+      self->is_incomplete = TRUE;
+      return BALLAST_STRING_EMPTY;
+    }
 
   if (self->whole[string] == BALLAST_STRING_EMPTY)
     {
       /* V8 numbers the strings as it first uses them. */
       ballast_strings_expect (ballast_builder_get_strings (self->builder),
-                              ballast_v8_names_get_raw (self, string + NAMES_AHEAD));
+                              ballast_v8_get_string (self->snapshot, string + NAMES_AHEAD));
       self->whole[string] =
-          ballast_builder_intern (self->builder, ballast_v8_names_get_raw (self, string));
+          ballast_builder_intern (self->builder, ballast_v8_get_string (self->snapshot, string));
     }
 
-  return self->whole[string];
-}
-
-BallastStringId
-ballast_v8_names_get_used (const BallastV8Names *self, guint32 string)
-{
   return self->whole[string];
 }
 
@@ -159,12 +112,12 @@ ballast_v8_names_intern_index (BallastV8Names *self, guint32 index)
   char text[16];
   BallastStringId id;
 
-  if (index < N_CACHED_INDEXES && self->indexes[index] != BALLAST_STRING_EMPTY)
+  if (index < G_N_ELEMENTS (self->indexes) && self->indexes[index] != BALLAST_STRING_EMPTY)
     return self->indexes[index];
 
   g_snprintf (text, sizeof text, "[%u]", index);
   id = ballast_builder_intern (self->builder, ballast_span (text));
-  if (index < N_CACHED_INDEXES)
+  if (index < G_N_ELEMENTS (self->indexes))
     self->indexes[index] = id;
 
   return id;
@@ -182,7 +135,7 @@ intern_with_ending (BallastV8Names *self, BallastSpan start, const char *ending)
 static BallastStringId
 intern_description (BallastV8Names *self, guint32 string)
 {
-  BallastSpan text = ballast_v8_names_get_raw (self, string);
+  BallastSpan text = ballast_v8_get_string (self->snapshot, string);
 
   if (text.len <= MAX_DESCRIPTION)
     return ballast_v8_names_intern (self, string);
@@ -223,7 +176,7 @@ ballast_v8_names_resolve (BallastV8Names *self, BallastObject *object)
   object->class_name = self->classes[type];
   if (object->class_name != BALLAST_STRING_EMPTY)
     object->description = intern_description (self, name);
-  else if (cut_attributes (ballast_v8_names_get_raw (self, name), &tag))
+  else if (cut_attributes (ballast_v8_get_string (self->snapshot, name), &tag))
     {
       object->class_name = intern_with_ending (self, tag, ">");
       object->description = intern_description (self, name);
@@ -238,15 +191,8 @@ ballast_v8_names_resolve (BallastV8Names *self, BallastObject *object)
 void
 ballast_v8_names_detach (BallastV8Names *self, BallastObject *object)
 {
-  const char *name =
-      ballast_strings_get (ballast_builder_get_strings (self->builder), object->class_name);
+  const char *name = ballast_builder_get_span (self->builder, object->class_name).data;
 
   if (!g_str_has_prefix (name, DETACHED))
     object->class_name = intern_with_ending (self, ballast_span (DETACHED), name);
-}
-
-gboolean
-ballast_v8_names_are_incomplete (const BallastV8Names *self)
-{
-  return self->is_incomplete;
 }

@@ -5,14 +5,26 @@
 G_BEGIN_DECLS
 
 /* Turns the file's numbers into texts of the capture, each string on its first use. */
-typedef struct _BallastV8Names BallastV8Names;
+typedef struct
+{
+  const BallastV8Snapshot *snapshot;
+  BallastBuilder *builder;
+  gboolean is_incomplete; /* a string that was asked for is not in the file */
 
-/* Borrows @snapshot. NULL when out of memory. */
-BallastV8Names *ballast_v8_names_new (const BallastV8Snapshot *snapshot);
-void ballast_v8_names_free (BallastV8Names *self);
+  BallastStringId types[BALLAST_V8_MAX_NAMES];
+  BallastStringId classes[BALLAST_V8_MAX_NAMES]; /* by type; empty where the name is the class */
+  BallastObjectFlags flags[BALLAST_V8_MAX_NAMES];
+  BallastStringId unnamed;
 
-/* Empty when the file lacks it. */
-BallastSpan ballast_v8_names_get_raw (const BallastV8Names *self, guint32 string);
+  /* Empty until first used. */
+  BallastStringId *whole;
+  BallastStringId *shortened;
+  BallastStringId indexes[4096];
+} BallastV8Names;
+
+/* Start @self zeroed. It borrows @snapshot. FALSE when out of memory. */
+gboolean ballast_v8_names_init (BallastV8Names *self, const BallastV8Snapshot *snapshot);
+void ballast_v8_names_clear (BallastV8Names *self);
 
 /* Gives @object its class, type and description. */
 void ballast_v8_names_resolve (BallastV8Names *self, BallastObject *object);
@@ -22,15 +34,9 @@ void ballast_v8_names_detach (BallastV8Names *self, BallastObject *object);
 
 BallastStringId ballast_v8_names_intern (BallastV8Names *self, guint32 string);
 
-/* The text of @string if it has been used; otherwise empty. */
-BallastStringId ballast_v8_names_get_used (const BallastV8Names *self, guint32 string);
-
 /* "[12]" */
 BallastStringId ballast_v8_names_intern_index (BallastV8Names *self, guint32 index);
 
-/* Whether a string that was asked for is not in the file. */
-gboolean ballast_v8_names_are_incomplete (const BallastV8Names *self);
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (BallastV8Names, ballast_v8_names_free)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (BallastV8Names, ballast_v8_names_clear)
 
 G_END_DECLS

@@ -20,6 +20,12 @@ typedef enum
   BALLAST_V8_DETACHED,
 } BallastV8Place;
 
+typedef enum
+{
+  BALLAST_V8_OF_CODE = 1 << 0,    /* the program or V8 itself spells it */
+  BALLAST_V8_LISTS_CODE = 1 << 1, /* the name of nodes that hold such strings */
+} BallastV8StringFlags;
+
 /* A heap snapshot as its file has it. The names come last, so until then an object's
  * class_name and type, and an edge's label, hold the file's own numbers.
  */
@@ -49,6 +55,9 @@ typedef struct
   gboolean has_nodes; /* each once it is read to its end */
   gboolean has_edges;
   gboolean has_strings;
+
+  guint8 *string_flags; /* a BallastV8StringFlags for each */
+  gboolean has_code;    /* whether there was any compiled code to tell those by */
 } BallastV8Snapshot;
 
 /* The number of @type in a list of the header, or BALLAST_NONE. */
@@ -58,6 +67,19 @@ ballast_v8_find_type (GPtrArray *types, const char *type)
   guint index;
 
   return g_ptr_array_find_with_equal_func (types, type, g_str_equal, &index) ? index : BALLAST_NONE;
+}
+
+/* Empty when the file lacks it. */
+static inline BallastSpan
+ballast_v8_get_string (const BallastV8Snapshot *self, guint32 string)
+{
+  guint32 start;
+
+  if (string >= self->string_ends.len)
+    return ballast_span (NULL);
+
+  start = string > 0 ? self->string_ends.items[string - 1] : 0;
+  return (BallastSpan){ self->string_bytes.items + start, self->string_ends.items[string] - start };
 }
 
 /* Where the JSON begins if @head is the start of a snapshot; otherwise -1. */
@@ -75,5 +97,12 @@ void ballast_v8_skip (BallastV8Snapshot *self, gsize size);
 /* Both give FALSE. @expected completes "expected ...". */
 gboolean ballast_v8_fail (BallastV8Snapshot *self, GError **error, const char *expected);
 gboolean ballast_v8_fail_cut_off (BallastV8Snapshot *self, GError **error);
+
+/* These need the nodes and edges as the file has them, and give FALSE when out of memory. They
+ * label the edges to what ES modules export, set the strings' flags, and complete the places.
+ */
+gboolean ballast_v8_name_exports (BallastV8Snapshot *self);
+gboolean ballast_v8_find_code_names (BallastV8Snapshot *self);
+gboolean ballast_v8_find_detached (BallastV8Snapshot *self);
 
 G_END_DECLS
