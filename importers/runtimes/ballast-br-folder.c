@@ -3,16 +3,6 @@
 #include "importers/io/ballast-folder.h"
 #include "importers/runtimes/ballast-br-reader.h"
 
-/* The capture that @file names, which may be empty. NULL if it is no readable log. */
-static char *
-dup_capture_of (GFile *file, const BallastImportOptions *options, GError **error)
-{
-  BallastImportOptions without_progress = { .cancellable = options->cancellable };
-  g_autoptr (BallastInput) input = ballast_input_open (file, &without_progress, error);
-
-  return input != NULL ? ballast_br_dup_capture (input, error) : NULL;
-}
-
 /* The capture of each file, or NULL where it is no log; @builder, if any, is then warned.
  * Files that name no capture go with the others, provided that those agree.
  */
@@ -20,6 +10,7 @@ static GPtrArray *
 find_captures (GPtrArray *files, const BallastImportOptions *options, BallastBuilder *builder)
 {
   GPtrArray *captures = g_ptr_array_new_with_free_func (g_free);
+  BallastImportOptions without_progress = { .cancellable = options->cancellable };
   const char *named = NULL;
   gboolean names_agree = TRUE;
 
@@ -27,7 +18,9 @@ find_captures (GPtrArray *files, const BallastImportOptions *options, BallastBui
     {
       g_autoptr (GError) error = NULL;
       g_autofree char *name = g_file_get_basename (files->pdata[i]);
-      char *capture = dup_capture_of (files->pdata[i], options, &error);
+      g_autoptr (BallastInput) input =
+          ballast_input_open (files->pdata[i], &without_progress, &error);
+      char *capture = input != NULL ? ballast_br_dup_capture (input, &error) : NULL;
 
       g_ptr_array_add (captures, capture);
       if (capture == NULL && builder != NULL)

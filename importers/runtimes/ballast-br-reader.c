@@ -8,7 +8,7 @@ typedef struct
 {
   BallastInput *input;
   BallastBuilder *builder;
-  BallastBrTally *tally;
+  BallastBrSink *sink;
   BallastBrHeader header;
   char *capture;
   gboolean is_below_header;
@@ -177,7 +177,7 @@ read_metadata (Reader *self, BallastSpan key, BallastSpan value, GError **error)
   if (g_str_equal (name, "capture"))
     set_time (self->builder, value);
 
-  if (g_str_equal (name, "log_limit") && !ballast_span_to_count (value, &self->tally->log_limit))
+  if (g_str_equal (name, "log_limit") && !ballast_span_to_count (value, &self->sink->log_limit))
     ballast_input_reject_line (self->input, _ ("a log_limit that is a plain number of lines"));
   else
     set_fact (self->builder, g_str_equal (name, "format") ? "layout" : name, value);
@@ -237,30 +237,37 @@ read_other_line (Reader *self, BallastSpan line, const char *expected, GError **
     self->is_below_header = TRUE;
   else if (self->is_below_header && has_cells)
     {
-      if (self->tally->first_expected == NULL)
+      if (self->sink->first_expected == NULL)
         {
-          self->tally->first_bad_line = (gint64) ballast_input_get_line_number (self->input);
-          self->tally->first_expected = expected;
+          self->sink->first_bad_line = (gint64) ballast_input_get_line_number (self->input);
+          self->sink->first_expected = expected;
         }
-      self->tally->n_lines++;
+      self->sink->n_lines++;
       ballast_input_reject_line (self->input, expected);
     }
 
   return TRUE;
 }
 
-/* Sets @is_record if @line, with any that continue it, is one. */
+static void
+warn_at_line (Reader *self, const char *message)
+{
+  GFile *file = ballast_input_get_file (self->input);
+  g_autofree char *name = file != NULL ? g_file_get_basename (file) : g_strdup (_ ("The log"));
+
+  ballast_builder_warn (
+      self->builder, _ ("%s, line %s: %s"), name,
+      ballast_format_count ((gint64) ballast_input_get_line_number (self->input)).text, message);
+}
+
+/* Reads @line with any that continue it. */
 static gboolean
-read_line (Reader *self,
-           BallastSpan line,
-           BallastBrRecord *record,
-           gboolean *is_record,
-           GError **error)
+read_line (Reader *self, BallastSpan line, GError **error)
 {
   gboolean may_be_cut = ballast_input_line_is_unterminated (self->input);
+  BallastBrRecord record;
   const char *expected;
 
-  *is_record = FALSE;
   if (line.len == 0 || line.data[0] == '#')
     return read_other_line (self, line, NULL, error);
 
@@ -276,37 +283,23 @@ read_line (Reader *self,
     }
 
   /* A lone number would make a root, but here it is more likely a title or half a line. */
-  expected = ballast_br_parse_record (&self->cells, &self->header, record);
-  if (expected == NULL && (may_be_cut || !self->is_below_header) && record->is_root &&
-      record->size == BALLAST_UNKNOWN)
+  expected = ballast_br_parse_record (&self->cells, &self->header, &record);
+  if (expected == NULL && (may_be_cut || !self->is_below_header) && record.is_root &&
+      record.size == BALLAST_UNKNOWN)
     expected = _ ("a whole line");
   if (expected != NULL)
     return read_other_line (self, line, expected, error);
 
-  *is_record = TRUE;
-  return TRUE;
-}
-
-static void
-warn_at_line (Reader *self, const char *message)
-{
-  GFile *file = ballast_input_get_file (self->input);
-  g_autofree char *name = file != NULL ? g_file_get_basename (file) : g_strdup (_ ("The log"));
-
-  ballast_builder_warn (
-      self->builder, _ ("%s, line %s: %s"), name,
-      ballast_format_count ((gint64) ballast_input_get_line_number (self->input)).text, message);
-}
-
-static void
-check_cells (Reader *self)
-{
   if (self->cells.len > self->header.n_cells && !self->has_warned_of_extra_cells)
     {
       self->has_warned_of_extra_cells = TRUE;
       warn_at_line (self, _ ("there are more cells than the header has, so some may be in the "
                              "wrong column. Check for a separator inside a description."));
     }
+
+  self->sink->n_lines++;
+  self->sink->add_record (&record, self->sink->data);
+  return TRUE;
 }
 
 static void
@@ -320,16 +313,9 @@ reader_clear (Reader *self)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Reader, reader_clear)
 
 gboolean
-ballast_br_read (BallastInput *input,
-                 BallastBuilder *builder,
-                 BallastBrTally *tally,
-                 BallastBrRecordFunc func,
-                 gpointer data,
-                 GError **error)
+ballast_br_read (BallastInput *input, BallastBrSink *sink, GError **error)
 {
-  g_auto (Reader) self = { input, builder, tally, .joined = g_string_new (NULL) };
-  BallastBrRecord record;
-  gboolean is_record;
+  g_auto (Reader) self = { input, sink->builder, sink, .joined = g_string_new (NULL) };
   BallastSpan line;
   BallastBrHead head;
 
@@ -339,16 +325,8 @@ ballast_br_read (BallastInput *input,
   self.header = head.header;
   self.capture = ballast_dup_printable (head.capture);
   while (ballast_input_next_line (input, &line))
-    {
-      if (!read_line (&self, line, &record, &is_record, error))
-        return FALSE;
-      if (!is_record)
-        continue;
-
-      tally->n_lines++;
-      check_cells (&self);
-      func (&record, data);
-    }
+    if (!read_line (&self, line, error))
+      return FALSE;
 
   if (ballast_input_line_is_unterminated (input))
     warn_at_line (&self, _ ("there is no newline at the end. If the log was cut off, this line may "

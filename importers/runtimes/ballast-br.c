@@ -13,7 +13,7 @@ typedef struct
 {
   BallastBuilder *builder;
   BallastGraphBuilder *graph;
-  BallastBrTally tally;
+  BallastBrSink sink;
   gint64 n_records;
   gboolean is_hex;
   GString *class_name;
@@ -127,8 +127,7 @@ read_parts (Log *self, GPtrArray *parts, const BallastImportOptions *options, GE
 
       ballast_input_set_name (input, name);
       ballast_input_set_builder (input, self->builder);
-      if (!ballast_br_read (input, self->builder, &self->tally, add_record, self, error) ||
-          !ballast_input_finish (input, error))
+      if (!ballast_br_read (input, &self->sink, error) || !ballast_input_finish (input, error))
         return FALSE;
 
       g_ptr_array_add (names, g_steal_pointer (&name));
@@ -164,7 +163,7 @@ read_capture (Log *self, BallastInput *input, GError **error)
   if (has_siblings)
     return read_parts (self, parts, options, error);
 
-  if (!ballast_br_read (input, self->builder, &self->tally, add_record, self, error))
+  if (!ballast_br_read (input, &self->sink, error))
     return FALSE;
   if (name != NULL)
     ballast_builder_set_names (self->builder, BALLAST_FACT_FILES, (char *[]){ name, NULL });
@@ -215,12 +214,12 @@ warn_of_doubts (Log *self)
 
   if (self->n_records == 0)
     ballast_builder_warn (self->builder, _ ("The log lists no blocks."));
-  if (self->tally.log_limit > 0 && self->tally.n_lines >= self->tally.log_limit)
+  if (self->sink.log_limit > 0 && self->sink.n_lines >= self->sink.log_limit)
     ballast_builder_warn_cut_off (
         self->builder,
         _ ("The log is cut off at its log_limit of %s lines, so the sums are too "
            "low. Capture again with a higher limit."),
-        ballast_format_count (self->tally.log_limit).text);
+        ballast_format_count (self->sink.log_limit).text);
   if (self->n_conflicts > 0)
     ballast_builder_warn (
         self->builder,
@@ -258,18 +257,18 @@ br_parse (BallastInput *input, BallastBuilder *builder, GError **error)
 {
   g_autoptr (BallastGraphBuilder) graph = ballast_graph_builder_new (builder, BALLAST_ID_DECIMAL);
   g_autoptr (GString) class_name = g_string_new (NULL);
-  Log log = { .builder = builder, .graph = graph, .class_name = class_name };
+  Log log = { builder, graph, { builder, add_record, &log }, .class_name = class_name };
 
   set_up_capture (builder);
   if (!read_capture (&log, input, error))
     return FALSE;
 
-  if (log.n_records == 0 && log.tally.n_lines > 0)
+  if (log.n_records == 0 && log.sink.n_lines > 0)
     return ballast_fail (
         error, BALLAST_ERROR_MALFORMED,
         _ ("Line %s: expected %s. No line fits the header; check the separator and the "
            "order of the columns, and write numbers without thousands separators."),
-        ballast_format_count (log.tally.first_bad_line).text, log.tally.first_expected);
+        ballast_format_count (log.sink.first_bad_line).text, log.sink.first_expected);
 
   warn_of_doubts (&log);
   count_blocks (&log);
