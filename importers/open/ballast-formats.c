@@ -44,40 +44,31 @@ ballast_find_format_by_suffix (GFile *file)
   return NULL;
 }
 
-BallastMatch
-ballast_sniff_any_format (BallastSpan head)
+/* The first of those that match best, or NULL. */
+static const BallastImporter *
+find_by_content (BallastSpan head, BallastMatch *best_match)
 {
-  BallastMatch best = BALLAST_MATCH_NONE;
+  const BallastImporter *best = NULL;
 
-  for (guint i = 0; i < G_N_ELEMENTS (importers) && best < BALLAST_MATCH_CERTAIN; i++)
+  *best_match = BALLAST_MATCH_NONE;
+  for (guint i = 0; i < G_N_ELEMENTS (importers) && *best_match < BALLAST_MATCH_CERTAIN; i++)
     {
       BallastMatch match = importers[i]->sniff (head);
 
-      best = MAX (best, match);
+      best = match > *best_match ? importers[i] : best;
+      *best_match = MAX (*best_match, match);
     }
 
   return best;
 }
 
-static const BallastImporter *
-find_by_content (BallastSpan head, GFile *file)
+BallastMatch
+ballast_sniff_any_format (BallastSpan head)
 {
-  const BallastImporter *best = NULL;
-  BallastMatch best_match = BALLAST_MATCH_NONE;
+  BallastMatch match;
 
-  for (guint i = 0; i < G_N_ELEMENTS (importers); i++)
-    {
-      BallastMatch match = importers[i]->sniff (head);
-
-      if (match > best_match)
-        {
-          best = importers[i];
-          best_match = match;
-        }
-    }
-
-  /* The importer that the name suggests can best say what is wrong. */
-  return best != NULL || file == NULL ? best : ballast_find_format_by_suffix (file);
+  find_by_content (head, &match);
+  return match;
 }
 
 /* A folded stack shows what it is only by the weight at its end. */
@@ -94,15 +85,20 @@ ballast_detect_format (BallastInput *input, GError **error)
 {
   GFile *file = ballast_input_get_file (input);
   const BallastImporter *importer;
+  BallastMatch match;
 
   if (ballast_memgraph_get_files (file) != NULL || ballast_memgraph_can_run_tools (input))
     return &ballast_importer_memgraph;
   if (ballast_explain_unreadable (ballast_input_peek (input, BALLAST_HEAD_SIZE), file, error))
     return NULL;
 
-  importer = find_by_content (ballast_input_peek (input, BALLAST_HEAD_SIZE), file);
+  importer = find_by_content (ballast_input_peek (input, BALLAST_HEAD_SIZE), &match);
+
+  /* The importer that the name suggests can best say what is wrong. */
+  if (importer == NULL && file != NULL)
+    importer = ballast_find_format_by_suffix (file);
   if (importer == NULL)
-    importer = find_by_content (ballast_input_peek (input, BALLAST_LONG_HEAD_SIZE), file);
+    importer = find_by_content (ballast_input_peek (input, BALLAST_LONG_HEAD_SIZE), &match);
   if (importer == NULL && starts_with_long_stack (input))
     importer = &ballast_importer_folded;
   if (importer != NULL || !ballast_input_finish (input, error))
@@ -125,10 +121,11 @@ ballast_detect_next_format (BallastInput *input, const BallastImporter *last)
   for (gsize size = SHORTEST_LOOK; size <= BALLAST_HEAD_SIZE / 16; size += size / 4)
     {
       BallastSpan head = ballast_input_peek (input, size);
+      BallastMatch match = last->sniff (head);
       const BallastImporter *best =
-          last->sniff (head) == BALLAST_MATCH_CERTAIN ? last : find_by_content (head, NULL);
+          match == BALLAST_MATCH_CERTAIN ? last : find_by_content (head, &match);
 
-      if (best != NULL && best->sniff (head) == BALLAST_MATCH_CERTAIN)
+      if (match == BALLAST_MATCH_CERTAIN)
         return best;
     }
 

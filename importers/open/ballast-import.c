@@ -1,7 +1,6 @@
 #include "importers/open/ballast-import.h"
 
 #include "importers/io/ballast-folder.h"
-#include "importers/open/ballast-event-place.h"
 #include "importers/open/ballast-unpacking.h"
 
 #define MAX_NESTED_ARCHIVES 3
@@ -11,8 +10,68 @@ typedef struct
 {
   BallastImportOptions options;
   const char *member;
-  BallastEventPlace place;
+
+  /* A review may store the event "NAME#N", where N counts the events of all the file's reports. */
+  const char *counted_event;
+  guint64 n_events_left;
+  char *event_member, *event; /* where it lies, and what that report calls it */
 } Wish;
+
+static void
+count_event (Wish *self, const BallastMember *member, const char *event)
+{
+  gsize length = strrchr (self->counted_event, '#') - self->counted_event;
+
+  if (self->n_events_left > 0 && --self->n_events_left == 0 &&
+      strncmp (event, self->counted_event, length) == 0)
+    {
+      self->member = self->event_member = g_strdup (member->name);
+      self->event = g_strdup (event);
+      g_hash_table_insert (self->options.choices, "event", self->event);
+    }
+}
+
+static gboolean
+count_events (const BallastMember *member, gpointer data)
+{
+  Wish *self = data;
+  const BallastChoice *choice;
+  const char *only;
+
+  if (member->name == NULL || member->capture == NULL)
+    return member->name != NULL;
+
+  only = ballast_capture_get_text (member->capture, BALLAST_FACT_EVENT);
+  choice = ballast_capture_find_choice (member->capture, "event");
+  if (choice != NULL && choice->values[0] != NULL)
+    for (GStrv event = choice->values; *event != NULL; event++)
+      count_event (self, member, *event);
+  else if (only != NULL)
+    count_event (self, member, only);
+
+  return self->n_events_left > 0;
+}
+
+static void
+find_counted_event (Wish *self, GFile *file)
+{
+  const char *event = g_hash_table_lookup (self->options.choices, "event");
+  const char *mark = event != NULL ? strrchr (event, '#') : NULL;
+  BallastImportOptions unchosen = self->options;
+  g_autoptr (BallastInput) input = NULL;
+
+  /* A pipe cannot be read twice. */
+  if (mark == NULL ||
+      !g_ascii_string_to_unsigned (mark + 1, 10, 1, G_MAXUINT, &self->n_events_left, NULL) ||
+      g_file_query_file_type (file, G_FILE_QUERY_INFO_NONE, NULL) != G_FILE_TYPE_REGULAR)
+    return;
+
+  self->counted_event = event;
+  unchosen.choices = NULL;
+  input = ballast_input_open (file, &unchosen, NULL);
+  if (input != NULL && !ballast_input_is_archive (input))
+    ballast_read_reports (input, count_events, self);
+}
 
 static void
 init_wish (Wish *self, GFile *file, const BallastImportOptions *options)
@@ -36,20 +95,16 @@ init_wish (Wish *self, GFile *file, const BallastImportOptions *options)
     else
       g_hash_table_insert (self->options.choices, option, value);
 
-  if (file != NULL && self->member == NULL &&
-      ballast_event_place_find (&self->place, file, &self->options))
-    {
-      self->member = self->place.member;
-      g_hash_table_insert (self->options.choices, "event", self->place.event);
-    }
+  if (file != NULL && self->member == NULL)
+    find_counted_event (self, file);
 }
 
 static void
 clear_wish (Wish *self)
 {
   g_hash_table_unref (self->options.choices);
-  g_free (self->place.member);
-  g_free (self->place.event);
+  g_free (self->event_member);
+  g_free (self->event);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Wish, clear_wish)
@@ -115,32 +170,19 @@ open_folders (GPtrArray **files, const BallastImportOptions *options)
 
 /* The captures are those of the outermost level that has any. */
 static GPtrArray *
-list_archive (BallastInput *input, guint depth, BallastUnpacked **unpacked, GError **error)
+list_unpacked (GFile *folder, const BallastImportOptions *options, GError **error)
 {
-  g_autoptr (GPtrArray) files = NULL;
+  g_autoptr (GPtrArray) files = ballast_import_list_folder (folder, options, error);
 
-  if (depth == MAX_NESTED_ARCHIVES)
-    {
-      g_set_error (error, BALLAST_ERROR, BALLAST_ERROR_LIMIT,
-                   _ ("Archives may lie at most %d deep in one another. Unpack this one."),
-                   MAX_NESTED_ARCHIVES);
-      return NULL;
-    }
-
-  *unpacked = ballast_unpack (input, error);
-  if (*unpacked != NULL)
-    files = ballast_import_list_folder (ballast_unpacked_get_folder (*unpacked),
-                                        ballast_input_get_options (input), error);
   if (files == NULL)
     return NULL;
 
   do
     if (files->len == 1 || ballast_files_may_have_capture (files))
       return g_steal_pointer (&files);
-  while (open_folders (&files, ballast_input_get_options (input)));
+  while (open_folders (&files, options));
 
-  g_set_error_literal (error, BALLAST_ERROR, BALLAST_ERROR_UNKNOWN_FORMAT,
-                       _ ("The archive holds no capture."));
+  ballast_fail (error, BALLAST_ERROR_UNKNOWN_FORMAT, _ ("The archive holds no capture."));
   return NULL;
 }
 
@@ -148,7 +190,8 @@ list_archive (BallastInput *input, guint depth, BallastUnpacked **unpacked, GErr
 static void
 read_members (BallastInput *input, guint depth, BallastMemberFunc func, gpointer data)
 {
-  g_autoptr (BallastUnpacked) unpacked = NULL;
+  const BallastImportOptions *options = ballast_input_get_options (input);
+  g_auto (BallastUnpacked) unpacked = { 0 };
   g_autoptr (GPtrArray) files = NULL;
   g_autoptr (GError) error = NULL;
   Relay to = { NULL, func, data, TRUE };
@@ -159,18 +202,21 @@ read_members (BallastInput *input, guint depth, BallastMemberFunc func, gpointer
       return;
     }
 
-  files = list_archive (input, depth, &unpacked, &error);
+  if (depth == MAX_NESTED_ARCHIVES)
+    ballast_fail (&error, BALLAST_ERROR_LIMIT,
+                  _ ("Archives may lie at most %d deep in one another. Unpack this one."),
+                  MAX_NESTED_ARCHIVES);
+  else if (ballast_unpack (input, &unpacked, &error))
+    files = list_unpacked (unpacked.folder, options, &error);
   if (files == NULL)
     func (&(BallastMember){ .error = error }, data);
 
   for (guint i = 0; files != NULL && i < files->len && to.is_wanted; i++)
     {
-      g_autofree char *name =
-          g_file_get_relative_path (ballast_unpacked_get_folder (unpacked), files->pdata[i]);
+      g_autofree char *name = g_file_get_relative_path (unpacked.folder, files->pdata[i]);
       g_autofree char *path = files->len > 1 ? ballast_dup_printable (ballast_span (name)) : NULL;
       g_autoptr (GError) failure = NULL;
-      g_autoptr (BallastInput) inner =
-          open_input (files->pdata[i], NULL, ballast_input_get_options (input), &failure);
+      g_autoptr (BallastInput) inner = open_input (files->pdata[i], NULL, options, &failure);
 
       to.path = path;
       if (inner != NULL)

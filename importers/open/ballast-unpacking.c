@@ -12,16 +12,14 @@
 #define MAX_ENTRIES 10000
 #define MAX_SIZE (G_GINT64_CONSTANT (16) << 30)
 
-struct _BallastUnpacked
+typedef struct
 {
-  GPtrArray *made; /* each folder before what is in it */
-  GFile *folder;
-
+  BallastUnpacked *unpacked;
   BallastInput *input;
   struct archive *archive;
   gint64 size;
   char chunk[CHUNK_SIZE];
-};
+} Unpacker;
 
 gboolean
 ballast_input_is_archive (BallastInput *input)
@@ -44,7 +42,7 @@ on_read (struct archive *archive, void *input, const void **chunk)
 }
 
 static gboolean
-fail (BallastUnpacked *self, GError **error)
+fail (Unpacker *self, GError **error)
 {
   if (ballast_input_finish (self->input, error))
     g_set_error (error, BALLAST_ERROR, BALLAST_ERROR_MALFORMED,
@@ -57,10 +55,9 @@ fail (BallastUnpacked *self, GError **error)
 static gboolean
 refuse_size (GError **error)
 {
-  g_set_error_literal (error, BALLAST_ERROR, BALLAST_ERROR_LIMIT,
+  return ballast_fail (error, BALLAST_ERROR_LIMIT,
                        _ ("An archive may hold at most 10,000 entries and 16 GiB. Unpack it, and "
                           "open the captures in it."));
-  return FALSE;
 }
 
 /* Makes its folders. NULL for what a folder's list would hide. ".." goes nowhere. */
@@ -90,11 +87,11 @@ dup_place (BallastUnpacked *self, const char *path)
 }
 
 static gboolean
-unpack_entry (BallastUnpacked *self, struct archive_entry *entry, GError **error)
+unpack_entry (Unpacker *self, struct archive_entry *entry, GError **error)
 {
   const char *path = archive_entry_pathname (entry);
-  g_autofree char *number = g_strdup_printf ("%u", self->made->len);
-  g_autoptr (GFile) file = dup_place (self, path != NULL ? path : number);
+  g_autofree char *number = g_strdup_printf ("%u", self->unpacked->made->len);
+  g_autoptr (GFile) file = dup_place (self->unpacked, path != NULL ? path : number);
   g_autoptr (GFileOutputStream) stream = NULL;
   la_ssize_t size;
 
@@ -109,7 +106,7 @@ unpack_entry (BallastUnpacked *self, struct archive_entry *entry, GError **error
   if (stream == NULL)
     return FALSE;
 
-  g_ptr_array_add (self->made, g_object_ref (file));
+  g_ptr_array_add (self->unpacked->made, g_object_ref (file));
   while ((size = archive_read_data (self->archive, self->chunk, CHUNK_SIZE)) > 0)
     {
       self->size += size;
@@ -124,7 +121,7 @@ unpack_entry (BallastUnpacked *self, struct archive_entry *entry, GError **error
 }
 
 static gboolean
-unpack_all (BallastUnpacked *self, GError **error)
+unpack_all (Unpacker *self, GError **error)
 {
   struct archive_entry *entry;
   guint n_entries = 0;
@@ -139,7 +136,7 @@ unpack_all (BallastUnpacked *self, GError **error)
     {
       if (status < ARCHIVE_WARN)
         return fail (self, error);
-      if (++n_entries > MAX_ENTRIES || self->made->len > MAX_ENTRIES)
+      if (++n_entries > MAX_ENTRIES || self->unpacked->made->len > MAX_ENTRIES)
         return refuse_size (error);
       if (archive_entry_filetype (entry) == AE_IFREG && !unpack_entry (self, entry, error))
         return FALSE;
@@ -150,7 +147,7 @@ unpack_all (BallastUnpacked *self, GError **error)
 
 /* libarchive drops a name that the thread's locale cannot spell, as that of a CI job cannot. */
 static gboolean
-unpack_in_utf8 (BallastUnpacked *self, GError **error)
+unpack_in_utf8 (Unpacker *self, GError **error)
 {
   locale_t base = duplocale (LC_GLOBAL_LOCALE);
   locale_t utf8 = newlocale (LC_CTYPE_MASK, "C.UTF-8", base);
@@ -171,43 +168,34 @@ step_into_only_folder (BallastUnpacked *self)
          g_set_object (&self->folder, inside->pdata[0]);
 }
 
-BallastUnpacked *
-ballast_unpack (BallastInput *input, GError **error)
+gboolean
+ballast_unpack (BallastInput *input, BallastUnpacked *self, GError **error)
 {
   g_autofree char *path = g_dir_make_tmp ("ballast-XXXXXX", error);
-  g_autoptr (BallastUnpacked) self = NULL;
+  g_autofree Unpacker *unpacker = g_new0 (Unpacker, 1);
+  gboolean is_unpacked;
 
   if (path == NULL)
-    return NULL;
+    return FALSE;
 
-  self = g_new0 (BallastUnpacked, 1);
-  self->made = g_ptr_array_new_with_free_func (g_object_unref);
-  self->folder = g_file_new_for_path (path);
-  self->input = input;
-  self->archive = archive_read_new ();
+  *self = (BallastUnpacked){ g_file_new_for_path (path),
+                             g_ptr_array_new_with_free_func (g_object_unref) };
   g_ptr_array_add (self->made, g_object_ref (self->folder));
-  if (!unpack_in_utf8 (self, error))
-    return NULL;
+  *unpacker = (Unpacker){ self, input, archive_read_new () };
+  is_unpacked = unpack_in_utf8 (unpacker, error);
+  archive_read_free (unpacker->archive);
 
-  while (step_into_only_folder (self))
+  while (is_unpacked && step_into_only_folder (self))
     continue;
-  return g_steal_pointer (&self);
+  return is_unpacked;
 }
 
 void
-ballast_unpacked_free (BallastUnpacked *self)
+ballast_unpacked_clear (BallastUnpacked *self)
 {
-  for (guint i = self->made->len; i-- > 0;)
+  for (guint i = self->made != NULL ? self->made->len : 0; i-- > 0;)
     g_file_delete (self->made->pdata[i], NULL, NULL);
 
-  archive_read_free (self->archive);
-  g_ptr_array_unref (self->made);
-  g_object_unref (self->folder);
-  g_free (self);
-}
-
-GFile *
-ballast_unpacked_get_folder (BallastUnpacked *self)
-{
-  return self->folder;
+  g_clear_pointer (&self->made, g_ptr_array_unref);
+  g_clear_object (&self->folder);
 }

@@ -1,6 +1,5 @@
 importer_sources += files(
   'ballast-capture-files.c',
-  'ballast-event-place.c',
   'ballast-formats.c',
   'ballast-import.c',
   'ballast-reports.c',
