@@ -18,19 +18,15 @@ typedef enum
 
 struct _BallastBinaries
 {
+  BallastBuilder *builder;
+  GCancellable *cancellable;
   const char *const *given;
   GHashTable *paths[N_PLACES]; /* a module's base name, or "/" and its build id, to GPtrArray */
+  GHashTable *listing;         /* the one of those that is being filled */
   GHashTable *opened;          /* a path to its array of BallastSymbolFile */
   BallastSymbolArchives *archives;
   gint64 capture_time;
 };
-
-/* Where the files that are being listed go. */
-typedef struct
-{
-  GHashTable *table;
-  BallastSymbolArchives *archives;
-} Listing;
 
 static void
 add_path (GHashTable *table, const char *key, const char *path)
@@ -86,34 +82,31 @@ add_file (const char *path, gpointer table)
 static gboolean
 add_file_or_archive (const char *path, gpointer data)
 {
-  const Listing *listing = data;
+  BallastBinaries *self = data;
 
   if (!ballast_path_is_symbol_archive (path))
-    return add_file (path, listing->table);
+    return add_file (path, self->listing);
 
-  ballast_symbol_archives_add (listing->archives, path, add_file, listing->table);
+  ballast_symbol_archives_add (self->archives, path, add_file, self->listing);
   return TRUE;
 }
 
 static void
-add_folder (Listing listing, const char *folder, BallastInput *input, BallastBuilder *builder)
+add_folder (BallastBinaries *self, const char *folder)
 {
-  if (!ballast_symbol_folder_walk (folder, add_file_or_archive, &listing,
-                                   ballast_input_get_options (input)->cancellable))
-    ballast_builder_warn (builder,
+  if (!ballast_symbol_folder_walk (folder, add_file_or_archive, self, self->cancellable))
+    ballast_builder_warn (self->builder,
                           _ ("Only part of “%s” was searched for symbols: it holds too many files. "
                              "Name a folder nearer to the binaries."),
                           folder);
 }
 
 static void
-add_neighbours (BallastBinaries *self, BallastInput *input, BallastBuilder *builder)
+add_neighbours (BallastBinaries *self, GFile *file)
 {
-  GFile *file = ballast_input_get_file (input);
   g_autofree char *capture = file != NULL ? g_file_get_path (file) : NULL;
   g_autofree char *folder = NULL;
   g_autoptr (GDir) entries = NULL;
-  Listing listing = { self->paths[PLACE_BESIDE], self->archives };
   const char *name;
   GStatBuf status;
 
@@ -128,8 +121,8 @@ add_neighbours (BallastBinaries *self, BallastInput *input, BallastBuilder *buil
       g_autofree char *path = g_build_filename (folder, name, NULL);
 
       if (g_str_equal (name, "binary_cache") || g_str_has_suffix (name, "symbols"))
-        add_folder (listing, path, input, builder);
-      add_file_or_archive (path, &listing);
+        add_folder (self, path);
+      add_file_or_archive (path, self);
     }
 }
 
@@ -140,27 +133,28 @@ ballast_binaries_new (BallastInput *input, BallastBuilder *builder)
   BallastBinaries *self = g_new0 (BallastBinaries, 1);
   const char *const *given = ballast_input_get_options (input)->symbol_paths;
 
+  self->builder = builder;
+  self->cancellable = ballast_input_get_options (input)->cancellable;
   self->given = given != NULL ? given : none;
   self->capture_time = G_MAXINT64;
-  self->archives =
-      ballast_symbol_archives_new (builder, ballast_input_get_options (input)->cancellable);
+  self->archives = ballast_symbol_archives_new (builder, self->cancellable);
   self->opened =
       g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) g_array_unref);
   for (Place place = 0; place < N_PLACES; place++)
     self->paths[place] =
         g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) g_ptr_array_unref);
 
+  self->listing = self->paths[PLACE_GIVEN];
   for (guint i = 0; self->given[i] != NULL; i++)
     if (g_file_test (self->given[i], G_FILE_TEST_IS_DIR))
-      add_folder ((Listing){ self->paths[PLACE_GIVEN], self->archives }, self->given[i], input,
-                  builder);
+      add_folder (self, self->given[i]);
     else if (ballast_path_is_archive (self->given[i]))
-      ballast_symbol_archives_add (self->archives, self->given[i], add_file,
-                                   self->paths[PLACE_GIVEN]);
+      ballast_symbol_archives_add (self->archives, self->given[i], add_file, self->listing);
     else
-      add_file (self->given[i], self->paths[PLACE_GIVEN]);
+      add_file (self->given[i], self->listing);
 
-  add_neighbours (self, input, builder);
+  self->listing = self->paths[PLACE_BESIDE];
+  add_neighbours (self, ballast_input_get_file (input));
   return self;
 }
 

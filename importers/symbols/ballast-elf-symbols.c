@@ -130,17 +130,6 @@ suits_path (const BallastElf *elf, const char *path)
   return TRUE;
 }
 
-/* The virtual address of the instruction that @address stands for. FALSE outside the code. */
-static gboolean
-find_code (const BallastElf *elf, BallastAddress address, guint64 *code)
-{
-  if (address.kind != BALLAST_ADDRESS_VIRTUAL)
-    return ballast_elf_offset_to_address (elf, ballast_address_get_place (address), code);
-
-  *code = address.value;
-  return ballast_elf_holds_address (elf, *code);
-}
-
 static BallastFit
 judge (const BallastSymbolFile *file, const BallastWanted *wanted)
 {
@@ -159,7 +148,8 @@ judge (const BallastSymbolFile *file, const BallastWanted *wanted)
       if (address.kind != BALLAST_ADDRESS_VIRTUAL && !elf->has_code)
         return BALLAST_FIT_UNTESTABLE;
 
-      if (!find_code (elf, address, &code) || (is_call && !follows_call (elf, address.value)))
+      if (!ballast_elf_find_code (elf, address, &code) ||
+          (is_call && !follows_call (elf, address.value)))
         n_misfits++;
       else
         n_calls += is_call;
@@ -192,7 +182,7 @@ place_in_code (const BallastElf *binary, GPtrArray *namings)
       BallastNaming *naming = namings->pdata[i];
       guint64 code;
 
-      if (!naming->is_named && find_code (binary, naming->address, &code))
+      if (!naming->is_named && ballast_elf_find_code (binary, naming->address, &code))
         {
           naming->address =
               (BallastAddress){ naming->address.module, BALLAST_ADDRESS_VIRTUAL, code };

@@ -263,31 +263,19 @@ ballast_elf_is_same_build (const BallastElf *self, const BallastElf *other)
 }
 
 gboolean
-ballast_elf_holds_address (const BallastElf *self, guint64 address)
+ballast_elf_find_code (const BallastElf *self, BallastAddress address, guint64 *code)
 {
-  for (guint i = 0; i < self->segments->len; i++)
+  gboolean is_virtual = address.kind == BALLAST_ADDRESS_VIRTUAL;
+  guint64 place = ballast_address_get_place (address);
+
+  for (guint i = 0; (is_virtual || self->has_code) && i < self->segments->len; i++)
     {
       const BallastSegment *segment = &g_array_index (self->segments, BallastSegment, i);
+      guint64 into = place - (is_virtual ? segment->address : segment->offset);
 
-      if (address - segment->address < segment->size)
+      *code = segment->address + into;
+      if (into < (is_virtual ? segment->size : segment->size_in_file))
         return TRUE;
-    }
-
-  return FALSE;
-}
-
-gboolean
-ballast_elf_offset_to_address (const BallastElf *self, guint64 offset, guint64 *address)
-{
-  for (guint i = 0; self->has_code && i < self->segments->len; i++)
-    {
-      const BallastSegment *segment = &g_array_index (self->segments, BallastSegment, i);
-
-      if (offset - segment->offset < segment->size_in_file)
-        {
-          *address = offset - segment->offset + segment->address;
-          return TRUE;
-        }
     }
 
   return FALSE;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/base/ballast-types.h"
+#include "model/capture/ballast-address.h"
 
 G_BEGIN_DECLS
 
@@ -47,9 +47,8 @@ void ballast_elf_free (BallastElf *self);
 
 gboolean ballast_elf_is_same_build (const BallastElf *self, const BallastElf *other);
 
-/* Both are FALSE outside the executable segments. */
-gboolean ballast_elf_holds_address (const BallastElf *self, guint64 address);
-gboolean ballast_elf_offset_to_address (const BallastElf *self, guint64 offset, guint64 *address);
+/* The virtual address of the instruction that @address stands for. FALSE outside the code. */
+gboolean ballast_elf_find_code (const BallastElf *self, BallastAddress address, guint64 *code);
 
 /* The mangled name of the function whose extent holds @address, or NULL. */
 const char *ballast_elf_find_function (BallastElf *self, guint64 address);

@@ -11,7 +11,7 @@
 
 typedef struct
 {
-  GFile *archive;
+  gsize archive_length; /* of the start of its path */
   guint index;
 } Member;
 
@@ -43,15 +43,6 @@ ballast_path_is_symbol_archive (const char *path)
 }
 
 static void
-free_member (gpointer data)
-{
-  Member *member = data;
-
-  g_object_unref (member->archive);
-  g_free (member);
-}
-
-static void
 remove_temporary (gpointer path)
 {
   g_remove (path);
@@ -65,7 +56,7 @@ ballast_symbol_archives_new (BallastBuilder *builder, GCancellable *cancellable)
 
   self->builder = builder;
   self->cancellable = cancellable;
-  self->members = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, free_member);
+  self->members = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
   self->temporary_paths = g_ptr_array_new_with_free_func (remove_temporary);
   return self;
 }
@@ -101,7 +92,7 @@ ballast_symbol_archives_add (BallastSymbolArchives *self,
   for (guint i = 0; zip != NULL && ballast_zip_next (zip, &name, &size, &error) && name != NULL;
        i++)
     {
-      Member member = { file, i };
+      Member member = { strlen (archive), i };
       char *path;
 
       if (i == MAX_MEMBERS)
@@ -114,7 +105,6 @@ ballast_symbol_archives_add (BallastSymbolArchives *self,
         continue;
 
       path = g_strconcat (archive, "/", name, NULL);
-      g_object_ref (file);
       g_hash_table_replace (self->members, path, g_memdup2 (&member, sizeof member));
       visit (path, data);
     }
@@ -124,9 +114,11 @@ ballast_symbol_archives_add (BallastSymbolArchives *self,
 
 /* The temporary file's name owes nothing to the archive. */
 static gboolean
-unpack (BallastSymbolArchives *self, const Member *member, GError **error)
+unpack (BallastSymbolArchives *self, const char *path, const Member *member, GError **error)
 {
-  g_autoptr (BallastZip) zip = ballast_zip_open (member->archive, self->cancellable, error);
+  g_autofree char *archive = g_strndup (path, member->archive_length);
+  g_autoptr (GFile) file = g_file_new_for_path (archive);
+  g_autoptr (BallastZip) zip = ballast_zip_open (file, self->cancellable, error);
   g_autoptr (GFileIOStream) stream = NULL;
   g_autoptr (GFile) temporary = NULL;
   const char *name;
@@ -157,7 +149,7 @@ ballast_symbol_archives_unpack (BallastSymbolArchives *self, const char *path)
   const Member *member = g_hash_table_lookup (self->members, path);
   g_autoptr (GError) error = NULL;
 
-  if (member != NULL && unpack (self, member, &error))
+  if (member != NULL && unpack (self, path, member, &error))
     return self->temporary_paths->pdata[self->temporary_paths->len - 1];
 
   warn_of_error (self, path, error);

@@ -27,7 +27,6 @@ importer_sources += files(
   'ballast-symbol-archives.c',
   'ballast-symbol-files.c',
   'ballast-symbols.c',
-  'ballast-unnamed-share.c',
 )
 if libdw_dep.found()
   importer_sources += files('ballast-lines-libdw.c')

@@ -265,7 +265,8 @@ find_calls (guint64 *calls)
     {
       g_assert_true (ballast_span_cut (rest, "[+", NULL, &rest));
       g_assert_true (ballast_span_eat_hex (&rest, &calls[i]));
-      g_assert_true (ballast_elf_offset_to_address (elf, calls[i], &calls[i]));
+      g_assert_true (ballast_elf_find_code (
+          elf, (BallastAddress){ 0, BALLAST_ADDRESS_OFFSET, calls[i] }, &calls[i]));
     }
 }
 
