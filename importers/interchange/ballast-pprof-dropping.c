@@ -10,22 +10,6 @@ typedef enum
   VERDICT_DROP,
 } Verdict;
 
-typedef struct
-{
-  GRegex *drop;
-  GRegex *keep; /* may be NULL */
-} Patterns;
-
-static void
-free_patterns (gpointer data)
-{
-  Patterns *patterns = data;
-
-  g_clear_pointer (&patterns->drop, g_regex_unref);
-  g_clear_pointer (&patterns->keep, g_regex_unref);
-  g_free (patterns);
-}
-
 /* The patterns are written for names without parameters, or the dot that PowerPC puts first. */
 static char *
 dup_bare_name (BallastSpan name)
@@ -46,13 +30,12 @@ dup_bare_name (BallastSpan name)
 }
 
 static Verdict
-judge (const Patterns *patterns, BallastBuilder *builder, BallastStringId name)
+judge (const GRegex *regex, BallastBuilder *builder, BallastStringId name)
 {
   g_autofree char *bare = dup_bare_name (ballast_builder_get_span (builder, name));
   g_autoptr (GError) error = NULL;
   gboolean matches =
-      !ballast_builder_has_failed (builder) && ballast_regex_match (patterns->drop, bare, &error) &&
-      (patterns->keep == NULL || !ballast_regex_match (patterns->keep, bare, &error));
+      !ballast_builder_has_failed (builder) && ballast_regex_match (regex, bare, &error);
 
   if (error != NULL)
     {
@@ -64,7 +47,7 @@ judge (const Patterns *patterns, BallastBuilder *builder, BallastStringId name)
 }
 
 static void
-cut_stacks (BallastBuilder *builder, gpointer patterns)
+cut_stacks (BallastBuilder *builder, gpointer regex)
 {
   const BallastStacks *stacks = ballast_builder_get_stacks (builder);
   g_autofree guint8 *verdicts =
@@ -79,7 +62,7 @@ cut_stacks (BallastBuilder *builder, gpointer patterns)
       gboolean is_cut = cuts[parent] != parent;
 
       if (!is_cut && verdicts[name] == VERDICT_NONE)
-        verdicts[name] = judge (patterns, builder, name);
+        verdicts[name] = judge (regex, builder, name);
 
       /* Outermost frames that match stay, or nothing would be left. */
       is_cut |= verdicts[name] == VERDICT_DROP && has_kept_frame[parent];
@@ -90,32 +73,23 @@ cut_stacks (BallastBuilder *builder, gpointer patterns)
   ballast_builder_move_to_stacks (builder, cuts);
 }
 
-/* FALSE if the file has such a pattern, but it is not valid. */
-static gboolean
-compile_pattern (BallastPprofFile *file, BallastPprofField field, GRegex **regex)
-{
-  BallastSpan text = ballast_pprof_file_get_string (file, file->numbers[field]);
-  g_autofree char *pattern = ballast_dup_printable (text);
-  g_autofree char *whole = g_strdup_printf ("^(?:%s)$", pattern);
-
-  *regex = text.len > 0 ? ballast_regex_new (whole, 0, NULL) : NULL;
-  return text.len == 0 || *regex != NULL;
-}
-
 void
 ballast_pprof_drop_frames (BallastPprofFile *file)
 {
-  Patterns *patterns = g_new0 (Patterns, 1);
-  gboolean are_valid = compile_pattern (file, BALLAST_PPROF_DROP_FRAMES, &patterns->drop) &&
-                       compile_pattern (file, BALLAST_PPROF_KEEP_FRAMES, &patterns->keep);
+  g_autofree char *drop = ballast_dup_printable (
+      ballast_pprof_file_get_string (file, file->numbers[BALLAST_PPROF_DROP_FRAMES]));
+  g_autofree char *keep = ballast_dup_printable (
+      ballast_pprof_file_get_string (file, file->numbers[BALLAST_PPROF_KEEP_FRAMES]));
+  g_autofree char *pattern = keep[0] != '\0'
+                                 ? g_strdup_printf ("^(?=(?:%s)$)(?!(?:%s)$)", drop, keep)
+                                 : g_strdup_printf ("^(?:%s)$", drop);
+  g_autoptr (GRegex) regex = ballast_regex_new (pattern, G_REGEX_DUPNAMES, NULL);
 
-  if (!are_valid)
+  if (regex == NULL)
     ballast_builder_warn (file->builder,
                           _ ("The profile's pattern of frames to drop or keep is not a valid "
                              "regular expression, so all frames are shown."));
-
-  if (are_valid && patterns->drop != NULL)
-    ballast_builder_when_named (file->builder, cut_stacks, patterns, free_patterns);
-  else
-    free_patterns (patterns);
+  else if (drop[0] != '\0')
+    ballast_builder_when_named (file->builder, cut_stacks, g_steal_pointer (&regex),
+                                (GDestroyNotify) g_regex_unref);
 }
