@@ -8,7 +8,11 @@
 #include <glib/gi18n.h>
 #include <zstd.h>
 
-G_DECLARE_FINAL_TYPE (BallastDecompressor, ballast_decompressor, BALLAST, DECOMPRESSOR, GInputStream)
+G_DECLARE_FINAL_TYPE (BallastDecompressor,
+                      ballast_decompressor,
+                      BALLAST,
+                      DECOMPRESSOR,
+                      GInputStream)
 
 struct _BallastDecompressor
 {
@@ -134,7 +138,8 @@ read_archive (BallastDecompressor *self, ZSTD_outBuffer *out)
     size = self->is_empty ? 0 : archive_read_data (self->archive, out->dst, out->size);
 
   /* The filter of bzip2 stops in silence where a later stream has no whole header. */
-  if (size > 0 || (size == 0 && (guint64) archive_filter_bytes (self->archive, -1) >= *self->n_read))
+  if (size > 0 ||
+      (size == 0 && (guint64) archive_filter_bytes (self->archive, -1) >= *self->n_read))
     out->pos = size;
   else if (self->error == NULL)
     g_set_error_literal (&self->error, G_IO_ERROR,
@@ -199,7 +204,8 @@ ballast_decompress (GInputStream *packed, BallastSpan head, guint64 *n_read)
   gboolean is_zstd = ballast_span_starts_with (head, "\x28\xb5\x2f\xfd");
   gboolean is_xz = ballast_span_starts_with (head, "\xfd\x37\x7a\x58");
   /* Its magic could begin a name, but for the digit after it. */
-  gboolean is_bzip2 = ballast_span_eat (&head, "BZh") && head.len > 0 && g_ascii_isdigit (head.data[0]);
+  gboolean is_bzip2 =
+      ballast_span_eat (&head, "BZh") && head.len > 0 && g_ascii_isdigit (head.data[0]);
   BallastDecompressor *self;
 
   if (!is_gzip && !is_zstd && !is_xz && !is_bzip2)

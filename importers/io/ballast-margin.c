@@ -1,5 +1,7 @@
 #include "importers/io/ballast-margin.h"
 
+#include "model/base/ballast-sort.h"
+
 /* From this line of the result on, so many lines of the file are missing before it. */
 typedef struct
 {
@@ -15,7 +17,6 @@ struct _BallastMarginCutter
   gboolean owes_newline; /* the next line may yet continue this one */
   guint64 n_lines;       /* of the result */
   GArray *gaps;
-  guint next_gap;
 };
 
 gboolean
@@ -183,12 +184,7 @@ ballast_margin_cutter_cut (BallastMarginCutter *self, char *text, gsize size, gb
 guint64
 ballast_margin_cutter_get_line_number (BallastMarginCutter *self, guint64 number)
 {
-  const Gap *gaps = &g_array_index (self->gaps, Gap, 0);
+  gsize n = ballast_count_keys_up_to (self->gaps->data, self->gaps->len, sizeof (Gap), number);
 
-  while (self->next_gap > 0 && gaps[self->next_gap - 1].line > number)
-    self->next_gap--;
-  while (self->next_gap < self->gaps->len && gaps[self->next_gap].line <= number)
-    self->next_gap++;
-
-  return self->next_gap > 0 ? number + gaps[self->next_gap - 1].n_missing : number;
+  return n > 0 ? number + g_array_index (self->gaps, Gap, n - 1).n_missing : number;
 }

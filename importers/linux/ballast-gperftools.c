@@ -44,10 +44,10 @@ eat_mark (BallastSpan *text, const char *mark)
 {
   BallastSpan rest = ballast_span_trim_start (*text);
 
-  if (!ballast_span_is_caseless (ballast_span_slice (rest, 0, strlen (mark)), mark))
+  if (!ballast_span_eat_label (&rest, mark))
     return FALSE;
 
-  *text = ballast_span_trim_start (ballast_span_from (rest, strlen (mark)));
+  *text = rest;
   return TRUE;
 }
 

@@ -45,32 +45,27 @@ typedef struct
 
 typedef struct
 {
-  Dialect dialect;
+  BallastInput *input;
+  BallastBuilder *builder;
   GArray *parts;
   Part total;    /* system is BALLAST_UNKNOWN unless it is stated */
   Part *current; /* what the next figures are of, or NULL */
   gint64 released;
+  Dialect dialect;
   guint n_arena_figures;
   gboolean is_complete;
-} Report;
-
-typedef struct
-{
-  BallastInput *input;
-  BallastBuilder *builder;
-  Report report;
   gboolean is_one_of_several;
   GMarkupParseContext *markup; /* inside malloc_info */
-} Log;
+} Report;
 
 static void
-log_clear (Log *self)
+report_clear (Report *self)
 {
-  g_clear_pointer (&self->report.parts, g_array_unref);
+  g_clear_pointer (&self->parts, g_array_unref);
   g_clear_pointer (&self->markup, g_markup_parse_context_free);
 }
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Log, log_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Report, report_clear)
 
 static gboolean
 to_bytes (BallastSpan text, gint64 *bytes)
@@ -165,33 +160,33 @@ malloc_stats_sniff (BallastSpan head)
 }
 
 static Part *
-add_part (Log *self, Report *report, BallastSpan name)
+add_part (Report *self, BallastSpan name)
 {
   Part part = { ballast_builder_intern (self->builder, name) };
 
-  if (report->parts->len == MAX_PARTS)
+  if (self->parts->len == MAX_PARTS)
     ballast_builder_fail (self->builder, BALLAST_ERROR_LIMIT,
                           _ ("The report has more arenas than the limit of 32,768."));
 
-  g_array_append_val (report->parts, part);
-  return report->current = &g_array_index (report->parts, Part, report->parts->len - 1);
+  g_array_append_val (self->parts, part);
+  return self->current = &g_array_index (self->parts, Part, self->parts->len - 1);
 }
 
 static void
-add_arena (Log *self, gint64 number)
+add_arena (Report *self, gint64 number)
 {
   g_autofree char *name = g_strdup_printf ("Arena %" G_GINT64_FORMAT, number);
 
-  add_part (self, &self->report, ballast_span (name));
+  add_part (self, ballast_span (name));
 }
 
 static void
-add_mapped (Log *self, Report *report, gint64 bytes)
+add_mapped (Report *self, gint64 bytes)
 {
-  Part *part = add_part (self, report, ballast_span ("Mapped blocks"));
+  Part *part = add_part (self, ballast_span ("Mapped blocks"));
 
   part->system = part->in_use = bytes;
-  report->current = NULL;
+  self->current = NULL;
   ballast_builder_describe (
       self->builder, part->name,
       _ ("Large blocks that have a mapping each, which is given back when they are freed."));
@@ -199,7 +194,7 @@ add_mapped (Log *self, Report *report, gint64 bytes)
 
 /* The least that @figure can stand for if it is not below @least. */
 static gint64
-unwrap (Log *self, gint64 figure, gint64 least)
+unwrap (Report *self, gint64 figure, gint64 least)
 {
   if (figure >= least)
     return figure;
@@ -212,34 +207,32 @@ unwrap (Log *self, gint64 figure, gint64 least)
 }
 
 static void
-end_stats (Log *self)
+end_stats (Report *self)
 {
-  Report *report = &self->report;
   gint64 in_arenas = 0;
 
-  if (report->n_arena_figures != 2 * report->parts->len)
+  if (self->n_arena_figures != 2 * self->parts->len)
     ballast_builder_warn (
         self->builder,
         _ ("A line of an arena is missing or damaged, so its figures are wrong. Save the report "
            "without other output mixed in."));
-  if (report->total.system == BALLAST_UNKNOWN)
+  if (self->total.system == BALLAST_UNKNOWN)
     ballast_builder_warn (
         self->builder,
         _ ("A report's total lacks its system bytes, so mapped blocks are missing."));
-  for (guint i = 0; i < report->parts->len; i++)
-    in_arenas += g_array_index (report->parts, Part, i).system;
+  for (guint i = 0; i < self->parts->len; i++)
+    in_arenas += g_array_index (self->parts, Part, i).system;
 
-  report->total.system = report->total.system != BALLAST_UNKNOWN
-                             ? unwrap (self, report->total.system, in_arenas)
-                             : in_arenas;
-  add_mapped (self, report, report->total.system - in_arenas);
-  report->is_complete = TRUE;
+  self->total.system = self->total.system != BALLAST_UNKNOWN
+                           ? unwrap (self, self->total.system, in_arenas)
+                           : in_arenas;
+  add_mapped (self, self->total.system - in_arenas);
+  self->is_complete = TRUE;
 }
 
 static void
-read_stats_line (Log *self, BallastSpan line)
+read_stats_line (Report *self, BallastSpan line)
 {
-  Report *report = &self->report;
   BallastSpan value;
   gint64 number;
   gboolean is_system = find_figure (line, "system bytes", &value);
@@ -247,30 +240,29 @@ read_stats_line (Log *self, BallastSpan line)
   if (find_arena (line, &number))
     add_arena (self, number);
   else if (ballast_span_ends_with (line, "Total (incl. mmap):"))
-    report->current = &report->total;
-  else if (report->current == NULL || (!is_system && !find_figure (line, "in use bytes", &value)))
+    self->current = &self->total;
+  else if (self->current == NULL || (!is_system && !find_figure (line, "in use bytes", &value)))
     return;
   else if (!to_bytes (value, &number) || ballast_input_line_is_unterminated (self->input))
     ballast_input_reject_line (self->input, _ ("a whole line with a number of bytes"));
   else if (is_system)
     {
-      report->current->system = number;
-      report->n_arena_figures += report->current != &report->total;
+      self->current->system = number;
+      self->n_arena_figures += self->current != &self->total;
     }
-  else if (report->current == &report->total)
+  else if (self->current == &self->total)
     end_stats (self);
   else
     {
-      report->n_arena_figures++;
-      report->current->in_use = number;
-      report->current->system = unwrap (self, report->current->system, number);
+      self->n_arena_figures++;
+      self->current->in_use = number;
+      self->current->system = unwrap (self, self->current->system, number);
     }
 }
 
 static void
-read_tcmalloc_line (Log *self, BallastSpan line)
+read_tcmalloc_line (Report *self, BallastSpan line)
 {
-  Report *report = &self->report;
   BallastSpan label;
   gboolean is_sum;
   gint64 bytes;
@@ -278,16 +270,16 @@ read_tcmalloc_line (Log *self, BallastSpan line)
   if (!split_tcmalloc (line, &is_sum, &bytes, &label))
     return;
 
-  if (report->is_complete && ballast_span_starts_with (label, "Bytes released to OS"))
-    report->released = bytes;
-  else if (!report->is_complete && is_sum)
+  if (self->is_complete && ballast_span_starts_with (label, "Bytes released to OS"))
+    self->released = bytes;
+  else if (!self->is_complete && is_sum)
     {
-      report->total.system = bytes;
-      report->is_complete = TRUE;
+      self->total.system = bytes;
+      self->is_complete = TRUE;
     }
-  else if (!report->is_complete)
+  else if (!self->is_complete)
     {
-      Part *part = add_part (self, report, label);
+      Part *part = add_part (self, label);
 
       part->system = bytes;
       part->in_use = ballast_span_is (label, TCMALLOC_IN_USE) ? bytes : 0;
@@ -297,9 +289,8 @@ read_tcmalloc_line (Log *self, BallastSpan line)
 
 /* Each part is what a figure has beyond the last. Mapped memory is the whole. */
 static void
-read_jemalloc_line (Log *self, BallastSpan line)
+read_jemalloc_line (Report *self, BallastSpan line)
 {
-  Report *report = &self->report;
   gint64 active = find_jemalloc_figure (line, ", active: "), reached = 0;
   gint64 mapped = MAX (find_jemalloc_figure (line, ", mapped: "), active);
   gint64 resident = find_jemalloc_figure (line, ", resident: ");
@@ -317,7 +308,7 @@ read_jemalloc_line (Log *self, BallastSpan line)
 
   for (guint i = 0; i < G_N_ELEMENTS (parts); i++)
     {
-      Part *part = add_part (self, report, ballast_span (parts[i].name));
+      Part *part = add_part (self, ballast_span (parts[i].name));
 
       part->system = CLAMP (parts[i].end, reached, mapped) - reached;
       part->in_use = i == 0 ? part->system : 0;
@@ -325,9 +316,9 @@ read_jemalloc_line (Log *self, BallastSpan line)
       reached += part->system;
     }
 
-  report->released = find_jemalloc_figure (line, ", retained: ");
-  report->is_complete =
-      !ballast_input_line_is_unterminated (self->input) || report->released != BALLAST_UNKNOWN;
+  self->released = find_jemalloc_figure (line, ", retained: ");
+  self->is_complete =
+      !ballast_input_line_is_unterminated (self->input) || self->released != BALLAST_UNKNOWN;
 }
 
 static BallastSpan
@@ -347,8 +338,8 @@ on_start_element (GMarkupParseContext *context,
                   gpointer data,
                   GError **error)
 {
-  Log *self = data;
-  Part *arena = self->report.current;
+  Report *self = data;
+  Part *arena = self->current;
   BallastSpan type = get_attribute (names, values, "type");
   gboolean is_heap = g_str_equal (element, "heap"), is_total = g_str_equal (element, "total");
   gint64 number;
@@ -369,7 +360,7 @@ on_start_element (GMarkupParseContext *context,
   else if (is_heap)
     add_arena (self, number);
   else if (ballast_span_is (type, "mmap"))
-    add_mapped (self, &self->report, number);
+    add_mapped (self, number);
   else if (arena != NULL && is_total)
     arena->in_use = MAX (arena->in_use - number, -MAX_BYTES);
   else if (arena != NULL && arena->system == 0)
@@ -382,15 +373,15 @@ on_start_element (GMarkupParseContext *context,
 static void
 on_end_element (GMarkupParseContext *context, const char *element, gpointer data, GError **error)
 {
-  Report *report = &((Log *) data)->report;
+  Report *self = data;
 
   if (g_str_equal (element, "heap"))
-    report->current = NULL;
-  report->is_complete |= g_str_equal (element, "malloc");
+    self->current = NULL;
+  self->is_complete |= g_str_equal (element, "malloc");
 }
 
 static gboolean
-read_info_line (Log *self, BallastSpan line, GError **error)
+read_info_line (Report *self, BallastSpan line, GError **error)
 {
   static const GMarkupParser parser = { on_start_element, on_end_element };
   g_autoptr (GError) cause = NULL;
@@ -409,17 +400,17 @@ read_info_line (Log *self, BallastSpan line, GError **error)
 }
 
 static gboolean
-read_line (Log *self, BallastSpan line, GError **error)
+read_line (Report *self, BallastSpan line, GError **error)
 {
   gint64 number;
-  gboolean is_in_stats = self->report.dialect == DIALECT_STATS && !self->report.is_complete;
+  gboolean is_in_stats = self->dialect == DIALECT_STATS && !self->is_complete;
   Dialect started = starts_info (line)                                            ? DIALECT_INFO
                     : starts_tcmalloc (line)                                      ? DIALECT_TCMALLOC
                     : is_jemalloc (line)                                          ? DIALECT_JEMALLOC
                     : find_arena (line, &number) && (number == 0 || !is_in_stats) ? DIALECT_STATS
                                                                                   : DIALECT_NONE;
 
-  if (started != DIALECT_NONE && self->report.dialect != DIALECT_NONE)
+  if (started != DIALECT_NONE && self->dialect != DIALECT_NONE)
     {
       ballast_input_end_report (self->input);
       self->is_one_of_several = TRUE;
@@ -427,7 +418,7 @@ read_line (Log *self, BallastSpan line, GError **error)
     }
 
   if (started != DIALECT_NONE)
-    self->report.dialect = started;
+    self->dialect = started;
   if (started == DIALECT_STATS && number > 0)
     ballast_builder_warn (
         self->builder,
@@ -435,18 +426,18 @@ read_line (Log *self, BallastSpan line, GError **error)
 
   if (started == DIALECT_JEMALLOC)
     read_jemalloc_line (self, line);
-  else if (self->report.dialect == DIALECT_TCMALLOC)
+  else if (self->dialect == DIALECT_TCMALLOC)
     read_tcmalloc_line (self, line);
-  else if (self->report.dialect == DIALECT_STATS && !self->report.is_complete)
+  else if (self->dialect == DIALECT_STATS && !self->is_complete)
     read_stats_line (self, line);
-  else if (self->report.dialect == DIALECT_INFO && !self->report.is_complete)
+  else if (self->dialect == DIALECT_INFO && !self->is_complete)
     return read_info_line (self, line, error);
 
   return TRUE;
 }
 
 static void
-add_record (Log *self, const char *state, BallastStringId name, const gint64 *values)
+add_record (Report *self, const char *state, BallastStringId name, const gint64 *values)
 {
   const BallastStringId texts[] = { ballast_builder_intern (self->builder, ballast_span (state)),
                                     name };
@@ -456,7 +447,7 @@ add_record (Log *self, const char *state, BallastStringId name, const gint64 *va
 }
 
 static void
-add_report (Log *self, const Report *report)
+add_report (Report *self)
 {
   BallastBuilder *builder = self->builder;
   guint system = ballast_builder_add_metric (
@@ -470,16 +461,16 @@ add_report (Log *self, const Report *report)
   held = ballast_builder_add_metric (
       builder, "free", _ ("Held but free"), BALLAST_UNIT_BYTES,
       _ ("A byte that the allocator keeps for later blocks and has not given back."));
-  if (report->released != BALLAST_UNKNOWN)
-    ballast_builder_set_bytes (builder, "released_to_the_system", report->released);
+  if (self->released != BALLAST_UNKNOWN)
+    ballast_builder_set_bytes (builder, "released_to_the_system", self->released);
 
   ballast_builder_add_attribute (builder, "state", _ ("State"), BALLAST_ATTRIBUTE_COLOUR);
   ballast_builder_add_attribute (builder, "part", _ ("Part"), BALLAST_ATTRIBUTE_ROWS);
   ballast_builder_add_grouping (builder, _ ("State"), "state,part");
   ballast_builder_add_grouping (builder, _ ("Part"), "part,state");
-  for (guint i = 0; i < report->parts->len; i++)
+  for (guint i = 0; i < self->parts->len; i++)
     {
-      const Part *part = &g_array_index (report->parts, Part, i);
+      const Part *part = &g_array_index (self->parts, Part, i);
       gint64 in_use = CLAMP (part->in_use, 0, part->system), rest = part->system - in_use;
 
       add_record (self, IN_USE, part->name, (gint64[]){ in_use, in_use, 0 });
@@ -487,20 +478,20 @@ add_report (Log *self, const Report *report)
                   (gint64[]){ rest, 0, part->is_bookkeeping ? 0 : rest });
     }
 
-  if (report->is_complete && report->total.system != BALLAST_UNKNOWN)
-    ballast_builder_declare_total (builder, system, report->total.system, 0);
+  if (self->is_complete && self->total.system != BALLAST_UNKNOWN)
+    ballast_builder_declare_total (builder, system, self->total.system, 0);
 
   ballast_builder_set_text (builder, "allocator",
-                            ballast_span (report->dialect == DIALECT_TCMALLOC   ? "tcmalloc"
-                                          : report->dialect == DIALECT_JEMALLOC ? "jemalloc"
-                                                                                : "glibc"));
+                            ballast_span (self->dialect == DIALECT_TCMALLOC   ? "tcmalloc"
+                                          : self->dialect == DIALECT_JEMALLOC ? "jemalloc"
+                                                                              : "glibc"));
   ballast_builder_set_fact (builder, (BallastFact){ "held_but_free", BALLAST_VALUE_PART,
                                                     ballast_builder_get_listed (builder, held),
                                                     BALLAST_UNIT_BYTES,
                                                     ballast_builder_get_listed (builder, system) });
 
   /* One arena that has wrapped leaves no trace in the report. */
-  if (report->dialect == DIALECT_STATS)
+  if (self->dialect == DIALECT_STATS)
     ballast_builder_warn (builder,
                           _ ("malloc_stats counts in 32 bits, so a heap of more than 4 GiB "
                              "reads too low. Call malloc_info instead."));
@@ -509,12 +500,12 @@ add_report (Log *self, const Report *report)
 static gboolean
 malloc_stats_parse (BallastInput *input, BallastBuilder *builder, GError **error)
 {
-  g_auto (Log) self = { input,
-                        builder,
-                        { .parts = g_array_new (FALSE, FALSE, sizeof (Part)),
-                          .total.system = BALLAST_UNKNOWN,
-                          .released = BALLAST_UNKNOWN },
-                        ballast_input_get_line_number (input) > 0 };
+  g_auto (Report) self = { .input = input,
+                           .builder = builder,
+                           .parts = g_array_new (FALSE, FALSE, sizeof (Part)),
+                           .total.system = BALLAST_UNKNOWN,
+                           .released = BALLAST_UNKNOWN,
+                           .is_one_of_several = ballast_input_get_line_number (input) > 0 };
   BallastSpan line;
 
   while (ballast_input_next_line (input, &line))
@@ -522,16 +513,16 @@ malloc_stats_parse (BallastInput *input, BallastBuilder *builder, GError **error
       return FALSE;
 
   /* Half a report would show memory that is in use as free. */
-  if (!self.report.is_complete && self.is_one_of_several)
+  if (!self.is_complete && self.is_one_of_several)
     ballast_builder_warn_cut_off (builder, _ ("The report is cut off before its totals."));
-  else if (!self.report.is_complete)
+  else if (!self.is_complete)
     return ballast_input_fail (
         input, error,
-        self.report.dialect != DIALECT_NONE
+        self.dialect != DIALECT_NONE
             ? _ ("the report is cut off before its totals.")
             : _ ("expected the statistics of glibc's malloc, tcmalloc or jemalloc."));
 
-  add_report (&self, &self.report);
+  add_report (&self);
   return TRUE;
 }
 

@@ -66,7 +66,7 @@ typedef struct
   GPtrArray *tables;
   BallastPerfTrees *trees; /* the latest of those, once its header is read */
   gboolean has_odd_trees;
-  GHashTable *stated; /* from a name to its BallastStatedRow */
+  GArray *stated; /* a BallastStatedRow for each name, zeroed where there is none */
   guint n_rows;
   const char *refusal;
 } Parser;
@@ -80,7 +80,7 @@ parser_clear (Parser *self)
   g_free (self->chosen);
   g_string_free (self->counts, TRUE);
   g_ptr_array_unref (self->tables);
-  g_hash_table_unref (self->stated);
+  g_array_unref (self->stated);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Parser, parser_clear)
@@ -341,16 +341,11 @@ read_count (const Parser *self, BallastSpan line, Column column, gint64 *count)
 static void
 state_row (Parser *self, const BallastPerfRow *row)
 {
-  gpointer name = GUINT_TO_POINTER (row->frame.name);
-  BallastStatedRow *stated = g_hash_table_lookup (self->stated, name);
+  BallastStatedRow *stated;
 
-  if (stated == NULL)
-    {
-      stated = g_new (BallastStatedRow, 1);
-      *stated = (BallastStatedRow){ row->frame.name, EVENTS, BALLAST_UNKNOWN, 0 };
-      g_hash_table_insert (self->stated, name, stated);
-    }
-
+  g_array_set_size (self->stated, MAX (self->stated->len, row->frame.name + 1));
+  stated = &g_array_index (self->stated, BallastStatedRow, row->frame.name);
+  *stated = (BallastStatedRow){ row->frame.name, EVENTS, BALLAST_UNKNOWN, stated->total };
   stated->total += MIN (llround (row->total), self->n_events - stated->total);
 }
 
@@ -467,19 +462,9 @@ declare_totals (Parser *self)
     ballast_builder_declare_total_only (self->builder, SAMPLES, self->n_samples);
 }
 
-static int
-compare_names (gconstpointer a, gconstpointer b)
-{
-  BallastStringId first = ((const BallastStatedRow *) a)->name;
-  BallastStringId second = ((const BallastStatedRow *) b)->name;
-
-  return (first > second) - (first < second);
-}
-
 static void
 build (Parser *self)
 {
-  g_autoptr (GList) stated = g_list_sort (g_hash_table_get_values (self->stated), compare_names);
   gboolean has_trees = FALSE;
 
   ballast_builder_add_choice (self->builder, "event", _ ("Event"),
@@ -509,8 +494,10 @@ build (Parser *self)
                              "percentages. For stacks, open the output of “perf script”."));
 
   ballast_perf_trees_add_records (self->tables, has (self, COLUMN_TOTAL));
-  for (const GList *link = stated; link != NULL; link = link->next)
-    ballast_builder_add_stated_row (self->builder, *(const BallastStatedRow *) link->data);
+  for (guint i = 0; i < self->stated->len; i++)
+    if (g_array_index (self->stated, BallastStatedRow, i).self == BALLAST_UNKNOWN)
+      ballast_builder_add_stated_row (self->builder,
+                                      g_array_index (self->stated, BallastStatedRow, i));
   add_groupings (self, has_trees);
   declare_totals (self);
 }
@@ -525,7 +512,7 @@ report_parse (BallastInput *input, BallastBuilder *builder, GError **error)
                              .counts = g_string_new (NULL),
                              .tables = g_ptr_array_new_with_free_func (
                                  (GDestroyNotify) ballast_perf_trees_free),
-                             .stated = g_hash_table_new_full (NULL, NULL, NULL, g_free) };
+                             .stated = g_array_new (FALSE, TRUE, sizeof (BallastStatedRow)) };
   const char *wanted = ballast_input_get_choice (input, "event");
   BallastSpan line;
 
