@@ -1,4 +1,5 @@
 #include "tests/support/ballast-test.h"
+#include "tests/support/scratch.h"
 
 #define LOG_ROWS "Index\tParent\tSize\n1\t\t16\n"
 
@@ -40,13 +41,9 @@ test_text_is_never_a_figure (void)
 static void
 test_a_name_may_have_a_comma (void)
 {
-  g_autofree char *path = g_build_filename (g_get_user_cache_dir (), "pier 4, dawn.br", NULL);
-  g_autoptr (GFile) file = g_file_new_for_path (path);
-  g_autoptr (BallastCapture) capture = NULL;
+  GFile *file = write_scratch_file (make_scratch_folder (""), "pier 4, dawn.br", LOG_ROWS, -1);
+  g_autoptr (BallastCapture) capture = import_file (file);
 
-  g_assert_cmpint (g_mkdir_with_parents (g_get_user_cache_dir (), 0700), ==, 0);
-  g_assert_true (g_file_set_contents (path, LOG_ROWS, -1, NULL));
-  capture = import_file (file);
   g_assert_cmpstrv (ballast_capture_get_names (capture, BALLAST_FACT_FILES),
                     ((const char *[]){ "pier 4, dawn.br", NULL }));
 }
@@ -54,7 +51,7 @@ test_a_name_may_have_a_comma (void)
 int
 main (int argc, char *argv[])
 {
-  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/facts/exact", test_figures_are_exact);
   g_test_add_func ("/facts/text", test_text_is_never_a_figure);
   g_test_add_func ("/facts/names", test_a_name_may_have_a_comma);
