@@ -9,7 +9,7 @@
 #include "model/series/ballast-owner-blame.h"
 #include "model/series/ballast-ranker.h"
 #include "model/series/ballast-remainder.h"
-#include "model/series/ballast-sampling-noise.h"
+#include "model/series/ballast-ranker-judging.h"
 #include "model/series/ballast-site-owners.h"
 
 #define MAX_SUSPECTS 1000

@@ -12,7 +12,7 @@ model_sources += files(
   'ballast-owner-path.c',
   'ballast-owner-suspects.c',
   'ballast-remainder.c',
-  'ballast-sampling-noise.c',
+  'ballast-ranker-judging.c',
   'ballast-series-builder.c',
   'ballast-series.c',
   'ballast-site-adoption.c',

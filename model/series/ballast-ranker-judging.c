@@ -1,4 +1,4 @@
-#include "model/series/ballast-sampling-noise.h"
+#include "model/series/ballast-ranker-judging.h"
 
 #include <math.h>
 
