@@ -1,10 +1,6 @@
 #include "model/base/ballast-error.h"
 
-GQuark
-ballast_error_quark (void)
-{
-  return g_quark_from_static_string ("ballast-error");
-}
+G_DEFINE_QUARK (ballast_error, ballast_error)
 
 gboolean
 ballast_fail (GError **error, BallastError code, const char *format, ...)

@@ -14,8 +14,7 @@ ballast_regex_new (const char *pattern, GRegexCompileFlags flags, GError **error
   GRegex *regex = plain != NULL ? g_regex_new (limited, flags, 0, &cause) : NULL;
 
   if (regex == NULL)
-    g_set_error (error, BALLAST_ERROR, BALLAST_ERROR_OPTION, _ ("Not a regular expression: %s"),
-                 cause->message);
+    ballast_fail (error, BALLAST_ERROR_OPTION, _ ("Not a regular expression: %s"), cause->message);
   return regex;
 }
 
@@ -28,8 +27,8 @@ ballast_regex_match (const GRegex *regex, const char *name, GError **error)
     return TRUE;
 
   if (cause != NULL)
-    g_set_error_literal (error, BALLAST_ERROR, BALLAST_ERROR_LIMIT,
-                         _ ("A regular expression may take up to a million steps on a name. Avoid "
-                            "a repeat within a repeat, such as (a+)+."));
+    ballast_fail (error, BALLAST_ERROR_LIMIT,
+                  _ ("A regular expression may take up to a million steps on a name. Avoid "
+                     "a repeat within a repeat, such as (a+)+."));
   return FALSE;
 }

@@ -181,11 +181,9 @@ static gboolean
 is_log (GFile *file)
 {
   g_autofree char *name = g_file_get_basename (file);
-  g_autofree char *lower = g_ascii_strdown (name, -1);
 
-  return g_str_has_suffix (lower, ".br") || g_str_has_suffix (lower, ".br.gz") ||
-         g_str_has_suffix (lower, ".br.zst") || g_str_has_suffix (lower, ".br.xz") ||
-         g_str_has_suffix (lower, ".br.bz2");
+  return g_regex_match_simple ("\\.br(\\.(gz|zst|xz|bz2))?\\z", name,
+                               G_REGEX_CASELESS | G_REGEX_RAW, 0);
 }
 
 gboolean

@@ -58,12 +58,26 @@ ballast_sort_descending (guint32 *ids, gsize n, const gint64 *keys)
     }
 }
 
+guint32 *
+ballast_list_by_group (const guint32 *groups, gsize stride, guint32 n, guint32 n_groups)
+{
+  g_autofree guint32 *starts = g_new0 (guint32, n_groups + 1);
+  guint32 *order = g_new0 (guint32, n);
+
+  for (guint32 i = 0; i < n; i++)
+    starts[G_STRUCT_MEMBER (guint32, groups, i * stride) + 1]++;
+  for (guint32 group = 0; group < n_groups; group++)
+    starts[group + 1] += starts[group];
+  for (guint32 i = 0; i < n; i++)
+    order[starts[G_STRUCT_MEMBER (guint32, groups, i * stride)]++] = i;
+
+  return order;
+}
+
 int
 ballast_compare_keys (const void *a, const void *b)
 {
-  guint64 first = *(const guint64 *) a, second = *(const guint64 *) b;
-
-  return (first > second) - (first < second);
+  return BALLAST_COMPARE (*(const guint64 *) a, *(const guint64 *) b);
 }
 
 gsize

@@ -148,6 +148,17 @@ ballast_strings_intern_raw (BallastStrings *self, BallastSpan text)
   return id != BALLAST_NONE ? id : add (self, text, hash);
 }
 
+BallastStringId
+ballast_strings_add_key (BallastStrings *self, const char *text)
+{
+  BallastStringId id = ballast_strings_intern_raw (self, ballast_span (text));
+
+  if (id == BALLAST_NONE)
+    g_error ("No memory for a table of names");
+
+  return id;
+}
+
 /* Eight bytes at a time: one that is out of range leaves a top bit set in one of the terms. */
 static gboolean
 is_printable_ascii (BallastSpan text)

@@ -26,6 +26,8 @@ BallastStringId ballast_strings_keep (BallastStrings *self, BallastSpan text);
 /* Keeps the bytes as they are, for tables whose texts are only keys. */
 BallastStringId ballast_strings_intern_raw (BallastStrings *self, BallastSpan text);
 
+/* The same, but a lack of memory ends the program. */
+BallastStringId ballast_strings_add_key (BallastStrings *self, const char *text);
 /* BALLAST_NONE when absent. */
 BallastStringId ballast_strings_lookup (const BallastStrings *self, BallastSpan text);
 

@@ -1,7 +1,6 @@
 #include "model/compare/ballast-basis.h"
 
 #include <glib/gi18n.h>
-#include <math.h>
 
 #include "model/base/ballast-error.h"
 
@@ -93,11 +92,8 @@ ballast_basis_init (BallastBasis *self,
   gboolean wants_rates = name != NULL && g_ascii_strcasecmp (name, BALLAST_BASIS_SECOND) == 0;
 
   if (name != NULL && !wants_rates && g_ascii_strcasecmp (name, BALLAST_BASIS_TOTAL) != 0)
-    {
-      g_set_error (error, BALLAST_ERROR, BALLAST_ERROR_OPTION,
-                   _ ("There is no basis “%s”. Choose total or second."), name);
-      return FALSE;
-    }
+    return ballast_fail (error, BALLAST_ERROR_OPTION,
+                         _ ("There is no basis “%s”. Choose total or second."), name);
 
   *self = (BallastBasis){ .is_chosen = name != NULL };
   ballast_basis_measure (self, runs);

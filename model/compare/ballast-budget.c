@@ -38,9 +38,9 @@ ballast_budget_parse (const char *text, BallastBudget *budget, GError **error)
   if (n_digits > 0 && *end == '\0' && (budget->has_unit || suffix[0] == '\0'))
     return TRUE;
 
-  g_set_error (error, BALLAST_ERROR, BALLAST_ERROR_OPTION,
-               _ ("Expected a budget such as 5MiB, 250ms, 1000 or 10%%, found “%s”."), text);
-  return FALSE;
+  return ballast_fail (error, BALLAST_ERROR_OPTION,
+                       _ ("Expected a budget such as 5MiB, 250ms, 1000 or 10%%, found “%s”."),
+                       text);
 }
 
 static gboolean
@@ -65,25 +65,20 @@ ballast_budget_check (const BallastBudget *self,
 
   *excess = (BallastExcess){ 0 };
   if (metric->unit == BALLAST_UNIT_PERCENT)
-    g_set_error_literal (error, BALLAST_ERROR, BALLAST_ERROR_OPTION,
+    return ballast_fail (error, BALLAST_ERROR_OPTION,
                          _ ("A budget is for absolute figures. Leave out --shares."));
-  else if (self->has_unit && self->unit != BALLAST_UNIT_PERCENT && self->unit != metric->unit)
-    g_set_error (error, BALLAST_ERROR, BALLAST_ERROR_OPTION,
-                 _ ("The budget is in %s, but the unit of “%s” is %s."),
-                 ballast_unit_get_name (self->unit), metric->name,
-                 ballast_unit_get_name (metric->unit));
-  else
-    {
-      if (is_over (self, (double) change.values[BALLAST_SIDE_A], (double) change.delta,
-                   metric->decimals))
-        *excess = (BallastExcess){ change.delta };
-      else if (is_of_all && metric->unit == BALLAST_UNIT_BYTES &&
-               is_over (self, (double) footprint, (double) growth, 0))
-        *excess = (BallastExcess){ growth, .is_of_footprint = TRUE };
-      return TRUE;
-    }
+  if (self->has_unit && self->unit != BALLAST_UNIT_PERCENT && self->unit != metric->unit)
+    return ballast_fail (
+        error, BALLAST_ERROR_OPTION, _ ("The budget is in %s, but the unit of “%s” is %s."),
+        ballast_unit_get_name (self->unit), metric->name, ballast_unit_get_name (metric->unit));
 
-  return FALSE;
+  if (is_over (self, (double) change.values[BALLAST_SIDE_A], (double) change.delta,
+               metric->decimals))
+    *excess = (BallastExcess){ change.delta };
+  else if (is_of_all && metric->unit == BALLAST_UNIT_BYTES &&
+           is_over (self, (double) footprint, (double) growth, 0))
+    *excess = (BallastExcess){ growth, .is_of_footprint = TRUE };
+  return TRUE;
 }
 
 /* What the outliers would add to the change. A slow first run is a cold start, and adds nothing;
@@ -121,27 +116,25 @@ ballast_budget_may_pass (const BallastBudget *self,
   guint decimals = comparison->metric.decimals;
 
   if (basis->lacks_rates)
-    g_set_error_literal (error, BALLAST_ERROR, BALLAST_ERROR_INCOMPARABLE,
+    return ballast_fail (error, BALLAST_ERROR_INCOMPARABLE,
                          _ ("The budget was not judged: these cannot be compared per second."));
   /* Nothing in a recording says whether it is a part of steady work or one whole job. An amount
    * was meant for a recording as long as A, unless the user says that it is for a second.
    */
-  else if (basis->is_per_second && !basis->is_chosen &&
-           (is_over (self, (double) explanation->recorded.values[BALLAST_SIDE_A],
-                     (double) explanation->recorded.delta, 0) ||
-            is_over (self, before * seconds, growth * seconds, decimals)))
-    g_set_error_literal (
-        error, BALLAST_ERROR, BALLAST_ERROR_INCOMPARABLE,
+  if (basis->is_per_second && !basis->is_chosen &&
+      (is_over (self, (double) explanation->recorded.values[BALLAST_SIDE_A],
+                (double) explanation->recorded.delta, 0) ||
+       is_over (self, before * seconds, growth * seconds, decimals)))
+    return ballast_fail (
+        error, BALLAST_ERROR_INCOMPARABLE,
         _ ("The budget holds per second, but not over a whole recording, and their "
            "lengths differ. Add --basis second if they are parts of steady work, or "
            "--basis total if each is one whole job."));
-  else if (is_over (self, before, growth + weigh_outliers (comparison), decimals))
-    g_set_error_literal (
-        error, BALLAST_ERROR, BALLAST_ERROR_INCOMPARABLE,
+  if (is_over (self, before, growth + weigh_outliers (comparison), decimals))
+    return ballast_fail (
+        error, BALLAST_ERROR_INCOMPARABLE,
         _ ("The budget holds only without the outliers. Repeat those runs, or remove "
            "them if they were disturbed."));
-  else
-    return TRUE;
 
-  return FALSE;
+  return TRUE;
 }

@@ -18,9 +18,8 @@ choose_mode (BallastComparison *self, const char *name, GError **error)
     if (name == NULL || g_ascii_strcasecmp (name, ballast_mode_get_name (self->mode)) == 0)
       return TRUE;
 
-  g_set_error (error, BALLAST_ERROR, BALLAST_ERROR_OPTION,
-               _ ("There is no mode “%s”. Choose side-by-side, merged or changes."), name);
-  return FALSE;
+  return ballast_fail (error, BALLAST_ERROR_OPTION,
+                       _ ("There is no mode “%s”. Choose side-by-side, merged or changes."), name);
 }
 
 static BallastNameKind

@@ -139,11 +139,8 @@ ballast_comparison_choose_scale (BallastComparison *self,
                         ? 100 * pow (10, SHARE_DECIMALS) / fabs ((double) metric->total)
                         : 0;
       if (MAX (magnitude, fabs ((double) metric->total)) * run->factor > MAX_MAGNITUDE)
-        {
-          g_set_error_literal (error, BALLAST_ERROR, BALLAST_ERROR_LIMIT,
-                               _ ("The values are too large to compare without overflow."));
-          return FALSE;
-        }
+        return ballast_fail (error, BALLAST_ERROR_LIMIT,
+                             _ ("The values are too large to compare without overflow."));
     }
 
   return TRUE;

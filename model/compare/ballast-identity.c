@@ -21,7 +21,6 @@ typedef struct
 
 struct _BallastIdentity
 {
-  BallastStableNames *rules;
   BallastStrings *keys;
   GArray *key_facts;
   BallastStrings *spellings;
@@ -33,7 +32,6 @@ ballast_identity_new (void)
 {
   BallastIdentity *self = g_new0 (BallastIdentity, 1);
 
-  self->rules = ballast_stable_names_new ();
   self->keys = ballast_strings_new ();
   self->key_facts = g_array_set_size (g_array_new (FALSE, TRUE, sizeof (Key)), 1);
   self->spellings = ballast_strings_new ();
@@ -44,23 +42,11 @@ ballast_identity_new (void)
 void
 ballast_identity_free (BallastIdentity *self)
 {
-  ballast_stable_names_free (self->rules);
   ballast_strings_unref (self->keys);
   g_array_unref (self->key_facts);
   ballast_strings_unref (self->spellings);
   g_array_unref (self->spelling_facts);
   g_free (self);
-}
-
-static BallastStringId
-intern (BallastStrings *strings, const char *text)
-{
-  BallastStringId id = ballast_strings_intern_raw (strings, ballast_span (text));
-
-  if (id == BALLAST_NONE)
-    g_error ("No memory for the names of a comparison");
-
-  return id;
 }
 
 BallastStringId
@@ -78,11 +64,13 @@ ballast_identity_add (BallastIdentity *self, BallastNameKind kind, const char *n
       g_array_index (self->spelling_facts, Spelling, spelling).kind == kind)
     return g_array_index (self->spelling_facts, Spelling, spelling).key;
 
-  stable = ballast_stable_names_dup (self->rules, kind, name);
+  stable = ballast_dup_stable_name (kind, name);
   if (kind == BALLAST_NAME_OF_FUNCTION || kind == BALLAST_NAME_OF_FIRST_FRAME ||
       kind == BALLAST_NAME_OF_CLASS)
     respelled = ballast_cxx_spelling_dup_key (stable != NULL ? stable : name);
-  id = intern (self->keys, respelled != NULL ? respelled : stable != NULL ? stable : name);
+  id = ballast_strings_add_key (self->keys, respelled != NULL ? respelled
+                                            : stable != NULL  ? stable
+                                                              : name);
   if (id == self->key_facts->len)
     g_array_set_size (self->key_facts, id + KEYS_AT_A_TIME);
 
@@ -93,7 +81,7 @@ ballast_identity_add (BallastIdentity *self, BallastNameKind kind, const char *n
   else if (spelling == BALLAST_NONE && id != BALLAST_STRING_EMPTY)
     {
       g_array_append_vals (self->spelling_facts, &(Spelling){ id, kind, key->latest_spelling }, 1);
-      key->latest_spelling = intern (self->spellings, name);
+      key->latest_spelling = ballast_strings_add_key (self->spellings, name);
     }
 
   return id;
@@ -129,8 +117,8 @@ dup_first_stable_form (const BallastIdentity *self, BallastStringId id)
        i = g_array_index (self->spelling_facts, Spelling, i).earlier)
     {
       const char *spelling = ballast_strings_get (self->spellings, i);
-      g_autofree char *stable = ballast_stable_names_dup (
-          self->rules, g_array_index (self->spelling_facts, Spelling, i).kind, spelling);
+      g_autofree char *stable = ballast_dup_stable_name (
+          g_array_index (self->spelling_facts, Spelling, i).kind, spelling);
 
       if (first == NULL || strcmp (stable != NULL ? stable : spelling, first) < 0)
         {
@@ -164,7 +152,7 @@ ballast_identity_finish (BallastIdentity *self)
           ballast_strings_lookup (self->keys, ballast_span (spelling)) != BALLAST_NONE ||
           ballast_strings_lookup (names, ballast_span (spelling)) != BALLAST_NONE)
         spelling = ballast_strings_get (self->keys, id);
-      intern (names, spelling);
+      ballast_strings_add_key (names, spelling);
     }
 
   return names;

@@ -11,11 +11,8 @@ gboolean
 ballast_runs_add (BallastRuns *self, BallastSide side, BallastCapture *capture, GError **error)
 {
   if (ballast_runs_count (self, side) == BALLAST_MAX_RUNS)
-    {
-      g_set_error (error, BALLAST_ERROR, BALLAST_ERROR_LIMIT,
-                   _ ("A side of a comparison can have at most %d runs."), BALLAST_MAX_RUNS);
-      return FALSE;
-    }
+    return ballast_fail (error, BALLAST_ERROR_LIMIT,
+                         _ ("A side of a comparison can have at most %d runs."), BALLAST_MAX_RUNS);
 
   self->captures[self->n_captures++] = capture;
   self->n_before += side == BALLAST_SIDE_A;
@@ -117,31 +114,32 @@ check_pair (const BallastRuns *self,
   gboolean have_events = event_a != NULL && event_b != NULL;
 
   if (have_events && !g_str_equal (event_a, event_b))
-    g_set_error (error, BALLAST_ERROR, BALLAST_ERROR_INCOMPARABLE,
-                 _ ("These cannot be compared: %s sampled the event “%s” and %s “%s”. Record both "
-                    "with the same event, or choose it with --event."),
-                 name_side (self, first), event_a, name_side (self, second), event_b);
-  else if (a->unit != b->unit)
-    g_set_error (error, BALLAST_ERROR, BALLAST_ERROR_INCOMPARABLE,
-                 _ ("These cannot be compared: %s measures %s (%s) and %s measures %s (%s). Choose "
-                    "a metric that both have."),
-                 name_side (self, first), a->name, ballast_unit_get_name (a->unit),
-                 name_side (self, second), b->name, ballast_unit_get_name (b->unit));
-  else if (!have_events && (!may_count_event (a, event_b) || !may_count_event (b, event_a)))
-    g_set_error (error, BALLAST_ERROR, BALLAST_ERROR_INCOMPARABLE,
-                 _ ("These cannot be compared: %s counts “%s” and %s “%s”."),
-                 name_side (self, first), event_a != NULL ? event_a : a->name,
-                 name_side (self, second), event_b != NULL ? event_b : b->name);
-  else if (have_events && ballast_runs_are_of_one_format (self) &&
-           a->counts_waiting != b->counts_waiting)
-    g_set_error (error, BALLAST_ERROR, BALLAST_ERROR_INCOMPARABLE,
-                 _ ("These cannot be compared, since they weigh different things. %s: %s %s: %s"),
-                 name_side (self, first), a->meaning != NULL ? a->meaning : a->label,
-                 name_side (self, second), b->meaning != NULL ? b->meaning : b->label);
-  else
-    return TRUE;
+    return ballast_fail (
+        error, BALLAST_ERROR_INCOMPARABLE,
+        _ ("These cannot be compared: %s sampled the event “%s” and %s “%s”. Record both "
+           "with the same event, or choose it with --event."),
+        name_side (self, first), event_a, name_side (self, second), event_b);
+  if (a->unit != b->unit)
+    return ballast_fail (
+        error, BALLAST_ERROR_INCOMPARABLE,
+        _ ("These cannot be compared: %s measures %s (%s) and %s measures %s (%s). Choose "
+           "a metric that both have."),
+        name_side (self, first), a->name, ballast_unit_get_name (a->unit), name_side (self, second),
+        b->name, ballast_unit_get_name (b->unit));
+  if (!have_events && (!may_count_event (a, event_b) || !may_count_event (b, event_a)))
+    return ballast_fail (error, BALLAST_ERROR_INCOMPARABLE,
+                         _ ("These cannot be compared: %s counts “%s” and %s “%s”."),
+                         name_side (self, first), event_a != NULL ? event_a : a->name,
+                         name_side (self, second), event_b != NULL ? event_b : b->name);
+  if (have_events && ballast_runs_are_of_one_format (self) &&
+      a->counts_waiting != b->counts_waiting)
+    return ballast_fail (
+        error, BALLAST_ERROR_INCOMPARABLE,
+        _ ("These cannot be compared, since they weigh different things. %s: %s %s: %s"),
+        name_side (self, first), a->meaning != NULL ? a->meaning : a->label,
+        name_side (self, second), b->meaning != NULL ? b->meaning : b->label);
 
-  return FALSE;
+  return TRUE;
 }
 
 gboolean

@@ -78,12 +78,6 @@ static const char *const renamed_types[][2] = {
   { "Malloc Realloc", "MALLOC_REALLOC" },
 };
 
-struct _BallastStableNames
-{
-  GRegex *regexes[G_N_ELEMENTS (rules)]; /* compiled when first needed */
-  guint64 hint_marks[G_N_ELEMENTS (rules)];
-};
-
 /* A bit for each character in @text. Digits and most punctuation have their own; letters share. */
 static guint64
 list_marks (const char *text)
@@ -96,24 +90,20 @@ list_marks (const char *text)
   return marks;
 }
 
-BallastStableNames *
-ballast_stable_names_new (void)
+static const guint64 *
+get_hint_marks (void)
 {
-  BallastStableNames *self = g_new0 (BallastStableNames, 1);
+  static guint64 marks[G_N_ELEMENTS (rules)];
+  static gsize once;
 
-  for (guint i = 0; i < G_N_ELEMENTS (rules); i++)
-    self->hint_marks[i] = list_marks (rules[i].hint);
+  if (g_once_init_enter (&once))
+    {
+      for (guint i = 0; i < G_N_ELEMENTS (rules); i++)
+        marks[i] = list_marks (rules[i].hint);
+      g_once_init_leave (&once, 1);
+    }
 
-  return self;
-}
-
-void
-ballast_stable_names_free (BallastStableNames *self)
-{
-  for (guint i = 0; i < G_N_ELEMENTS (rules); i++)
-    g_clear_pointer (&self->regexes[i], g_regex_unref);
-
-  g_free (self);
+  return marks;
 }
 
 static char *
@@ -163,8 +153,10 @@ dup_without_il2cpp_hashes (const char *name)
 }
 
 char *
-ballast_stable_names_dup (BallastStableNames *self, BallastNameKind kind, const char *name)
+ballast_dup_stable_name (BallastNameKind kind, const char *name)
 {
+  static GRegex *regexes[G_N_ELEMENTS (rules)]; /* compiled when first needed */
+  const guint64 *hint_marks = get_hint_marks ();
   g_autofree char *stable = NULL;
   guint64 marks;
 
@@ -183,13 +175,13 @@ ballast_stable_names_dup (BallastStableNames *self, BallastNameKind kind, const 
       const char *text = stable != NULL ? stable : name;
       char *replaced;
 
-      if ((self->hint_marks[i] & ~marks) != 0 || !(rules[i].kinds >> kind & 1) ||
+      if ((hint_marks[i] & ~marks) != 0 || !(rules[i].kinds >> kind & 1) ||
           strstr (text, rules[i].hint) == NULL)
         continue;
 
-      if (self->regexes[i] == NULL)
-        self->regexes[i] = g_regex_new (rules[i].pattern, 0, 0, NULL);
-      replaced = g_regex_replace (self->regexes[i], text, -1, 0, rules[i].replacement, 0, NULL);
+      if (g_once_init_enter (&regexes[i]))
+        g_once_init_leave (&regexes[i], g_regex_new (rules[i].pattern, 0, 0, NULL));
+      replaced = g_regex_replace (regexes[i], text, -1, 0, rules[i].replacement, 0, NULL);
       if (replaced != NULL)
         {
           g_free (stable);

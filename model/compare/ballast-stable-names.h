@@ -16,15 +16,9 @@ typedef enum
   BALLAST_N_NAME_KINDS,
 } BallastNameKind;
 
-/* Takes out of names what differs between builds and runs. For one thread. */
-typedef struct _BallastStableNames BallastStableNames;
-
-BallastStableNames *ballast_stable_names_new (void);
-void ballast_stable_names_free (BallastStableNames *self);
-
-/* NULL when @name is stable as it is. A region that is only an address gives "". */
-char *ballast_stable_names_dup (BallastStableNames *self, BallastNameKind kind, const char *name);
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (BallastStableNames, ballast_stable_names_free)
+/* @name without what differs between builds and runs, or NULL when it is stable as it is. A region
+ * that is only an address gives "".
+ */
+char *ballast_dup_stable_name (BallastNameKind kind, const char *name);
 
 G_END_DECLS

@@ -181,39 +181,35 @@ find_dominators (Search *self)
 }
 
 static gboolean
-store_results (Search *self, BallastObjectId **out_dominators, gint64 **out_retained)
+store_results (Search *self, BallastGraph *graph)
 {
-  const BallastGraph *graph = self->graph;
-  BallastObjectId *dominators;
-  gint64 *retained;
-
   g_clear_pointer (&self->late_holders, g_free);
   g_clear_pointer (&self->late_starts, g_free);
   g_clear_pointer (&self->best, g_free);
   g_clear_pointer (&self->semi, g_free);
   g_clear_pointer (&self->ancestor, g_free);
 
-  retained = *out_retained = ballast_try_new0 (gint64, graph->n_objects);
-  if (retained == NULL)
+  graph->retained = ballast_try_new0 (gint64, graph->n_objects);
+  if (graph->retained == NULL)
     return FALSE;
 
   /* A dominator has a lower number than all that it dominates. */
-  dominators = *out_dominators = g_steal_pointer (&self->vertex_of);
-  dominators[BALLAST_OBJECT_ROOT] = BALLAST_OBJECT_ROOT;
+  graph->dominators = g_steal_pointer (&self->vertex_of);
+  graph->dominators[BALLAST_OBJECT_ROOT] = BALLAST_OBJECT_ROOT;
   for (guint32 vertex = graph->n_objects - 1; vertex > 0; vertex--)
     {
       BallastObjectId object = self->object_of[vertex];
 
-      dominators[object] = self->object_of[self->dominator[vertex]];
-      retained[object] += graph->objects[object].size;
-      retained[dominators[object]] += retained[object];
+      graph->dominators[object] = self->object_of[self->dominator[vertex]];
+      graph->retained[object] += graph->objects[object].size;
+      graph->retained[graph->dominators[object]] += graph->retained[object];
     }
 
   return TRUE;
 }
 
 gboolean
-ballast_find_dominators (const BallastGraph *graph, BallastObjectId **dominators, gint64 **retained)
+ballast_graph_find_dominators (BallastGraph *graph)
 {
   g_auto (Search) search = {
     .graph = graph,
@@ -237,5 +233,5 @@ ballast_find_dominators (const BallastGraph *graph, BallastObjectId **dominators
     return FALSE;
 
   find_dominators (&search);
-  return store_results (&search, dominators, retained);
+  return store_results (&search, graph);
 }

@@ -4,9 +4,7 @@
 
 G_BEGIN_DECLS
 
-/* By object: its immediate dominator, and the bytes that it retains. FALSE when out of memory. */
-gboolean ballast_find_dominators (const BallastGraph *graph,
-                                  BallastObjectId **dominators,
-                                  gint64 **retained);
+/* Sets its dominators and retained sizes. FALSE when out of memory. */
+gboolean ballast_graph_find_dominators (BallastGraph *graph);
 
 G_END_DECLS

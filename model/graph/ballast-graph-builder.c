@@ -10,9 +10,8 @@
 struct _BallastGraphBuilder
 {
   BallastBuilder *builder;
-  BallastIdStyle id_style;
+  BallastGraph *graph; /* it gets its arrays at the finish */
   BALLAST_ARRAY (BallastObject) objects;
-  BallastCodeNames code_names;
 
   /* Each use of the index is a cache miss. But ids mostly rise, so a new one is known by being
    * the highest, and holders were mostly named just before. The index catches up when needed.
@@ -47,7 +46,8 @@ ballast_graph_builder_new (BallastBuilder *builder, BallastIdStyle style)
   BallastGraphBuilder *self = g_new0 (BallastGraphBuilder, 1);
 
   self->builder = builder;
-  self->id_style = style;
+  self->graph = g_object_new (BALLAST_TYPE_GRAPH, NULL);
+  self->graph->id_style = style;
   if (!ballast_array_append (&self->objects, make_synthetic (builder, "(roots)", 0)))
     g_error ("No memory for an empty graph");
 
@@ -62,14 +62,14 @@ ballast_graph_builder_free (BallastGraphBuilder *self)
   g_free (self->edges.items);
   g_free (self->holders.items);
   g_free (self->starts);
-  g_free (self->code_names.names);
+  g_clear_object (&self->graph);
   g_free (self);
 }
 
 void
 ballast_graph_builder_set_id_style (BallastGraphBuilder *self, BallastIdStyle style)
 {
-  self->id_style = style;
+  self->graph->id_style = style;
 }
 
 BallastObjectId
@@ -184,7 +184,7 @@ ballast_graph_builder_take_edges (BallastGraphBuilder *self,
 void
 ballast_graph_builder_take_code_names (BallastGraphBuilder *self, BallastCodeNames names)
 {
-  self->code_names = names;
+  self->graph->code_names = names;
 }
 
 /* If the sum of all fits, so does every usage and retained size. */
@@ -349,8 +349,6 @@ add_unrooted (BallastGraphBuilder *self)
 void
 ballast_graph_builder_finish (BallastGraphBuilder *self)
 {
-  BallastGraph *graph;
-
   ballast_index_clear (&self->index);
   check_sizes (self);
   if (ballast_builder_has_failed (self->builder))
@@ -364,13 +362,9 @@ ballast_graph_builder_finish (BallastGraphBuilder *self)
       return;
     }
 
-  graph = g_object_new (BALLAST_TYPE_GRAPH, NULL);
-  graph->id_style = self->id_style;
-  graph->n_objects = self->objects.len;
-  graph->objects = g_steal_pointer (&self->objects.items);
-  graph->held.starts = g_steal_pointer (&self->starts);
-  graph->held.edges = g_steal_pointer (&self->edges.items);
-  graph->code_names = self->code_names;
-  self->code_names.names = NULL;
-  ballast_builder_take_graph (self->builder, graph);
+  self->graph->n_objects = self->objects.len;
+  self->graph->objects = g_steal_pointer (&self->objects.items);
+  self->graph->held.starts = g_steal_pointer (&self->starts);
+  self->graph->held.edges = g_steal_pointer (&self->edges.items);
+  ballast_builder_take_graph (self->builder, g_steal_pointer (&self->graph));
 }

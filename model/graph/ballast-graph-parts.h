@@ -100,7 +100,7 @@ struct _BallastGraph
   BallastIdStyle id_style;
   BallastCodeNames code_names;
 
-  /* The rest is for ballast-graph.c. Each part has a lock, so a slow one keeps no other waiting. */
+  /* The rest is private. Each part has a lock, so that a slow one keeps no other waiting. */
   GMutex locks[BALLAST_GRAPH_N_PARTS];
   gint is_prepared[BALLAST_GRAPH_N_PARTS];
   BallastAdjacency holders;
@@ -108,6 +108,7 @@ struct _BallastGraph
   BallastObjectId *dominators;
   gint64 *retained;
   BallastUsage *usage;
+  guint8 *label_kinds;
 };
 
 /* The middle of a counting sort: turns @n counts into the ends of their runs, and sets

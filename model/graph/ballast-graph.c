@@ -26,6 +26,7 @@ ballast_graph_finalize (GObject *object)
   g_free (self->nearest_holders);
   g_free (self->dominators);
   g_free (self->retained);
+  g_free (self->label_kinds);
   g_clear_pointer (&self->usage, ballast_usage_free);
 
   G_OBJECT_CLASS (ballast_graph_parent_class)->finalize (object);
@@ -115,27 +116,14 @@ find_nearest_holders (BallastGraph *self)
   return TRUE;
 }
 
-static gboolean
-find_dominators (BallastGraph *self)
-{
-  return ballast_find_dominators (self, &self->dominators, &self->retained);
-}
-
-static gboolean
-plan_usage (BallastGraph *self)
-{
-  self->usage = ballast_usage_new (self);
-  return self->usage != NULL;
-}
-
 gboolean
 ballast_graph_prepare (BallastGraph *self, BallastGraphPart part, GError **error)
 {
   static gboolean (*const work_out[]) (BallastGraph *) = {
     [BALLAST_GRAPH_HOLDERS] = find_holders,
     [BALLAST_GRAPH_PATHS] = find_nearest_holders,
-    [BALLAST_GRAPH_DOMINATORS] = find_dominators,
-    [BALLAST_GRAPH_USAGE] = plan_usage,
+    [BALLAST_GRAPH_DOMINATORS] = ballast_graph_find_dominators,
+    [BALLAST_GRAPH_USAGE] = ballast_graph_plan_usage,
   };
   gboolean is_prepared;
 
@@ -148,9 +136,9 @@ ballast_graph_prepare (BallastGraph *self, BallastGraphPart part, GError **error
   g_mutex_unlock (&self->locks[part]);
 
   if (!is_prepared)
-    g_set_error_literal (error, BALLAST_ERROR, BALLAST_ERROR_LIMIT,
-                         _ ("There is not enough memory to follow the references of this capture. "
-                            "Close other captures, or record a smaller one."));
+    ballast_fail (error, BALLAST_ERROR_LIMIT,
+                  _ ("There is not enough memory to follow the references of this capture. "
+                     "Close other captures, or record a smaller one."));
   return is_prepared;
 }
 

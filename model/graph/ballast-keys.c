@@ -217,22 +217,14 @@ gboolean
 ballast_capture_is_key (BallastCapture *capture, BallastStringId label)
 {
   static const char *const only_fields[] = { "leaks", "memgraph", NULL };
-  GObject *graph = G_OBJECT (ballast_capture_get_graph (capture));
-  guint8 *kinds = g_object_get_data (graph, "ballast-label-kinds");
+  BallastGraph *graph = ballast_capture_get_graph (capture);
 
   /* Apple's tools label a reference by its field or offset, and quote any contents. */
-  if (kinds == NULL && g_strv_contains (only_fields, ballast_capture_get_format (capture)))
+  if (g_strv_contains (only_fields, ballast_capture_get_format (capture)))
     return strchr (ballast_capture_get_string (capture, label), '"') != NULL;
 
-  if (kinds == NULL)
-    {
-      kinds = dup_kinds (capture, BALLAST_GRAPH (graph));
-      if (!g_object_replace_data (graph, "ballast-label-kinds", NULL, kinds, g_free, NULL))
-        {
-          g_free (kinds);
-          kinds = g_object_get_data (graph, "ballast-label-kinds");
-        }
-    }
+  if (g_once_init_enter (&graph->label_kinds))
+    g_once_init_leave (&graph->label_kinds, dup_kinds (capture, graph));
 
-  return kinds[label] == LABEL_KEY;
+  return graph->label_kinds[label] == LABEL_KEY;
 }

@@ -300,8 +300,8 @@ sweep_one (BallastUsage *self)
   return TRUE;
 }
 
-BallastUsage *
-ballast_usage_new (const BallastGraph *graph)
+gboolean
+ballast_graph_plan_usage (BallastGraph *graph)
 {
   BallastUsage *self = g_new0 (BallastUsage, 1);
 
@@ -313,11 +313,13 @@ ballast_usage_new (const BallastGraph *graph)
   if (self->n_inherited == NULL)
     {
       ballast_usage_free (self);
-      return NULL;
+      return FALSE;
     }
 
   link_sets (self);
-  return self;
+  graph->usage = self;
+
+  return TRUE;
 }
 
 void

@@ -4,8 +4,8 @@
 
 G_BEGIN_DECLS
 
-/* NULL when out of memory. One thread at a time may use it. */
-BallastUsage *ballast_usage_new (const BallastGraph *graph);
+/* Sets its usage, which one thread at a time may use. FALSE when out of memory. */
+gboolean ballast_graph_plan_usage (BallastGraph *graph);
 void ballast_usage_free (BallastUsage *self);
 gint64 ballast_usage_get (BallastUsage *self, BallastObjectId object);
 

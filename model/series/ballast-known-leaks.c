@@ -83,11 +83,10 @@ dup_contents (GFile *file, GError **error)
     return NULL;
 
   if (len > MAX_FILE_SIZE)
-    g_set_error_literal (error, BALLAST_ERROR, BALLAST_ERROR_LIMIT,
-                         _ ("A suppression file can be at most 1 MiB."));
+    ballast_fail (error, BALLAST_ERROR_LIMIT, _ ("A suppression file can be at most 1 MiB."));
   else if (!g_utf8_validate_len (contents, len, NULL))
-    g_set_error_literal (error, BALLAST_ERROR, BALLAST_ERROR_MALFORMED,
-                         _ ("Expected a suppression file, which is text in UTF-8."));
+    ballast_fail (error, BALLAST_ERROR_MALFORMED,
+                  _ ("Expected a suppression file, which is text in UTF-8."));
   else
     return g_steal_pointer (&contents);
 
@@ -116,11 +115,9 @@ ballast_known_leaks_read (BallastKnownLeaks *self, GFile *file, GError **error)
       entry = parse_entry (text);
       g_ptr_array_add (entries, entry);
       if (entry->reason[0] == '\0')
-        {
-          g_set_error (error, BALLAST_ERROR, BALLAST_ERROR_MALFORMED,
-                       _ ("Line %u: expected a name, then “ # ” and why it is accepted."), i + 1);
-          return FALSE;
-        }
+        return ballast_fail (error, BALLAST_ERROR_MALFORMED,
+                             _ ("Line %u: expected a name, then “ # ” and why it is accepted."),
+                             i + 1);
     }
 
   g_ptr_array_extend_and_steal (self, g_steal_pointer (&entries));

@@ -15,9 +15,8 @@ compare_sites (gconstpointer a, gconstpointer b)
 {
   const Site *first = a, *second = b;
 
-  return first->is_slight != second->is_slight
-             ? first->is_slight - second->is_slight
-             : (first->growth < second->growth) - (first->growth > second->growth);
+  return first->is_slight != second->is_slight ? first->is_slight - second->is_slight
+                                               : BALLAST_COMPARE (second->growth, first->growth);
 }
 
 /* Whether each name is a suspect by itself. */

@@ -46,8 +46,8 @@ compare_charges (gconstpointer a, gconstpointer b)
 {
   const BallastCharge *first = a, *second = b;
 
-  return first->name != second->name ? (first->name > second->name) - (first->name < second->name)
-                                     : (first->site > second->site) - (first->site < second->site);
+  return first->name != second->name ? BALLAST_COMPARE (first->name, second->name)
+                                     : BALLAST_COMPARE (first->site, second->site);
 }
 
 static void

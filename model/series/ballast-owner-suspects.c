@@ -9,10 +9,9 @@ static int
 compare_ids (gconstpointer a, gconstpointer b, gpointer data)
 {
   const BallastObject *objects = data;
-  guint64 first = objects[*(const BallastObjectId *) a].id;
-  guint64 second = objects[*(const BallastObjectId *) b].id;
 
-  return (first > second) - (first < second);
+  return ballast_compare_keys (&objects[*(const BallastObjectId *) a].id,
+                               &objects[*(const BallastObjectId *) b].id);
 }
 
 /* One that is most of the growth by itself, or else a middling one of the newest: the very

@@ -30,13 +30,13 @@ typedef struct
 {
   BallastSeries *series;
   BallastSites *sites;
+  BallastCapture *last;
+  GPtrArray *entries;
+  gint64 *values;  /* to work in */
+  GArray *charges; /* which the entries' accounts point into */
   double least;
   double period; /* the bytes that a sample stands for, or 0 */
-  GPtrArray *entries;
-  gint64 *values; /* to work in */
-  const gint64 *remainder;
-  BallastCapture *last;
-  double creep; /* the share of its size by which a name may grow by itself */
+  double creep;  /* the share of its size by which a name may grow by itself */
 } BallastRanker;
 
 static inline const char *
@@ -62,23 +62,26 @@ ballast_entry_get_leader (const BallastEntry *entry)
   return (BallastEntry *) entry;
 }
 
+/* The rule for @values, as if they were @entry's. That may be NULL, for a name of their own. */
+BallastJudgement
+ballast_ranker_judge (const BallastRanker *self, const BallastEntry *entry, const gint64 *values);
+/* Whether that makes a suspect among the other entries, which are in the order of their falls. */
+gboolean ballast_ranker_weigh (const BallastRanker *self,
+                               const BallastEntry *entry,
+                               BallastJudgement *judgement);
+
 /* The steps of ballast_series_rank(). */
+
+/* Sets all from the charges on, and adds a judged entry for each name. */
+void ballast_ranker_add_entries (BallastRanker *self, const BallastOwnCode *own_code);
 
 /* Clears the growing entries that look like a leak by themselves, but not beside the others:
  * the table of a cache that is full, and the result of a batch job.
  */
 void ballast_clear_by_company (BallastRanker *self);
 
-/* Whether the rule would suspect @entry if it had @values, which end @added above its own.
- * @entry is NULL for a name that the series does not have.
- */
-typedef gboolean (*BallastSuspicion) (const BallastRanker *ranker,
-                                      const BallastEntry *entry,
-                                      const gint64 *values,
-                                      gint64 added);
-
 /* Sets the slowest leaks of the series, by planting ever faster ones until they are suspected. */
-void ballast_find_slowest_leaks (BallastRanker *self, BallastSuspicion is_suspected);
+void ballast_find_slowest_leaks (BallastRanker *self);
 
 /* Gives @entry the object that its path leads to, of its @objects in the last capture. */
 void ballast_entry_choose_object (const BallastRanker *self, BallastEntry *entry, GArray *objects);

@@ -64,9 +64,9 @@ ballast_series_builder_free (BallastSeriesBuilder *self)
 void
 ballast_refuse_cpu_series (GError **error)
 {
-  g_set_error_literal (error, BALLAST_ERROR, BALLAST_ERROR_INCOMPARABLE,
-                       _ ("This measures CPU time or events, and leaks show only in captures of "
-                          "memory. Compare two of them instead."));
+  ballast_fail (error, BALLAST_ERROR_INCOMPARABLE,
+                _ ("This measures CPU time or events, and leaks show only in captures of "
+                   "memory. Compare two of them instead."));
 }
 
 static guint
@@ -92,14 +92,15 @@ choose_later_metric (const BallastSeriesBuilder *self, BallastCapture *capture, 
   guint metric = ballast_capture_find_metric (capture, self->series->metric.name);
 
   if (!g_str_equal (ballast_capture_get_format (capture), format))
-    g_set_error (error, BALLAST_ERROR, BALLAST_ERROR_INCOMPARABLE,
-                 _ ("A series is captures of one kind, but this is %s and those before it are %s."),
-                 ballast_capture_get_format (capture), format);
+    ballast_fail (
+        error, BALLAST_ERROR_INCOMPARABLE,
+        _ ("A series is captures of one kind, but this is %s and those before it are %s."),
+        ballast_capture_get_format (capture), format);
   else if (metric == BALLAST_NONE ||
            ballast_capture_get_metric (capture, metric)->unit != self->series->metric.unit)
-    g_set_error (error, BALLAST_ERROR, BALLAST_ERROR_INCOMPARABLE,
-                 _ ("This lacks the metric “%s” of the captures before it."),
-                 self->series->metric.name);
+    ballast_fail (error, BALLAST_ERROR_INCOMPARABLE,
+                  _ ("This lacks the metric “%s” of the captures before it."),
+                  self->series->metric.name);
   else
     return metric;
 
@@ -184,10 +185,10 @@ ballast_series_builder_finish (BallastSeriesBuilder *self, GError **error)
 
   if (self->totals->len < BALLAST_MIN_SERIES)
     {
-      g_set_error (error, BALLAST_ERROR, BALLAST_ERROR_OPTION,
-                   _ ("It takes at least %d captures of one process, in order, to tell a leak "
-                      "from a warm-up. Two can be compared, with “ballast diff”."),
-                   BALLAST_MIN_SERIES);
+      ballast_fail (error, BALLAST_ERROR_OPTION,
+                    _ ("It takes at least %d captures of one process, in order, to tell a leak "
+                       "from a warm-up. Two can be compared, with “ballast diff”."),
+                    BALLAST_MIN_SERIES);
       return NULL;
     }
 

@@ -93,10 +93,8 @@ compare_charges (gconstpointer a, gconstpointer b)
 {
   const BallastCharge *first = a, *second = b;
 
-  if (first->name != second->name)
-    return first->name < second->name ? -1 : 1;
-
-  return (first->caller > second->caller) - (first->caller < second->caller);
+  return first->name != second->name ? BALLAST_COMPARE (first->name, second->name)
+                                     : BALLAST_COMPARE (first->caller, second->caller);
 }
 
 /* As an allocation site, all of a library's code at addresses of the process is one. */

@@ -63,8 +63,7 @@ get_name (const Merger *self, guint32 site)
 static int
 compare_leads (gconstpointer a, gconstpointer b)
 {
-  return (((const Lead *) a)->growth < ((const Lead *) b)->growth) -
-         (((const Lead *) a)->growth > ((const Lead *) b)->growth);
+  return BALLAST_COMPARE (((const Lead *) b)->growth, ((const Lead *) a)->growth);
 }
 
 static void

@@ -87,9 +87,8 @@ check_magnitude (BallastCapture *capture, guint metric, double factor, GError **
       MAX_MAGNITUDE)
     return TRUE;
 
-  g_set_error_literal (error, BALLAST_ERROR, BALLAST_ERROR_LIMIT,
+  return ballast_fail (error, BALLAST_ERROR_LIMIT,
                        _ ("Its figures are too large for a series, which takes up to 10^18."));
-  return FALSE;
 }
 
 gboolean

@@ -5,7 +5,6 @@ ballast_sites_new (void)
 {
   BallastSites *self = g_new0 (BallastSites, 1);
 
-  self->rules = ballast_stable_names_new ();
   self->names = ballast_strings_new ();
   self->spellings = ballast_strings_new ();
   self->name_of_spelling =
@@ -33,23 +32,11 @@ ballast_sites_free (BallastSites *self)
   g_free (self->placed);
   g_array_unref (self->paced);
   g_clear_pointer (&self->left, g_array_unref);
-  ballast_stable_names_free (self->rules);
   ballast_strings_unref (self->names);
   ballast_strings_unref (self->spellings);
   g_array_unref (self->name_of_spelling);
   g_array_unref (self->spelling_of_name);
   g_free (self);
-}
-
-static BallastStringId
-intern (BallastStrings *strings, const char *text)
-{
-  BallastStringId id = ballast_strings_intern_raw (strings, ballast_span (text));
-
-  if (id == BALLAST_NONE)
-    g_error ("No memory for the names of a series");
-
-  return id;
 }
 
 BallastStringId
@@ -58,17 +45,17 @@ ballast_sites_intern (BallastSites *self,
                       const char *spelling,
                       gboolean is_unnamed)
 {
-  BallastStringId id = intern (self->spellings, spelling), name;
+  BallastStringId id = ballast_strings_add_key (self->spellings, spelling), name;
   BallastSpelling *spelled;
 
   if (id == self->name_of_spelling->len)
     {
       /* Between builds an address means nothing, but within a process it is all the name there is.
        */
-      g_autofree char *stable =
-          is_unnamed ? NULL : ballast_stable_names_dup (self->rules, kind, spelling);
+      g_autofree char *stable = is_unnamed ? NULL : ballast_dup_stable_name (kind, spelling);
 
-      name = intern (self->names, stable == NULL || stable[0] == '\0' ? spelling : stable);
+      name = ballast_strings_add_key (self->names,
+                                      stable == NULL || stable[0] == '\0' ? spelling : stable);
       g_array_append_val (self->name_of_spelling, name);
       g_array_set_size (self->spelling_of_name, ballast_strings_get_n (self->names));
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/base/ballast-sort.h"
 #include "model/compare/ballast-stable-names.h"
 #include "model/series/ballast-history.h"
 #include "model/series/ballast-leak-rule.h"
@@ -25,7 +26,6 @@ typedef struct
   GArray *references; /* likewise, of the references that they hold */
   guint32 *placed;    /* in graphs: the site of each object of the last capture */
 
-  BallastStableNames *rules;
   BallastStrings *names;     /* stable, which the tree's labels refer to */
   BallastStrings *spellings; /* as captures have them */
   GArray *name_of_spelling;  /* of BallastStringId */

@@ -19,17 +19,27 @@ get_next_rate (gint64 rate)
   return (rate & (rate - 1)) == 0 ? rate + MAX (rate / 2, 1) : rate / 3 * 4;
 }
 
+/* Whether a leak of @rate in @entry, which may be NULL, would be suspected. Beside a batch job's
+ * result it shows once it is the larger part.
+ */
 static gboolean
-shows (BallastRanker *self, BallastSuspicion is_suspected, const BallastEntry *entry, gint64 rate)
+shows (BallastRanker *self, const BallastEntry *entry, gint64 rate)
 {
   guint n_points = self->series->n_points;
+  BallastShape shape = entry != NULL ? entry->judgement.shape : BALLAST_SHAPE_CONSTANT;
+  BallastJudgement judgement;
 
-  if (entry != NULL)
-    ballast_account_get_values (entry->account, self->sites, self->values);
+  ballast_account_get_values (entry != NULL ? entry->account : (BallastAccount){ 0 }, self->sites,
+                              self->values);
   for (guint i = 0; i < n_points; i++)
-    self->values[i] = (entry != NULL ? self->values[i] : 0) + rate * i;
+    self->values[i] += rate * i;
 
-  return is_suspected (self, entry, self->values, rate * (n_points - 1));
+  judgement = ballast_ranker_judge (self, entry, self->values);
+  if (shape == BALLAST_SHAPE_RESULT ? rate * (n_points - 1) < entry->growth
+                                    : shape == BALLAST_SHAPE_INDEX && judgement.has_doubled)
+    return FALSE;
+
+  return ballast_ranker_weigh (self, entry, &judgement);
 }
 
 /* The fastest leak that can be planted without overflow. */
@@ -41,15 +51,12 @@ get_room (const BallastRanker *self, const BallastEntry *entry)
 
 /* From @rate on. 0 if there is none that the figures have room for. */
 static gint64
-find_rate (BallastRanker *self,
-           BallastSuspicion is_suspected,
-           const BallastEntry *entry,
-           gint64 rate)
+find_rate (BallastRanker *self, const BallastEntry *entry, gint64 rate)
 {
   guint n_shown = 0;
 
   for (gint64 tried = rate; tried <= get_room (self, entry); tried = get_next_rate (tried))
-    if (!shows (self, is_suspected, entry, tried))
+    if (!shows (self, entry, tried))
       {
         n_shown = 0;
         rate = get_next_rate (tried);
@@ -88,10 +95,10 @@ could_hide (const BallastRanker *self, const BallastEntry *entry, gint64 rate)
 }
 
 void
-ballast_find_slowest_leaks (BallastRanker *self, BallastSuspicion is_suspected)
+ballast_find_slowest_leaks (BallastRanker *self)
 {
   BallastSeries *series = self->series;
-  gint64 alone = find_rate (self, is_suspected, NULL, get_least_rate (self));
+  gint64 alone = find_rate (self, NULL, get_least_rate (self));
   gint64 rate = alone;
   guint n = self->entries->len;
 
@@ -101,9 +108,9 @@ ballast_find_slowest_leaks (BallastRanker *self, BallastSuspicion is_suspected)
       const BallastEntry *entry = self->entries->pdata[i];
 
       if (could_hide (self, entry, rate) &&
-          (rate > get_room (self, entry) || !shows (self, is_suspected, entry, rate)))
+          (rate > get_room (self, entry) || !shows (self, entry, rate)))
         {
-          rate = find_rate (self, is_suspected, entry, rate);
+          rate = find_rate (self, entry, rate);
           n_shown = 0;
         }
     }

@@ -4,99 +4,15 @@
 
 #include <math.h>
 
-#include "model/code/ballast-code-signs.h"
 #include "model/compare/ballast-explanation.h"
-#include "model/series/ballast-owner-blame.h"
 #include "model/series/ballast-ranker.h"
-#include "model/series/ballast-remainder.h"
-#include "model/series/ballast-ranker-judging.h"
-#include "model/series/ballast-site-owners.h"
 
 #define MAX_SUSPECTS 1000
 #define MAX_CLEARED 6
 #define MAX_SUSPECTS_IN_BANDS 3
 
-/* The least growth that counts. A runtime's compiled code and shapes creep by themselves. */
-#define LEAST_BYTES 1024
-#define LEAST_COUNT 4
-#define LEAST_SAMPLES 3
-#define RUNTIME_CREEP 32
-
-/* A full heap still touches a few new pages, as its blocks move about. */
-#define PAGE_CREEP 0.01
-
-/* Another name is a rival if it once fell by this share of a suspect's rate. */
-#define RIVAL 0.5
-
 /* What is not worth clearing, as a share of the largest total. */
 #define TRIFLE 0.005
-
-static double
-get_period (const BallastMetric *metric, BallastCapture *capture)
-{
-  gint64 period = ballast_capture_get_origin (capture)->byte_period;
-
-  return metric->unit == BALLAST_UNIT_BYTES && period > 1
-             ? (double) period * pow (10, metric->decimals)
-             : 0;
-}
-
-static double
-get_least_growth (const BallastMetric *metric, double period)
-{
-  double least = metric->unit == BALLAST_UNIT_BYTES ? LEAST_BYTES : LEAST_COUNT;
-
-  return MAX (least * pow (10, metric->decimals), period * LEAST_SAMPLES);
-}
-
-/* Whether the teardown freed most of what it had gained. */
-static gboolean
-is_freed_at_exit (const BallastSites *sites, const BallastEntry *entry, gint64 start)
-{
-  gint64 left = 0;
-
-  if (sites->left == NULL)
-    return FALSE;
-
-  for (guint i = 0; i < entry->account.n_charges; i++)
-    left += g_array_index (sites->left, gint64, entry->account.charges[i].site);
-
-  return left - start < entry->growth / 2;
-}
-
-/* @entry may be NULL. */
-static BallastJudgement
-judge_values (const BallastRanker *self, const BallastEntry *entry, const gint64 *values)
-{
-  guint n_points = self->series->n_points;
-  gboolean creeps = entry != NULL && self->sites->are_owners &&
-                    ballast_is_runtime_class (ballast_entry_get_name (self, entry));
-  double least = MAX (self->least * (creeps ? RUNTIME_CREEP * (n_points - 1.0) : 1),
-                      self->creep * (double) values[n_points - 1]);
-  BallastJudgement judgement = ballast_sites_judge (self->sites, values, least);
-
-  ballast_judgement_allow_for_sampling (&judgement, values, n_points, self->period);
-  return judgement;
-}
-
-static void
-judge (BallastRanker *self, BallastAccount account)
-{
-  guint n_points = self->series->n_points;
-  BallastEntry *entry = g_new0 (BallastEntry, 1);
-
-  entry->account = account;
-  ballast_account_get_values (account, self->sites, self->values);
-  entry->growth = self->values[n_points - 1] - self->values[0];
-  entry->is_freed_at_exit = is_freed_at_exit (self->sites, entry, self->values[0]);
-  for (guint i = 0; i < n_points; i++)
-    entry->peak = MAX (entry->peak, self->values[i]);
-
-  entry->first_listed = ballast_remainder_fill_in (self->remainder, self->values, n_points);
-  entry->judgement = judge_values (self, entry, self->values);
-  entry->rank = entry->judgement.rate;
-  g_ptr_array_add (self->entries, entry);
-}
 
 static const BallastEntry *
 get_entry (gconstpointer item)
@@ -105,16 +21,10 @@ get_entry (gconstpointer item)
 }
 
 static int
-compare_descending (double a, double b)
-{
-  return (a < b) - (a > b);
-}
-
-static int
 compare_falls (gconstpointer a, gconstpointer b)
 {
-  return compare_descending (get_entry (a)->judgement.largest_fall,
-                             get_entry (b)->judgement.largest_fall);
+  return BALLAST_COMPARE (get_entry (b)->judgement.largest_fall,
+                          get_entry (a)->judgement.largest_fall);
 }
 
 static int
@@ -123,14 +33,14 @@ compare_suspects (gconstpointer a, gconstpointer b)
   const BallastEntry *first = get_entry (a), *second = get_entry (b);
 
   return first->judgement.confidence != second->judgement.confidence
-             ? compare_descending (first->judgement.confidence, second->judgement.confidence)
-             : compare_descending (first->rank, second->rank);
+             ? BALLAST_COMPARE (second->judgement.confidence, first->judgement.confidence)
+             : BALLAST_COMPARE (second->rank, first->rank);
 }
 
 static int
 compare_peaks (gconstpointer a, gconstpointer b)
 {
-  return compare_descending ((double) get_entry (a)->peak, (double) get_entry (b)->peak);
+  return BALLAST_COMPARE (get_entry (b)->peak, get_entry (a)->peak);
 }
 
 /* What grew is asked about sooner than what is only large. */
@@ -139,41 +49,8 @@ compare_prominence (gconstpointer a, gconstpointer b)
 {
   const BallastEntry *first = get_entry (a), *second = get_entry (b);
 
-  return compare_descending ((double) first->peak + 4.0 * (double) MAX (first->growth, 0),
-                             (double) second->peak + 4.0 * (double) MAX (second->growth, 0));
-}
-
-/* The entries are in the order of their falls. */
-static guint
-count_rivals (const BallastRanker *self, const BallastEntry *entry, double rate)
-{
-  double fall = rate * RIVAL;
-  guint low = 0, high = self->entries->len;
-
-  while (low < high)
-    if (((BallastEntry *) self->entries->pdata[(low + high) / 2])->judgement.largest_fall >= fall)
-      low = (low + high) / 2 + 1;
-    else
-      high = (low + high) / 2;
-
-  return low - (entry != NULL && entry->judgement.largest_fall >= fall);
-}
-
-/* A leak shows beside a batch job's result once it is the larger part. */
-static gboolean
-would_suspect (const BallastRanker *self,
-               const BallastEntry *entry,
-               const gint64 *values,
-               gint64 added)
-{
-  BallastJudgement judgement = judge_values (self, entry, values);
-  BallastShape shape = entry != NULL ? entry->judgement.shape : BALLAST_SHAPE_CONSTANT;
-
-  if (shape == BALLAST_SHAPE_RESULT ? added < entry->growth
-                                    : shape == BALLAST_SHAPE_INDEX && judgement.has_doubled)
-    return FALSE;
-
-  return ballast_judgement_weigh (&judgement, count_rivals (self, entry, judgement.rate));
+  return BALLAST_COMPARE ((double) second->peak + 4.0 * (double) MAX (second->growth, 0),
+                          (double) first->peak + 4.0 * (double) MAX (first->growth, 0));
 }
 
 /* Finds where a suspect grew, by the later part of the series, as it was judged. */
@@ -240,8 +117,7 @@ list_suspects (BallastRanker *self)
     {
       BallastEntry *entry = self->entries->pdata[i];
 
-      entry->is_suspect = ballast_judgement_weigh (
-          &entry->judgement, count_rivals (self, entry, entry->judgement.rate));
+      entry->is_suspect = ballast_ranker_weigh (self, entry, &entry->judgement);
       if (entry->is_freed_at_exit)
         entry->judgement.confidence = BALLAST_CONFIDENCE_POSSIBLE;
       if (entry->is_suspect)
@@ -249,7 +125,7 @@ list_suspects (BallastRanker *self)
     }
 
   note_undecided (self);
-  ballast_find_slowest_leaks (self, would_suspect);
+  ballast_find_slowest_leaks (self);
   g_ptr_array_sort (suspects, compare_suspects);
   if (suspects->len > MAX_SUSPECTS)
     {
@@ -403,23 +279,10 @@ ballast_series_rank (BallastSeries *self,
 {
   g_autofree gint64 *values = g_new (gint64, self->n_points);
   g_autoptr (GPtrArray) entries = g_ptr_array_new_with_free_func (g_free);
-  double period = get_period (&self->metric, last);
-  BallastRanker ranker = { self,   sites,   get_least_growth (&self->metric, period),
-                           period, entries, values };
-  g_autoptr (GArray) charges = sites->are_owners
-                                   ? ballast_sites_blame_owners (sites, ranker.least)
-                                   : ballast_sites_assign_blame (sites, own_code, ranker.least);
-  g_autofree gint64 *remainder = ballast_remainder_new (sites, charges);
+  BallastRanker ranker = { self, sites, last, entries, values };
   g_autoptr (GPtrArray) suspects = NULL;
-  guint n_regions;
 
-  ranker.remainder = remainder;
-  ranker.last = last;
-  ballast_capture_get_regions (last, &n_regions);
-  ranker.creep = n_regions > 0 && !self->is_of_stacks && !sites->are_owners ? PAGE_CREEP : 0;
-  for (BallastAccount account = { 0 }; ballast_account_next (&account, charges);)
-    judge (&ranker, account);
-
+  ballast_ranker_add_entries (&ranker, own_code);
   ballast_clear_by_company (&ranker);
   suspects = list_suspects (&ranker);
   if (sites->are_owners && suspects->len > 0)
@@ -434,4 +297,5 @@ ballast_series_rank (BallastSeries *self,
     ballast_list_merged (&ranker, suspects);
   add_cleared (&ranker);
   add_bands (&ranker, suspects);
+  g_array_unref (ranker.charges);
 }

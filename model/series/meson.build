@@ -11,7 +11,6 @@ model_sources += files(
   'ballast-owner-blame.c',
   'ballast-owner-path.c',
   'ballast-owner-suspects.c',
-  'ballast-remainder.c',
   'ballast-ranker-judging.c',
   'ballast-series-builder.c',
   'ballast-series.c',

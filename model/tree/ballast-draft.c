@@ -109,29 +109,13 @@ ballast_draft_intern (BallastDraft *self, guint32 parent, BallastLabel label)
   return node;
 }
 
-/* Every node but the root, by ascending parent. */
-static guint32 *
-list_by_parent (const BallastDraft *self)
-{
-  g_autofree guint32 *starts = g_new0 (guint32, self->n_nodes + 1);
-  guint32 *order = g_new0 (guint32, self->n_nodes);
-
-  for (guint32 node = 1; node < self->n_nodes; node++)
-    starts[self->nodes[node].parent + 1]++;
-  for (guint32 node = 0; node < self->n_nodes; node++)
-    starts[node + 1] += starts[node];
-  for (guint32 node = 1; node < self->n_nodes; node++)
-    order[starts[self->nodes[node].parent]++] = node;
-
-  return order;
-}
-
 /* Each draft node's place in preorder. @sizes gets the size of its subtree. */
 static guint32 *
 place_nodes (const BallastDraft *self, const gint64 *usages, guint32 *sizes)
 {
   guint32 n = self->n_nodes;
-  g_autofree guint32 *order = list_by_parent (self);
+  g_autofree guint32 *order =
+      ballast_list_by_group (&self->nodes->parent, sizeof *self->nodes, n, n);
   g_autofree gint64 *totals = g_new (gint64, n);
   guint32 *places = g_new0 (guint32, n);
 
@@ -147,11 +131,11 @@ place_nodes (const BallastDraft *self, const gint64 *usages, guint32 *sizes)
         totals[self->nodes[node].parent] += totals[node];
     }
 
-  for (guint32 first = 0, last = 0; first < n - 1; first = last)
+  for (guint32 first = 1, last = 1; first < n; first = last)
     {
       guint32 parent = self->nodes[order[first]].parent, place = places[parent] + 1;
 
-      while (last < n - 1 && self->nodes[order[last]].parent == parent)
+      while (last < n && self->nodes[order[last]].parent == parent)
         last++;
 
       if (last - first > 1)

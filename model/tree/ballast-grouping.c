@@ -1,5 +1,7 @@
 #include "model/tree/ballast-grouping.h"
 
+#include "model/base/ballast-sort.h"
+
 #include <math.h>
 
 typedef struct
@@ -99,30 +101,14 @@ descend_level (Grouper *self, const BallastLevels *levels, guint depth)
     }
 }
 
-/* The records, with those at the same node together. */
-static BallastRecordId *
-list_by_node (const Grouper *self)
-{
-  g_autofree guint32 *starts = g_new0 (guint32, self->draft->n_nodes + 1);
-  BallastRecordId *records = g_new0 (BallastRecordId, self->n_records);
-
-  for (BallastRecordId record = 0; record < self->n_records; record++)
-    starts[self->record_nodes[record] + 1]++;
-  for (guint32 node = 0; node < self->draft->n_nodes; node++)
-    starts[node + 1] += starts[node];
-  for (BallastRecordId record = 0; record < self->n_records; record++)
-    records[starts[self->record_nodes[record]]++] = record;
-
-  return records;
-}
-
 /* Each stack is placed once under each group: the cost follows the tree's size, not its depth. */
 static void
 descend_stacks (Grouper *self)
 {
   const BallastStack *stacks = self->stacks->stacks.items;
   const BallastStackId *record_stacks = ballast_capture_get_record_stacks (self->capture);
-  g_autofree BallastRecordId *records = list_by_node (self);
+  g_autofree BallastRecordId *records = ballast_list_by_group (
+      self->record_nodes, sizeof (BallastNodeId), self->n_records, self->draft->n_nodes);
   g_autofree BallastNodeId *placed_at = g_new0 (BallastNodeId, self->stacks->stacks.len);
   g_autofree BallastNodeId *placed_under = g_new0 (BallastNodeId, self->stacks->stacks.len);
   g_autofree BallastStackId *pending = g_new (BallastStackId, self->stacks->stacks.len);

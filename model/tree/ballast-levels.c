@@ -122,8 +122,8 @@ ballast_choose_metric (BallastCapture *capture, const char *name, GError **error
     g_string_append_printf (known, "%s%s", i > 0 ? ", " : "",
                             ballast_capture_get_metric (capture, i)->name);
 
-  g_set_error (error, BALLAST_ERROR, BALLAST_ERROR_OPTION,
-               _ ("This capture has no metric “%s”. It has: %s."), name, known->str);
+  ballast_fail (error, BALLAST_ERROR_OPTION, _ ("This capture has no metric “%s”. It has: %s."),
+                name, known->str);
   return BALLAST_NONE;
 }
 
