@@ -74,6 +74,4 @@ ballast_sites_judge (const BallastSites *self, const gint64 *values, double leas
   return ballast_judge_values (values, self->n_points, self->paced, least);
 }
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (BallastSites, ballast_sites_free)
-
 G_END_DECLS

@@ -32,6 +32,4 @@ guint32 ballast_rows_ensure (BallastRows *self, BallastStringId name);
 /* Whether any total in @column differs from its self. */
 gboolean ballast_rows_have_totals (const BallastRows *self, guint column);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (BallastRows, ballast_rows_unref)
-
 G_END_DECLS
