@@ -279,7 +279,8 @@ sum_growth (BallastAccount account)
 static gboolean
 is_growing (const Blamer *self, BallastAccount account, gboolean *is_steady)
 {
-  guint n_points = self->sites->n_points, n_rises = 0;
+  guint n_points = self->sites->n_points;
+  BallastJudgement judgement;
   g_autofree gint64 *values = NULL;
 
   if (sum_growth (account) < self->least / 4)
@@ -291,11 +292,9 @@ is_growing (const Blamer *self, BallastAccount account, gboolean *is_steady)
       ballast_history_add_changes (ballast_sites_get_history (self->sites, account.charges[i].site),
                                    values);
   ballast_changes_to_values (values, n_points);
-  for (guint i = 1; i < n_points; i++)
-    n_rises += values[i] > values[i - 1];
-
-  *is_steady = 3 * n_rises > 2 * (n_points - 1);
-  return ballast_sites_judge (self->sites, values, self->least).shape == BALLAST_SHAPE_GROWING;
+  judgement = ballast_sites_judge (self->sites, values, self->least);
+  *is_steady = 3 * judgement.n_rises > 2 * (n_points - 1);
+  return judgement.shape == BALLAST_SHAPE_GROWING;
 }
 
 typedef struct

@@ -131,6 +131,7 @@ place_nodes (const BallastDraft *self, const gint64 *usages, guint32 *sizes)
         totals[self->nodes[node].parent] += totals[node];
     }
 
+  /* The root comes first, as its own child. */
   for (guint32 first = 1, last = 1; first < n; first = last)
     {
       guint32 parent = self->nodes[order[first]].parent, place = places[parent] + 1;
