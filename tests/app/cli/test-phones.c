@@ -145,6 +145,11 @@ test_growth_outside_the_heap (Cli *cli, gconstpointer data)
   assert_contains (cli->err, "Physical footprint grew by 280.0 MiB");
   g_assert_null (strstr (cli->out, "Nothing changed"));
   cli_run (cli, "diff run/heap0.txt run/heap7.txt --fail-over 100MiB --metric bytes", NULL, 0);
+
+  /* Where the rows are over the budget too, it is they that are named. */
+  write_heap (cli, 7, 420, 200);
+  cli_run (cli, "diff run/heap0.txt run/heap7.txt --fail-over 100MiB", NULL, 3);
+  assert_contains (cli->err, "Bytes grew by 150.0 MiB");
 }
 
 static void
