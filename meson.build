@@ -73,5 +73,5 @@ if get_option('tests')
   subdir('tests')
 endif
 
-install_data('README.md', 'CHANGELOG.md', install_dir: docdir)
+install_data('README.md', 'CHANGELOG.md', 'CONTRIBUTING.md', install_dir: docdir)
 install_subdir('docs', install_dir: docdir)
