@@ -157,6 +157,7 @@ def check_circles(sources: Sources) -> Iterator[str]:
     for what, list_uses in [
         ("includes", list_includes),
         ("calls", list_calls),
+        ("modules", list_module_uses),
         ("folders", list_folder_uses),
     ]:
         try:
@@ -199,9 +200,10 @@ def check_rules() -> Iterator[str]:
     for what, sources in [
         ("includes", {"a.h": '#include "b.h"', "b.h": '#include "a.h"'}),
         ("calls", {"a.c": "ballast_a () { ballast_b }", "b.c": "ballast_b () { ballast_a }"}),
+        ("modules", {"a.c": '#include "b.h"', "b.h": '#include "a.h"'}),
         ("folders", {"a/x.c": '#include "b/y.h"', "b/y.c": '#include "a/x.h"'}),
     ]:
-        if [fault.split()[0] for fault in check_circles(sources)] != [what]:
+        if what not in [fault.split()[0] for fault in check_circles(sources)]:
             yield f"a circle of {what} would be let in"
 
     for code in [
