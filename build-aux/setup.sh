@@ -145,7 +145,8 @@ configure() {
 # configure_sanitized FOLDER [C_FLAG...]: the tests and the fuzzer, under ASan and UBSan.
 configure_sanitized() {
   # The check of pointers also objects to NULL + 0, the end of an empty array, which C2y defines.
-  local flags="-g1 -fno-sanitize=pointer-overflow -fno-sanitize-recover=all ${*:2}"
+  # So it only reports, and .ci/run fails on its other reports.
+  local flags="-g1 -fno-sanitize-recover=all -fsanitize-recover=pointer-overflow ${*:2}"
 
   CC=${CC:-clang} CXX=${CXX:-clang++} configure "$1" --werror -Dfuzzer=true -Dprecompile=true \
     -Db_sanitize=address,undefined -Db_lundef=false -Doptimization=1 -Ddebug=false -Dc_args="$flags"
