@@ -61,9 +61,8 @@ add_insights (Content *self, const BallastView *first, GError **error)
       g_autofree char *title = ballast_insight_dup_title (insight);
       g_autofree char *text = ballast_insight_dup_text (insight);
       BallastViewState *state = ballast_insight_dup_state (insight);
-      BallastFinding *finding;
+      BallastFinding *finding = add_finding (self, first, title, state, error);
 
-      finding = add_finding (self, first, title, state, error);
       if (finding == NULL)
         return FALSE;
 
@@ -285,7 +284,7 @@ run (BallastInvocation *invocation, GError **error)
   if (g_str_equal (invocation->output, "-"))
     {
       g_autoptr (GBytes) bytes =
-          ballast_report_render (content.review, content.views, &options, error);
+          ballast_report_render (content.review, content.views, &options, NULL, error);
 
       return bytes != NULL && ballast_invocation_write (invocation, bytes, error);
     }

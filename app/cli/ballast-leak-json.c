@@ -72,8 +72,7 @@ add_json_trends (JsonBuilder *json,
       if (trends == answer->known)
         ballast_json_add_text (json, "known_because",
                                ballast_leak_answer_excuse_trend (answer, trend));
-      if (trend->through != NULL)
-        ballast_json_add_text (json, "through", trend->through);
+      ballast_json_add_text (json, "through", trend->through);
       if (trend->stack != NULL)
         ballast_json_add_texts (json, "stack", (const char *const *) trend->stack,
                                 g_strv_length (trend->stack));
@@ -101,8 +100,7 @@ add_json_counts (JsonBuilder *json, const BallastSeries *series)
       json_builder_begin_object (json);
       ballast_json_add_text (json, "name", count->name);
       add_json_values (json, "values", series, count);
-      if (reason != NULL)
-        ballast_json_add_text (json, "reason", reason);
+      ballast_json_add_text (json, "reason", reason);
       json_builder_end_object (json);
     }
   json_builder_end_array (json);
@@ -157,8 +155,7 @@ add_json_unreachable (BallastInvocation *invocation, const BallastLeakAnswer *an
       ballast_json_add_text (json, "name", row->class_name);
       ballast_json_add_count (json, "bytes", row->bytes);
       ballast_json_add_count (json, "count", row->count);
-      if (excuse != NULL)
-        ballast_json_add_text (json, "known_because", excuse);
+      ballast_json_add_text (json, "known_because", excuse);
       json_builder_end_object (json);
     }
   json_builder_end_array (json);

@@ -12,20 +12,14 @@ clear_omission (gpointer omission)
   g_object_unref (((BallastOmission *) omission)->source);
 }
 
-static GPtrArray *
-get_side (BallastArrangement *self, BallastSide side)
-{
-  return self->place.sides[side];
-}
-
 static void
 fill_side (BallastArrangement *self, BallastSide side, GPtrArray *sources)
 {
   guint n_omitted = self->omissions->len;
 
-  g_ptr_array_extend (get_side (self, side), sources, (GCopyFunc) (GCallback) g_object_ref, NULL);
-  ballast_sift_unreadable (get_side (self, side), self->omissions);
-  if (get_side (self, side)->len == 0 && self->refusal == NULL)
+  g_ptr_array_extend (self->place.sides[side], sources, (GCopyFunc) (GCallback) g_object_ref, NULL);
+  ballast_sift_unreadable (self->place.sides[side], self->omissions);
+  if (self->place.sides[side]->len == 0 && self->refusal == NULL)
     {
       BallastSource *first = g_array_index (self->omissions, BallastOmission, n_omitted).source;
 
@@ -110,7 +104,7 @@ BallastArrangement *
 ballast_arrange_series (GPtrArray *sources)
 {
   BallastArrangement *self = begin (sources);
-  GPtrArray *series = get_side (self, BALLAST_SIDE_B);
+  GPtrArray *series = self->place.sides[BALLAST_SIDE_B];
   BallastOrder order;
 
   if (self->refusal != NULL)
@@ -137,9 +131,9 @@ ballast_arrange_series (GPtrArray *sources)
 static void
 sift_runs (BallastArrangement *self, BallastSide side)
 {
-  ballast_sift_kinds (get_side (self, side), FALSE, self->omissions);
-  ballast_sift_duplicates (get_side (self, side), self->omissions);
-  ballast_sift_cuts (get_side (self, side), self->omissions);
+  ballast_sift_kinds (self->place.sides[side], FALSE, self->omissions);
+  ballast_sift_duplicates (self->place.sides[side], self->omissions);
+  ballast_sift_cuts (self->place.sides[side], self->omissions);
 }
 
 static BallastArrangement *
@@ -162,9 +156,9 @@ BallastArrangement *
 ballast_arrange_sides (GPtrArray *a, GPtrArray *b)
 {
   BallastArrangement *self = begin (a);
-  GPtrArray *empty = get_side (self, BALLAST_SIDE_A);
+  GPtrArray *empty = self->place.sides[BALLAST_SIDE_A];
 
-  self->place.sides[BALLAST_SIDE_A] = get_side (self, BALLAST_SIDE_B);
+  self->place.sides[BALLAST_SIDE_A] = self->place.sides[BALLAST_SIDE_B];
   self->place.sides[BALLAST_SIDE_B] = empty;
   fill_side (self, BALLAST_SIDE_B, b);
   if (self->refusal != NULL)
@@ -178,7 +172,7 @@ ballast_arrange_sides (GPtrArray *a, GPtrArray *b)
 static void
 put_earlier_first (BallastArrangement *self)
 {
-  GPtrArray *a = get_side (self, BALLAST_SIDE_A), *b = get_side (self, BALLAST_SIDE_B);
+  GPtrArray *a = self->place.sides[BALLAST_SIDE_A], *b = self->place.sides[BALLAST_SIDE_B];
 
   if (self->refusal == NULL && ballast_sides_are_reversed (a, b))
     {
@@ -198,8 +192,8 @@ arrange_folders (GPtrArray *sources, guint n_first)
     g_ptr_array_add (i < n_first ? a : b, sources->pdata[i]);
 
   given = ballast_arrange_sides (a, b);
-  return given->refusal == NULL && ballast_sides_are_reversed (get_side (given, BALLAST_SIDE_A),
-                                                               get_side (given, BALLAST_SIDE_B))
+  return given->refusal == NULL && ballast_sides_are_reversed (given->place.sides[BALLAST_SIDE_A],
+                                                               given->place.sides[BALLAST_SIDE_B])
              ? ballast_arrange_sides (b, a)
              : g_steal_pointer (&given);
 }
@@ -233,12 +227,12 @@ static BallastArrangement *
 arrange_two (GPtrArray *sources)
 {
   BallastArrangement *self = begin (sources);
-  GPtrArray *pair = get_side (self, BALLAST_SIDE_B);
+  GPtrArray *pair = self->place.sides[BALLAST_SIDE_B];
 
   if (pair->len == 3)
     ballast_sift_duplicates (pair, self->omissions);
   if (pair->len == 2)
-    g_ptr_array_add (get_side (self, BALLAST_SIDE_A), g_ptr_array_steal_index (pair, 0));
+    g_ptr_array_add (self->place.sides[BALLAST_SIDE_A], g_ptr_array_steal_index (pair, 0));
   else if (self->refusal == NULL)
     g_set_error (&self->refusal, BALLAST_ERROR, BALLAST_ERROR_OPTION,
                  _ ("Expected two captures to compare, found %u. One file will do if it has two "
@@ -267,7 +261,7 @@ BallastArrangement *
 ballast_arrange_for_leaks (GPtrArray *sources)
 {
   g_autoptr (BallastArrangement) self = begin (sources);
-  GPtrArray *kept = get_side (self, BALLAST_SIDE_B);
+  GPtrArray *kept = self->place.sides[BALLAST_SIDE_B];
   g_autoptr (BallastArrangement) series = NULL;
   gboolean are_reports = TRUE;
 
@@ -292,8 +286,8 @@ are_alike (BallastArrangement *self)
 {
   return self->refusal == NULL &&
          g_str_equal (
-             ballast_source_get_summary (get_side (self, BALLAST_SIDE_A)->pdata[0])->format,
-             ballast_source_get_summary (get_side (self, BALLAST_SIDE_B)->pdata[0])->format);
+             ballast_source_get_summary (self->place.sides[BALLAST_SIDE_A]->pdata[0])->format,
+             ballast_source_get_summary (self->place.sides[BALLAST_SIDE_B]->pdata[0])->format);
 }
 
 BallastArrangement *
@@ -302,7 +296,7 @@ ballast_arrange (GPtrArray *sources, guint n_first)
   g_autoptr (BallastArrangement) one = ballast_arrange_one (sources);
   g_autoptr (BallastArrangement) comparison = NULL;
 
-  if (get_side (one, BALLAST_SIDE_B)->len <= 1)
+  if (one->place.sides[BALLAST_SIDE_B]->len <= 1)
     return g_steal_pointer (&one);
 
   comparison = n_first > 0 ? arrange_folders (sources, n_first) : ballast_arrange_pair (sources);

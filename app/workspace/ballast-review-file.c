@@ -119,16 +119,6 @@ ballast_review_file_load_draft (GFile *draft, GError **error)
 }
 
 static gboolean
-would_replace_capture (GFile *file, const BallastReviewCapture *capture)
-{
-  for (guint i = 0; capture->parts != NULL && i < capture->parts->len; i++)
-    if (ballast_save_would_replace (file, capture->parts->pdata[i]))
-      return TRUE;
-
-  return capture->file != NULL && ballast_save_would_replace (file, capture->file);
-}
-
-static gboolean
 check_destination (BallastReview *review,
                    GFile *file,
                    BallastSaveFlags flags,
@@ -140,14 +130,13 @@ check_destination (BallastReview *review,
                                  : NULL;
   g_autofree char *checksum = dup_checksum (old);
 
-  for (guint i = 0; i < review->captures->len; i++)
-    if (would_replace_capture (file, review->captures->pdata[i]))
-      {
-        g_set_error_literal (error, BALLAST_ERROR, BALLAST_ERROR_OPTION,
-                             _ ("That would change one of the review's captures. Choose another "
-                                "name."));
-        return FALSE;
-      }
+  if (ballast_review_is_made_of (review, file))
+    {
+      g_set_error_literal (error, BALLAST_ERROR, BALLAST_ERROR_OPTION,
+                           _ ("That would change one of the review's captures. Choose another "
+                              "name."));
+      return FALSE;
+    }
 
   if (old != NULL && !ballast_review_json_check_version (old, error))
     return FALSE;

@@ -82,8 +82,7 @@ ballast_review_import_lineup (const BallastReview *review,
 
   for (guint i = 0; i < finding->captures->len; i++)
     if (imported->pdata[g_array_index (finding->captures, guint, i)] == NULL)
-      g_ptr_array_add (wanted,
-                       review->captures->pdata[g_array_index (finding->captures, guint, i)]);
+      g_ptr_array_add (wanted, ballast_review_get_capture (review, finding, i));
   ballast_review_refresh (review, wanted, cancellable);
 
   for (guint i = 0; i < finding->captures->len; i++)

@@ -1,5 +1,7 @@
 #include "model/review/ballast-review.h"
 
+#include "model/base/ballast-save.h"
+
 #define MAX_LABELS_SHOWN 4
 
 static void
@@ -236,6 +238,23 @@ ballast_review_copy (const BallastReview *self)
   copy->checksum = g_strdup (self->checksum);
   copy->is_bundle = self->is_bundle;
   return copy;
+}
+
+gboolean
+ballast_review_is_made_of (const BallastReview *self, GFile *file)
+{
+  for (guint i = 0; i < self->captures->len; i++)
+    {
+      const BallastReviewCapture *capture = self->captures->pdata[i];
+
+      if (capture->file != NULL && ballast_save_would_replace (file, capture->file))
+        return TRUE;
+      for (guint j = 0; capture->parts != NULL && j < capture->parts->len; j++)
+        if (ballast_save_would_replace (file, capture->parts->pdata[j]))
+          return TRUE;
+    }
+
+  return FALSE;
 }
 
 BallastViewState *

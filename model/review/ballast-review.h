@@ -80,6 +80,9 @@ BallastReviewCapture *ballast_review_get_capture (const BallastReview *self,
                                                   const BallastFinding *finding,
                                                   guint position);
 
+/* Whether writing @file would change one of its captures. */
+gboolean ballast_review_is_made_of (const BallastReview *self, GFile *file);
+
 /* The finding's state with the review's settings. */
 BallastViewState *ballast_review_dup_state (const BallastReview *self,
                                             const BallastFinding *finding);

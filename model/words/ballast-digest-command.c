@@ -110,12 +110,6 @@ append_path (GString *command, GFile *file, const BallastDigestOptions *options)
     append_word (g_string_append (command, path[0] == '-' ? " ./" : " "), stripped);
 }
 
-static const BallastReviewCapture *
-get_capture (const BallastReview *review, const BallastFinding *finding, guint i)
-{
-  return review->captures->pdata[g_array_index (finding->captures, guint, i)];
-}
-
 /* The commands take a packed review for a folder. */
 static void
 append_entry (GString *command,
@@ -176,12 +170,13 @@ append_symbols (GString *command,
                 guint first,
                 const BallastDigestOptions *options)
 {
-  const BallastReviewCapture *last = get_capture (review, finding, finding->captures->len - 1);
+  const BallastReviewCapture *last =
+      ballast_review_get_capture (review, finding, finding->captures->len - 1);
   g_autoptr (GHashTable) given = g_hash_table_new (g_str_hash, g_str_equal);
 
   for (guint i = first; i < finding->captures->len; i++)
     {
-      char *entry = get_capture (review, finding, i)->names_entry;
+      char *entry = ballast_review_get_capture (review, finding, i)->names_entry;
 
       if (entry != NULL && g_hash_table_add (given, entry))
         append_entry (g_string_append (command, " --symbols"), review, entry, options);
@@ -211,11 +206,12 @@ append_captures (GString *command,
                  const BallastDigestOptions *options)
 {
   guint n = finding->captures->len;
-  const BallastReviewCapture *last = get_capture (review, finding, n - 1);
-  gboolean are_columns = n == 2 && are_columns_of_one_file (get_capture (review, finding, 0), last);
+  const BallastReviewCapture *last = ballast_review_get_capture (review, finding, n - 1);
+  gboolean are_columns =
+      n == 2 && are_columns_of_one_file (ballast_review_get_capture (review, finding, 0), last);
   guint first = only_last || are_columns ? n - 1 : 0;
-  const char *moment_before =
-      g_hash_table_lookup (get_capture (review, finding, 0)->choices, BALLAST_MOMENT_OPTION);
+  const char *moment_before = g_hash_table_lookup (
+      ballast_review_get_capture (review, finding, 0)->choices, BALLAST_MOMENT_OPTION);
 
   if (finding->n_before > 0 && !only_last && moment_before != NULL)
     {
@@ -230,7 +226,7 @@ append_captures (GString *command,
     {
       if (n > 2 && i < finding->n_before && !finding->is_series)
         g_string_append (command, " --baseline");
-      append_capture (command, review, get_capture (review, finding, i), options);
+      append_capture (command, review, ballast_review_get_capture (review, finding, i), options);
     }
 }
 
@@ -319,7 +315,7 @@ names_joined_reports (const BallastReview *review,
                     g_str_equal (ballast_capture_get_format (view->capture), "memgraph");
        i++)
     {
-      const BallastReviewCapture *capture = get_capture (review, finding, i);
+      const BallastReviewCapture *capture = ballast_review_get_capture (review, finding, i);
 
       if (capture->entry != NULL ||
           (capture->file != NULL && g_file_query_file_type (capture->file, G_FILE_QUERY_INFO_NONE,

@@ -124,12 +124,10 @@ ballast_digest_append_markdown (const BallastDigest *self, const char *picture, 
   append_table (markdown, self->table);
   if (self->path->len > 0)
     {
-      g_autoptr (GString) steps = g_string_new (NULL);
+      g_autofree char *steps = g_strjoinv ("\n", (GStrv) self->path->pdata);
 
-      for (guint i = 0; i < self->path->len; i++)
-        g_string_append (g_string_append (steps, i > 0 ? "\n" : ""), self->path->pdata[i]);
       g_string_append_printf (markdown, "\n%s:\n", self->path_title);
-      append_block (markdown, "text", steps->str);
+      append_block (markdown, "text", steps);
     }
 
   g_string_append_c (markdown, '\n');

@@ -39,8 +39,8 @@ choose_node (const BallastView *view, const BallastTree *tree, BallastNodeId nod
   return topic;
 }
 
-static BallastTopic
-choose_topic (const BallastView *view, const char *pin)
+BallastTopic
+ballast_view_choose_topic (const BallastView *view, const char *pin)
 {
   const BallastTree *callees = view->callees.tree;
   const BallastWhy *why = &view->spot.why;
@@ -339,12 +339,6 @@ dup_figures_headline (const BallastTopic *topic, const BallastView *view)
   return dup_share (topic, view, name);
 }
 
-BallastTopic
-ballast_view_get_topic (const BallastView *view)
-{
-  return choose_topic (view, view->state->select);
-}
-
 char *
 ballast_digest_dup_headline (const BallastView *view)
 {
@@ -354,7 +348,7 @@ ballast_digest_dup_headline (const BallastView *view)
 char *
 ballast_digest_dup_headline_at (const BallastView *view, const char *pin)
 {
-  BallastTopic topic = choose_topic (view, pin);
+  BallastTopic topic = ballast_view_choose_topic (view, pin);
 
   switch (topic.kind)
     {

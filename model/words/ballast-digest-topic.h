@@ -30,7 +30,7 @@ typedef struct
   const BallastTrend *trend; /* NULL without a suspect */
 } BallastTopic;
 
-BallastTopic ballast_view_get_topic (const BallastView *view);
+BallastTopic ballast_view_choose_topic (const BallastView *view, const char *pin);
 
 /* The figures of @topic in full. */
 char *ballast_topic_dup_sentence (const BallastTopic *topic, const BallastView *view);

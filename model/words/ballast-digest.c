@@ -378,8 +378,7 @@ add_captures (BallastDigest *self, const BallastReview *review, const BallastFin
 {
   for (guint i = 0; i < finding->captures->len; i++)
     {
-      const BallastReviewCapture *capture =
-          review->captures->pdata[g_array_index (finding->captures, guint, i)];
+      const BallastReviewCapture *capture = ballast_review_get_capture (review, finding, i);
       const char *side = finding->n_before == 0 ? "" : i < finding->n_before ? "A: " : "B: ";
 
       g_ptr_array_add (
@@ -480,9 +479,9 @@ ballast_digest_new (const BallastReview *review,
     .doubts = g_ptr_array_new_with_free_func (g_free),
     .table = g_ptr_array_new_with_free_func ((GDestroyNotify) g_strfreev),
     .path_title = _ ("Path, outermost first"),
-    .path = g_ptr_array_new_with_free_func (g_free),
-    .captures = g_ptr_array_new_with_free_func (g_free),
-    .filters = g_ptr_array_new_with_free_func (g_free),
+    .path = g_ptr_array_new_null_terminated (1, g_free, TRUE),
+    .captures = g_ptr_array_new_null_terminated (1, g_free, TRUE),
+    .filters = g_ptr_array_new_null_terminated (1, g_free, TRUE),
   };
 
   add_captures (self, review, finding);
@@ -490,7 +489,7 @@ ballast_digest_new (const BallastReview *review,
     self->sentence = g_strdup (_ ("There are no figures, as its captures could not be read."));
   else
     {
-      BallastTopic topic = ballast_view_get_topic (view);
+      BallastTopic topic = ballast_view_choose_topic (view, view->state->select);
       g_autofree char *command =
           finding->captures->len > 0
               ? ballast_topic_dup_command (&topic, review, finding, view, options)

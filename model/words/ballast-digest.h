@@ -24,8 +24,9 @@ typedef struct
 
   GPtrArray *table; /* of GStrv, the headings first: a name, then figures. May be empty */
   const char *path_title;
-  GPtrArray *path; /* a stack or owners, outermost first. May be empty */
+  GPtrArray *path; /* a stack or owners, outermost first. May be empty; ends in NULL */
 
+  /* These two end in NULL as well. */
   GPtrArray *captures; /* "A: before.heap" */
   GPtrArray *filters;  /* all that narrows or reshapes the view */
   char *command;       /* quoted for a shell; NULL without a view, or if it would tell too much */

@@ -1,6 +1,6 @@
 /* The layout is in docs/format-br.md. Interned texts hold no tab or newline. */
 
-#include "widgets/export/ballast-br-writer.h"
+#include "widgets/export/ballast-writers.h"
 
 #include <glib/gi18n.h>
 

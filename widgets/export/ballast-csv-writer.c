@@ -1,4 +1,4 @@
-#include "widgets/export/ballast-csv-writer.h"
+#include "widgets/export/ballast-writers.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 

@@ -10,11 +10,8 @@
 #include "model/tree/ballast-room.h"
 #include "model/view/ballast-view-veil.h"
 #include "widgets/charts/paint/ballast-transcript.h"
-#include "widgets/export/ballast-br-writer.h"
-#include "widgets/export/ballast-csv-writer.h"
-#include "widgets/export/ballast-folded-writer.h"
 #include "widgets/export/ballast-picture.h"
-#include "widgets/export/ballast-pprof-writer.h"
+#include "widgets/export/ballast-writers.h"
 
 static const char *const names[] = { "png", "svg", "pdf", "folded", "csv", "pprof", "br" };
 

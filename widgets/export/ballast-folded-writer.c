@@ -1,4 +1,4 @@
-#include "widgets/export/ballast-folded-writer.h"
+#include "widgets/export/ballast-writers.h"
 
 #include <glib/gi18n.h>
 

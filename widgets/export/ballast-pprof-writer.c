@@ -3,13 +3,12 @@
  * Its groups are labels; only where there are no frames do they stand in for them.
  */
 
-#include "widgets/export/ballast-pprof-writer.h"
+#include "widgets/export/ballast-writers.h"
 
 #include <gio/gio.h>
 #include <glib/gi18n.h>
 
 #include "model/base/ballast-error.h"
-#include "widgets/export/ballast-folded-writer.h"
 
 /* The fields of profile.proto's messages. */
 enum

@@ -80,6 +80,8 @@ append_picture (GString *html, const BallastReport *report, guint index, GError 
 static void
 append_facts (GString *html, const BallastDigest *digest)
 {
+  g_autofree char *path = g_strjoinv ("\n", (GStrv) digest->path->pdata);
+
   g_string_append (html, digest->table->len > 0 ? "<div class=\"facts\"><table>\n"
                                                 : "<div class=\"facts\">");
   for (guint row = 0; row < digest->table->len; row++)
@@ -91,23 +93,17 @@ append_facts (GString *html, const BallastDigest *digest)
     }
 
   if (digest->path->len > 0)
-    append (html, "<div><h3>%s</h3><pre>", digest->path_title);
-  for (guint i = 0; i < digest->path->len; i++)
-    append (html, i + 1 < digest->path->len ? "%s\n" : "%s</pre></div>",
-            (char *) digest->path->pdata[i]);
+    append (html, "<div><h3>%s</h3><pre>%s</pre></div>", digest->path_title, path);
   g_string_append (html, "</div>\n");
 }
 
 static void
 append_list (GString *html, const char *label, const GPtrArray *texts)
 {
-  for (guint i = 0; i < texts->len; i++)
-    if (i == 0)
-      append (html, "<dt>%s</dt><dd>%s", label, (char *) texts->pdata[i]);
-    else
-      append (html, " · %s", (char *) texts->pdata[i]);
+  g_autofree char *all = g_strjoinv (" · ", (GStrv) texts->pdata);
 
-  g_string_append (html, texts->len > 0 ? "</dd>\n" : "");
+  if (texts->len > 0)
+    append (html, "<dt>%s</dt><dd>%s</dd>\n", label, all);
 }
 
 static gboolean

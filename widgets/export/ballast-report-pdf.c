@@ -153,11 +153,11 @@ write_table (Writer *self, const GPtrArray *table)
 }
 
 static void
-write_label (Writer *self, const char *label)
+write_label (Writer *self, BallastLettering *text, const char *label)
 {
-  make_room (self, self->small.line_height);
-  ballast_lettering_set (&self->small, label);
-  ballast_lettering_show (&self->small, MARGIN, self->y, self->paint->quiet_text);
+  make_room (self, text->line_height);
+  ballast_lettering_set (text, label);
+  ballast_lettering_show (text, MARGIN, self->y, self->paint->quiet_text);
 }
 
 static void
@@ -170,7 +170,7 @@ write_list (Writer *self, const char *label, const GPtrArray *texts, const char 
 
   for (guint i = 0; i < texts->len; i++)
     g_string_append (g_string_append (all, i > 0 ? separator : ""), texts->pdata[i]);
-  write_label (self, label);
+  write_label (self, &self->small, label);
   write_text (self, &self->small, all->str, LABEL_WIDTH, self->paint->text, FALSE);
   self->y += 2;
 }
@@ -226,7 +226,7 @@ write_finding (Writer *self, guint index)
   write_list (self, _ ("Caveats"), digest->doubts, "\n");
   if (digest->command != NULL)
     {
-      write_label (self, _ ("Reproduce"));
+      write_label (self, &self->small, _ ("Reproduce"));
       write_text (self, &self->code, digest->command, LABEL_WIDTH, self->paint->text, FALSE);
     }
 }
@@ -245,9 +245,7 @@ write_head (Writer *self)
     {
       g_autofree char *number = g_strdup_printf ("%u.", i + 1);
 
-      make_room (self, self->body.line_height);
-      ballast_lettering_set (&self->body, number);
-      ballast_lettering_show (&self->body, MARGIN, self->y, self->paint->quiet_text);
+      write_label (self, &self->body, number);
       write_text (self, &self->body, ((BallastDigest *) digests->pdata[i])->title, GAP * 2,
                   self->paint->text, FALSE);
     }

@@ -4,12 +4,6 @@
 
 #define FONT_SIZE 13
 
-const char *
-ballast_report_get_label (const BallastReview *review, guint capture)
-{
-  return ((const BallastReviewCapture *) review->captures->pdata[capture])->label;
-}
-
 BallastExportOptions
 ballast_report_get_picture_options (const BallastReport *self,
                                     guint index,
@@ -17,7 +11,6 @@ ballast_report_get_picture_options (const BallastReport *self,
                                     int width)
 {
   const BallastFinding *finding = self->review->findings->pdata[index];
-  const guint *captures = (gconstpointer) finding->captures->data;
   BallastExportOptions options = {
     .type = type,
     .width = width,
@@ -29,10 +22,12 @@ ballast_report_get_picture_options (const BallastReport *self,
     .keeps_strings = self->options->keeps_strings,
   };
 
-  options.names[BALLAST_SIDE_B] = ballast_report_get_label (
-      self->review, captures[MIN (finding->n_before, finding->captures->len - 1)]);
+  options.names[BALLAST_SIDE_B] =
+      ballast_review_get_capture (self->review, finding,
+                                  MIN (finding->n_before, finding->captures->len - 1))
+          ->label;
   if (finding->n_before > 0)
-    options.names[BALLAST_SIDE_A] = ballast_report_get_label (self->review, captures[0]);
+    options.names[BALLAST_SIDE_A] = ballast_review_get_capture (self->review, finding, 0)->label;
 
   return options;
 }

@@ -17,8 +17,6 @@ typedef struct
   char *subtitle;
 } BallastReport;
 
-const char *ballast_report_get_label (const BallastReview *review, guint capture);
-
 /* For the picture of finding @index, @width wide. */
 BallastExportOptions ballast_report_get_picture_options (const BallastReport *self,
                                                          guint index,

@@ -44,7 +44,7 @@ list_labels (const BallastReview *review)
 
   for (guint i = 0; i < review->captures->len; i++)
     if (is_used[i])
-      g_ptr_array_add (labels, (gpointer) ballast_report_get_label (review, i));
+      g_ptr_array_add (labels, ((BallastReviewCapture *) review->captures->pdata[i])->label);
 
   return labels;
 }
@@ -98,40 +98,6 @@ dup_digest (const BallastReview *review,
   return digest;
 }
 
-static BallastReport
-gather (const BallastReview *review, GPtrArray *views, const BallastReportOptions *options)
-{
-  g_autoptr (GPtrArray) labels = list_labels (review);
-  guint n_findings = review->findings->len, n_captures = labels->len;
-  g_autofree char *findings =
-      g_strdup_printf (g_dngettext (NULL, "%u finding", "%u findings", n_findings), n_findings);
-  BallastReport self = {
-    review,
-    options,
-    views,
-    g_ptr_array_new_with_free_func ((GDestroyNotify) ballast_digest_free),
-    dup_title (review, labels, options),
-    g_strdup_printf (g_dngettext (NULL, "%s in %u capture · Ballast %s",
-                                  "%s in %u captures · Ballast %s", n_captures),
-                     findings, n_captures, BALLAST_VERSION),
-  };
-
-  for (guint i = 0; i < n_findings; i++)
-    g_ptr_array_add (self.digests, dup_digest (review, i, views->pdata[i], options));
-
-  return self;
-}
-
-static void
-clear_report (BallastReport *self)
-{
-  g_ptr_array_unref (self->digests);
-  g_free (self->title);
-  g_free (self->subtitle);
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (BallastReport, clear_report)
-
 /* "a-1.png" beside "a.md". */
 static GFile *
 get_picture_file (GFile *file, guint index)
@@ -146,28 +112,6 @@ get_picture_file (GFile *file, guint index)
 
   name = g_strdup_printf ("%s-%u.png", stem, index + 1);
   return g_file_get_child (folder != NULL ? folder : file, name);
-}
-
-static gboolean
-check_target (const BallastReview *review, GFile *file, GError **error)
-{
-  for (guint i = 0; i < review->captures->len; i++)
-    {
-      const BallastReviewCapture *capture = review->captures->pdata[i];
-      gboolean is_capture =
-          capture->file != NULL && ballast_save_would_replace (file, capture->file);
-
-      for (guint j = 0; capture->parts != NULL && j < capture->parts->len; j++)
-        is_capture |= ballast_save_would_replace (file, capture->parts->pdata[j]);
-      if (is_capture)
-        {
-          g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_EXISTS,
-                               _ ("That would overwrite the capture. Choose another file."));
-          return FALSE;
-        }
-    }
-
-  return TRUE;
 }
 
 /* The user never named these, so only Ballast's own make way. */
@@ -230,31 +174,36 @@ render_markdown (const BallastReport *self, GFile *file, GError **error)
   return g_string_free_to_bytes (g_steal_pointer (&markdown));
 }
 
-static GBytes *
-render (const BallastReview *review,
-        GPtrArray *views,
-        const BallastReportOptions *options,
-        GFile *file,
-        GError **error)
+GBytes *
+ballast_report_render (const BallastReview *review,
+                       GPtrArray *views,
+                       const BallastReportOptions *options,
+                       GFile *file,
+                       GError **error)
 {
-  g_auto (BallastReport) self = gather (review, views, options);
+  g_autoptr (GPtrArray) labels = list_labels (review);
+  guint n_findings = review->findings->len, n_captures = labels->len;
+  g_autofree char *findings =
+      g_strdup_printf (g_dngettext (NULL, "%u finding", "%u findings", n_findings), n_findings);
+  g_autofree char *title = dup_title (review, labels, options);
+  g_autofree char *subtitle =
+      g_strdup_printf (g_dngettext (NULL, "%s in %u capture · Ballast %s",
+                                    "%s in %u captures · Ballast %s", n_captures),
+                       findings, n_captures, BALLAST_VERSION);
+  g_autoptr (GPtrArray) digests =
+      g_ptr_array_new_with_free_func ((GDestroyNotify) ballast_digest_free);
+  BallastReport self = { review, options, views, digests, title, subtitle };
+
+  g_return_val_if_fail (views->len == n_findings, NULL);
+
+  for (guint i = 0; i < n_findings; i++)
+    g_ptr_array_add (digests, dup_digest (review, i, views->pdata[i], options));
 
   if (options->type == BALLAST_REPORT_MARKDOWN)
     return render_markdown (&self, file, error);
 
   return options->type == BALLAST_REPORT_HTML ? ballast_report_render_html (&self, error)
                                               : ballast_report_render_pdf (&self, error);
-}
-
-GBytes *
-ballast_report_render (const BallastReview *review,
-                       GPtrArray *views,
-                       const BallastReportOptions *options,
-                       GError **error)
-{
-  g_return_val_if_fail (views->len == review->findings->len, NULL);
-
-  return render (review, views, options, NULL, error);
 }
 
 gboolean
@@ -266,12 +215,15 @@ ballast_report_write (const BallastReview *review,
 {
   g_autoptr (GBytes) bytes = NULL;
 
-  g_return_val_if_fail (views->len == review->findings->len, FALSE);
-
-  if (!check_target (review, file, error) ||
-      (options->type == BALLAST_REPORT_MARKDOWN && !check_pictures (views, file, error)))
+  if (ballast_review_is_made_of (review, file))
+    {
+      g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_EXISTS,
+                           _ ("That would overwrite the capture. Choose another file."));
+      return FALSE;
+    }
+  if (options->type == BALLAST_REPORT_MARKDOWN && !check_pictures (views, file, error))
     return FALSE;
 
-  bytes = render (review, views, options, file, error);
+  bytes = ballast_report_render (review, views, options, file, error);
   return bytes != NULL && ballast_save (file, bytes, error);
 }

@@ -18,10 +18,11 @@ gboolean ballast_report_write (const BallastReview *review,
                                GFile *file,
                                GError **error);
 
-/* The same for a stream, where Markdown has no pictures. */
+/* The contents for @file. That is NULL for a stream, where Markdown has no pictures. */
 GBytes *ballast_report_render (const BallastReview *review,
                                GPtrArray *views,
                                const BallastReportOptions *options,
+                               GFile *file,
                                GError **error);
 
 G_END_DECLS

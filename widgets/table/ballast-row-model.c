@@ -141,22 +141,10 @@ ballast_row_model_new (const BallastView *view, gboolean as_tree, BallastSortOrd
   return self;
 }
 
-const BallastView *
-ballast_row_model_get_view (BallastRowModel *self)
-{
-  return self->view;
-}
-
 const BallastTableColumns *
 ballast_row_model_get_columns (BallastRowModel *self)
 {
   return &self->columns;
-}
-
-gboolean
-ballast_row_model_is_tree (BallastRowModel *self)
-{
-  return self->is_open != NULL;
 }
 
 BallastLine

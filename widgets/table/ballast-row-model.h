@@ -33,9 +33,7 @@ typedef struct
 BallastRowModel *
 ballast_row_model_new (const BallastView *view, gboolean as_tree, BallastSortOrder order);
 
-const BallastView *ballast_row_model_get_view (BallastRowModel *self);
 const BallastTableColumns *ballast_row_model_get_columns (BallastRowModel *self);
-gboolean ballast_row_model_is_tree (BallastRowModel *self);
 
 BallastLine ballast_row_model_get_line (BallastRowModel *self, guint position);
 char *ballast_row_model_dup_title (BallastRowModel *self, guint position);

@@ -4,6 +4,7 @@
 
 #include "model/base/ballast-names.h"
 #include "widgets/parts/ballast-accessible.h"
+#include "widgets/parts/ballast-controllers.h"
 #include "widgets/parts/ballast-snapshot.h"
 #include "widgets/parts/ballast-theme.h"
 
@@ -195,10 +196,10 @@ ballast_table_row_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
       ballast_snapshot_layout (snapshot, layout, x + 2, height / 2,
                                ballast_widget_get_text_colour (widget, 0.8F));
     }
-  if (ballast_row_model_is_tree (self->model))
+  if (ballast_row_model_get_columns (self->model)->is_tree)
     x += EXPANDER_WIDTH;
 
-  if (ballast_row_model_get_view (self->model)->comparison == NULL)
+  if (ballast_row_model_get_columns (self->model)->view->comparison == NULL)
     {
       ballast_snapshot_fill (snapshot, (BallastRect){ x, round (height / 2 - 5), 10, 10 }, 3, tint);
       x += 18;
@@ -306,9 +307,6 @@ ballast_table_row_class_init (BallastTableRowClass *klass)
 static void
 ballast_table_row_init (BallastTableRow *self)
 {
-  GtkGesture *click = gtk_gesture_click_new ();
-
-  g_signal_connect_swapped (click, "pressed", G_CALLBACK (on_pressed), self);
-  gtk_widget_add_controller (GTK_WIDGET (self), GTK_EVENT_CONTROLLER (click));
+  ballast_widget_watch (self, gtk_gesture_click_new (), "pressed", G_CALLBACK (on_pressed));
   gtk_widget_set_has_tooltip (GTK_WIDGET (self), TRUE);
 }

@@ -1,7 +1,7 @@
 /* A view's trees, filters, rows and searches. */
 
 #include "tests/model/view/view-cases.h"
-#include "widgets/export/ballast-folded-writer.h"
+#include "widgets/export/ballast-writers.h"
 
 static gint64
 sum_lines (const GArray *lines)

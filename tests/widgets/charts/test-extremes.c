@@ -6,7 +6,7 @@
 #include "tests/support/ballast-test.h"
 #include "widgets/charts/ballast-charts.h"
 #include "widgets/charts/tiles/ballast-tile-painter.h"
-#include "widgets/export/ballast-folded-writer.h"
+#include "widgets/export/ballast-writers.h"
 
 #define N 100000
 #define LIST(name)                                                                                 \

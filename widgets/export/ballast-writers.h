@@ -21,4 +21,15 @@ ballast_view_check_stacks_fit (const BallastView *view, gboolean by_record, GErr
  */
 GBytes *ballast_view_write_folded (const BallastView *view, const BallastVeil *veil);
 
+/* The stacks that ballast_view_write_folded() gives, with their libraries and any counts, as a
+ * gzipped profile.proto. Refuses a comparison, and weights that are not whole.
+ */
+GBytes *ballast_view_write_pprof (const BallastView *view, const BallastVeil *veil, GError **error);
+
+/* The flat table of @view, which must have its rows, or the bands of a trend. */
+GBytes *ballast_view_write_csv (const BallastView *view, const BallastVeil *veil);
+
+/* The whole graph of @view's capture. Refuses a view that shows anything less or more. */
+GBytes *ballast_view_write_br (const BallastView *view, const BallastVeil *veil, GError **error);
+
 G_END_DECLS
