@@ -82,18 +82,15 @@ find_answer (BallastLeakAnswer *self, BallastInvocation *invocation, GError **er
     {
       for (guint i = 0; i < self->notes->len; i++)
         ballast_complain (_ ("warning: %s"), (char *) self->notes->pdata[i]);
-      g_set_error_literal (error, BALLAST_ERROR, BALLAST_ERROR_OPTION,
+      return ballast_fail (error, BALLAST_ERROR_OPTION,
                            _ ("One capture cannot show what grows. Give at least 3 of one process, "
                               "in order, or their folder."));
-      return FALSE;
     }
   if (self->series == NULL)
     return TRUE;
 
   ballast_batch_suppress (invocation->batch, self->series);
-  for (guint i = 0; i < self->series->caveats->len; i++)
-    g_ptr_array_add (self->notes, ballast_caveat_dup_text (
-                                      &g_array_index (self->series->caveats, BallastCaveat, i)));
+  ballast_note_caveats (self->notes, self->series->caveats);
   for (guint i = 0; i < self->series->suspects->len; i++)
     {
       BallastTrend *suspect = self->series->suspects->pdata[i];
@@ -131,9 +128,8 @@ parse_confidence (const char *text, BallastConfidence *confidence, GError **erro
     if (g_str_equal (name, ballast_confidence_get_name (*confidence)))
       return TRUE;
 
-  g_set_error_literal (error, BALLAST_ERROR, BALLAST_ERROR_OPTION,
+  return ballast_fail (error, BALLAST_ERROR_OPTION,
                        _ ("After --fail-on-leak=, expected possible, likely or very-likely."));
-  return FALSE;
 }
 
 static gboolean

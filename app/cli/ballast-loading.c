@@ -167,7 +167,7 @@ ballast_invocation_view (BallastInvocation *self,
 void
 ballast_invocation_add_omissions (BallastInvocation *self)
 {
-  const GArray *omissions = self->batch->arrangement->omissions;
+  const GArray *omissions = self->batch->arrangement->place.omissions;
 
   ballast_json_begin_array (self->json, "left_out");
   for (guint i = 0; i < omissions->len; i++)

@@ -15,13 +15,14 @@ clear_omission (gpointer omission)
 static void
 fill_side (BallastArrangement *self, BallastSide side, GPtrArray *sources)
 {
-  guint n_omitted = self->omissions->len;
+  guint n_omitted = self->place.omissions->len;
 
   g_ptr_array_extend (self->place.sides[side], sources, (GCopyFunc) (GCallback) g_object_ref, NULL);
-  ballast_sift_unreadable (self->place.sides[side], self->omissions);
+  ballast_sift_unreadable (self->place.sides[side], self->place.omissions);
   if (self->place.sides[side]->len == 0 && self->refusal == NULL)
     {
-      BallastSource *first = g_array_index (self->omissions, BallastOmission, n_omitted).source;
+      BallastSource *first =
+          g_array_index (self->place.omissions, BallastOmission, n_omitted).source;
 
       self->refusal = g_error_copy (ballast_source_get_failure (first));
       g_prefix_error (&self->refusal, "%s: ", ballast_source_get_name (first));
@@ -37,9 +38,8 @@ begin (GPtrArray *sources)
   self->place = (BallastPlace){ { ballast_side_new (), ballast_side_new () },
                                 .state = ballast_view_state_new (),
                                 .notes = g_ptr_array_new_with_free_func (g_free) };
-  self->omissions = g_array_new (FALSE, FALSE, sizeof (BallastOmission));
-  g_array_set_clear_func (self->omissions, clear_omission);
-  self->place.omissions = g_array_ref (self->omissions);
+  self->place.omissions = g_array_new (FALSE, FALSE, sizeof (BallastOmission));
+  g_array_set_clear_func (self->place.omissions, clear_omission);
   fill_side (self, BALLAST_SIDE_B, sources);
   return self;
 }
@@ -47,7 +47,7 @@ begin (GPtrArray *sources)
 static BallastArrangement *
 finish (BallastArrangement *self)
 {
-  ballast_note_omissions (self->place.notes, self->omissions);
+  ballast_note_omissions (self->place.notes, self->place.omissions);
   return self;
 }
 
@@ -55,7 +55,6 @@ void
 ballast_arrangement_free (BallastArrangement *self)
 {
   ballast_place_clear (&self->place);
-  g_array_unref (self->omissions);
   g_clear_error (&self->refusal);
   g_free (self);
 }
@@ -63,16 +62,16 @@ ballast_arrangement_free (BallastArrangement *self)
 static void
 refuse_series (BallastArrangement *self)
 {
-  if (self->omissions->len == 0)
-    g_set_error (&self->refusal, BALLAST_ERROR, BALLAST_ERROR_OPTION,
-                 _ ("It takes at least %d captures of one process, in order, to tell a leak "
-                    "from a warm-up. Two can be compared, with “ballast diff”."),
-                 BALLAST_MIN_SERIES);
+  if (self->place.omissions->len == 0)
+    ballast_fail (&self->refusal, BALLAST_ERROR_OPTION,
+                  _ ("It takes at least %d captures of one process, in order, to tell a leak "
+                     "from a warm-up. Two can be compared, with “ballast diff”."),
+                  BALLAST_MIN_SERIES);
   else
-    g_set_error (&self->refusal, BALLAST_ERROR, BALLAST_ERROR_INCOMPARABLE,
-                 _ ("Too few are left for a series, which takes at least %d whole captures of one "
-                    "launch."),
-                 BALLAST_MIN_SERIES);
+    ballast_fail (&self->refusal, BALLAST_ERROR_INCOMPARABLE,
+                  _ ("Too few are left for a series, which takes at least %d whole captures of one "
+                     "launch."),
+                  BALLAST_MIN_SERIES);
 }
 
 static gboolean
@@ -85,15 +84,15 @@ check_kind (const GPtrArray *sources, GError **error)
     other = ballast_source_get_summary (sources->pdata[i]);
 
   if (!g_str_equal (other->format, first->format))
-    g_set_error (error, BALLAST_ERROR, BALLAST_ERROR_INCOMPARABLE,
-                 _ ("A series is captures of one kind, but these are %s and %s."), first->format,
-                 other->format);
+    ballast_fail (error, BALLAST_ERROR_INCOMPARABLE,
+                  _ ("A series is captures of one kind, but these are %s and %s."), first->format,
+                  other->format);
   else if (!first->weighs_memory)
     ballast_refuse_cpu_series (error);
   else if (first->is_of_moments && sources->len >= BALLAST_MIN_SERIES)
-    g_set_error_literal (error, BALLAST_ERROR, BALLAST_ERROR_INCOMPARABLE,
-                         _ ("Each of these files is a whole run, and a series by itself. Give one "
-                            "of them, or compare two."));
+    ballast_fail (error, BALLAST_ERROR_INCOMPARABLE,
+                  _ ("Each of these files is a whole run, and a series by itself. Give one "
+                     "of them, or compare two."));
   else
     return TRUE;
 
@@ -110,15 +109,15 @@ ballast_arrange_series (GPtrArray *sources)
   if (self->refusal != NULL)
     return self;
 
-  ballast_sift_kinds (series, TRUE, self->omissions);
+  ballast_sift_kinds (series, TRUE, self->place.omissions);
   if (!check_kind (series, &self->refusal))
     return self;
 
-  ballast_sift_duplicates (series, self->omissions);
+  ballast_sift_duplicates (series, self->place.omissions);
   order = ballast_sort_as_taken (series);
-  ballast_sift_launches (series, self->omissions);
-  ballast_sift_teardown (series, self->omissions);
-  ballast_sift_cuts (series, self->omissions);
+  ballast_sift_launches (series, self->place.omissions);
+  ballast_sift_teardown (series, self->place.omissions);
+  ballast_sift_cuts (series, self->place.omissions);
 
   self->place.is_series = series->len >= BALLAST_MIN_SERIES;
   if (self->place.is_series)
@@ -131,9 +130,9 @@ ballast_arrange_series (GPtrArray *sources)
 static void
 sift_runs (BallastArrangement *self, BallastSide side)
 {
-  ballast_sift_kinds (self->place.sides[side], FALSE, self->omissions);
-  ballast_sift_duplicates (self->place.sides[side], self->omissions);
-  ballast_sift_cuts (self->place.sides[side], self->omissions);
+  ballast_sift_kinds (self->place.sides[side], FALSE, self->place.omissions);
+  ballast_sift_duplicates (self->place.sides[side], self->place.omissions);
+  ballast_sift_cuts (self->place.sides[side], self->place.omissions);
 }
 
 static BallastArrangement *
@@ -230,14 +229,14 @@ arrange_two (GPtrArray *sources)
   GPtrArray *pair = self->place.sides[BALLAST_SIDE_B];
 
   if (pair->len == 3)
-    ballast_sift_duplicates (pair, self->omissions);
+    ballast_sift_duplicates (pair, self->place.omissions);
   if (pair->len == 2)
     g_ptr_array_add (self->place.sides[BALLAST_SIDE_A], g_ptr_array_steal_index (pair, 0));
   else if (self->refusal == NULL)
-    g_set_error (&self->refusal, BALLAST_ERROR, BALLAST_ERROR_OPTION,
-                 _ ("Expected two captures to compare, found %u. One file will do if it has two "
-                    "reports or two columns, or with --baseline-moment and --moment."),
-                 pair->len);
+    ballast_fail (&self->refusal, BALLAST_ERROR_OPTION,
+                  _ ("Expected two captures to compare, found %u. One file will do if it has two "
+                     "reports or two columns, or with --baseline-moment and --moment."),
+                  pair->len);
 
   put_earlier_first (self);
   return finish_sides (self);
@@ -268,13 +267,14 @@ ballast_arrange_for_leaks (GPtrArray *sources)
   if (kept->len <= 1)
     return finish (g_steal_pointer (&self));
 
-  ballast_sift_kinds (kept, TRUE, self->omissions);
+  ballast_sift_kinds (kept, TRUE, self->place.omissions);
   for (guint i = 0; i < kept->len; i++)
     are_reports &= ballast_source_get_summary (kept->pdata[i])->lists_leaks;
 
   /* Each such report is a verdict by itself, so none is left out for the sake of a series. */
   series = ballast_arrange_series (sources);
-  if (are_reports && (series->refusal != NULL || series->omissions->len > self->omissions->len))
+  if (are_reports &&
+      (series->refusal != NULL || series->place.omissions->len > self->place.omissions->len))
     return finish (g_steal_pointer (&self));
 
   return g_steal_pointer (&series);

@@ -10,7 +10,6 @@ G_BEGIN_DECLS
 typedef struct
 {
   BallastPlace place; /* with notes on what was left out; empty if nothing could be read */
-  GArray *omissions;  /* of BallastOmission */
   GError *refusal; /* why they are not what was wanted; the place then has what is left of them */
 } BallastArrangement;
 

@@ -235,8 +235,8 @@ read_moments (Reader *self)
   g_autoptr (GPtrArray) b = ballast_side_new ();
 
   if (moment == NULL && self->error == NULL)
-    g_set_error_literal (&self->error, BALLAST_ERROR, BALLAST_ERROR_OPTION,
-                         _ ("Say which moment to compare with the baseline's, with --moment N."));
+    ballast_fail (&self->error, BALLAST_ERROR_OPTION,
+                  _ ("Say which moment to compare with the baseline's, with --moment N."));
   if (self->error != NULL || ballast_source_get_capture (whole->pdata[0]) == NULL)
     return ballast_arrange_one (whole);
 

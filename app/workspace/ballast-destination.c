@@ -89,8 +89,5 @@ ballast_destination_check (GFile *output, const char *format, GPtrArray *inputs,
 {
   const char *objection = find_objection (output, format, inputs);
 
-  if (objection != NULL)
-    g_set_error_literal (error, BALLAST_ERROR, BALLAST_ERROR_OPTION, objection);
-
-  return objection == NULL;
+  return objection == NULL || ballast_fail (error, BALLAST_ERROR_OPTION, "%s", objection);
 }

@@ -21,9 +21,9 @@ ballast_gate_may_pass (const BallastArrangement *arrangement, GError **error)
 {
   const GPtrArray *judged = arrangement->place.sides[BALLAST_SIDE_B];
 
-  for (guint i = 0; i < arrangement->omissions->len; i++)
+  for (guint i = 0; i < arrangement->place.omissions->len; i++)
     {
-      BallastOmission omission = g_array_index (arrangement->omissions, BallastOmission, i);
+      BallastOmission omission = g_array_index (arrangement->place.omissions, BallastOmission, i);
 
       if (omission.kind >= BALLAST_OMISSION_FAILED)
         return refuse (omission.source, omission.kind, error);

@@ -24,10 +24,9 @@ ballast_review_bundle_count (BallastBundleTally *tally, guint64 size, GError **e
       tally->size <= (guint64) MAX_GIB << 30)
     return TRUE;
 
-  g_set_error (error, BALLAST_ERROR, BALLAST_ERROR_LIMIT,
-               _ ("A review with captures may hold up to %d files and %d GiB."), MAX_ENTRIES,
-               MAX_GIB);
-  return FALSE;
+  return ballast_fail (error, BALLAST_ERROR_LIMIT,
+                       _ ("A review with captures may hold up to %d files and %d GiB."),
+                       MAX_ENTRIES, MAX_GIB);
 }
 
 /* Means a plain, visible file on every system; Windows takes some names for devices. */
@@ -49,9 +48,9 @@ open_at_json (GFile *file, guint64 *size, GCancellable *cancellable, GError **er
   while (zip != NULL && ballast_zip_next (zip, &name, size, error))
     if (name == NULL)
       {
-        g_set_error (error, BALLAST_ERROR, BALLAST_ERROR_UNKNOWN_FORMAT,
-                     _ ("This archive is not a Ballast review: it has no %s."),
-                     BALLAST_BUNDLE_JSON);
+        ballast_fail (error, BALLAST_ERROR_UNKNOWN_FORMAT,
+                      _ ("This archive is not a Ballast review: it has no %s."),
+                      BALLAST_BUNDLE_JSON);
         break;
       }
     else if (g_str_equal (name, BALLAST_BUNDLE_JSON))
@@ -134,9 +133,9 @@ ballast_review_bundle_dup_entries (const BallastReviewCapture *capture,
   if (is_allowed)
     return g_steal_pointer (&names);
 
-  g_set_error_literal (error, BALLAST_ERROR, BALLAST_ERROR_MALFORMED,
-                       _ ("The review would unpack a file under a name or in a place "
-                          "that is not allowed, so it was not opened."));
+  ballast_fail (error, BALLAST_ERROR_MALFORMED,
+                _ ("The review would unpack a file under a name or in a place "
+                   "that is not allowed, so it was not opened."));
   return NULL;
 }
 

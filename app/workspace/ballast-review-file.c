@@ -131,12 +131,9 @@ check_destination (BallastReview *review,
   g_autofree char *checksum = dup_checksum (old);
 
   if (ballast_review_is_made_of (review, file))
-    {
-      g_set_error_literal (error, BALLAST_ERROR, BALLAST_ERROR_OPTION,
-                           _ ("That would change one of the review's captures. Choose another "
-                              "name."));
-      return FALSE;
-    }
+    return ballast_fail (error, BALLAST_ERROR_OPTION,
+                         _ ("That would change one of the review's captures. Choose another "
+                            "name."));
 
   if (old != NULL && !ballast_review_json_check_version (old, error))
     return FALSE;

@@ -202,8 +202,8 @@ static void
 reject (Reader *self, const char *key)
 {
   if (self->error == NULL)
-    g_set_error (&self->error, BALLAST_ERROR, BALLAST_ERROR_MALFORMED,
-                 _ ("“%s” is missing or has a value that it cannot have."), key);
+    ballast_fail (&self->error, BALLAST_ERROR_MALFORMED,
+                  _ ("“%s” is missing or has a value that it cannot have."), key);
 }
 
 static gboolean
@@ -413,11 +413,11 @@ ballast_review_json_check_version (JsonNode *root, GError **error)
   if (get_version (root) <= BALLAST_REVIEW_VERSION)
     return TRUE;
 
-  g_set_error (error, BALLAST_ERROR, BALLAST_ERROR_UNKNOWN_FORMAT,
-               _ ("The file is a review of version %s, and this Ballast reads up to version %d. "
-                  "Open it with a newer Ballast."),
-               version, BALLAST_REVIEW_VERSION);
-  return FALSE;
+  return ballast_fail (
+      error, BALLAST_ERROR_UNKNOWN_FORMAT,
+      _ ("The file is a review of version %s, and this Ballast reads up to version %d. "
+         "Open it with a newer Ballast."),
+      version, BALLAST_REVIEW_VERSION);
 }
 
 static void
@@ -454,8 +454,7 @@ ballast_review_new_from_json (JsonNode *root, GFile *folder, GHashTable *packed,
   if (!holds (format, G_TYPE_STRING) ||
       !g_str_equal (json_node_get_string (format), BALLAST_REVIEW_FORMAT))
     {
-      g_set_error_literal (error, BALLAST_ERROR, BALLAST_ERROR_UNKNOWN_FORMAT,
-                           _ ("This is not a Ballast review."));
+      ballast_fail (error, BALLAST_ERROR_UNKNOWN_FORMAT, _ ("This is not a Ballast review."));
       return NULL;
     }
   if (!ballast_review_json_check_version (root, error))

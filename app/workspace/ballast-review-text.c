@@ -134,9 +134,9 @@ ballast_review_text_check_size (guint64 size, GError **error)
   if (size <= MAX_MIB << 20)
     return TRUE;
 
-  g_set_error (error, BALLAST_ERROR, BALLAST_ERROR_LIMIT,
-               _ ("A review's text, pasted captures included, may have up to %d MiB."), MAX_MIB);
-  return FALSE;
+  return ballast_fail (error, BALLAST_ERROR_LIMIT,
+                       _ ("A review's text, pasted captures included, may have up to %d MiB."),
+                       MAX_MIB);
 }
 
 /* In one piece, since yajl scans a string again with each piece that it spans. */
@@ -172,15 +172,14 @@ explain_failure (const Parser *self, BallastSpan parsed, GError **error)
     line += parsed.data[i] == '\n';
 
   if (self->n_values == 0)
-    g_set_error_literal (error, BALLAST_ERROR, BALLAST_ERROR_UNKNOWN_FORMAT,
-                         _ ("This is not a Ballast review."));
+    ballast_fail (error, BALLAST_ERROR_UNKNOWN_FORMAT, _ ("This is not a Ballast review."));
   else if (self->depth > MAX_DEPTH || self->n_values > MAX_VALUES)
-    g_set_error (error, BALLAST_ERROR, BALLAST_ERROR_LIMIT,
-                 _ ("A review may have up to %d values, nested up to %d deep."), MAX_VALUES,
-                 MAX_DEPTH);
+    ballast_fail (error, BALLAST_ERROR_LIMIT,
+                  _ ("A review may have up to %d values, nested up to %d deep."), MAX_VALUES,
+                  MAX_DEPTH);
   else
-    g_set_error (error, BALLAST_ERROR, BALLAST_ERROR_MALFORMED,
-                 _ ("Line %u: the review's JSON is broken or cut off."), line);
+    ballast_fail (error, BALLAST_ERROR_MALFORMED,
+                  _ ("Line %u: the review's JSON is broken or cut off."), line);
 }
 
 JsonNode *

@@ -14,24 +14,13 @@ weighs_memory (BallastCapture *capture)
   return g_str_equal (ballast_capture_get_format (capture), "folded");
 }
 
-static GStrv
-dup_warnings (BallastCapture *capture)
-{
-  guint n_warnings;
-  const char *const *warnings = ballast_capture_get_warnings (capture, &n_warnings);
-  GStrv copy = g_new0 (char *, n_warnings + 1);
-
-  for (guint i = 0; i < n_warnings; i++)
-    copy[i] = g_strdup (warnings[i]);
-  return copy;
-}
-
 BallastSummary *
 ballast_summary_new (BallastCapture *capture, gboolean with_outline)
 {
   BallastSummary *self = g_atomic_rc_box_new (BallastSummary);
   guint metric = ballast_capture_find_metric (
       capture, ballast_capture_name_metric (capture, BALLAST_PURPOSE_SERIES, NULL));
+  guint n_warnings;
   guint allocated = ballast_capture_find_metric (capture, "alloc_space");
   const BallastChoice *column = ballast_capture_find_choice (capture, "column");
 
@@ -48,7 +37,7 @@ ballast_summary_new (BallastCapture *capture, gboolean with_outline)
     .is_pruned = ballast_capture_is_pruned (capture, metric),
     .column = column != NULL ? g_strdup (column->chosen) : NULL,
     .is_cut_off = ballast_capture_get_cut_off_warning (capture) != NULL,
-    .warnings = dup_warnings (capture),
+    .warnings = g_strdupv ((GStrv) ballast_capture_get_warnings (capture, &n_warnings)),
     .outline = with_outline ? ballast_outline_new (capture) : NULL,
   };
   return self;

@@ -60,7 +60,7 @@ ballast_capture_init (BallastCapture *self)
   self->groupings = g_array_new (FALSE, FALSE, sizeof (BallastGrouping));
   self->choices = g_array_new (FALSE, FALSE, sizeof (BallastChoice));
   self->facts = g_array_new (FALSE, FALSE, sizeof (BallastFact));
-  self->warnings = g_ptr_array_new ();
+  self->warnings = g_ptr_array_new_null_terminated (1, NULL, TRUE);
   self->descriptions = g_hash_table_new (g_str_hash, g_str_equal);
   self->libraries = g_hash_table_new (NULL, NULL);
   ballast_stacks_init (&self->stacks);

@@ -187,7 +187,7 @@ const gint64 *ballast_capture_get_record_values (BallastCapture *self, guint met
 const BallastGrouping *ballast_capture_get_groupings (BallastCapture *self, guint *n);
 const BallastChoice *ballast_capture_get_choices (BallastCapture *self, guint *n);
 const BallastFact *ballast_capture_get_facts (BallastCapture *self, guint *n);
-const char *const *ballast_capture_get_warnings (BallastCapture *self, guint *n);
+const char *const *ballast_capture_get_warnings (BallastCapture *self, guint *n); /* ends in NULL */
 const BallastStatedRow *ballast_capture_get_stated_rows (BallastCapture *self, guint *n);
 const BallastZone *ballast_capture_get_zones (BallastCapture *self, guint *n);
 

@@ -78,3 +78,10 @@ ballast_caveat_dup_text (const BallastCaveat *self)
       return g_strdup (_ (without_figures[self->kind]));
     }
 }
+
+void
+ballast_note_caveats (GPtrArray *notes, const GArray *caveats)
+{
+  for (guint i = 0; i < caveats->len; i++)
+    g_ptr_array_add (notes, ballast_caveat_dup_text (&g_array_index (caveats, BallastCaveat, i)));
+}

@@ -267,16 +267,13 @@ dup_whole_headline (const BallastView *view)
 }
 
 static char *
-dup_trend_headline (const BallastView *view, const BallastTrend *trend)
+dup_trend_headline (const BallastSeries *series, const BallastTrend *trend)
 {
-  const BallastSeries *series = view->series;
   BallastFigure length = ballast_series_format_length (series);
-  g_autofree char *name = trend != NULL ? dup_short_name (trend->name) : NULL;
-  g_autofree char *amount = trend != NULL ? dup_amount (&series->metric, trend->growth) : NULL;
-  g_autofree char *summary = trend != NULL ? ballast_trend_dup_summary (trend, series) : NULL;
+  g_autofree char *name = dup_short_name (trend->name);
+  g_autofree char *amount = dup_amount (&series->metric, trend->growth);
+  g_autofree char *summary = ballast_trend_dup_summary (trend, series);
 
-  if (trend == NULL)
-    return ballast_series_dup_verdict (series);
   if (trend->own_metric != NULL)
     return g_strdup_printf (_ ("%s: %s"), name, summary);
   if (trend->is_suspect)
@@ -353,7 +350,8 @@ ballast_digest_dup_headline_at (const BallastView *view, const char *pin)
   switch (topic.kind)
     {
     case BALLAST_TOPIC_TREND:
-      return dup_trend_headline (view, topic.trend);
+      return topic.trend != NULL ? dup_trend_headline (view->series, topic.trend)
+                                 : ballast_series_dup_verdict (view->series);
     case BALLAST_TOPIC_BLOCK:
       return dup_block_headline (&topic, view);
     case BALLAST_TOPIC_MAP:

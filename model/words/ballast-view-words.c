@@ -134,13 +134,6 @@ static void G_GNUC_PRINTF (2, 3) add_note (GPtrArray *notes, const char *format,
 }
 
 static void
-add_caveats (GPtrArray *notes, const GArray *caveats)
-{
-  for (guint i = 0; i < caveats->len; i++)
-    g_ptr_array_add (notes, ballast_caveat_dup_text (&g_array_index (caveats, BallastCaveat, i)));
-}
-
-static void
 note_depth (GPtrArray *notes, guint32 limit)
 {
   if (limit > 0)
@@ -183,7 +176,7 @@ note_tree (GPtrArray *notes, const BallastView *self)
   note_depth (notes, self->callers_depth_limit);
 
   if (self->comparison != NULL)
-    add_caveats (notes, self->comparison->caveats);
+    ballast_note_caveats (notes, self->comparison->caveats);
   if (self->explanation != NULL && self->explanation->charges_callers)
     add_note (notes, _ ("Changes by name charge allocators and shared wrappers to their callers."));
   if (self->series != NULL && !self->series->is_of_moments && !ballast_view_shows_growth (self))
@@ -219,7 +212,7 @@ ballast_view_list_notes (const BallastView *self)
   if (self->subject_is_lost)
     add_note (notes, _ ("There is no block “%s”."), self->state->subject);
   if (ballast_view_draws (self, BALLAST_DRAWS_SERIES))
-    add_caveats (notes, self->series->caveats);
+    ballast_note_caveats (notes, self->series->caveats);
 
   if (ballast_view_draws_tree (self))
     note_tree (notes, self);

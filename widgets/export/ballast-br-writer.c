@@ -181,7 +181,7 @@ ballast_view_write_br (const BallastView *view, const BallastVeil *veil, GError 
 
   if (obstacle != NULL)
     {
-      g_set_error_literal (error, BALLAST_ERROR, BALLAST_ERROR_OPTION, obstacle);
+      ballast_fail (error, BALLAST_ERROR_OPTION, "%s", obstacle);
       return NULL;
     }
 

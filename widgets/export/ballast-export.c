@@ -80,9 +80,9 @@ ballast_export_finish (cairo_surface_t *surface,
     return g_string_free_to_bytes (bytes);
 
   g_string_free (bytes, TRUE);
-  g_set_error (error, BALLAST_ERROR, BALLAST_ERROR_LIMIT,
-               _ ("The picture could not be drawn (%s). Try a smaller size."),
-               cairo_status_to_string (status));
+  ballast_fail (error, BALLAST_ERROR_LIMIT,
+                _ ("The picture could not be drawn (%s). Try a smaller size."),
+                cairo_status_to_string (status));
   return NULL;
 }
 

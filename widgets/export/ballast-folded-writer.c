@@ -51,11 +51,11 @@ ballast_view_check_stacks_fit (const BallastView *view, gboolean by_record, GErr
   if (n_frames <= MAX_FRAMES)
     return TRUE;
 
-  g_set_error (error, BALLAST_ERROR, BALLAST_ERROR_LIMIT,
-               _ ("These stacks would have %s frames in all, and the limit is %s. Collapse "
-                  "recursion, choose another grouping, or export a graph as br."),
-               ballast_format_count (n_frames).text, ballast_format_count (MAX_FRAMES).text);
-  return FALSE;
+  return ballast_fail (error, BALLAST_ERROR_LIMIT,
+                       _ ("These stacks would have %s frames in all, and the limit is %s. Collapse "
+                          "recursion, choose another grouping, or export a graph as br."),
+                       ballast_format_count (n_frames).text,
+                       ballast_format_count (MAX_FRAMES).text);
 }
 
 /* A function that heads the stacks that end in it would read as the caller of their first frame. */

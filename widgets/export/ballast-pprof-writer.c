@@ -459,6 +459,7 @@ ballast_view_write_pprof (const BallastView *view, const BallastVeil *veil, GErr
     .names = names,
     .frame_locations = frame_locations,
     .path = path,
+    .veil = veil,
   };
 
   if (view->comparison != NULL)
@@ -467,7 +468,6 @@ ballast_view_write_pprof (const BallastView *view, const BallastVeil *veil, GErr
   if (!ballast_view_check_stacks_fit (view, by_record, error))
     return NULL;
 
-  self.veil = veil;
   put_head (&self, view->capture);
   (by_record ? put_records : put_nodes) (&self, top);
   if (ballast_view_get_rounding (view) != 0)

@@ -58,9 +58,9 @@ assert_arranged (GFile *folder, const char *names, BallastWant want, const char 
         g_string_append (text, "| ");
     }
 
-  for (guint i = 0; i < arrangement->omissions->len; i++)
+  for (guint i = 0; i < arrangement->place.omissions->len; i++)
     {
-      BallastOmission omission = g_array_index (arrangement->omissions, BallastOmission, i);
+      BallastOmission omission = g_array_index (arrangement->place.omissions, BallastOmission, i);
 
       g_string_append_printf (text, "-%s:%s ", ballast_source_get_label (omission.source),
                               ballast_omission_kind_get_name (omission.kind));
