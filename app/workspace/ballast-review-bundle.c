@@ -84,28 +84,35 @@ ballast_review_bundle_sniff (GFile *file)
   return zip != NULL || starts_with_json (file);
 }
 
-static gboolean
-check_limits (GFile *file, GCancellable *cancellable, GError **error)
+/* The set of its entries' names; NULL if it is broken or past the limits. */
+static GHashTable *
+list_entries (GFile *file, GCancellable *cancellable, GError **error)
 {
   g_autoptr (BallastZip) zip = ballast_zip_open (file, cancellable, error);
+  g_autoptr (GHashTable) entries = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   BallastBundleTally tally = { 0 };
   const char *name;
   guint64 size;
 
   while (zip != NULL && ballast_zip_next (zip, &name, &size, error))
-    if (name == NULL || !ballast_review_bundle_count (&tally, size, error))
-      return name == NULL;
+    {
+      if (name == NULL)
+        return g_steal_pointer (&entries);
+      if (!ballast_review_bundle_count (&tally, size, error))
+        break;
+      g_hash_table_add (entries, g_strdup (name));
+    }
 
-  return FALSE;
+  return NULL;
 }
 
 GInputStream *
 ballast_review_bundle_read (GFile *file, GCancellable *cancellable, GError **error)
 {
   guint64 size = 0;
-  g_autoptr (BallastZip) zip = check_limits (file, cancellable, error)
-                                   ? open_at_json (file, &size, cancellable, error)
-                                   : NULL;
+  g_autoptr (GHashTable) entries = list_entries (file, cancellable, error);
+  g_autoptr (BallastZip) zip =
+      entries != NULL ? open_at_json (file, &size, cancellable, error) : NULL;
   g_autoptr (GBytes) text = zip != NULL && ballast_review_text_check_size (size, error)
                                 ? ballast_zip_extract_bytes (zip, error)
                                 : NULL;
@@ -287,20 +294,6 @@ ballast_review_bundle_unpack (GFile *file,
   return TRUE;
 }
 
-static GHashTable *
-list_entries (GFile *file, GCancellable *cancellable)
-{
-  g_autoptr (BallastZip) zip = ballast_zip_open (file, cancellable, NULL);
-  GHashTable *entries = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-  const char *name;
-  guint64 size;
-
-  while (zip != NULL && ballast_zip_next (zip, &name, &size, NULL) && name != NULL)
-    g_hash_table_add (entries, g_strdup (name));
-
-  return entries;
-}
-
 BallastReview *
 ballast_review_bundle_list (GFile *file, GCancellable *cancellable)
 {
@@ -310,9 +303,9 @@ ballast_review_bundle_list (GFile *file, GCancellable *cancellable)
       text != NULL ? ballast_review_text_parse (text, cancellable, NULL) : NULL;
   g_autoptr (GFile) folder = g_file_get_parent (file);
   g_autoptr (GHashTable) packed = g_hash_table_new (NULL, NULL);
-  g_autoptr (GHashTable) entries = root != NULL ? list_entries (file, cancellable) : NULL;
+  g_autoptr (GHashTable) entries = root != NULL ? list_entries (file, cancellable, NULL) : NULL;
   BallastReview *review =
-      root != NULL ? ballast_review_new_from_json (root, folder, packed, NULL) : NULL;
+      entries != NULL ? ballast_review_new_from_json (root, folder, packed, NULL) : NULL;
 
   for (guint i = 0; review != NULL && i < review->captures->len; i++)
     {
