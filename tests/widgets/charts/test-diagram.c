@@ -1,5 +1,5 @@
 #include "tests/model/graph/graphs.h"
-#include "widgets/charts/owners/ballast-diagram-painter.h"
+#include "widgets/charts/owners/ballast-diagram.h"
 
 static gboolean
 overlap (BallastRect a, BallastRect b)

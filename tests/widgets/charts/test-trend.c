@@ -19,14 +19,15 @@ static void
 test_lines_lie_where_their_labels_say (void)
 {
   const BallastStyle style = { FALSE, "Sans", 13 };
+  g_autoptr (GPtrArray) bands = g_ptr_array_new ();
 
   for (gint64 highest = 3; highest < G_GINT64_CONSTANT (1) << 42; highest += highest / 7 + 1)
     for (int height = 150; height < 1200; height *= 2)
       {
         gint64 totals[] = { 0, highest / 2, highest };
-        BallastSeries series = { .metric.unit = BALLAST_UNIT_BYTES,
-                                 .n_points = 3,
-                                 .totals = totals };
+        BallastSeries series = {
+          .metric.unit = BALLAST_UNIT_BYTES, .n_points = 3, .totals = totals, .bands = bands
+        };
         BallastView view = { .series = &series };
         BallastTrendLayout layout = ballast_trend_lay_out (&view, &style, 800, height);
 

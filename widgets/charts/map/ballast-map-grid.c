@@ -4,6 +4,8 @@
 
 #include <math.h>
 
+#define LINES_IN_PAGE 16
+
 /* In pixels. */
 #define LEAST_GRID_SIDE 3
 #define LEAST_PAGE_SIDE 3
@@ -63,8 +65,8 @@ ballast_map_grid_shows_blocks (const BallastMapGrid *self, guint64 page)
 static BallastRect
 get_lines (BallastRect cell, guint64 first, guint64 end, double from, double to)
 {
-  double top = round (cell.height * (double) first / BALLAST_MAP_LINES_IN_PAGE);
-  double bottom = round (cell.height * (double) end / BALLAST_MAP_LINES_IN_PAGE);
+  double top = round (cell.height * (double) first / LINES_IN_PAGE);
+  double bottom = round (cell.height * (double) end / LINES_IN_PAGE);
   double left = MIN (round (cell.width * from), cell.width - 1);
 
   if (end <= first || to <= from)
@@ -74,29 +76,45 @@ get_lines (BallastRect cell, guint64 first, guint64 end, double from, double to)
                         bottom - top };
 }
 
-void
-ballast_map_grid_get_span (const BallastMapGrid *self,
-                           BallastRect cell,
-                           guint64 from,
-                           guint64 to,
-                           BallastRect parts[3])
+BallastRect
+ballast_map_grid_split_block (const BallastMapGrid *self,
+                              const BallastMapBlock *block,
+                              guint64 page,
+                              guint64 end,
+                              BallastRect cell,
+                              BallastRect parts[3])
 {
-  guint64 line = self->map->page_size / BALLAST_MAP_LINES_IN_PAGE;
+  guint64 line = self->map->page_size / LINES_IN_PAGE;
+  guint64 from = MAX (block->start, page) - page, to = MIN (block->end, end) - page;
   guint64 first = from / line, last = to / line;
   double left = (double) (from % line) / (double) line,
          right = (double) (to % line) / (double) line;
+  guint largest = 0;
 
   parts[0] = parts[1] = parts[2] = (BallastRect){ 0 };
   if (first == last)
-    {
-      parts[0] = get_lines (cell, first, first + 1, left, right);
-      return;
-    }
+    return parts[0] = get_lines (cell, first, first + 1, left, right);
 
   if (left > 0)
     parts[0] = get_lines (cell, first, first + 1, left, 1);
   parts[1] = get_lines (cell, first + (left > 0), last, 0, 1);
   parts[2] = get_lines (cell, last, last + 1, 0, right);
+  for (guint i = 1; i < 3; i++)
+    if (parts[i].width * parts[i].height > parts[largest].width * parts[largest].height)
+      largest = i;
+
+  return parts[largest];
+}
+
+guint64
+ballast_map_grid_find_used (const BallastMapGrid *self, guint64 start, guint64 end)
+{
+  guint32 block = ballast_map_seek_block (self->map, start);
+
+  if (block < self->map->n_blocks && self->map->blocks[block].start < end)
+    start = MAX (self->map->blocks[block].start, start);
+
+  return CLAMP (start, self->area->start, self->area->end - 1);
 }
 
 void
@@ -114,15 +132,10 @@ ballast_map_grid_locate (const BallastMapGrid *self, guint64 address, BallastMap
   if (block == NULL || !ballast_map_grid_shows_blocks (self, page))
     return;
 
-  ballast_map_grid_get_span (self, spot->rect, MAX (block->start, page) - page,
-                             MIN (block->end, spot->end) - page, parts);
+  spot->rect = ballast_map_grid_split_block (self, block, page, spot->end, spot->rect, parts);
   spot->kind = BALLAST_SPOT_BLOCK;
   spot->start = block->start;
   spot->end = block->end;
-  spot->rect = parts[0];
-  for (guint i = 1; i < G_N_ELEMENTS (parts); i++)
-    if (parts[i].width * parts[i].height > spot->rect.width * spot->rect.height)
-      spot->rect = parts[i];
 }
 
 static guint64
@@ -137,9 +150,8 @@ ballast_map_grid_pick (const BallastMapGrid *self, double x, double y, BallastMa
   const BallastMap *map = self->map;
   guint64 slot = find_step (y - self->rect.y, self->cell_height, self->n_rows) * self->n_columns +
                  find_step (x - self->rect.x, self->cell_width, self->n_columns);
-  guint64 line = map->page_size / BALLAST_MAP_LINES_IN_PAGE, address, end;
+  guint64 line = map->page_size / LINES_IN_PAGE, address, end;
   BallastRect cell = ballast_map_grid_get_cell (self, slot);
-  guint32 block;
 
   if (!ballast_rect_contains (self->rect, x, y) || slot >= self->area->n_slots ||
       !ballast_map_grid_shows_pages (self))
@@ -148,16 +160,11 @@ ballast_map_grid_pick (const BallastMapGrid *self, double x, double y, BallastMa
   if (ballast_map_get_slot (map, self->area, slot, &address, &end) &&
       ballast_map_grid_shows_blocks (self, address))
     {
-      address += line * find_step (y - cell.y, cell.height / BALLAST_MAP_LINES_IN_PAGE,
-                                   BALLAST_MAP_LINES_IN_PAGE) +
+      address += line * find_step (y - cell.y, cell.height / LINES_IN_PAGE, LINES_IN_PAGE) +
                  find_step (x - cell.x, cell.width / (double) line, line);
       end = address + 1;
     }
 
   /* A page that is too small to show its blocks stands for the first of them. */
-  block = ballast_map_seek_block (map, address);
-  if (block < map->n_blocks && map->blocks[block].start < end)
-    address = MAX (map->blocks[block].start, address);
-
-  ballast_map_grid_locate (self, CLAMP (address, self->area->start, self->area->end - 1), spot);
+  ballast_map_grid_locate (self, ballast_map_grid_find_used (self, address, end), spot);
 }

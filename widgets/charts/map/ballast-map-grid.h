@@ -42,8 +42,6 @@ typedef struct
   double cell_width, cell_height;
 } BallastMapGrid;
 
-#define BALLAST_MAP_LINES_IN_PAGE 16
-
 /* FALSE when the card shows no pages. */
 gboolean
 ballast_map_grid_init (BallastMapGrid *self, const BallastMap *map, const BallastMapCard *card);
@@ -51,14 +49,18 @@ BallastRect ballast_map_grid_get_cell (const BallastMapGrid *self, guint64 slot)
 gboolean ballast_map_grid_shows_pages (const BallastMapGrid *self);
 gboolean ballast_map_grid_shows_blocks (const BallastMapGrid *self, guint64 page);
 
-/* The bytes from @from to before @to of the page in @cell: the rest of a
- * line, whole lines and the start of a line. Any of them may have no area.
+/* What @block has from @page to before @end, in @cell: the rest of a line, whole lines and the
+ * start of a line. Any of them may have no area. Gives the largest.
  */
-void ballast_map_grid_get_span (const BallastMapGrid *self,
-                                BallastRect cell,
-                                guint64 from,
-                                guint64 to,
-                                BallastRect parts[3]);
+BallastRect ballast_map_grid_split_block (const BallastMapGrid *self,
+                                          const BallastMapBlock *block,
+                                          guint64 page,
+                                          guint64 end,
+                                          BallastRect cell,
+                                          BallastRect parts[3]);
+
+/* Where the first block from @start to before @end begins, or else @start; within the area. */
+guint64 ballast_map_grid_find_used (const BallastMapGrid *self, guint64 start, guint64 end);
 
 /* Both narrow down @spot, which is the grid's card. */
 void ballast_map_grid_pick (const BallastMapGrid *self, double x, double y, BallastMapSpot *spot);

@@ -81,20 +81,14 @@ paint_blocks (BallastMapPainter *self, const BallastMapGrid *grid, BallastRect c
     {
       const BallastMapBlock *block = &map->blocks[i];
       BallastPaint paint = self->palette->tiles[grid->area->tint][BALLAST_SHADE_SWATCH];
-      BallastRect parts[3], largest = { 0 };
+      BallastRect parts[3];
+      BallastRect largest = ballast_map_grid_split_block (grid, block, page, end, cell, parts);
 
       if (i % 2 == 1)
         paint.fill = ballast_colour_mix (paint.fill, (BallastColour){ 1, 1, 1 }, 0.3);
 
-      ballast_map_grid_get_span (grid, cell, MAX (block->start, page) - page,
-                                 MIN (block->end, end) - page, parts);
       for (guint part = 0; part < G_N_ELEMENTS (parts); part++)
-        {
-          ballast_map_painter_fill (self, parts[part], paint.fill);
-          if (parts[part].width * parts[part].height > largest.width * largest.height)
-            largest = parts[part];
-        }
-
+        ballast_map_painter_fill (self, parts[part], paint.fill);
       if (block->start >= page)
         write_block_name (self, block, largest, &paint);
     }
@@ -135,15 +129,12 @@ paint_slot (BallastMapPainter *self, const BallastMapGrid *grid, guint64 slot)
     ballast_map_painter_fill (self, cell, get_ground (self, grid->area, bytes));
   if (bytes == 0)
     return;
-  if (bytes == map->page_size && !ballast_map_grid_shows_blocks (grid, start))
-    {
-      ballast_map_painter_fill (self, join_pages (grid, slot, cell, start),
-                                get_block_colour (self, grid->area));
-      return;
-    }
 
   if (ballast_map_grid_shows_blocks (grid, start))
     paint_blocks (self, grid, cell, start);
+  else if (bytes == map->page_size)
+    ballast_map_painter_fill (self, join_pages (grid, slot, cell, start),
+                              get_block_colour (self, grid->area));
   else
     {
       double height = MAX (floor (cell.height * part), 1);
@@ -200,16 +191,6 @@ paint_patch (BallastMapPainter *self, const BallastMapGrid *grid, BallastRect pa
                           get_block_colour (self, area), part));
 }
 
-static void
-paint_patches (BallastMapPainter *self, const BallastMapGrid *grid, BallastRect visible)
-{
-  for (int y = 0; y < visible.height; y += PATCH)
-    for (int x = 0; x < visible.width; x += PATCH)
-      paint_patch (self, grid,
-                   (BallastRect){ visible.x + x, visible.y + y, MIN (PATCH, visible.width - x),
-                                  MIN (PATCH, visible.height - y) });
-}
-
 void
 ballast_map_painter_paint_pages (BallastMapPainter *self, const BallastMapGrid *grid)
 {
@@ -219,7 +200,11 @@ ballast_map_painter_paint_pages (BallastMapPainter *self, const BallastMapGrid *
   self->shows_pages = TRUE;
   if (!ballast_map_grid_shows_pages (grid))
     {
-      paint_patches (self, grid, visible);
+      for (int y = 0; y < visible.height; y += PATCH)
+        for (int x = 0; x < visible.width; x += PATCH)
+          paint_patch (self, grid,
+                       (BallastRect){ visible.x + x, visible.y + y, MIN (PATCH, visible.width - x),
+                                      MIN (PATCH, visible.height - y) });
       return;
     }
 

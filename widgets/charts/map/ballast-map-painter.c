@@ -115,8 +115,7 @@ write_holes (BallastMapPainter *self, const BallastMapCard *card, const BallastM
       g_strdup_printf (_ ("%s holes · %s"), share.text, ballast_format_bytes (area->wasted).text);
 
   ballast_lettering_set_bold (&self->lettering, TRUE);
-  write_badge (self, card->body, (const char *[]){ full, brief, share.text, NULL },
-               &(BallastPaint){ .fill = self->alarm, .text = self->palette->change_text });
+  write_badge (self, card->body, (const char *[]){ full, brief, share.text, NULL }, &self->alarm);
   ballast_lettering_set_bold (&self->lettering, FALSE);
 }
 
@@ -160,15 +159,12 @@ static void
 paint_paged_card (BallastMapPainter *self, const BallastMapCard *card, const BallastMapGrid *grid)
 {
   const BallastMapArea *area = grid->area;
-  const BallastPaint *paint = &self->palette->tiles[area->tint][BALLAST_SHADE_INNER];
   gboolean is_fragmented = ballast_map_area_is_fragmented (area);
-  BallastPaint alarm = { self->alarm, self->palette->change_text, self->palette->change_text };
+  const BallastPaint *paint =
+      is_fragmented ? &self->alarm : &self->palette->tiles[area->tint][BALLAST_SHADE_INNER];
   BallastFigure address = ballast_format_address (area->start);
   g_autofree char *size = dup_size (area);
   BallastRect heading = card->rect;
-
-  if (is_fragmented)
-    paint = &alarm;
 
   fill_card (self, card->rect, paint->fill);
   ballast_map_painter_paint_pages (self, grid);
@@ -219,7 +215,8 @@ paint_plain_card (BallastMapPainter *self, const BallastMapCard *card, const Bal
   BallastRect room = get_text_room (self, card->rect);
   const char *file = strrchr (area->detail, '/');
 
-  fill_card (self, card->rect, ballast_map_area_is_fragmented (area) ? self->alarm : paint->fill);
+  fill_card (self, card->rect,
+             ballast_map_area_is_fragmented (area) ? self->alarm.fill : paint->fill);
   if (!is_labelled)
     {
       if (room.width >= self->lettering.size * MIN_LONE_LABEL)
@@ -266,7 +263,7 @@ paint_shared_card (BallastMapPainter *self, const BallastMapCard *card)
 
   self->shown_tints |= 1u << heaviest->tint;
   fill_card (self, card->rect,
-             is_fragmented ? self->alarm
+             is_fragmented ? self->alarm.fill
                            : self->palette->tiles[heaviest->tint][BALLAST_SHADE_BAR].fill);
 }
 
@@ -302,7 +299,7 @@ ballast_paint_map_viewport (cairo_t *cr,
     .viewport = viewport,
     .palette = palette,
     .hole = palette->page.fill,
-    .alarm = palette->changes[BALLAST_FILL_GREW],
+    .alarm = { palette->changes[BALLAST_FILL_GREW], palette->change_text, palette->change_text },
     .pinned = ballast_colour_mix (palette->changes[BALLAST_FILL_GREW_BELOW],
                                   palette->changes[BALLAST_FILL_GREW], 0.35),
     .unlisted = palette->changes[BALLAST_FILL_INNER_GROUP],

@@ -13,7 +13,8 @@ typedef struct
   const BallastPalette *palette;
   BallastLettering lettering;
 
-  BallastColour hole, pinned, alarm, unlisted;
+  BallastColour hole, pinned, unlisted;
+  BallastPaint alarm;
 
   /* What the legend has to explain. */
   guint shown_tints;

@@ -78,6 +78,7 @@ static void
 describe_page (const BallastMap *map, const BallastMapSpot *spot, GString *text)
 {
   guint32 first = ballast_map_seek_block (map, spot->start), n = 0;
+  BallastFigure used = format_size (ballast_map_count_bytes (map, spot->start, spot->end));
 
   while (first + n < map->n_blocks && map->blocks[first + n].start < spot->end)
     n++;
@@ -86,13 +87,9 @@ describe_page (const BallastMap *map, const BallastMapSpot *spot, GString *text)
     add_line (text, "%s",
               map->areas[spot->card.first].has_holes ? _ ("No blocks") : _ ("No listed blocks"));
   else if (n == 1)
-    add_line (text, _ ("%s in %s"),
-              format_size (ballast_map_count_bytes (map, spot->start, spot->end)).text,
-              get_block_name (map, &map->blocks[first]));
+    add_line (text, _ ("%s in %s"), used.text, get_block_name (map, &map->blocks[first]));
   else
-    add_line (text, _ ("%s in %s blocks"),
-              format_size (ballast_map_count_bytes (map, spot->start, spot->end)).text,
-              ballast_format_count (n).text);
+    add_line (text, _ ("%s in %s blocks"), used.text, ballast_format_count (n).text);
 }
 
 static char *

@@ -1,7 +1,6 @@
 chart_sources += files(
   'ballast-map-chart.c',
   'ballast-map-grid.c',
-  'ballast-map-input.c',
   'ballast-map-legend-painter.c',
   'ballast-map-page-painter.c',
   'ballast-map-painter.c',

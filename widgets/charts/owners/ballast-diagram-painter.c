@@ -1,10 +1,9 @@
-#include "widgets/charts/owners/ballast-diagram-painter.h"
-
 #include <glib/gi18n.h>
 #include <math.h>
 
 #include "model/base/ballast-names.h"
 #include "model/words/ballast-labels.h"
+#include "widgets/charts/owners/ballast-diagram.h"
 #include "widgets/charts/paint/ballast-lettering.h"
 
 #define MAX_LABEL 200
@@ -133,12 +132,6 @@ paint_label (Painter *self, const BallastArrow *arrow)
                                            : get_arrow_colour (self, arrow->kind));
 }
 
-double
-ballast_card_get_radius (const BallastCard *card)
-{
-  return MIN (card->rect.height, card->rect.width) / 6;
-}
-
 /* A tab on the upper edge of a card where paths start. */
 static void
 paint_root_tag (Painter *self, BallastRect card)
@@ -161,11 +154,8 @@ paint_root_tag (Painter *self, BallastRect card)
 static void
 paint_figures (Painter *self, const BallastCard *card, BallastRect line, BallastPaint paint)
 {
-  const BallastNeighbourhood *around = self->diagram->neighbourhood;
-  const BallastObject *block =
-      &ballast_capture_get_graph (around->capture)->objects[card->neighbour->object];
-  g_autofree char *id = ballast_card_dup_id (card, around);
-  g_autofree char *size = g_strdup_printf ("%s / ", ballast_format_bytes (block->size).text);
+  g_autofree char *id = ballast_card_dup_id (card, self->diagram->neighbourhood);
+  g_autofree char *size = g_strdup_printf ("%s / ", ballast_format_bytes (card->block->size).text);
   double id_width = ballast_lettering_set (&self->small, id) + self->small.size * 0.6;
   double width =
       ballast_lettering_set (&self->small, ballast_format_bytes (card->neighbour->retained).text);
@@ -176,8 +166,8 @@ paint_figures (Painter *self, const BallastCard *card, BallastRect line, Ballast
 
   ballast_lettering_show (&self->small, line.x + room, line.y, paint.text);
   width = ballast_lettering_set (&self->small, size);
-  if (block->size != card->neighbour->retained && width + id_width <= room &&
-      !(block->flags & (BALLAST_OBJECT_UNCOUNTED | BALLAST_OBJECT_SYNTHETIC)))
+  if (card->block->size != card->neighbour->retained && width + id_width <= room &&
+      !(card->block->flags & (BALLAST_OBJECT_UNCOUNTED | BALLAST_OBJECT_SYNTHETIC)))
     ballast_lettering_show (&self->small, line.x + room - width, line.y, paint.quiet_text);
 
   /* Addresses differ at their ends. */
@@ -209,7 +199,7 @@ paint_card (Painter *self, const BallastCard *card)
               ->tiles[BALLAST_TINT_BLUE][self->is_dark ? BALLAST_SHADE_BAR : BALLAST_SHADE_OUTER];
       look.border = self->is_dark ? self->palette->shrank_text : look.paint.fill;
     }
-  paint_box (self->cr, rect, ballast_card_get_radius (card), look);
+  paint_box (self->cr, rect, card->radius, look);
 
   if (card->n_hidden > 0)
     {

@@ -20,8 +20,10 @@ typedef enum
 typedef struct
 {
   BallastRect rect;
+  double radius; /* of its corners */
   BallastCardRole role;
   const BallastNeighbour *neighbour; /* of several, the one that a click leads to */
+  const BallastObject *block;        /* of that */
   BallastStringId label;             /* of its arrow */
   guint32 n_hidden;                  /* how many it stands for; 0 for a plain block */
   guint column;

@@ -6,12 +6,6 @@
 
 #define MAX_TEXT 200
 
-static const BallastObject *
-get_block (const BallastCard *card, const BallastNeighbourhood *neighbourhood)
-{
-  return &ballast_capture_get_graph (neighbourhood->capture)->objects[card->neighbour->object];
-}
-
 char *
 ballast_card_dup_title (const BallastCard *card, const BallastNeighbourhood *neighbourhood)
 {
@@ -81,7 +75,7 @@ ballast_card_dup_figures (const BallastCard *card, const BallastNeighbourhood *n
 {
   BallastCapture *capture = neighbourhood->capture;
   const BallastNeighbour *neighbour = card->neighbour;
-  const BallastObject *block = get_block (card, neighbourhood);
+  const BallastObject *block = card->block;
   g_autofree char *id = ballast_card_dup_id (card, neighbourhood);
   GString *text = g_string_new (NULL);
 

@@ -51,6 +51,7 @@ add_card (Plan *self, BallastCard card, guint column, double y)
 {
   double height = card.n_hidden > 0 ? to_pixels (self, SUMMARY_HEIGHT / 2) * 2 : self->card_height;
 
+  card.block = &ballast_capture_get_graph (self->around->capture)->objects[card.neighbour->object];
   card.column = column;
   card.rect = (BallastRect){ 0, y - height / 2, 0, height };
   g_array_append_val (self->diagram->cards, card);
@@ -209,16 +210,6 @@ guess_width (const char *text)
   return MIN (ballast_count_columns (text), 200) * LETTER_WIDTH;
 }
 
-static void
-want_label (const Plan *self, double *gap, const BallastCard *card)
-{
-  g_autofree char *label =
-      ballast_arrow_dup_label (self->around, card->label, card->neighbour->n_references);
-  double width = guess_width (label);
-
-  *gap = MAX (*gap, MIN (width * BALLAST_DIAGRAM_SMALL_TEXT + 2.6, 15));
-}
-
 /* Tracks are the columns and, at odd numbers, the gaps between them. */
 static void
 find_wanted_widths (const Plan *self, double *tracks)
@@ -233,6 +224,8 @@ find_wanted_widths (const Plan *self, double *tracks)
       const BallastCard *card = ballast_diagram_get_card (diagram, i);
       g_autofree char *title = ballast_card_dup_title (card, self->around);
       g_autofree char *id = ballast_card_dup_id (card, self->around);
+      g_autofree char *label =
+          ballast_arrow_dup_label (self->around, card->label, card->neighbour->n_references);
       double *track = &tracks[(gsize) card->column * 2];
       gboolean is_from_right =
           card->role == BALLAST_ROLE_HOLDER ||
@@ -240,7 +233,11 @@ find_wanted_widths (const Plan *self, double *tracks)
 
       *track = MAX (*track, MIN (MAX (guess_width (title) + 1.8, guess_width (id) + 8.2), 19));
       if (is_from_right || card->column > 0)
-        want_label (self, is_from_right ? track + 1 : track - 1, card);
+        {
+          double *gap = is_from_right ? track + 1 : track - 1;
+
+          *gap = MAX (*gap, MIN (guess_width (label) * BALLAST_DIAGRAM_SMALL_TEXT + 2.6, 15));
+        }
     }
 }
 
@@ -280,6 +277,7 @@ place_cards (Plan *self)
 
       cards[i].rect.x = round (start[0]);
       cards[i].rect.width = round (start[1]) - round (start[0]);
+      cards[i].radius = MIN (cards[i].rect.height, cards[i].rect.width) / 6;
       cards[i].rect.y += round (self->room.y + (self->room.height - bottom - top) / 2);
     }
 }

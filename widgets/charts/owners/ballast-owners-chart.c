@@ -5,7 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "widgets/charts/ballast-chart.h"
-#include "widgets/charts/owners/ballast-diagram-painter.h"
+#include "widgets/charts/owners/ballast-diagram.h"
 
 #define RING_GAP 3
 
@@ -61,7 +61,7 @@ ring (const BallastDiagram *diagram, guint index, float opacity)
 
   return (BallastMark){ { card->rect.x - RING_GAP, card->rect.y - RING_GAP,
                           card->rect.width + 2 * RING_GAP, card->rect.height + 2 * RING_GAP },
-                        (float) ballast_card_get_radius (card) + RING_GAP,
+                        (float) card->radius + RING_GAP,
                         2,
                         opacity };
 }

@@ -212,8 +212,7 @@ lay_out (BallastScene *scene)
 
   scene->items = g_array_new (FALSE, FALSE, sizeof (BallastTile));
   scene->max_y = viewport->height * (viewport->scale - 1);
-  viewport->x = CLAMP (viewport->x, 0, viewport->width * (viewport->scale - 1));
-  viewport->y = CLAMP (viewport->y, 0, scene->max_y);
+  *viewport = ballast_scene_clamp (scene, *viewport);
   top.rect = (BallastRect){ -viewport->x, -viewport->y, viewport->width * viewport->scale,
                             viewport->height * viewport->scale };
 

@@ -44,19 +44,19 @@ ballast_paint_sparkline (cairo_t *cr,
 
 static void
 paint_row (BallastLettering *text,
-           const BallastView *view,
+           const BallastTrendLayout *layout,
            const BallastTrend *trend,
-           const BallastStyle *style,
            BallastRect row)
 {
-  const BallastPalette *palette = ballast_style_get_palette (*style);
+  const BallastView *view = layout->view;
+  const BallastPalette *palette = layout->palette;
   g_autofree char *summary = ballast_trend_dup_summary (trend, view->series);
   gboolean is_accused = ballast_trend_is_accused (view, trend->name);
   double x = row.x + text->size * 8.5, y = row.y + (row.height - text->line_height) / 2;
   double name_room = (row.width - x) * 0.36, verdict_width;
 
   ballast_paint_sparkline (
-      text->cr, view, trend, style,
+      text->cr, view, trend, &layout->style,
       (BallastRect){ row.x, row.y + row.height * 0.15, text->size * 7, row.height * 0.7 });
   ballast_lettering_set_bold (text, is_accused);
   verdict_width = ballast_lettering_set (text, ballast_trend_get_verdict (view, trend));
@@ -94,20 +94,18 @@ ballast_trend_get_height_above_suspects (const BallastSeries *series,
 }
 
 void
-ballast_paint_suspects (cairo_t *cr,
-                        const BallastView *view,
-                        const BallastStyle *style,
-                        double width,
-                        double height)
+ballast_paint_suspects (cairo_t *cr, const BallastTrendLayout *layout, double height)
 {
-  const GPtrArray *suspects = view->series->suspects, *cleared = view->series->cleared;
+  const BallastSeries *series = layout->view->series;
+  const BallastStyle *style = &layout->style;
+  const GPtrArray *suspects = series->suspects, *cleared = series->cleared;
   double row_height = get_row_height (style);
-  guint n_rows = count_rows (view->series, style, height);
+  guint n_rows = count_rows (series, style, height);
   g_auto (BallastLettering) text = { 0 };
 
   ballast_lettering_init (&text, cr, style->font_family, style->font_size);
   for (guint i = 0; i < n_rows; i++)
-    paint_row (&text, view,
-               i < suspects->len ? suspects->pdata[i] : cleared->pdata[i - suspects->len], style,
-               (BallastRect){ 0, height - row_height * (n_rows - i), width, row_height });
+    paint_row (&text, layout,
+               i < suspects->len ? suspects->pdata[i] : cleared->pdata[i - suspects->len],
+               (BallastRect){ 0, height - row_height * (n_rows - i), layout->width, row_height });
 }

@@ -25,6 +25,12 @@ lay_out (BallastScene *scene)
   scene->free_layout = g_free;
 }
 
+static char *
+dup_figure (const BallastSeries *series, const char *label, gint64 value)
+{
+  return g_strdup_printf ("%s: %s", label, ballast_format_value (&series->metric, value).text);
+}
+
 static void
 add_tips (cairo_t *cr, const BallastTrendLayout *layout)
 {
@@ -35,10 +41,9 @@ add_tips (cairo_t *cr, const BallastTrendLayout *layout)
   for (guint point = 0; point < series->n_points; point++)
     {
       double x = ballast_trend_get_x (layout, point), left = MAX (x - reach, plot.x);
-      GString *figures = g_string_new (NULL);
+      g_autofree char *total = dup_figure (series, series->metric.label, series->totals[point]);
+      GString *figures = g_string_new (total);
 
-      g_string_printf (figures, "%s: %s", series->metric.label,
-                       ballast_format_value (&series->metric, series->totals[point]).text);
       for (guint i = 0; i < series->bands->len; i++)
         {
           const BallastTrend *band = series->bands->pdata[i];
@@ -58,10 +63,9 @@ add_tips (cairo_t *cr, const BallastTrendLayout *layout)
 static void
 paint (cairo_t *cr, BallastScene *scene, guint picture)
 {
-  ballast_paint_trend (cr, scene->layout, &scene->style);
+  ballast_paint_trend (cr, scene->layout);
   if (scene->page != NULL)
-    ballast_paint_suspects (cr, scene->view, &scene->style, scene->viewport.width,
-                            scene->viewport.height);
+    ballast_paint_suspects (cr, scene->layout, scene->viewport.height);
   if (ballast_transcript_wants_tips (cr))
     add_tips (cr, scene->layout);
 }
@@ -83,17 +87,11 @@ pick (const BallastScene *scene, BallastHit *hit)
   return TRUE;
 }
 
-static char *
-dup_figure (const BallastSeries *series, const char *label, gint64 value)
-{
-  return g_strdup_printf ("%s: %s", label, ballast_format_value (&series->metric, value).text);
-}
-
 static BallastTip
 describe (const BallastScene *scene, const BallastHit *hit)
 {
   const BallastSeries *series = scene->view->series;
-  const BallastTrend *band = ballast_trend_pick (scene->layout, &scene->style, hit->x, hit->y);
+  const BallastTrend *band = ballast_trend_pick (scene->layout, hit->x, hit->y);
 
   return (BallastTip){ dup_figure (series, series->labels[hit->index], series->totals[hit->index]),
                        band != NULL ? dup_figure (series, band->name, band->values[hit->index])
@@ -150,13 +148,14 @@ static void
 step (const BallastScene *scene, BallastGesture gesture, BallastCursor *cursor, BallastReply *reply)
 {
   const BallastSeries *series = cursor->view->series;
-  BallastTrendLayout layout = ballast_trend_lay_out (cursor->view, &scene->style,
-                                                     scene->viewport.width, scene->viewport.height);
   guint from = get_point (series, cursor->place, 0);
 
   if (gesture.dy != 0)
     {
-      choose_band (ballast_trend_step (&layout, &scene->style, gesture.dy < 0), reply);
+      BallastTrendLayout layout = ballast_trend_lay_out (
+          cursor->view, &scene->style, scene->viewport.width, scene->viewport.height);
+
+      choose_band (ballast_trend_step (&layout, gesture.dy < 0), reply);
       return;
     }
 
@@ -189,7 +188,7 @@ respond (const BallastScene *scene,
   if (gesture.kind == BALLAST_GESTURE_HOVER && (gesture.x >= 0 || !is_spanning))
     cursor->place = gesture.x >= 0 ? ballast_trend_find_point (layout, gesture.x) : BALLAST_NOWHERE;
   else if (gesture.kind == BALLAST_GESTURE_CLICK || gesture.kind == BALLAST_GESTURE_DOUBLE_CLICK)
-    choose_band (ballast_trend_pick (layout, &scene->style, gesture.x, gesture.y), reply);
+    choose_band (ballast_trend_pick (layout, gesture.x, gesture.y), reply);
   else if (gesture.kind == BALLAST_GESTURE_DRAG &&
            (is_spanning || fabs (gesture.dx) >= LEAST_SPAN_WIDTH))
     {

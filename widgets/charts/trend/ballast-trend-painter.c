@@ -7,21 +7,11 @@
 #include "widgets/charts/paint/ballast-lettering.h"
 #include "widgets/charts/trend/ballast-axis-labels.h"
 
-#define MAX_BANDS 32
-
 /* The opacity of the bands around a suspect: what is only large must not take the eye. */
 #define FADED 0.45
 
 /* A budget further above the data than this would flatten the chart. */
 #define BUDGET_REACH 2.0
-
-/* Bottom first, with where each is labelled. */
-typedef struct
-{
-  const BallastTrend *bands[MAX_BANDS];
-  double label_y[MAX_BANDS];
-  guint n_bands;
-} Pile;
 
 static guint
 find_name (const GPtrArray *trends, const char *name)
@@ -83,32 +73,6 @@ choose_step (const BallastMetric *metric, double least, double highest)
   return unit * (least <= unit ? 1 : least <= unit * 2 ? 2 : 5);
 }
 
-BallastTrendLayout
-ballast_trend_lay_out (const BallastView *view,
-                       const BallastStyle *style,
-                       double width,
-                       double height)
-{
-  double line = ballast_lettering_get_line_height (style->font_size);
-  double left = round (style->font_size * 5.8);
-  double right = round (MIN (style->font_size * 22, width * 0.32));
-  BallastTrendLayout self = { view,
-                              { left, round (line * 1.5), MAX (width - left - right, 1),
-                                MAX (round (height - line * 3.1), 1) },
-                              width };
-  double highest = 1;
-
-  for (guint i = 0; i < view->series->n_points; i++)
-    highest = MAX (highest, (double) view->series->totals[i]);
-  if (shows_budget (view, highest))
-    highest = MAX (highest, (double) view->budget);
-
-  self.step = choose_step (&view->series->metric,
-                           highest / MAX (self.plot.height / (line * 1.9), 2), highest);
-  self.n_steps = (guint) ceil (highest / self.step);
-  return self;
-}
-
 double
 ballast_trend_get_x (const BallastTrendLayout *self, guint point)
 {
@@ -122,89 +86,119 @@ get_y (const BallastTrendLayout *self, double value)
          self->plot.height * (1 - CLAMP (value / (self->step * self->n_steps), 0, 1));
 }
 
+/* In points, and between them too. */
+static double
+get_along (const BallastTrendLayout *self, double x)
+{
+  return CLAMP ((x - self->plot.x) / self->plot.width, 0, 1) * (self->view->series->n_points - 1);
+}
+
 guint
 ballast_trend_find_point (const BallastTrendLayout *self, double x)
 {
-  return (guint) round (CLAMP ((x - self->plot.x) / self->plot.width, 0, 1) *
-                        (self->view->series->n_points - 1));
+  return (guint) round (get_along (self, x));
 }
 
 /* The top of the first @n_bands. */
 static double
-get_top (const BallastTrendLayout *self, const Pile *pile, guint n_bands, guint point)
+get_top (const BallastTrendLayout *self, guint n_bands, guint point)
 {
   double sum = 0;
 
   for (guint i = 0; i < n_bands; i++)
-    sum += (double) MAX (pile->bands[i]->values[point], 0);
+    sum += (double) MAX (self->bands[i]->values[point], 0);
 
   return get_y (self, sum);
 }
 
 /* Suspects lie on top, where their growth does not tilt what is steady. */
-static Pile
-pile_up (const BallastTrendLayout *self, const BallastStyle *style)
+static void
+pile_up (BallastTrendLayout *self)
 {
   const BallastSeries *series = self->view->series;
-  double line = ballast_lettering_get_line_height (style->font_size) * 1.08;
+  double line = ballast_lettering_get_line_height (self->style.font_size) * 1.08;
   double limit = self->plot.y + self->plot.height + line / 2;
-  Pile pile = { 0 };
 
   for (int suspects = FALSE; suspects <= TRUE; suspects++)
-    for (guint i = 0; i < MIN (series->bands->len, MAX_BANDS); i++)
+    for (guint i = 0; i < MIN (series->bands->len, BALLAST_MAX_BANDS); i++)
       if (ballast_trend_is_accused (self->view, ((BallastTrend *) series->bands->pdata[i])->name) ==
           suspects)
-        pile.bands[pile.n_bands++] = series->bands->pdata[i];
+        self->bands[self->n_bands++] = series->bands->pdata[i];
 
-  for (guint i = 0; i < pile.n_bands; i++)
-    limit = pile.label_y[i] =
-        MIN (limit - line, (get_top (self, &pile, i, series->n_points - 1) +
-                            get_top (self, &pile, i + 1, series->n_points - 1)) /
-                               2);
+  for (guint i = 0; i < self->n_bands; i++)
+    limit = self->label_y[i] = MIN (limit - line, (get_top (self, i, series->n_points - 1) +
+                                                   get_top (self, i + 1, series->n_points - 1)) /
+                                                      2);
 
   limit = -line / 2;
-  for (guint i = pile.n_bands; i-- > 0;)
-    limit = pile.label_y[i] = MAX (limit + line, pile.label_y[i]);
+  for (guint i = self->n_bands; i-- > 0;)
+    limit = self->label_y[i] = MAX (limit + line, self->label_y[i]);
+}
 
-  return pile;
+BallastTrendLayout
+ballast_trend_lay_out (const BallastView *view,
+                       const BallastStyle *style,
+                       double width,
+                       double height)
+{
+  double line = ballast_lettering_get_line_height (style->font_size);
+  double left = round (style->font_size * 5.8);
+  double right = round (MIN (style->font_size * 22, width * 0.32));
+  BallastTrendLayout self = { view,
+                              *style,
+                              ballast_style_get_palette (*style),
+                              { left, round (line * 1.5), MAX (width - left - right, 1),
+                                MAX (round (height - line * 3.1), 1) },
+                              width };
+  double highest = 1;
+
+  for (guint i = 0; i < view->series->n_points; i++)
+    highest = MAX (highest, (double) view->series->totals[i]);
+  if (shows_budget (view, highest))
+    highest = MAX (highest, (double) view->budget);
+
+  self.step = choose_step (&view->series->metric,
+                           highest / MAX (self.plot.height / (line * 1.9), 2), highest);
+  self.n_steps = (guint) ceil (highest / self.step);
+  pile_up (&self);
+  return self;
 }
 
 const BallastTrend *
-ballast_trend_step (const BallastTrendLayout *self, const BallastStyle *style, gboolean goes_up)
+ballast_trend_step (const BallastTrendLayout *self, gboolean goes_up)
 {
-  Pile pile = pile_up (self, style);
-  guint band = pile.n_bands;
+  guint band = self->n_bands;
 
-  for (guint i = 0; i < pile.n_bands && self->view->trend != NULL; i++)
-    if (g_str_equal (pile.bands[i]->name, self->view->trend->name))
+  for (guint i = 0; i < self->n_bands && self->view->trend != NULL; i++)
+    if (g_str_equal (self->bands[i]->name, self->view->trend->name))
       band = i;
 
-  band = (band + (goes_up ? 1 : pile.n_bands)) % (pile.n_bands + 1);
-  return band < pile.n_bands ? pile.bands[band] : NULL;
+  band = (band + (goes_up ? 1 : self->n_bands)) % (self->n_bands + 1);
+  return band < self->n_bands ? self->bands[band] : NULL;
 }
 
 const BallastTrend *
-ballast_trend_pick (const BallastTrendLayout *self, const BallastStyle *style, double x, double y)
+ballast_trend_pick (const BallastTrendLayout *self, double x, double y)
 {
-  Pile pile = pile_up (self, style);
-  guint last = self->view->series->n_points - 1;
-  double along = CLAMP ((x - self->plot.x) / self->plot.width, 0, 1) * last;
-  guint before = MIN ((guint) along, last - 1);
+  double along = get_along (self, x);
+  guint before = MIN ((guint) along, self->view->series->n_points - 2);
 
-  for (guint i = 0; i < pile.n_bands && x >= self->plot.x; i++)
+  for (guint i = 0; i < self->n_bands && x >= self->plot.x; i++)
     if (x > self->plot.x + self->plot.width
-            ? fabs (y - pile.label_y[i]) <= style->font_size * 0.7
+            ? fabs (y - self->label_y[i]) <= self->style.font_size * 0.7
             : y <= self->plot.y + self->plot.height &&
-                  y >= get_top (self, &pile, i + 1, before) * (before + 1 - along) +
-                           get_top (self, &pile, i + 1, before + 1) * (along - before))
-      return pile.bands[i];
+                  y >= get_top (self, i + 1, before) * (before + 1 - along) +
+                           get_top (self, i + 1, before + 1) * (along - before))
+      return self->bands[i];
 
   return NULL;
 }
 
 static void
-paint_grid (BallastLettering *text, const BallastTrendLayout *self, const BallastPaint *page)
+paint_grid (BallastLettering *text, const BallastTrendLayout *self)
 {
+  BallastColour ink = self->palette->page.text;
+
   for (guint i = 0; i <= self->n_steps; i++)
     {
       double y = round (get_y (self, self->step * i));
@@ -218,12 +212,11 @@ paint_grid (BallastLettering *text, const BallastTrendLayout *self, const Ballas
       g_string_replace (label, ".0 ", " ", 1);
       g_string_replace (label, ".00 ", " ", 1);
       width = ballast_lettering_set (text, label->str);
-      cairo_set_source_rgba (text->cr, page->text.red, page->text.green, page->text.blue,
-                             i == 0 ? 0.35 : 0.09);
+      cairo_set_source_rgba (text->cr, ink.red, ink.green, ink.blue, i == 0 ? 0.35 : 0.09);
       cairo_rectangle (text->cr, self->plot.x, y, self->plot.width, 1);
       cairo_fill (text->cr);
       ballast_lettering_show (text, self->plot.x - width - text->size * 0.6,
-                              y - text->line_height / 2, page->quiet_text);
+                              y - text->line_height / 2, self->palette->page.quiet_text);
     }
 }
 
@@ -232,7 +225,7 @@ static double
 get_total_y (const BallastTrendLayout *self, double x)
 {
   const BallastSeries *series = self->view->series;
-  double along = CLAMP ((x - self->plot.x) / self->plot.width, 0, 1) * (series->n_points - 1);
+  double along = get_along (self, x);
   guint before = MIN ((guint) along, series->n_points - 2);
 
   return get_y (self, (double) series->totals[before] * (before + 1 - along) +
@@ -300,7 +293,7 @@ is_labelled (const BallastTrendLayout *self, guint point, double room)
 }
 
 static void
-paint_axis (BallastLettering *text, const BallastTrendLayout *self, const BallastPaint *page)
+paint_axis (BallastLettering *text, const BallastTrendLayout *self)
 {
   g_auto (GStrv) labels =
       ballast_dup_axis_labels ((const char *const *) self->view->series->labels);
@@ -316,12 +309,12 @@ paint_axis (BallastLettering *text, const BallastTrendLayout *self, const Ballas
       if (width > 0)
         ballast_lettering_show (text, MAX (ballast_trend_get_x (self, i) - width / 2, 0),
                                 self->plot.y + self->plot.height + text->size * 0.45,
-                                page->quiet_text);
+                                self->palette->page.quiet_text);
     }
 }
 
 static void
-paint_points (BallastLettering *text, const BallastTrendLayout *self, const BallastPaint *page)
+paint_points (BallastLettering *text, const BallastTrendLayout *self)
 {
   const BallastSeries *series = self->view->series;
   double gap = self->plot.width / (series->n_points - 1);
@@ -331,7 +324,7 @@ paint_points (BallastLettering *text, const BallastTrendLayout *self, const Ball
     {
       double x = ballast_trend_get_x (self, i), y = get_y (self, (double) series->totals[i]), width;
 
-      ballast_colour_use (text->cr, page->text);
+      ballast_colour_use (text->cr, self->palette->page.text);
       if (gap > text->size)
         cairo_arc (text->cr, x, y, text->size * 0.22, 0, 2 * G_PI);
       cairo_fill (text->cr);
@@ -343,7 +336,7 @@ paint_points (BallastLettering *text, const BallastTrendLayout *self, const Ball
       if (place_figure (self, width, text->line_height, &x, &y) &&
           x + width + text->size / 2 <= taken)
         {
-          ballast_lettering_show (text, x, y - text->line_height * 1.25, page->text);
+          ballast_lettering_show (text, x, y - text->line_height * 1.25, self->palette->page.text);
           taken = x;
         }
     }
@@ -351,17 +344,17 @@ paint_points (BallastLettering *text, const BallastTrendLayout *self, const Ball
 
 /* The outline of what a band has above @base. */
 static void
-trace_band (cairo_t *cr, const BallastTrendLayout *self, const Pile *pile, guint band, gint64 base)
+trace_band (cairo_t *cr, const BallastTrendLayout *self, guint band, gint64 base)
 {
   guint n_points = self->view->series->n_points;
   double rise = get_y (self, 0) - get_y (self, (double) base);
 
   cairo_new_path (cr);
   for (guint i = 0; i < n_points; i++)
-    cairo_line_to (cr, ballast_trend_get_x (self, i), get_top (self, pile, band + 1, i));
+    cairo_line_to (cr, ballast_trend_get_x (self, i), get_top (self, band + 1, i));
   for (guint i = n_points; i-- > 0;)
     cairo_line_to (cr, ballast_trend_get_x (self, i),
-                   MAX (get_top (self, pile, band, i) - rise, get_top (self, pile, band + 1, i)));
+                   MAX (get_top (self, band, i) - rise, get_top (self, band + 1, i)));
   cairo_close_path (cr);
 }
 
@@ -369,21 +362,21 @@ trace_band (cairo_t *cr, const BallastTrendLayout *self, const Pile *pile, guint
 static void
 fill_band (cairo_t *cr,
            const BallastTrendLayout *self,
-           const BallastPalette *palette,
-           const Pile *pile,
+
            guint band,
            gboolean stands_out)
 {
-  const BallastTrend *trend = pile->bands[band];
-  const BallastPaint *shades = palette->tiles[ballast_trend_get_tint (self->view, trend->name)];
+  const BallastTrend *trend = self->bands[band];
+  const BallastPaint *shades =
+      self->palette->tiles[ballast_trend_get_tint (self->view, trend->name)];
   gboolean is_accused = ballast_trend_is_accused (self->view, trend->name);
-  gboolean is_faded = ballast_view_get_lead (self->view) != NULL && !palette->has_edges;
+  gboolean is_faded = ballast_view_get_lead (self->view) != NULL && !self->palette->has_edges;
   BallastColour fill = shades[BALLAST_SHADE_BAR].fill;
 
-  trace_band (cr, self, pile, band, 0);
-  if (palette->has_edges)
+  trace_band (cr, self, band, 0);
+  if (self->palette->has_edges)
     {
-      ballast_colour_use (cr, palette->edge);
+      ballast_colour_use (cr, self->palette->edge);
       cairo_set_line_width (cr, 2);
       cairo_stroke_preserve (cr);
     }
@@ -392,7 +385,7 @@ fill_band (cairo_t *cr,
   if (!stands_out && !is_accused)
     return;
 
-  trace_band (cr, self, pile, band, is_accused ? trend->values[0] : 0);
+  trace_band (cr, self, band, is_accused ? trend->values[0] : 0);
   ballast_colour_use (cr, stands_out ? shades[BALLAST_SHADE_SWATCH].fill : fill);
   cairo_fill (cr);
 }
@@ -400,41 +393,40 @@ fill_band (cairo_t *cr,
 static void
 paint_band (BallastLettering *text,
             const BallastTrendLayout *self,
-            const BallastPalette *palette,
-            const Pile *pile,
+
             guint band)
 {
   const BallastSeries *series = self->view->series;
-  const BallastTrend *trend = pile->bands[band], *lead = ballast_view_get_lead (self->view);
+  const BallastTrend *trend = self->bands[band], *lead = ballast_view_get_lead (self->view);
   gboolean stands_out = lead != NULL && g_str_equal (lead->name, trend->name);
   double x = self->plot.x + self->plot.width + text->size * 0.9, side = round (text->size * 0.8);
-  double y = pile->label_y[band] - text->line_height / 2, width;
+  double y = self->label_y[band] - text->line_height / 2, width;
 
-  fill_band (text->cr, self, palette, pile, band, stands_out);
+  fill_band (text->cr, self, band, stands_out);
   if (y > self->plot.y + self->plot.height)
     return;
 
   ballast_fill_shape (
-      text->cr, palette,
-      (BallastRect){ round (x), round (pile->label_y[band] - side / 2), side, side }, 2);
+      text->cr, self->palette,
+      (BallastRect){ round (x), round (self->label_y[band] - side / 2), side, side }, 2);
   width = ballast_lettering_set (
       text, ballast_format_brief (&series->metric, trend->values[series->n_points - 1]).text);
-  ballast_lettering_show (text, self->width - width - 1, y, palette->page.quiet_text);
+  ballast_lettering_show (text, self->width - width - 1, y, self->palette->page.quiet_text);
   ballast_lettering_set_bold (text, stands_out);
   if (ballast_lettering_fit (text, trend->name, self->width - x - width - side * 2.5) > 0)
-    ballast_lettering_show (text, x + side * 1.5, y, palette->page.text);
+    ballast_lettering_show (text, x + side * 1.5, y, self->palette->page.text);
   ballast_lettering_set_bold (text, FALSE);
 }
 
 static void
-paint_budget (BallastLettering *text, const BallastTrendLayout *self, const BallastPalette *palette)
+paint_budget (BallastLettering *text, const BallastTrendLayout *self)
 {
   g_autofree char *label =
       g_strdup_printf (_ ("Budget %s"), ballast_format_bytes (self->view->budget).text);
   double y = round (get_y (self, (double) self->view->budget)) + 0.5;
 
   cairo_save (text->cr);
-  ballast_colour_use (text->cr, palette->grew_text);
+  ballast_colour_use (text->cr, self->palette->grew_text);
   cairo_set_line_width (text->cr, 1);
   cairo_set_dash (text->cr, (double[]){ 5, 4 }, 2, 0);
   cairo_move_to (text->cr, self->plot.x, y);
@@ -442,31 +434,30 @@ paint_budget (BallastLettering *text, const BallastTrendLayout *self, const Ball
   cairo_stroke (text->cr);
   cairo_restore (text->cr);
   ballast_lettering_set (text, label);
-  ballast_lettering_show (text, self->plot.x + 2, y - text->line_height - 1, palette->grew_text);
+  ballast_lettering_show (text, self->plot.x + 2, y - text->line_height - 1,
+                          self->palette->grew_text);
 }
 
 void
-ballast_paint_trend (cairo_t *cr, const BallastTrendLayout *self, const BallastStyle *style)
+ballast_paint_trend (cairo_t *cr, const BallastTrendLayout *self)
 {
-  const BallastPalette *palette = ballast_style_get_palette (*style);
   const BallastSeries *series = self->view->series;
   g_auto (BallastLettering) text = { 0 };
-  Pile pile = pile_up (self, style);
 
-  ballast_lettering_init (&text, cr, style->font_family, style->font_size);
-  paint_grid (&text, self, &palette->page);
-  for (guint band = 0; band < pile.n_bands; band++)
-    paint_band (&text, self, palette, &pile, band);
+  ballast_lettering_init (&text, cr, self->style.font_family, self->style.font_size);
+  paint_grid (&text, self);
+  for (guint band = 0; band < self->n_bands; band++)
+    paint_band (&text, self, band);
 
   cairo_new_path (cr);
   for (guint i = 0; i < series->n_points; i++)
     cairo_line_to (cr, ballast_trend_get_x (self, i), get_y (self, (double) series->totals[i]));
-  ballast_colour_use (cr, palette->page.text);
+  ballast_colour_use (cr, self->palette->page.text);
   cairo_set_line_width (cr, 1.25);
   cairo_stroke (cr);
 
   if (shows_budget (self->view, self->step * self->n_steps / BUDGET_REACH))
-    paint_budget (&text, self, palette);
-  paint_axis (&text, self, &palette->page);
-  paint_points (&text, self, &palette->page);
+    paint_budget (&text, self);
+  paint_axis (&text, self);
+  paint_points (&text, self);
 }
