@@ -46,12 +46,26 @@ get_metric (BallastCaptureCard *self, BallastSource *source)
       capture, metric != BALLAST_NONE ? metric : ballast_capture_get_default_metric (capture));
 }
 
-/* Against the largest capture of the same unit. */
-static double
-get_share (BallastCaptureCard *self, const BallastMetric *metric)
+static char *
+dup_total (BallastCaptureCard *self, BallastCapture *capture, const BallastView *view)
 {
+  const BallastMetric *metric = get_metric (self, self->source);
+
+  return g_strdup (metric != NULL ? ballast_format_value (metric, metric->total).text : "");
+}
+
+/* Against the largest capture of the same unit. The place stands for the other captures, of which
+ * it is notified too.
+ */
+static double
+get_fraction (BallastCaptureCard *self, double progress, const BallastPlace *place)
+{
+  const BallastMetric *metric = get_metric (self, self->source);
   GListModel *sources = ballast_document_get_sources (self->document);
   gint64 largest = 1;
+
+  if (ballast_source_is_loading (self->source) || metric == NULL)
+    return progress;
 
   for (guint i = 0; i < g_list_model_get_n_items (sources); i++)
     {
@@ -63,24 +77,6 @@ get_share (BallastCaptureCard *self, const BallastMetric *metric)
     }
 
   return CLAMP ((double) metric->total / (double) largest, 0, 1);
-}
-
-static char *
-dup_total (BallastCaptureCard *self, BallastCapture *capture, const BallastView *view)
-{
-  const BallastMetric *metric = get_metric (self, self->source);
-
-  return g_strdup (metric != NULL ? ballast_format_value (metric, metric->total).text : "");
-}
-
-/* The place stands for the other captures, of which it is notified too. */
-static double
-get_fraction (BallastCaptureCard *self, double progress, const BallastPlace *place)
-{
-  const BallastMetric *metric = get_metric (self, self->source);
-
-  return ballast_source_is_loading (self->source) || metric == NULL ? progress
-                                                                    : get_share (self, metric);
 }
 
 static gboolean

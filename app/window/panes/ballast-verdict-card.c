@@ -30,13 +30,10 @@ new_title (const BallastView *view, const BallastTrend *trend)
 static GtkWidget *
 new_growth_button (const BallastTrend *trend)
 {
-  GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "label", _ ("Show Its Growth"), "tooltip-text",
-                                    _ ("A flame graph of only what this gained"), "valign",
-                                    GTK_ALIGN_CENTER, "focus-on-click", FALSE, NULL);
-
-  gtk_actionable_set_action_target (GTK_ACTIONABLE (button), "s", trend->name);
-  gtk_actionable_set_action_name (GTK_ACTIONABLE (button), "win.growth");
-  return button;
+  return g_object_new (GTK_TYPE_BUTTON, "label", _ ("Show Its Growth"), "tooltip-text",
+                       _ ("A flame graph of only what this gained"), "valign", GTK_ALIGN_CENTER,
+                       "focus-on-click", FALSE, "action-target", g_variant_new_string (trend->name),
+                       "action-name", "win.growth", NULL);
 }
 
 /* Always of three lines, so that picking a band does not move the chart. */

@@ -30,13 +30,11 @@ add_captures (JsonBuilder *json, GListModel *sources)
 
       json_builder_begin_object (json);
       ballast_json_add_text (json, "label", ballast_source_get_label (source));
-      json_builder_add_boolean_value (json_builder_set_member_name (json, "loading"),
-                                      ballast_source_is_loading (source));
+      ballast_json_add_flag (json, "loading", ballast_source_is_loading (source));
       if (ballast_source_get_capture (source) != NULL)
         ballast_json_add_text (json, "format",
                                ballast_capture_get_format (ballast_source_get_capture (source)));
-      if (ballast_source_get_error (source) != NULL)
-        ballast_json_add_text (json, "error", ballast_source_get_error (source));
+      ballast_json_add_text (json, "error", ballast_source_get_error (source));
       json_builder_end_object (json);
     }
   json_builder_end_array (json);
@@ -85,8 +83,7 @@ add_view (JsonBuilder *json, const BallastView *view, BallastSelection selection
     ballast_json_add_text (json, "block", view->spot.why.id.text);
   if (view->search != NULL)
     ballast_json_add_count (json, "matches", view->search->steps->len);
-  if (ballast_selection_get_name (selection) != NULL)
-    ballast_json_add_text (json, "selected", ballast_selection_get_name (selection));
+  ballast_json_add_text (json, "selected", ballast_selection_get_name (selection));
 }
 
 static void
@@ -100,20 +97,16 @@ add_review (JsonBuilder *json, BallastFindings *findings, BallastReviewStore *st
 
       json_builder_begin_object (json);
       ballast_json_add_text (json, "title", finding->title);
-      if (finding->note != NULL)
-        ballast_json_add_text (json, "note", finding->note);
-      if (caution != NULL)
-        ballast_json_add_text (json, "caution", caution);
+      ballast_json_add_text (json, "note", finding->note);
+      ballast_json_add_text (json, "caution", caution);
       json_builder_end_object (json);
     }
   json_builder_end_array (json);
 
   if (ballast_findings_get_shown (findings) != BALLAST_NONE)
     ballast_json_add_count (json, "finding", ballast_findings_get_shown (findings));
-  json_builder_add_boolean_value (json_builder_set_member_name (json, "modified"),
-                                  ballast_review_store_is_modified (store));
-  json_builder_add_boolean_value (json_builder_set_member_name (json, "storing"),
-                                  ballast_review_store_is_busy (store));
+  ballast_json_add_flag (json, "modified", ballast_review_store_is_modified (store));
+  ballast_json_add_flag (json, "storing", ballast_review_store_is_busy (store));
 }
 
 static gboolean
@@ -142,14 +135,13 @@ dup_json (BallastStatus *self)
     ballast_json_add_text (
         json, "baseline",
         ballast_source_get_label (ballast_document_get_side (document, BALLAST_SIDE_A)->pdata[0]));
-  if (ballast_document_get_error (document) != NULL)
-    ballast_json_add_text (json, "error", ballast_document_get_error (document));
+  ballast_json_add_text (json, "error", ballast_document_get_error (document));
   if (view != NULL)
     add_view (json, view, ballast_document_get_selection (document));
 
   json_builder_add_double_value (json_builder_set_member_name (json, "magnification"),
                                  ballast_canvas_get_scale (self->canvas));
-  json_builder_add_boolean_value (json_builder_set_member_name (json, "ready"), is_ready (self));
+  ballast_json_add_flag (json, "ready", is_ready (self));
 
   root = json_builder_get_root (json_builder_end_object (json));
   return json_to_string (root, FALSE);
