@@ -205,7 +205,10 @@ run_elf (BallastSpan bytes, const char *scratch)
       guint64 address = segment->address;
       const char *name;
 
-      ballast_elf_offset_to_address (elf, segment->offset + segment->size / N_PROBES * i, &address);
+      ballast_elf_find_code (elf,
+                             (BallastAddress){ 0, BALLAST_ADDRESS_OFFSET,
+                                               segment->offset + segment->size / N_PROBES * i },
+                             &address);
       name = ballast_elf_find_function (elf, address);
       g_assert_true (name == NULL || name[0] != '\0');
     }
