@@ -17,13 +17,45 @@ ballast_level_get_label (BallastCapture *capture, guint level)
   return ballast_level_is_from_graph (level) ? _ ("Class") : _ ("Name");
 }
 
+/* Kinds are stored in English, as reviews and scripts name them. */
+static const char *
+get_kind_label (const char *name)
+{
+  static const struct
+  {
+    const char *name;
+    const char *label;
+  } kinds[] = {
+    { BALLAST_KIND_HEAP, NC_ ("kind of memory", "Heap") },
+    { BALLAST_KIND_GPU, NC_ ("kind of memory", "GPU") },
+    { BALLAST_KIND_MANAGED, NC_ ("kind of memory", "Managed") },
+    { BALLAST_KIND_CODE, NC_ ("kind of memory", "Code and data") },
+    { BALLAST_KIND_STACK, NC_ ("kind of memory", "Stacks") },
+    { BALLAST_KIND_FILES, NC_ ("kind of memory", "Files") },
+    { BALLAST_KIND_OTHER, NC_ ("kind of memory", "Other") },
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (kinds); i++)
+    if (g_str_equal (name, kinds[i].name))
+      return g_dpgettext2 (NULL, "kind of memory", kinds[i].label);
+
+  return name;
+}
+
 const char *
 ballast_legend_get_label (const BallastLegend *self, guint entry)
 {
-  if (self->entries[entry].key != BALLAST_NONE)
-    return ballast_capture_get_string (self->capture, self->entries[entry].key);
+  const char *name;
 
-  return self->entries[entry].tint == BALLAST_TINT_OTHER ? _ ("Others") : _ ("Unknown");
+  if (self->entries[entry].key == BALLAST_NONE)
+    return self->entries[entry].tint == BALLAST_TINT_OTHER ? _ ("Others") : _ ("Unknown");
+
+  name = ballast_capture_get_string (self->capture, self->entries[entry].key);
+  if (self->attribute != BALLAST_NONE &&
+      self->attribute == ballast_capture_find_attribute (self->capture, "kind"))
+    return get_kind_label (name);
+
+  return name;
 }
 
 const char *

@@ -98,6 +98,12 @@ def test_words_are_chinese(languages: Languages) -> None:
     assert "物理内存占用" in other, other
 
 
+def test_legend_translates_kinds(languages: Languages) -> None:
+    outputs = languages.run("export", EXAMPLES / "harbor.vmmap.txt", "--to=svg", "-o", "-")
+    english, other = (output.decode() for output in outputs)
+    assert ">Code and data<" in english and ">代码和数据<" in other
+
+
 def test_tables_line_up(languages: Languages) -> None:
     output = languages.run("top", EXAMPLES / "harbor.simpleperf.txt", "--limit=3")[1].decode()
     table = [line for line in output.splitlines() if "%" in line or "占比" in line]
