@@ -178,7 +178,7 @@ append_summary (GString *text, const BallastView *view)
   if (confidence != NULL)
     g_string_append_printf (text, "%s\n", confidence);
   if (view->explanation->matched < 1)
-    g_string_append_printf (text, _ ("Names on both sides hold %s.\n"),
+    g_string_append_printf (text, _ ("Names found in both captures account for %s.\n"),
                             ballast_explanation_format_matched (view->explanation).text);
   for (guint i = 0; i < notes->len; i++)
     g_string_append_printf (text, "%s\n", (char *) notes->pdata[i]);
@@ -264,8 +264,9 @@ run (BallastInvocation *invocation, GError **error)
     return FALSE;
 
   if (invocation->baselines == NULL && g_strv_length (invocation->operands) > 2)
-    return ballast_fail_usage (error, _ ("Expected two captures. For several runs a side, give two "
-                                         "folders, or each run of A with --baseline."));
+    return ballast_fail_usage (error,
+                               _ ("Expected two captures. To compare several runs of each, give "
+                                  "two folders, or give each run of A with --baseline."));
 
   view = ballast_invocation_view (invocation, BALLAST_WANT_COMPARISON, BALLAST_VIEW_ROWS, error);
   if (view == NULL ||
@@ -291,7 +292,7 @@ run (BallastInvocation *invocation, GError **error)
 const BallastCommand ballast_command_diff = {
   .name = "diff",
   .operands = "A B",
-  .summary = N_ ("Say what changed from capture A to capture B"),
+  .summary = N_ ("Show what changed from capture A to capture B"),
   .n_operands = 1,
   .takes_more = TRUE,
   .concerns = BALLAST_CONCERN_READING | BALLAST_CONCERN_LIMIT | BALLAST_CONCERN_METRIC |

@@ -25,15 +25,14 @@ check_options (const BallastInvocation *invocation, BallastExportType *type, GEr
     return FALSE;
   if (!ballast_export_type_parse (invocation->to != NULL ? invocation->to : invocation->output,
                                   type))
-    return ballast_fail_usage (error,
-                               _ ("Say what to write, with --to png, svg, pdf, csv, folded, pprof "
-                                  "or br, or with such an extension."));
+    return ballast_fail_usage (error, _ ("Choose an output format with --to png, svg, pdf, csv, "
+                                         "folded, pprof or br, or with the file's extension."));
   if (invocation->width < 200 || (invocation->height != 0 && invocation->height < 200) ||
       !(invocation->scale >= 0.25) ||
       MAX (invocation->width, invocation->height) * invocation->scale > BALLAST_MAX_EXPORT_SIDE)
     return ballast_fail_usage (error,
-                               _ ("A picture's sides are from 200 pixels to, once scaled, 16384, "
-                                  "and its scale is at least 0.25."));
+                               _ ("Width and height must be at least 200 pixels, and at most 16384 "
+                                  "after scaling. The scale must be at least 0.25."));
 
   return TRUE;
 }

@@ -26,7 +26,7 @@ run (BallastInvocation *invocation, GError **error)
 
   table = ballast_text_table_begin ("lll");
   ballast_text_table_add (&table, _ ("Format"), _ ("Platform"),
-                          _ ("What it holds, and how to make it"), NULL);
+                          _ ("Contents, and how to capture it"), NULL);
   for (guint i = 0; i < n_importers; i++)
     {
       ballast_text_table_add (&table, importers[i]->id, importers[i]->platform,
@@ -47,6 +47,6 @@ run (BallastInvocation *invocation, GError **error)
 const BallastCommand ballast_command_formats = {
   .name = "formats",
   .operands = "",
-  .summary = N_ ("List the formats, and the commands that make them"),
+  .summary = N_ ("List the supported formats and how to capture each"),
   .run = run,
 };

@@ -42,14 +42,14 @@ run (BallastInvocation *invocation, GError **error)
   json_builder_end_array (invocation->json);
 
   if (insights->len == 0 && !invocation->as_json)
-    g_string_append (invocation->text, _ ("Nothing stands out.\n"));
+    g_string_append (invocation->text, _ ("No insights for this capture.\n"));
   return TRUE;
 }
 
 const BallastCommand ballast_command_insights = {
   .name = "insights",
   .operands = "CAPTURE",
-  .summary = N_ ("Say what is worth a look in a capture"),
+  .summary = N_ ("Point out likely problems and the largest items in a capture"),
   .n_operands = 1,
   .concerns = BALLAST_CONCERN_READING | BALLAST_CONCERN_BUDGET,
   .run = run,

@@ -40,9 +40,10 @@ list_unreachable (BallastLeakAnswer *self, const BallastPlace *place)
     }
 
   if (self->unreachable != NULL && self->unreachable->len > 0 && sources->len > 1)
-    add_note (self, _ ("Each class is listed as in the report that has most of it."));
+    add_note (self, _ ("Each class is shown from the report in which it is largest."));
   if (self->unreachable != NULL && self->series == NULL)
-    add_note (self, _ ("What grows while it is still held shows only in three or more captures."));
+    add_note (self,
+              _ ("To find memory that grows while still referenced, give three or more captures."));
 }
 
 static gboolean
@@ -61,7 +62,7 @@ find_series (BallastLeakAnswer *self, BallastInvocation *invocation, GError **er
   if (capture == NULL || !ballast_capture_is_series (capture))
     return capture != NULL;
   if (state->metric != NULL)
-    ballast_complain (_ ("warning: the moments of one file have only live bytes."));
+    ballast_complain (_ ("warning: a series from a single file has only one metric, live bytes."));
 
   self->series = ballast_series_new_for_moments (capture, state, NULL, error);
   return self->series != NULL;
@@ -83,8 +84,8 @@ find_answer (BallastLeakAnswer *self, BallastInvocation *invocation, GError **er
       for (guint i = 0; i < self->notes->len; i++)
         ballast_complain (_ ("warning: %s"), (char *) self->notes->pdata[i]);
       return ballast_fail (error, BALLAST_ERROR_OPTION,
-                           _ ("One capture cannot show what grows. Give at least 3 of one process, "
-                              "in order, or their folder."));
+                           _ ("One capture cannot show growth. Give at least 3 captures of the "
+                              "same process, in order, or their folder."));
     }
   if (self->series == NULL)
     return TRUE;
@@ -166,7 +167,7 @@ run (BallastInvocation *invocation, GError **error)
 const BallastCommand ballast_command_leaks = {
   .name = "leaks",
   .operands = "CAPTURE...",
-  .summary = N_ ("Name what keeps growing over three or more captures"),
+  .summary = N_ ("Find what keeps growing over three or more captures"),
   .n_operands = 1,
   .takes_more = TRUE,
   .concerns = BALLAST_CONCERN_READING | BALLAST_CONCERN_LIMIT | BALLAST_CONCERN_METRIC |

@@ -214,7 +214,7 @@ resolve_finding (const BallastReview *review,
                           : NULL;
 
   if (view == NULL)
-    ballast_complain (_ ("warning: “%s” has no figures: %s"), finding->title, error->message);
+    ballast_complain (_ ("warning: “%s” has no data: %s"), finding->title, error->message);
   return view;
 }
 
@@ -227,8 +227,8 @@ read_review (Content *self, BallastInvocation *invocation, GFile *file, GError *
   if (invocation->operands[1] != NULL || invocation->baselines != NULL ||
       invocation->suppressions != NULL ||
       ballast_view_state_compare (invocation->state, defaults) != BALLAST_STAGE_NONE)
-    return ballast_fail_usage (
-        error, _ ("A review has its own captures and views: give it alone, without view options."));
+    return ballast_fail_usage (error, _ ("A review already contains its captures and views. Give "
+                                         "it alone, without view options."));
 
   invocation->unused = BALLAST_CONCERN_READING | BALLAST_CONCERN_BASELINE | BALLAST_CONCERN_LIMIT;
   self->review = ballast_review_file_load (file, NULL, error);
@@ -270,7 +270,8 @@ run (BallastInvocation *invocation, GError **error)
   if (!ballast_report_type_parse (invocation->to != NULL ? invocation->to : invocation->output,
                                   &options.type))
     return ballast_fail_usage (
-        error, _ ("Say what to write, with --to html, md or pdf, or with such an extension."));
+        error,
+        _ ("Choose an output format with --to html, md or pdf, or with the file's extension."));
 
   if (!(is_review ? read_review (&content, invocation, input, error)
                   : find_in_captures (&content, invocation, error)))

@@ -57,7 +57,7 @@ static void
 append_table (GString *text, const BallastView *view, const GArray *rows)
 {
   gboolean has_totals = ballast_rows_have_totals (view->rows, 0);
-  const char *share = ballast_view_shares_scope (view) ? _ ("Of zoom") : _ ("Of all");
+  const char *share = ballast_view_shares_scope (view) ? _ ("Percent (zoomed)") : _ ("Percent");
   BallastTextTable table = ballast_text_table_begin (has_totals ? "rrrrl" : "rrl");
 
   if (has_totals)
@@ -113,7 +113,7 @@ run (BallastInvocation *invocation, GError **error)
 const BallastCommand ballast_command_top = {
   .name = "top",
   .operands = "CAPTURE",
-  .summary = N_ ("List the heaviest functions, classes or region types"),
+  .summary = N_ ("List the top functions, classes or region types"),
   .n_operands = 1,
   .concerns = BALLAST_CONCERN_READING | BALLAST_CONCERN_LIMIT | BALLAST_CONCERN_METRIC |
               BALLAST_CONCERN_TREE | BALLAST_CONCERN_OWN_CODE | BALLAST_CONCERN_SEARCH |

@@ -165,10 +165,10 @@ append_references (GString *text, BallastCapture *capture, BallastObjectId objec
                     : _ ("Shortest path from a root (retained, field, block)"),
                 capture, owners->path, limit);
   append_steps (text, cycle, capture, owners->cycle, limit);
-  append_links (text, _ ("Other holders"), capture, owners->holders, limit);
-  append_steps (text, _ ("Dominators, which lie on every path to it"), capture, owners->dominators,
+  append_links (text, _ ("Other referrers"), capture, owners->holders, limit);
+  append_steps (text, _ ("Dominators (on every path from a root)"), capture, owners->dominators,
                 limit);
-  append_links (text, _ ("Holds"), capture, owners->held, limit);
+  append_links (text, _ ("Refers to"), capture, owners->held, limit);
 }
 
 static void
@@ -186,14 +186,15 @@ append_text (GString *text, BallastCapture *capture, const BallastWhy *why, guin
   g_autoptr (GPtrArray) frames = ballast_why_list_frames (why, capture);
 
   add_fact (&table, _ ("Class"), why->class_name);
-  add_fact (&table, _ ("What it is"), ballast_capture_get_description (capture, why->class_name));
+  add_fact (&table, _ ("About"), ballast_capture_get_description (capture, why->class_name));
   add_fact (&table, _ ("Instances"),
             why->n_instances != BALLAST_UNKNOWN ? ballast_format_count (why->n_instances).text
                                                 : NULL);
-  add_fact (&table, _ ("Together"),
+  add_fact (&table, _ ("Total size"),
             why->class_size != BALLAST_UNKNOWN ? ballast_format_bytes (why->class_size).text
                                                : NULL);
-  add_fact (&table, why->class_size != BALLAST_UNKNOWN ? _ ("Heaviest") : _ ("Id"), why->id.text);
+  add_fact (&table, why->class_size != BALLAST_UNKNOWN ? _ ("Largest instance") : _ ("Id"),
+            why->id.text);
   add_fact (&table, _ ("Address"), why->address.text);
   add_fact (&table, _ ("Size"),
             why->id.text[0] != '\0' ? ballast_format_bytes (why->size).text : NULL);
@@ -249,7 +250,7 @@ run (BallastInvocation *invocation, GError **error)
 const BallastCommand ballast_command_why = {
   .name = "why",
   .operands = "CAPTURE ID",
-  .summary = N_ ("Explain a block index, an address or a class"),
+  .summary = N_ ("Show what keeps a block, address or class in memory"),
   .n_operands = 2,
   .concerns = BALLAST_CONCERN_READING | BALLAST_CONCERN_LIMIT,
   .run = run,

@@ -27,7 +27,8 @@ ballast_invocation_check_output (const BallastInvocation *self, GError **error)
   g_autoptr (GFile) output = NULL;
 
   if (self->output == NULL)
-    return ballast_fail_usage (error, _ ("Say where to write, with -o FILE or -o -."));
+    return ballast_fail_usage (
+        error, _ ("Choose an output file with -o FILE, or -o - for standard output."));
 
   output = g_file_new_for_path (self->output);
   if (g_str_equal (self->output, "-") ||

@@ -69,7 +69,7 @@ append_place (GString *text, const BallastTrend *trend, gboolean is_whole)
   if (trend->path == NULL)
     return;
 
-  g_string_append_printf (text, "   %s\n", _ ("Held by way of"));
+  g_string_append_printf (text, "   %s\n", _ ("Retained via"));
   table = ballast_text_table_begin ("llll");
   for (guint i = 0; i < trend->brief_path->len; i++)
     {
@@ -132,14 +132,14 @@ append_text (BallastInvocation *invocation, const BallastLeakAnswer *answer)
               : g_strdup (trend->name);
 
       g_string_append_printf (
-          text, _ ("\n%u. %s\n   %s  %s; %s in all\n   %s\n"), i + 1, title, sparkline, summary,
+          text, _ ("\n%u. %s\n   %s  %s; %s in total\n   %s\n"), i + 1, title, sparkline, summary,
           ballast_format_delta (ballast_trend_get_metric (trend, series), trend->growth).text,
           reason);
       append_place (text, trend, invocation->limit == 0);
     }
 
   ballast_invocation_tell_of_more (invocation, answer->suspects->len - n_shown);
-  append_others (text, _ ("Known"), answer, answer->known);
+  append_others (text, _ ("Known leaks"), answer, answer->known);
   append_others (text, _ ("Not suspected"), answer, series->cleared);
 }
 
@@ -151,7 +151,7 @@ append_unreachable (BallastInvocation *invocation, const BallastLeakAnswer *answ
   BallastTextTable table = ballast_text_table_begin ("rrll");
 
   g_string_append (invocation->text, rows->len > 0
-                                         ? _ ("Unreachable, as the leaks tool reports:\n\n")
+                                         ? _ ("Unreachable, according to the leaks tool:\n\n")
                                          : _ ("The leaks tool found nothing unreachable.\n"));
   if (rows->len > 0)
     ballast_text_table_add (&table, _ ("Size"), _ ("Blocks"), _ ("Class"), "", NULL);

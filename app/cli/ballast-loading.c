@@ -99,7 +99,7 @@ warn_of_gaps (const BallastView *view)
       view->callees.tree->n_nodes == 1)
     ballast_complain (_ ("warning: nothing is named “%s”."), view->state->subject);
   if (view->zoom_is_lost)
-    ballast_complain (_ ("warning: the zoom stops at “%s”, which has no such part."),
+    ballast_complain (_ ("warning: the zoom stops at “%s”, which has no child of that name."),
                       ballast_tree_get_label (view->pane.tree, view->pane.top));
   if (view->filtered->depth_limit > 0)
     ballast_complain (_ ("warning: callers more than %u levels up are left out."),

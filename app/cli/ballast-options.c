@@ -19,21 +19,22 @@
 static const BallastInvocation defaults = { .limit = 20, .width = 1600, .scale = 1 };
 
 static const BallastField options[] = {
-  { OPTION (as_json, SWITCH, JSON), "json", NULL, N_ ("Answer in JSON, in base units") },
+  { OPTION (as_json, SWITCH, JSON), "json", NULL,
+    N_ ("Print JSON, in base units such as bytes and nanoseconds") },
   { OPTION (fail_on_leak, TEXT, LEAKS), "fail-on-leak", "[CONFIDENCE]",
-    N_ ("Exit with 3 if a suspect is not known, and is at least: possible, likely or very-likely; "
-        "by default any"),
+    N_ ("Exit with 3 on a suspected leak that is not marked as known; optionally only at this "
+        "confidence or above: possible, likely or very-likely"),
     "possible likely very-likely" },
   { OPTION (baseline_moment, TEXT, BASELINE), "baseline-moment", "N",
-    N_ ("Compare with this moment of the baseline, or of the one file") },
+    N_ ("Compare with this moment of the baseline, or of the same file") },
   { OPTION (baselines, LIST, BASELINE), "baseline", "CAPTURE",
-    N_ ("Compare with this; repeat for several runs"), .kind = BALLAST_VALUE_PATH },
+    N_ ("The baseline capture (A); repeat for several runs"), .kind = BALLAST_VALUE_PATH },
   { OPTION (fail_over, TEXT, DIFF), "fail-over", "BUDGET",
-    N_ ("Exit with 3 if it grew by more, such as 5MiB or 10%") },
+    N_ ("Exit with 3 if the total grew by more than this, such as 5MiB or 10%") },
   { OPTION (lists_unchanged, SWITCH, DIFF), "all", NULL,
     N_ ("Also list the rows that did not change") },
-  { OPTION (limit, G_OPTION_ARG_INT, LIMIT), "limit", "N", N_ ("How many rows; 0 lists all"),
-    .letter = 'n' },
+  { OPTION (limit, G_OPTION_ARG_INT, LIMIT), "limit", "N",
+    N_ ("Number of rows to list; 0 lists all"), .letter = 'n' },
   { OPTION (output, TEXT, FILE), "output", "FILE",
     N_ ("The file to write, or - for standard output"), .kind = BALLAST_VALUE_PATH, .letter = 'o' },
   { OPTION (title, TEXT, PAGE), "title", "TEXT", N_ ("The title") },
@@ -43,7 +44,7 @@ static const BallastField options[] = {
   { OPTION (keeps_homes, SWITCH, FILE), "keep-home", NULL,
     N_ ("Show home directories as they are") },
   { OPTION (keeps_strings, SWITCH, FILE), "keep-strings", NULL,
-    N_ ("Show a heap's keys and the contents of its strings") },
+    N_ ("Include map keys and string contents from the heap") },
   { OPTION (to, TEXT, REPORT), "to", "TYPE", N_ ("html, md or pdf; by default FILE's extension"),
     "html md pdf" },
   { OPTION (to, TEXT, EXPORT), "to", "TYPE",
@@ -54,30 +55,29 @@ static const BallastField options[] = {
   { OPTION (scale, G_OPTION_ARG_DOUBLE, SIZE), "scale", "FACTOR",
     N_ ("Enlarge everything by this factor") },
   { OPTION (suppressions, LIST, KNOWN_LEAKS), "suppressions", "FILE",
-    N_ ("Take the leaks that this file names as known; may be repeated"),
-    .kind = BALLAST_VALUE_PATH },
+    N_ ("Suppression file that lists known leaks; may be repeated"), .kind = BALLAST_VALUE_PATH },
   { CHOICE, "format", "ID", N_ ("Read as this format, without detection"),
     .kind = BALLAST_VALUE_FORMAT },
   { OPTION (symbols, LIST, READING), "symbols", "PATH",
-    N_ ("Name addresses from this ELF file, folder or zip; may be repeated"),
+    N_ ("Symbolicate addresses with this ELF file, folder or zip; may be repeated"),
     .kind = BALLAST_VALUE_PATH },
-  { CHOICE, "event", "NAME", N_ ("Which of several events to read") },
-  { CHOICE, "direction", "WAY", N_ ("How the file's trees run: caller or callee"),
+  { CHOICE, "event", "NAME", N_ ("The event to read, if the file has several") },
+  { CHOICE, "direction", "WAY", N_ ("Direction of the file's call graphs: caller or callee"),
     "caller callee" },
-  { CHOICE, "column", "NAME", N_ ("Of two-column folded stacks: after, before or single"),
+  { CHOICE, "column", "NAME", N_ ("For two-column folded stacks: after, before or single"),
     "after before single" },
   { CHOICE, BALLAST_MOMENT_OPTION, "N",
-    N_ ("Of a massif or heaptrack file: one point of its trend") },
+    N_ ("For a massif or heaptrack file: the point in time to read, by number") },
   { CHOICE, "table", "NAME",
-    N_ ("Of a heap report: classes or sizes; of footprint: summary or processes; of a log of "
+    N_ ("For a heap report: classes or sizes; for footprint: summary or processes; for a log of "
         "Android reports: a number"),
     "classes sizes summary processes" },
   { CHOICE, BALLAST_MEMBER_OPTION, "NAME",
-    N_ ("Of a log of reports: a number; of an archive: a file's name") },
+    N_ ("For a log of reports: a number; for an archive: a file name") },
   { CHOICE, "siblings", "WAY", N_ ("The other .br files of a folder: load or ignore"),
     "load ignore" },
   { OPTION (joins, SWITCH, READING), "join", NULL,
-    N_ ("Read an Apple report with the others of its instant in its folder") },
+    N_ ("Combine an Apple report with the others in its folder that were taken at the same time") },
 };
 
 /* The command line's own, then the view state's. NULL past the last. */
@@ -250,7 +250,7 @@ ballast_options_warn (const BallastInvocation *self, const BallastCommand *comma
       if (!is_listed (field, command))
         ballast_complain (
             field->concern == BALLAST_CONCERN_TREE
-                ? _ ("warning: --%s does not apply to “%s”, which answers for the whole capture.")
+                ? _ ("warning: --%s does not apply to “%s”, which always covers the whole capture.")
                 : _ ("warning: --%s does not apply to “%s”."),
             field->option, command->name);
       else if (field->concern & self->unused)

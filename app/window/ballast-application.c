@@ -148,8 +148,9 @@ ballast_application_startup (GApplication *application)
   /* A mistyped command is taken for a capture, and ends here on a server. */
   if (!gtk_init_check ())
     {
-      ballast_complain ("%s", _ ("There is no display for the window. “ballast --help” lists the "
-                                 "commands that need none."));
+      ballast_complain (
+          "%s",
+          _ ("Cannot open a display. “ballast --help” lists the commands that work without one."));
       _Exit (BALLAST_EXIT_FAILED);
     }
 

@@ -64,13 +64,13 @@ refuse_series (BallastArrangement *self)
 {
   if (self->place.omissions->len == 0)
     ballast_fail (&self->refusal, BALLAST_ERROR_OPTION,
-                  _ ("It takes at least %d captures of one process, in order, to tell a leak "
-                     "from a warm-up. Two can be compared, with “ballast diff”."),
+                  _ ("Telling a leak from a warm-up needs at least %d captures of the same "
+                     "process, in order. To compare two, use “ballast diff”."),
                   BALLAST_MIN_SERIES);
   else
     ballast_fail (&self->refusal, BALLAST_ERROR_INCOMPARABLE,
-                  _ ("Too few are left for a series, which takes at least %d whole captures of one "
-                     "launch."),
+                  _ ("Too few captures remain. A series needs at least %d complete captures from "
+                     "the same launch."),
                   BALLAST_MIN_SERIES);
 }
 
@@ -84,14 +84,15 @@ check_kind (const GPtrArray *sources, GError **error)
     other = ballast_source_get_summary (sources->pdata[i]);
 
   if (!g_str_equal (other->format, first->format))
-    ballast_fail (error, BALLAST_ERROR_INCOMPARABLE,
-                  _ ("A series is captures of one kind, but these are %s and %s."), first->format,
-                  other->format);
+    ballast_fail (
+        error, BALLAST_ERROR_INCOMPARABLE,
+        _ ("All captures in a series must have the same format, but these are %s and %s."),
+        first->format, other->format);
   else if (!first->weighs_memory)
     ballast_refuse_cpu_series (error);
   else if (first->is_of_moments && sources->len >= BALLAST_MIN_SERIES)
     ballast_fail (error, BALLAST_ERROR_INCOMPARABLE,
-                  _ ("Each of these files is a whole run, and a series by itself. Give one "
+                  _ ("Each of these files records a whole run, so it is already a series. Give one "
                      "of them, or compare two."));
   else
     return TRUE;
@@ -234,7 +235,7 @@ arrange_two (GPtrArray *sources)
     g_ptr_array_add (self->place.sides[BALLAST_SIDE_A], g_ptr_array_steal_index (pair, 0));
   else if (self->refusal == NULL)
     ballast_fail (&self->refusal, BALLAST_ERROR_OPTION,
-                  _ ("Expected two captures to compare, found %u. One file will do if it has two "
+                  _ ("Expected two captures to compare, found %u. One file is enough if it has two "
                      "reports or two columns, or with --baseline-moment and --moment."),
                   pair->len);
 

@@ -236,7 +236,7 @@ read_moments (Reader *self)
 
   if (moment == NULL && self->error == NULL)
     ballast_fail (&self->error, BALLAST_ERROR_OPTION,
-                  _ ("Say which moment to compare with the baseline's, with --moment N."));
+                  _ ("Use --moment N to choose the moment to compare with the baseline."));
   if (self->error != NULL || ballast_source_get_capture (whole->pdata[0]) == NULL)
     return ballast_arrange_one (whole);
 

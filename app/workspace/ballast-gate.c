@@ -11,7 +11,7 @@ refuse (BallastSource *source, BallastOmissionKind kind, GError **error)
   g_autofree char *reason = ballast_omission_dup_reason (&(BallastOmission){ source, kind });
 
   g_set_error (error, BALLAST_ERROR, BALLAST_ERROR_INCOMPARABLE,
-               _ ("The check does not pass, as %s could not be judged: %s."),
+               _ ("The check failed, because %s could not be evaluated: %s."),
                ballast_source_get_name (source), reason);
   return FALSE;
 }
@@ -79,7 +79,7 @@ can_weigh (const BallastArrangement *arrangement, const BallastView *view, GErro
 
   g_set_error (
       error, BALLAST_ERROR, BALLAST_ERROR_OPTION,
-      _ ("The budget is for “%s”, which neither side has. Check the name with “ballast top”."),
+      _ ("The budget is for “%s”, which is in neither capture. Check the name with “ballast top”."),
       lost);
   return FALSE;
 }
@@ -112,7 +112,7 @@ ballast_gate_may_pass_change (const BallastArrangement *arrangement,
     return ballast_budget_may_pass (budget, view->comparison, view->explanation, error);
 
   g_set_error_literal (error, BALLAST_ERROR, BALLAST_ERROR_INCOMPARABLE,
-                       _ ("The check does not pass, as B lists nothing of what the budget is for. "
-                          "It may have been renamed, inlined or left without symbols."));
+                       _ ("The check failed, because B does not contain what the budget applies "
+                          "to. It may have been renamed, inlined or left without symbols."));
   return FALSE;
 }

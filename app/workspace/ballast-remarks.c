@@ -9,13 +9,13 @@ static const struct
   const char *name;
   const char *reason;
 } kinds[BALLAST_N_OMISSION_KINDS] = {
-  [BALLAST_OMISSION_STRAY] = { "stray", N_ ("not a capture like the others") },
+  [BALLAST_OMISSION_STRAY] = { "stray", N_ ("not the same kind of capture as the others") },
   [BALLAST_OMISSION_DUPLICATE] = { "duplicate", N_ ("a copy of another capture") },
-  [BALLAST_OMISSION_TEARDOWN] = { "teardown", N_ ("written at exit, when the work was over") },
-  [BALLAST_OMISSION_FAILED] = { "failed", N_ ("the reading failed") },
-  [BALLAST_OMISSION_OTHER_KIND] = { "other_format", N_ ("in another format than most") },
-  [BALLAST_OMISSION_OTHER_LAUNCH] = { "other_launch", N_ ("of another launch") },
-  [BALLAST_OMISSION_CUT] = { "cut", N_ ("it looks cut short") },
+  [BALLAST_OMISSION_TEARDOWN] = { "teardown", N_ ("written during shutdown") },
+  [BALLAST_OMISSION_FAILED] = { "failed", N_ ("the capture failed") },
+  [BALLAST_OMISSION_OTHER_KIND] = { "other_format", N_ ("in a different format from the others") },
+  [BALLAST_OMISSION_OTHER_LAUNCH] = { "other_launch", N_ ("from a different launch") },
+  [BALLAST_OMISSION_CUT] = { "cut", N_ ("it looks truncated") },
 };
 
 const char *
@@ -87,20 +87,19 @@ ballast_note_order (GPtrArray *notes, const GPtrArray *series, BallastOrder orde
 
   if (order != BALLAST_ORDER_GIVEN)
     g_ptr_array_add (
-        notes,
-        g_strdup_printf (order == BALLAST_ORDER_TIMES
-                             ? _ ("Ordered by the captures' own times, not as given: %s.")
-                             : _ ("Ordered by the numbers in their names, not as given: %s."),
-                         names));
+        notes, g_strdup_printf (
+                   order == BALLAST_ORDER_TIMES
+                       ? _ ("Sorted by the captures' timestamps instead of the order given: %s.")
+                       : _ ("Sorted by the numbers in their names instead of the order given: %s."),
+                   names));
 }
 
 void
 ballast_note_cut (GPtrArray *notes, BallastSource *source)
 {
-  g_ptr_array_add (notes,
-                   g_strdup_printf (_ ("%s looks cut short: it has what the other side lists "
-                                       "first, and nothing of what it lists last."),
-                                    ballast_source_get_label (source)));
+  g_ptr_array_add (notes, g_strdup_printf (_ ("%s looks truncated: it has the other capture's "
+                                              "first entries, but none of its last ones."),
+                                           ballast_source_get_label (source)));
 }
 
 typedef struct

@@ -140,9 +140,9 @@ ballast_review_bundle_dup_entries (const BallastReviewCapture *capture,
   if (is_allowed)
     return g_steal_pointer (&names);
 
-  ballast_fail (error, BALLAST_ERROR_MALFORMED,
-                _ ("The review would unpack a file under a name or in a place "
-                   "that is not allowed, so it was not opened."));
+  ballast_fail (
+      error, BALLAST_ERROR_MALFORMED,
+      _ ("The review was not opened, because it contains a file with an unsafe name or path."));
   return NULL;
 }
 

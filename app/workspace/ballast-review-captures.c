@@ -37,7 +37,7 @@ ballast_review_capture_import (const BallastReviewCapture *capture,
       g_autofree char *place = g_file_get_parse_name (capture->file);
 
       g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND,
-                   _ ("The capture is missing. Put it at %s or beside the review."), place);
+                   _ ("The capture is missing. Put it at %s or in the review's folder."), place);
       g_prefix_error (error, "%s: ", capture->label);
       return NULL;
     }

@@ -233,7 +233,7 @@ ballast_review_file_save (BallastReview *review,
   if (!g_error_matches (failure, G_IO_ERROR, G_IO_ERROR_PARTIAL_INPUT))
     g_prefix_error (&failure, "%s ",
                     g_file_query_exists (file, NULL)
-                        ? _ ("The review was not saved, and the old file is as it was.")
+                        ? _ ("The review was not saved, and the existing file is unchanged.")
                         : _ ("The review was not saved."));
   g_propagate_error (error, g_steal_pointer (&failure));
   return FALSE;

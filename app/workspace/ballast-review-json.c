@@ -203,7 +203,7 @@ reject (Reader *self, const char *key)
 {
   if (self->error == NULL)
     ballast_fail (&self->error, BALLAST_ERROR_MALFORMED,
-                  _ ("“%s” is missing or has a value that it cannot have."), key);
+                  _ ("“%s” is missing or has an invalid value."), key);
 }
 
 static gboolean

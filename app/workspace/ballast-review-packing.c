@@ -278,7 +278,7 @@ plan (Packing *self, gboolean may_leave_out, GError **error)
     {
       labels = ballast_review_dup_unpacked_labels (self->review);
       g_set_error (error, G_IO_ERROR, G_IO_ERROR_PARTIAL_INPUT,
-                   _ ("What was reviewed is gone or has changed, so it cannot be packed: %s."),
+                   _ ("These captures are missing or have changed, so they cannot be packed: %s."),
                    labels);
       return FALSE;
     }

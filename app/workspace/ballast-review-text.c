@@ -179,7 +179,7 @@ explain_failure (const Parser *self, BallastSpan parsed, GError **error)
                   MAX_DEPTH);
   else
     ballast_fail (error, BALLAST_ERROR_MALFORMED,
-                  _ ("Line %u: the review's JSON is broken or cut off."), line);
+                  _ ("Line %u: the review's JSON is broken or truncated."), line);
 }
 
 JsonNode *

@@ -23,17 +23,17 @@ static const struct
   { BIT (RSS), "resident", N_ ("Resident"),
     N_ ("Memory in RAM, including clean pages that are shared or can be dropped.") },
   { BIT (SHARED_DIRTY) | BIT (PRIVATE_DIRTY), "dirty", N_ ("Dirty"),
-    N_ ("Written memory in RAM, including what is shared with the zygote.") },
+    N_ ("Modified memory in RAM, including what is shared with the zygote.") },
   { BIT (PRIVATE_DIRTY), "private_dirty", N_ ("Private dirty"),
-    N_ ("Written memory in RAM that no other process shares.") },
+    N_ ("Modified memory in RAM that no other process shares.") },
   { BIT (PRIVATE_DIRTY) | BIT (PRIVATE_CLEAN), "private", N_ ("Private"),
     N_ ("Memory in RAM that no other process shares: what ending the process would free.") },
   { BIT (SWAP), "swapped", N_ ("Swapped"),
-    N_ ("Written memory that is now compressed or on disk, at its full size.") },
+    N_ ("Modified memory that is now compressed or on disk, at its uncompressed size.") },
   { BIT (SWAP_PSS), "swapped_pss", N_ ("Swapped PSS"),
     N_ ("Swapped memory, with each page divided among the processes that share it.") },
   { BIT (HEAP_ALLOC), "allocated", N_ ("Allocated"),
-    N_ ("What the native and Java heaps have handed out, in RAM or not.") },
+    N_ ("Memory allocated from the native and Java heaps, whether or not it is in RAM.") },
   { BIT (VIRTUAL), "virtual", N_ ("Virtual"),
     N_ ("Address space, much of which is only reserved.") },
 };
@@ -168,8 +168,8 @@ ballast_android_memory_add_metrics (BallastAndroidMemory *self)
 
   if (!has_totals)
     ballast_builder_warn_cut_off (self->builder,
-                                  _ ("The table has no TOTAL row, so it is cut off. "
-                                     "The totals are those of the rows that it has."));
+                                  _ ("The table has no TOTAL row, so it is truncated. Totals cover "
+                                     "only the rows that are present."));
   for (guint i = has_totals ? get_values (self, &sum, totals) : 0; i > 0; i--)
     ballast_builder_declare_total (self->builder, i - 1, totals[i - 1], 0);
   if (self->figures & BIT (PRIVATE_DIRTY))

@@ -18,10 +18,11 @@ static const struct
   { "Dalvik Heap", BALLAST_KIND_MANAGED, N_ ("Java and Kotlin objects.") },
   { "Dalvik", BALLAST_KIND_MANAGED, NULL },
   { "Dalvik Other", BALLAST_KIND_MANAGED,
-    N_ ("The Java runtime's own data: compiled code, class tables and the collector's accounts.") },
+    N_ ("The Java runtime's own data: compiled code, class tables and garbage collector "
+        "metadata.") },
   { ".art mmap", BALLAST_KIND_MANAGED,
-    N_ ("Ready-made Java objects, mostly shared with other apps.") },
-  { "Stack", BALLAST_KIND_STACK, N_ ("The threads' stacks.") },
+    N_ ("Preloaded Java objects, mostly shared with other apps.") },
+  { "Stack", BALLAST_KIND_STACK, N_ ("Thread stacks.") },
   { "Gfx dev", BALLAST_KIND_GPU, N_ ("GPU memory that is mapped into the process.") },
   { "EGL mtrack", BALLAST_KIND_GPU,
     N_ ("Window surfaces and other graphics buffers, as the driver reports them.") },
@@ -38,10 +39,10 @@ static const struct
     N_ ("Assets, resources and libraries that are mapped straight from a package.") },
   { ".ttf mmap", BALLAST_KIND_FILES, N_ ("Fonts.") },
   { "Other mmap", BALLAST_KIND_FILES, N_ ("Other files, and mappings with other names.") },
-  { "Ashmem", BALLAST_KIND_OTHER, N_ ("Memory made for sharing with other processes.") },
+  { "Ashmem", BALLAST_KIND_OTHER, N_ ("Shared memory, for use with other processes.") },
   { "Unknown", BALLAST_KIND_OTHER,
-    N_ ("Memory taken with mmap and given no known name. A game engine's own allocators and its "
-        "scripts' heap are often here.") },
+    N_ ("Anonymous mmap memory with no known name. A game engine's custom allocators and script "
+        "heap are often here.") },
 };
 
 /* The first that fits counts. */
@@ -137,8 +138,8 @@ ballast_android_add_unreclaimable_metric (BallastBuilder *builder)
 {
   guint metric =
       ballast_builder_add_metric (builder, "unreclaimable", _ ("Unreclaimable"), BALLAST_UNIT_BYTES,
-                                  _ ("Memory in RAM or swapped, without the clean pages of "
-                                     "files, which the system can drop and read again."));
+                                  _ ("Memory in RAM or swapped, excluding clean file pages, which "
+                                     "the system can discard and reload."));
 
   ballast_builder_set_charged_metric (builder, metric);
   return metric;

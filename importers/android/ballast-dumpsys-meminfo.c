@@ -435,8 +435,8 @@ add_swapped (BallastAndroidMemory *apps, const BallastAndroidTable *table)
 
   row.name = ballast_builder_intern (apps->builder, ballast_span (BALLAST_ANDROID_SWAPPED));
   ballast_builder_describe (apps->builder, row.name,
-                            _ ("Swapped memory, which Android counts in the total of PSS but in no "
-                               "category. The metric Swapped PSS shows whose it is."));
+                            _ ("Swapped memory, which Android counts in the PSS total but in no "
+                               "category. The Swapped PSS metric breaks it down by category."));
   add_app_row (apps, table, &row);
 }
 
@@ -522,8 +522,8 @@ meminfo_parse (BallastInput *input, BallastBuilder *builder, GError **error)
     build_device (&parser.device);
   else if (parser.has_failed_reading)
     return ballast_fail (error, BALLAST_ERROR_MALFORMED,
-                         _ ("The reading failed: “No process found”. Check the package's name, "
-                            "and that the app is running."));
+                         _ ("The capture failed: “No process found”. Check the package name, and "
+                            "that the app is running."));
   else
     return ballast_input_fail (
         input, error,

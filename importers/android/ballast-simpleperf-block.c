@@ -90,8 +90,8 @@ read_weight (BallastSimpleperfBlock *self, BallastSpan count, BallastSpan weight
     {
       ballast_builder_fail (
           self->builder, BALLAST_ERROR_MALFORMED,
-          _ ("The simpleperf table gives percentages, but no “Event count:” line above it says of "
-             "what. Save the whole report, with “simpleperf report -o FILE”."));
+          _ ("The simpleperf table has percentages, but no “Event count:” line with their total. "
+             "Save the whole report, with “simpleperf report -o FILE”."));
       return TRUE;
     }
 

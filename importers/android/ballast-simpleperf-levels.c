@@ -14,8 +14,8 @@ static const Level all_levels[] = {
   { BALLAST_SIMPLEPERF_PID, "process", N_ ("Process") },
   { BALLAST_SIMPLEPERF_COMMAND, "thread", N_ ("Thread") },
   { BALLAST_SIMPLEPERF_TID, "tid", N_ ("Thread id") },
-  { BALLAST_SIMPLEPERF_SOURCE_LIBRARY, "source_library", N_ ("Library branched from") },
-  { BALLAST_SIMPLEPERF_SOURCE_SYMBOL, "source", N_ ("Branched from") },
+  { BALLAST_SIMPLEPERF_SOURCE_LIBRARY, "source_library", N_ ("Branch source library") },
+  { BALLAST_SIMPLEPERF_SOURCE_SYMBOL, "source", N_ ("Branch source") },
   { BALLAST_SIMPLEPERF_LIBRARY, "library", N_ ("Library") },
   { BALLAST_SIMPLEPERF_ADDRESS, "address", N_ ("Address") },
 };

@@ -236,9 +236,9 @@ samples_parse (BallastInput *input, BallastBuilder *builder, GError **error)
                                   "report-sample --show-callchain -o FILE”."));
 
   if (!parser.has_end)
-    ballast_builder_warn_cut_off (builder,
-                                  _ ("The file is cut off: it does not end with “lost_situation”. "
-                                     "The totals are those of its whole samples."));
+    ballast_builder_warn_cut_off (
+        builder, _ ("The file is truncated: it does not end with “lost_situation”. The totals are "
+                    "those of its whole samples."));
   else if (parser.n_stated != samples.n_samples)
     ballast_builder_warn_cut_off (builder, _ ("The file has %s samples, but states %s."),
                                   ballast_format_count (samples.n_samples).text,

@@ -195,7 +195,7 @@ check_heading_had_table (Parser *self)
 {
   if (self->place == PLACE_HEADING)
     ballast_builder_warn_cut_off (
-        self->builder, _ ("The event “%s” was left out: its table is cut off or damaged."),
+        self->builder, _ ("The event “%s” was left out: its table is truncated or damaged."),
         self->event->str);
 }
 
@@ -334,9 +334,9 @@ add_metrics (Parser *self)
   ballast_builder_add_metric (
       builder, "samples", _ ("Samples"), BALLAST_UNIT_COUNT,
       self->block->has_trees
-          ? _ ("Samples, whatever each weighs. The report counts them by function; they are spread "
-               "over its stacks in proportion to the events.")
-          : _ ("Samples, whatever each weighs."));
+          ? _ ("Number of samples, regardless of their event counts. The report counts them by "
+               "function; they are spread over its stacks in proportion to the events.")
+          : _ ("Number of samples, regardless of their event counts."));
 }
 
 static void

@@ -43,7 +43,7 @@ warn_of_rounding (const BallastSimpleperfBlock *block, double events)
   ballast_builder_warn (
       block->builder,
       _ ("Many rows are too small for two decimals: together their rounding comes to %s of the "
-         "events. For exact figures, report with --raw-period."),
+         "events. For exact values, report with --raw-period."),
       format_share (block, events).text);
 }
 
@@ -195,7 +195,7 @@ warn_of_stacks (const BallastSimpleperfBlock *block)
   else if (block->is_pruned || has_leaves_without_rows (block))
     ballast_builder_warn (builder,
                           _ ("The stacks are approximate: the call graphs were pruned "
-                             "(--percent-limit, --max-stack) or the file was cut short. For exact "
+                             "(--percent-limit, --max-stack) or the file was truncated. For exact "
                              "stacks, report with -g --full-callgraph and no limit."));
   else if (block->is_brief && block->is_callee)
     ballast_builder_warn (

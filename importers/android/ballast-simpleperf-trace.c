@@ -322,11 +322,11 @@ trace_parse (BallastInput *input, BallastBuilder *builder, GError **error)
 
   if (!is_whole && g_hash_table_size (files) == 0)
     return ballast_fail (error, BALLAST_ERROR_MALFORMED,
-                         _ ("The trace is cut off or damaged before the names of its functions. "
+                         _ ("The trace is truncated or damaged before the names of its functions. "
                             "Export or copy it again."));
   if (!is_whole)
     ballast_builder_warn_cut_off (builder,
-                                  _ ("The trace is cut off or damaged, so some functions and "
+                                  _ ("The trace is truncated or damaged, so some functions and "
                                      "threads may have no name. Export or copy it again."));
 
   return finish (&parser, error);

@@ -9,13 +9,13 @@ static const struct
   const char *sentence;
 } descriptions[] = {
   { "non-object with no stack*", N_ ("Untyped blocks that were allocated before stack logging "
-                                     "began, so nothing tells what they are.") },
+                                     "began, so their origin is unknown.") },
   { "non-object*", N_ ("Blocks whose type the tool cannot tell: plain malloc buffers, C structs "
                        "and C++ objects without virtual functions. Run with MallocStackLogging=1 "
                        "to have them named by the function that allocated them.") },
   { "*alloc in *", N_ ("Untyped blocks, named by the function that allocated them.") },
-  { "* (*Storage)", N_ ("The buffers in which objects of this class keep their contents. They are "
-                        "separate blocks, and not in the class's own row.") },
+  { "* (*Storage)", N_ ("Backing storage for objects of this class. These are separate blocks, and "
+                        "are not counted in the class's own row.") },
   { "* (*alloc)", N_ ("Untyped blocks that this field of the class points to. They are not in the "
                       "class's own row.") },
   { "*losure context", N_ ("The variables that a Swift closure captured. A closure that captures "

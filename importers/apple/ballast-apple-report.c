@@ -191,8 +191,8 @@ ballast_apple_report_warn_if_cut (BallastAppleReport *self)
 {
   if (ballast_input_line_is_unterminated (self->input))
     ballast_builder_warn (self->builder,
-                          _ ("The last line has no newline. If the file was cut off, that line is "
-                             "incomplete and later ones are missing."));
+                          _ ("The last line has no newline. If the file was truncated, that line "
+                             "is incomplete and later ones are missing."));
 }
 
 void

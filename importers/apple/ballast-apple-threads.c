@@ -105,7 +105,7 @@ ballast_apple_threads_init (BallastAppleThreads *self, BallastBuilder *builder)
 
   ballast_builder_add_metric (
       builder, "samples", _ ("Samples"), BALLAST_UNIT_COUNT,
-      _ ("One look at one thread, which may be waiting. This is not CPU time."));
+      _ ("Samples of threads, whether running or waiting. This is not CPU time."));
   ballast_apple_add_thread_attributes (builder);
 }
 

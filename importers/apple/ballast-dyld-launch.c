@@ -242,7 +242,7 @@ ballast_dyld_build (BallastBuilder *builder,
   /* dyld lists an image by its share, so a quicker launch lists more, and they are not new. */
   ballast_builder_describe (builder,
                             ballast_builder_intern (builder, ballast_span (BALLAST_UNLISTED)),
-                            _ ("Initialisers that take too small a share for dyld to list them."));
+                            _ ("Initialisers that are too fast for dyld to list."));
   for (guint i = 0; i < BALLAST_DYLD_N_PHASES; i++)
     add_record (builder, i, ballast_span (i == BALLAST_DYLD_INITIALISERS ? BALLAST_UNLISTED : ""),
                 own[i] / n_launches);

@@ -11,10 +11,12 @@ static const struct
   const char *meaning;
 } columns[BALLAST_FOOTPRINT_N_COLUMNS] = {
   { "dirty", N_ ("Dirty"),
-    N_ ("Written memory, in RAM or swapped. This is the footprint that the system charges.") },
+    N_ ("Modified memory, in RAM or swapped. This is the footprint that counts toward the memory "
+        "limit.") },
   { "clean", N_ ("Clean"), N_ ("Memory in RAM that can be dropped and read again.") },
   { "reclaimable", N_ ("Reclaimable"),
-    N_ ("Memory that the process has offered back. It is not charged.") },
+    N_ ("Memory that the process has marked as reclaimable. It does not count toward the "
+        "footprint.") },
   { "swapped", N_ ("Swapped"), N_ ("The part of Dirty that is compressed or on disk.") },
   { "wired", N_ ("Wired"), N_ ("The part that cannot be paged out.") },
   { "count", N_ ("Regions"), N_ ("Regions of the address space.") },

@@ -148,7 +148,7 @@ end_block (Parser *self)
   if (self->table != NULL && self->n_columns > 0)
     ballast_builder_warn_cut_off (
         footprint->report.builder,
-        _ ("A table has no TOTAL row, so the report was cut short or filtered."));
+        _ ("A table has no TOTAL row, so the report was truncated or filtered."));
 
   self->table = NULL;
   self->stated = (BallastAppleSize){ 0 };
@@ -334,7 +334,7 @@ footprint_parse (BallastInput *input, BallastBuilder *builder, GError **error)
 
 const BallastImporter ballast_importer_footprint = {
   .id = "footprint",
-  .title = N_ ("Memory that the system charges, by category"),
+  .title = N_ ("Memory footprint by category"),
   .platform = "Apple",
   .command = "footprint -f bytes PID > footprint.txt",
   .sniff = footprint_sniff,

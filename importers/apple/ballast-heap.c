@@ -311,9 +311,9 @@ declare_totals (Parser *self, Table *table)
   else if (is_whole_heap && self->n_nodes > table->count)
     ballast_builder_declare_total (self->builder, COUNT, self->n_nodes, 0);
   else if (table == &self->all_zones)
-    ballast_builder_warn_cut_off (
-        self->builder, _ ("The report's own total is missing, so it was probably filtered. The "
-                          "totals are those of the rows that it has."));
+    ballast_builder_warn_cut_off (self->builder,
+                                  _ ("The report's own total is missing, so it was probably "
+                                     "filtered. Totals cover only the rows that are present."));
   else
     ballast_apple_report_warn_if_cut (self->report);
 }

@@ -179,8 +179,8 @@ ballast_leaks_read_trace (BallastAppleReport *report, const BallastLeaksObject *
   BallastSpan line;
 
   ballast_builder_add_metric (builder, "paths", _ ("Paths"), BALLAST_UNIT_COUNT,
-                              _ ("Paths from the traced block to the roots that hold it. "
-                                 "This is not an amount of memory."));
+                              _ ("Number of reference paths from roots to the traced block. This "
+                                 "is not an amount of memory."));
   ballast_leaks_add_block (graph, builder, traced, name);
   ballast_builder_add_block (builder, (BallastBlock){ traced->address, traced->size, name });
   report->in_body = TRUE;
@@ -189,11 +189,11 @@ ballast_leaks_read_trace (BallastAppleReport *report, const BallastLeaksObject *
 
   if (trace.path.len > 0)
     ballast_builder_warn_cut_off (
-        builder, _ ("The last path stops before the traced block: the report was cut short."));
+        builder, _ ("The last path stops before the traced block: the report was truncated."));
 
   ballast_apple_tree_finish (&trace.tree);
   g_free (trace.path.items);
   ballast_graph_builder_finish (graph);
-  ballast_builder_add_grouping (builder, _ ("Holders"), "stack");
+  ballast_builder_add_grouping (builder, _ ("Referrers"), "stack");
   ballast_builder_set_default_chart (builder, "flame");
 }

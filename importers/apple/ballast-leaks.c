@@ -363,10 +363,10 @@ add_records (Parser *self)
   BallastBuilder *builder = self->builder;
   gboolean is_live = shows_live_memory (self);
   const char *meaning =
-      is_live ? _ ("Live memory, not leaks, each block under one owner. Only in a dominator tree "
-                   "is that what the owner retains.")
-              : _ ("Malloc blocks that nothing points to any more, each under the leaked block "
-                   "that holds it.");
+      is_live
+          ? _ ("Live memory, not leaks. Each block is listed under one owner, which gives retained "
+               "sizes only in a dominator tree.")
+          : _ ("Unreachable malloc blocks, each listed under the leaked block that references it.");
 
   ballast_builder_set_lists_leaks (builder, !is_live);
   ballast_builder_add_metric (builder, "bytes", is_live ? _ ("Bytes") : _ ("Leaked bytes"),

@@ -62,9 +62,9 @@ ballast_malloc_replay_init (BallastMallocReplay *self, BallastBuilder *builder)
 {
   *self = (BallastMallocReplay){ builder,
                                  .ranges = g_tree_new_full (compare_ranges, NULL, g_free, NULL) };
-  ballast_builder_add_metric (
-      builder, "allocated", _ ("Ever allocated"), BALLAST_UNIT_BYTES,
-      _ ("Every allocation among the events, freed or not. This is churn, not usage."));
+  ballast_builder_add_metric (builder, "allocated", _ ("Ever allocated"), BALLAST_UNIT_BYTES,
+                              _ ("All recorded allocations, including freed ones. This measures "
+                                 "churn, not memory in use."));
 }
 
 /* A query for several addresses prints an event once for each that it covers. */

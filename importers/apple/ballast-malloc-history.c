@@ -217,7 +217,7 @@ read_preamble (Parser *self, BallastSpan line)
       ballast_builder_set_text (self->builder, "high_water_mark", line);
       ballast_builder_set_metric_meaning (
           self->builder, BALLAST_MALLOC_BYTES,
-          _ ("Malloc blocks and VM regions that were live when the process used most."));
+          _ ("Malloc blocks and VM regions that were live at the process's peak."));
     }
   else if (ballast_span_eat (&line, "VM region sizes shown as "))
     ballast_builder_set_text (self->builder, "vm_region_sizes", line);

@@ -67,16 +67,16 @@ add_names (Nest *self)
   self->free = add_name (self, BALLAST_FREE,
                          _ ("The part of a malloc region that no live block uses: holes between "
                             "blocks, and pages that the allocator keeps for later."));
-  self->unattributed =
-      add_name (self, BALLAST_UNATTRIBUTED,
-                _ ("The part of a region for which the reports list no block, or of the footprint "
-                   "for which they list no region. It may be in use."));
+  self->unattributed = add_name (self, BALLAST_UNATTRIBUTED,
+                                 _ ("Memory in a region with no listed block, or in the footprint "
+                                    "with no listed region. It may be in use."));
   self->untyped = add_name (self, BALLAST_NO_CLASS,
                             _ ("Allocations that only malloc_history lists: pages taken straight "
                                "from the kernel, or blocks that no heap report names."));
   self->leaked[TRUE] =
       add_name (self, "Leaked", _ ("Malloc blocks that nothing points to any more."));
-  self->leaked[FALSE] = add_name (self, "Not leaked", _ ("All that leaks does not list."));
+  self->leaked[FALSE] = add_name (self, "Not leaked",
+                                  _ ("Everything that the leaks tool does not report as leaked."));
 }
 
 static guint
@@ -117,7 +117,7 @@ add_columns (Nest *self, gboolean with_footprint)
   self->resident = find_size (self, "resident");
 
   ballast_builder_add_metric (self->builder, "count", _ ("Blocks"), BALLAST_UNIT_COUNT,
-                              _ ("Live blocks whose addresses the reports give."));
+                              _ ("Live blocks with a known address."));
 
   for (guint i = 0; i < ballast_capture_get_n_attributes (from); i++)
     {

@@ -189,8 +189,8 @@ warn_of_missing_addresses (GPtrArray *parts, BallastBuilder *builder)
 
       if (unjoined != NULL && !is_joined)
         ballast_builder_warn (builder,
-                              _ ("%s has no addresses, so its figures are not shown. Open it "
-                                 "alone, or make a report that joins with “%s”."),
+                              _ ("%s has no addresses, so its values are not shown. Open it alone, "
+                                 "or make a report that joins with “%s”."),
                               unjoined, commands[tool][1]);
     }
 }

@@ -15,9 +15,10 @@
 guint
 ballast_apple_add_footprint_metric (BallastBuilder *builder)
 {
-  guint metric = ballast_builder_add_metric (
-      builder, BALLAST_FOOTPRINT_METRIC, _ ("Footprint"), BALLAST_UNIT_BYTES,
-      _ ("What the system charges to the process, including memory that is not mapped into it."));
+  guint metric = ballast_builder_add_metric (builder, BALLAST_FOOTPRINT_METRIC, _ ("Footprint"),
+                                             BALLAST_UNIT_BYTES,
+                                             _ ("Memory that counts toward the process's limit, "
+                                                "including memory that is not mapped into it."));
 
   ballast_builder_set_charged_metric (builder, metric);
   return metric;
@@ -95,8 +96,8 @@ add_unattributed (BallastBuilder *builder, guint metric, gint64 bytes)
   ballast_builder_add_record (builder, BALLAST_STACK_ROOT, texts, values);
   ballast_builder_describe (
       builder, name,
-      _ ("The part of the physical footprint that no region accounts for. It "
-         "is negative where regions have written memory that is not charged."));
+      _ ("The part of the physical footprint that no region accounts for. It is negative if "
+         "regions have dirty memory that does not count toward the footprint."));
 }
 
 /* In steps no finer than the header's figure, so that the rest does not seem to creep while that

@@ -301,9 +301,9 @@ add_metrics (BallastVmmapLedger *self)
     { "virtual", N_ ("Virtual"), N_ ("Address space, much of which is only reserved.") },
     { "resident", N_ ("Resident"),
       N_ ("Memory in RAM, including clean pages that are shared or can be dropped.") },
-    { "dirty", N_ ("Dirty"), N_ ("Memory in RAM that the process has written.") },
+    { "dirty", N_ ("Dirty"), N_ ("Memory in RAM that the process has modified.") },
     { "swapped", N_ ("Swapped"),
-      N_ ("Written memory that is now compressed or on disk, at its full size.") },
+      N_ ("Modified memory that is now compressed or on disk, at its uncompressed size.") },
     { "count", N_ ("Regions"), N_ ("Regions of the address space.") },
   };
 
@@ -317,8 +317,8 @@ add_metrics (BallastVmmapLedger *self)
       self->metrics[i] = add_metric (self, texts[i][0], _ (texts[i][1]), _ (texts[i][2]));
       if (i == BALLAST_VMMAP_SWAPPED && self->metrics[BALLAST_VMMAP_DIRTY] != BALLAST_NONE)
         self->dirty_swapped = add_metric (self, "dirty_swapped", _ ("Dirty + swapped"),
-                                          _ ("Memory that the process has written, in RAM or not. "
-                                             "It is close to the physical footprint."));
+                                          _ ("Memory that the process has modified, in RAM or "
+                                             "swapped. It is close to the physical footprint."));
     }
 }
 
@@ -513,14 +513,14 @@ ballast_vmmap_ledger_settle (BallastVmmapLedger *self, gboolean expects_total)
   if (self->list_disagrees)
     ballast_builder_warn (self->builder,
                           _ ("The list of regions is incomplete or differs from the table by type. "
-                             "The figures are the table's; some regions are not shown singly."));
+                             "The values are the table's; some regions are not shown singly."));
   ballast_builder_set_never_prunes (self->builder);
   if (self->has_total)
     declare_totals (self);
   else if (expects_total)
-    ballast_builder_warn_cut_off (
-        self->builder, _ ("The report has no TOTAL row, so it was cut short or filtered. The "
-                          "totals are those of the lines that it has."));
+    ballast_builder_warn_cut_off (self->builder,
+                                  _ ("The report has no TOTAL row, so it was truncated or "
+                                     "filtered. Totals cover only the lines that are present."));
 
   ballast_vmmap_add_footprint (self->builder, self->report->footprint, get_written_rounding (self));
   return TRUE;

@@ -12,7 +12,7 @@ static const struct
   const char *sentence;
 } types[] = {
   { "*malloc*guard*", BALLAST_KIND_HEAP,
-    N_ ("Inaccessible pages round the allocator's own data. They take address space only.") },
+    N_ ("Guard pages around the allocator's own data. They use only address space.") },
   { "*malloc*metadata*|malloc (admin)", BALLAST_KIND_HEAP,
     N_ ("The allocator's own bookkeeping.") },
   { "malloc*(empty)|malloc*free*", BALLAST_KIND_HEAP,
@@ -31,8 +31,7 @@ static const struct
   { "webkit malloc*", BALLAST_KIND_HEAP,
     N_ ("WebKit's own heap, for web views and JavaScriptCore.") },
   { "malloc*", BALLAST_KIND_HEAP,
-    N_ ("Heap that malloc and new hand out. The heap and malloc_history tools tell what is in "
-        "it.") },
+    N_ ("Heap for malloc and new. Use the heap and malloc_history tools to see what is in it.") },
   { "deferred reclaim*|memory tag 22|tag 22", BALLAST_KIND_HEAP,
     N_ ("The list through which the allocator offers freed pages back to the kernel.") },
   { "ioaccelerator*", BALLAST_KIND_GPU,
@@ -44,13 +43,14 @@ static const struct
     N_ ("Memory shared with drivers. In a game it is mostly GPU memory: textures, meshes and "
         "render targets.") },
   { "owned unmapped*|owned physical footprint*", BALLAST_KIND_GPU,
-    N_ ("Memory that is charged to the process but not mapped into it, usually GPU resources.") },
+    N_ ("Memory that counts toward the process's footprint but is not mapped into it, usually GPU "
+        "resources.") },
   { "gpu carveout*", BALLAST_KIND_GPU,
-    N_ ("Address space set aside for the GPU. It takes no memory.") },
+    N_ ("Address space reserved for the GPU. It uses no memory.") },
   { "coreanimation*|cg backing stores*", BALLAST_KIND_GPU,
     N_ ("The pixels of layers and windows, ready for the compositor.") },
   { "opengl*|opencl*|metal*|coregraphics*", BALLAST_KIND_GPU,
-    N_ ("Decoded images, which take memory by their pixels and not by the size of their files.") },
+    N_ ("Decoded images. Their size depends on their pixel count, not their file size.") },
   { "opengl*|opencl*|metal*|coregraphics*|skywalk gpu*", BALLAST_KIND_GPU,
     N_ ("Working memory of a graphics framework.") },
   { "vm_allocate*|untagged*", BALLAST_KIND_MANAGED,
@@ -61,7 +61,7 @@ static const struct
   { "stack guard*", BALLAST_KIND_STACK,
     N_ ("Inaccessible pages that catch a stack overflow. They take address space only.") },
   { "stack*", BALLAST_KIND_STACK,
-    N_ ("The threads' stacks. Only the depth that a thread has reached is dirty.") },
+    N_ ("Thread stacks. Only the part that a thread has used is dirty.") },
   { "__text*", BALLAST_KIND_CODE,
     N_ ("Machine code and constants. It is read from the binaries and can be dropped, so it is "
         "hardly in the footprint.") },
@@ -88,17 +88,17 @@ static const struct
   { "shared memory*", BALLAST_KIND_OTHER,
     N_ ("Pages shared with other processes or with the kernel.") },
   { "page table*", BALLAST_KIND_OTHER,
-    N_ ("The kernel's tables for this address space, which are charged to the process.") },
+    N_ ("The kernel's page tables for this process, which count toward its footprint.") },
   { "kernel alloc once*|os?alloc?once*", BALLAST_KIND_OTHER,
     N_ ("State that system libraries set up once for each process.") },
   { "performance tool data*", BALLAST_KIND_OTHER,
-    N_ ("Memory of the measuring tools, such as stack logging. It is not there in a normal run.") },
+    N_ ("Memory used by profiling tools, such as stack logging. A normal run does not have it.") },
   { "activity tracing*", BALLAST_KIND_OTHER, N_ ("Buffers of the system's logging.") },
   { "dispatch continuations*", BALLAST_KIND_OTHER, N_ ("Work items waiting in dispatch queues.") },
   { "guard*|commpage*", BALLAST_KIND_OTHER,
-    N_ ("Address space that the system keeps for itself. It takes next to no memory.") },
+    N_ ("Address space reserved by the system. It uses almost no memory.") },
   { "*(reserved*", BALLAST_KIND_OTHER,
-    N_ ("Address space that is set aside and not yet used. It takes no memory.") },
+    N_ ("Address space that is reserved and not yet used. It uses no memory.") },
   { "*", BALLAST_KIND_OTHER, N_ ("Pages that a framework or allocator labelled with this name.") },
 };
 
@@ -108,13 +108,13 @@ static const struct
   const char *sentence;
 } kinds[] = {
   { BALLAST_KIND_HEAP,
-    N_ ("What malloc and new hand out, with the allocator's free space and bookkeeping.") },
+    N_ ("Memory from malloc and new, including the allocator's free space and metadata.") },
   { BALLAST_KIND_GPU, N_ ("Textures, buffers, surfaces and decoded images.") },
   { BALLAST_KIND_MANAGED,
     N_ ("Pages that runtimes take straight from the kernel, such as Unity's managed (C#) heap.") },
   { BALLAST_KIND_CODE,
     N_ ("The program and its libraries: machine code, constants and global variables.") },
-  { BALLAST_KIND_STACK, N_ ("The threads' stacks and their guard pages.") },
+  { BALLAST_KIND_STACK, N_ ("Thread stacks and their guard pages.") },
   { BALLAST_KIND_FILES, N_ ("Mapped files and caches of files.") },
   { BALLAST_KIND_OTHER,
     N_ ("Memory of the system and of frameworks, and pages with a label of the program's own.") },

@@ -164,7 +164,7 @@ read_row (Parser *self, BallastSpan line)
       if (!self->heading.is_zones && ballast_span_contains (line, "   ") &&
           !ballast_span_starts_with (line, "=") && !ballast_span_contains (line, "%"))
         ballast_input_reject_line (self->report->input,
-                                   _ ("a region type and a figure for each column"));
+                                   _ ("a region type and a value for each column"));
       return;
     }
 

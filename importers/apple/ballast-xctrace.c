@@ -462,7 +462,7 @@ finish (Parser *self, GError **error)
 
   if (!self->is_over)
     ballast_builder_warn_cut_off (self->builder,
-                                  _ ("The file is cut off, so later samples are missing."));
+                                  _ ("The file is truncated, so later samples are missing."));
   if (self->n_skipped > 0)
     ballast_builder_warn (self->builder,
                           _ ("Rows of other tables, or without a weight, were skipped: %s."),

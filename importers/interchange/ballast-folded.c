@@ -324,7 +324,7 @@ read_line (Parser *self, BallastSpan line)
 
   if (ballast_input_line_is_unterminated (self->input))
     ballast_builder_warn (self->builder,
-                          _ ("The last line has no newline. If the file was cut off, its weight "
+                          _ ("The last line has no newline. If the file was truncated, its weight "
                              "may be too low and later stacks are missing."));
 }
 

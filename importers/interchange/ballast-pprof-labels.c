@@ -99,7 +99,7 @@ ballast_pprof_labels_init (BallastPprofLabels *self, BallastPprofFile *file)
   if (keys->len > BALLAST_MAX_ATTRIBUTES)
     ballast_builder_warn (file->builder,
                           _ ("The samples have %u kinds of label, and only %d can be grouped by; "
-                             "“%s” is the first that cannot. The figures are not affected."),
+                             "“%s” is the first that cannot. The values are not affected."),
                           keys->len, BALLAST_MAX_ATTRIBUTES,
                           ballast_strings_get (strings, g_array_index (keys, BallastStringId,
                                                                        BALLAST_MAX_ATTRIBUTES)));

@@ -143,12 +143,12 @@ warn_of_doubts (BallastPprofFile *file, guint32 n_skipped)
 {
   if (file->is_cut_off)
     ballast_builder_warn_cut_off (file->builder,
-                                  _ ("The profile is cut off. Samples may be missing, and "
-                                     "frames may have lost their names."));
+                                  _ ("The profile is truncated. Samples may be missing, and frames "
+                                     "may have lost their names."));
   else if (file->has_loose_ends)
     ballast_builder_warn_cut_off (file->builder,
-                                  _ ("The profile refers to locations, functions or names "
-                                     "that it does not have. It is cut off or damaged."));
+                                  _ ("The profile refers to locations, functions or names that it "
+                                     "does not have. It is truncated or damaged."));
 
   if (n_skipped > 0)
     ballast_builder_warn_cut_off (
@@ -173,8 +173,8 @@ pprof_parse (BallastInput *input, BallastBuilder *builder, GError **error)
     return FALSE;
   if (!ballast_pprof_metrics_init (&metrics, &file))
     return ballast_fail (error, BALLAST_ERROR_MALFORMED,
-                         _ ("Expected the profile's sample types and their names. It is cut off or "
-                            "damaged; copy or record it again."));
+                         _ ("Expected the profile's sample types and their names. It is truncated "
+                            "or damaged; copy or record it again."));
 
   ballast_pprof_labels_init (&labels, &file);
   ballast_pprof_drop_frames (&file);

@@ -276,9 +276,9 @@ add_metrics (Parser *self, guint decimals, guint *metric_of_unit)
     [BALLAST_UNIT_COUNT] = { "samples", N_ ("Samples"),
                              N_ ("The file's weights, which have no unit.") },
     [BALLAST_UNIT_BYTES] = { "bytes", N_ ("Bytes"),
-                             N_ ("The bytes that the file gives each stack.") },
+                             N_ ("Bytes per stack, as recorded in the file.") },
     [BALLAST_UNIT_NANOSECONDS] = { "time", N_ ("Time"),
-                                   N_ ("The time with a frame open, summed over the file's "
+                                   N_ ("Time spent in each stack, summed over the file's "
                                        "profiles.") },
   };
 

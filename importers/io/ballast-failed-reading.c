@@ -54,8 +54,8 @@ ballast_failed_reading_new (BallastSpan line)
 {
   g_autofree char *excerpt = ballast_span_dup_excerpt (line);
 
-  return g_error_new (BALLAST_ERROR, BALLAST_ERROR_MALFORMED,
-                      _ ("The reading failed: “%s”. Check that the program was running and could "
-                         "be reached."),
-                      excerpt);
+  return g_error_new (
+      BALLAST_ERROR, BALLAST_ERROR_MALFORMED,
+      _ ("The capture failed: “%s”. Check that the program was running and could be reached."),
+      excerpt);
 }

@@ -173,7 +173,7 @@ open_file (GFile *file, GCancellable *cancellable, GError **error)
                          _ ("There is no such file. Check the name, and whether it was moved."));
   else if (g_error_matches (failure, G_IO_ERROR, G_IO_ERROR_PERMISSION_DENIED))
     g_set_error_literal (error, failure->domain, failure->code,
-                         _ ("You may not read this file. Check its owner and permissions."));
+                         _ ("Permission denied. Check the file's owner and permissions."));
   else if (failure != NULL)
     g_propagate_error (error, g_steal_pointer (&failure));
 
@@ -544,7 +544,7 @@ ballast_input_fail (BallastInput *self, GError **error, const char *format, ...)
   va_end (arguments);
 
   return ballast_fail (error, BALLAST_ERROR_MALFORMED, "%s: %s%s", position, message,
-                       self->is_cut_off ? _ (" The compressed file is also cut off.") : "");
+                       self->is_cut_off ? _ (" The compressed file is also truncated.") : "");
 }
 
 static void
@@ -555,9 +555,8 @@ warn_of_margin (BallastInput *self, const BallastMargin *margin)
                           _ ("Only the lines of “%s” were read; the log's others were left out."),
                           margin->tag);
   if (margin->n_blocks > 1)
-    ballast_builder_warn (self->builder,
-                          _ ("The text has several fenced blocks, which were read as "
-                             "one. Check that they hold one capture."));
+    ballast_builder_warn (self->builder, _ ("The text has several Markdown code blocks, which were "
+                                            "read as one. Check that they belong to one capture."));
 }
 
 gboolean
@@ -578,11 +577,10 @@ ballast_input_finish (BallastInput *self, GError **error)
     }
 
   if (self->builder != NULL && self->is_cut_off && !self->is_between_reports)
-    ballast_builder_warn_cut_off (
-        self->builder,
-        _ ("%s is cut off in the middle of its compressed or encoded data; what "
-           "follows is missing."),
-        name);
+    ballast_builder_warn_cut_off (self->builder,
+                                  _ ("%s is truncated in the middle of its compressed or encoded "
+                                     "data; what follows is missing."),
+                                  name);
   if (self->builder != NULL && self->cutter != NULL)
     warn_of_margin (self, ballast_margin_cutter_get_margin (self->cutter));
   if (self->builder != NULL && self->n_rejected > MAX_REJECTIONS_SHOWN)

@@ -223,7 +223,7 @@ fill_queue (BallastJson *self)
     {
       self->is_cut_off = TRUE;
       fail_at (self, 0,
-               _ ("the file is cut off before the end of its JSON. Copy or save it again."));
+               _ ("the file is truncated before the end of its JSON. Copy or save it again."));
       return;
     }
 

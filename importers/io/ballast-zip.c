@@ -43,7 +43,7 @@ fail (BallastZip *self, GError **error)
     g_propagate_error (error, g_error_copy (self->stream_error));
   else if (self->input != NULL)
     g_set_error_literal (error, BALLAST_ERROR, BALLAST_ERROR_MALFORMED,
-                         _ ("The archive is damaged or cut off. Copy it again."));
+                         _ ("The archive is damaged or truncated. Copy it again."));
   else
     g_set_error (error, G_IO_ERROR, G_IO_ERROR_FAILED, _ ("The archive could not be written: %s"),
                  archive_error_string (self->archive));

@@ -312,14 +312,15 @@ finish_text (Parser *self)
     profile->sampling = BALLAST_HEAP_SAMPLED_POISSON;
 
   if (lacks_names && self->has_go_header)
-    ballast_builder_warn (profile->builder,
-                          _ ("The profile has neither Go's comments nor a memory map, so no "
-                             "address can be named. Keep the lines that start with “#”."));
+    ballast_builder_warn (
+        profile->builder,
+        _ ("The profile has neither Go's comments nor a memory map, so its addresses cannot be "
+           "symbolicated. Keep the lines that start with “#”."));
   else if (lacks_names)
     ballast_builder_warn_cut_off (
         profile->builder,
-        _ ("The file ends before its memory map (MAPPED_LIBRARIES), so no address can be named. It "
-           "was probably cut short, and stacks may be missing too."));
+        _ ("The file ends before its memory map (MAPPED_LIBRARIES), so its addresses cannot be "
+           "symbolicated. It was probably truncated, and stacks may be missing too."));
   if (self->has_wrapped)
     ballast_builder_warn (profile->builder,
                           _ ("Some counts of blocks overflowed the profiler's 32 bits. They were "
@@ -353,7 +354,7 @@ read_parts (Parser *self, GError **error)
     return ballast_input_fail (
         self->input, error,
         _ ("expected a header that starts with “heap profile:” or “heap_v2/”, and found none. The "
-           "file is cut short, or a profile of another kind."));
+           "file is truncated, or a profile of another kind."));
 
   finish_text (self);
   return TRUE;

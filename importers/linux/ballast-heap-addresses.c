@@ -212,10 +212,9 @@ ballast_heap_addresses_locate (BallastHeapAddresses *self)
     }
 
   if (has_unmapped && self->mappings.len > 0)
-    ballast_builder_warn (
-        self->builder,
-        _ ("Addresses that lie in no mapped file are shown as unknown[+address]: generated "
-           "code, an unloaded library, or a map that was cut short."));
+    ballast_builder_warn (self->builder,
+                          _ ("Addresses that lie in no mapped file are shown as unknown[+address]: "
+                             "generated code, an unloaded library, or a map that was truncated."));
 
   ballast_check_memory (self->builder, fits);
 }

@@ -118,8 +118,8 @@ check_samples (BallastHeapProfile *self)
   if (listed != stated)
     ballast_builder_warn_cut_off (
         self->builder,
-        _ ("The samples do not add up to what the header says: the file was cut "
-           "short or edited. The estimates cover only the samples that are listed."));
+        _ ("The samples do not add up to what the header says: the file was truncated or edited. "
+           "The estimates cover only the samples that are listed."));
 }
 
 static BallastStackId

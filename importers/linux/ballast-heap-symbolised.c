@@ -178,7 +178,7 @@ ballast_heap_read_binary_records (BallastHeapProfile *profile, BallastInput *inp
   if (ballast_input_peek (input, 1).len > 0)
     ballast_builder_warn_cut_off (
         profile->builder,
-        _ ("The binary records are cut off or damaged; the rest of the stacks are missing."));
+        _ ("The binary records are truncated or damaged; the rest of the stacks are missing."));
 
   profile->has_column[BALLAST_HEAP_INUSE_SPACE] = TRUE;
   profile->meaning =

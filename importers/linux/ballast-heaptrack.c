@@ -395,8 +395,8 @@ heaptrack_parse (BallastInput *input, BallastBuilder *builder, GError **error)
 
   if (!self.is_complete)
     ballast_builder_warn_cut_off (
-        builder, _ ("The recording has no ending: it was cut off or is still being "
-                    "written. What is left at its end need not be leaked."));
+        builder, _ ("The recording is incomplete: it was truncated or is still being written. "
+                    "Memory still allocated at its end may not be leaked."));
 
   ballast_replay_finish (self.replay);
   if (!__builtin_mul_overflow (self.peak_pages, self.page_size, &resident) && resident > 0)

@@ -189,7 +189,7 @@ add_mapped (Report *self, gint64 bytes)
   self->current = NULL;
   ballast_builder_describe (
       self->builder, part->name,
-      _ ("Large blocks that have a mapping each, which is given back when they are freed."));
+      _ ("Large blocks with their own mappings, which are returned to the system when freed."));
 }
 
 /* The least that @figure can stand for if it is not below @least. */
@@ -200,9 +200,8 @@ unwrap (Report *self, gint64 figure, gint64 least)
     return figure;
 
   ballast_builder_warn (
-      self->builder,
-      _ ("These figures have passed 4 GiB. They are raised as little as makes them agree, and may "
-         "still be too low."));
+      self->builder, _ ("These counters overflowed at 4 GiB. They were corrected by the smallest "
+                        "amount that makes them consistent, and may still be too low."));
   return figure + (least - figure + WRAP - 1) / WRAP * WRAP;
 }
 
@@ -212,10 +211,9 @@ end_stats (Report *self)
   gint64 in_arenas = 0;
 
   if (self->n_arena_figures != 2 * self->parts->len)
-    ballast_builder_warn (
-        self->builder,
-        _ ("A line of an arena is missing or damaged, so its figures are wrong. Save the report "
-           "without other output mixed in."));
+    ballast_builder_warn (self->builder,
+                          _ ("A line of an arena is missing or damaged, so its values are wrong. "
+                             "Save the report without other output mixed in."));
   if (self->total.system == BALLAST_UNKNOWN)
     ballast_builder_warn (
         self->builder,
@@ -452,15 +450,15 @@ add_report (Report *self)
   BallastBuilder *builder = self->builder;
   guint system = ballast_builder_add_metric (
       builder, "system", _ ("From the system"), BALLAST_UNIT_BYTES,
-      _ ("A byte that the allocator has taken from the system, whether or not it is resident."));
+      _ ("Memory that the allocator has obtained from the system, whether or not it is resident."));
   guint held;
 
   ballast_builder_add_metric (
       builder, "in_use", _ ("In use"), BALLAST_UNIT_BYTES,
-      _ ("A byte of a block that the program has not freed, with the allocator's rounding."));
+      _ ("Memory in blocks that the program has not freed, including the allocator's rounding."));
   held = ballast_builder_add_metric (
       builder, "free", _ ("Held but free"), BALLAST_UNIT_BYTES,
-      _ ("A byte that the allocator keeps for later blocks and has not given back."));
+      _ ("Free memory that the allocator keeps for reuse and has not returned to the system."));
   if (self->released != BALLAST_UNKNOWN)
     ballast_builder_set_bytes (builder, "released_to_the_system", self->released);
 
@@ -514,12 +512,12 @@ malloc_stats_parse (BallastInput *input, BallastBuilder *builder, GError **error
 
   /* Half a report would show memory that is in use as free. */
   if (!self.is_complete && self.is_one_of_several)
-    ballast_builder_warn_cut_off (builder, _ ("The report is cut off before its totals."));
+    ballast_builder_warn_cut_off (builder, _ ("The report is truncated before its totals."));
   else if (!self.is_complete)
     return ballast_input_fail (
         input, error,
         self.dialect != DIALECT_NONE
-            ? _ ("the report is cut off before its totals.")
+            ? _ ("the report is truncated before its totals.")
             : _ ("expected the statistics of glibc's malloc, tcmalloc or jemalloc."));
 
   add_report (&self);

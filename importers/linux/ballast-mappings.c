@@ -15,15 +15,15 @@ static const struct
 {
   const char *name, *label, *meaning;
 } metrics[BALLAST_N_FIGURES] = {
-  { "virtual", N_ ("Virtual"), N_ ("A byte of address space, which may be only reserved.") },
-  { "resident", N_ ("Resident"), N_ ("A byte in RAM, also where other processes share it.") },
+  { "virtual", N_ ("Virtual"), N_ ("Address space, which may be only reserved.") },
+  { "resident", N_ ("Resident"),
+    N_ ("Memory in RAM, including pages shared with other processes.") },
   { "pss", N_ ("Proportional (PSS)"),
-    N_ ("A byte in RAM, with shared pages divided among the processes that map them.") },
-  { "private", N_ ("Private (USS)"), N_ ("A byte in RAM that no other process maps.") },
-  { "dirty", N_ ("Dirty"),
-    N_ ("A byte in RAM that was written, and so cannot simply be dropped.") },
-  { "swapped", N_ ("Swapped"), N_ ("A byte in swap, which is not part of resident.") },
-  { "dirty_swapped", N_ ("Dirty + swapped"), N_ ("A byte that was written, in RAM or in swap.") },
+    N_ ("Memory in RAM, with shared pages divided among the processes that map them.") },
+  { "private", N_ ("Private (USS)"), N_ ("Memory in RAM that no other process maps.") },
+  { "dirty", N_ ("Dirty"), N_ ("Modified memory in RAM, which the system cannot simply discard.") },
+  { "swapped", N_ ("Swapped"), N_ ("Memory in swap. It is not counted as resident.") },
+  { "dirty_swapped", N_ ("Dirty + swapped"), N_ ("Modified memory, in RAM or in swap.") },
 };
 
 /* The first that a name starts with counts, unless Android's categories tell more. */
@@ -35,10 +35,11 @@ static const struct
     N_ ("The main arena of malloc. Other threads' arenas and large blocks are anonymous "
         "mappings.") },
   { "[anon]", KIND_ANONYMOUS,
-    N_ ("Memory of no file: malloc's further arenas and large blocks, threads' stacks, and what "
-        "the program maps itself.") },
+    N_ ("Memory not backed by a file: malloc's other arenas and large blocks, thread stacks, and "
+        "the program's own mappings.") },
   { "[ anon ]", KIND_ANONYMOUS,
-    N_ ("Memory of no file: all of the heap, threads' stacks, and what the program maps itself.") },
+    N_ ("Memory not backed by a file: the whole heap, thread stacks, and the program's own "
+        "mappings.") },
   { "[ stack ]", BALLAST_KIND_STACK },
   { "[anon:thread ", BALLAST_KIND_STACK },
   { "[anon: glibc: pthread", BALLAST_KIND_STACK },
@@ -126,8 +127,8 @@ ballast_mappings_add (BallastMappings *self, BallastMapping mapping)
     {
       self->is_unordered |= mapping.end <= self->list.items[self->list.len - 1].start;
       ballast_builder_warn (self->builder,
-                            _ ("The mappings are not in order of address. All are added up; check "
-                               "that they are one reading of one process."));
+                            _ ("The mappings are not in address order. All were added up; check "
+                               "that they come from one capture of one process."));
     }
 
   if (mapping.name == BALLAST_STRING_EMPTY)

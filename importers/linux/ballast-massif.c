@@ -121,11 +121,10 @@ intern_unlisted (Massif *self, gboolean is_innermost)
   BallastStringId name = ballast_builder_intern (
       self->builder, ballast_span (is_innermost ? BALLAST_UNLISTED : BALLAST_UNLISTED_CALLERS));
 
-  ballast_builder_describe (
-      self->builder, name,
-      /* xgettext:no-c-format */
-      _ ("Massif joins the places that each hold less than its threshold, 1% of the heap by "
-         "default. Record with --threshold=0 to list them all."));
+  ballast_builder_describe (self->builder, name,
+                            /* xgettext:no-c-format */
+                            _ ("Massif merges allocation sites below its threshold, 1% of the heap "
+                               "by default. Record with --threshold=0 to list them all."));
   return ballast_builder_intern_frame (self->builder, (BallastFrame){ .name = name });
 }
 
@@ -220,7 +219,7 @@ close_node (Massif *self)
   if (node->n_children_due != 0 || node->rest < 0)
     ballast_builder_warn_cut_off (
         self->builder,
-        _ ("A snapshot's tree is cut off or does not add up. Copy or capture the file again."));
+        _ ("A snapshot's tree is truncated or does not add up. Copy or capture the file again."));
 
   if (node->rest > 0)
     {
@@ -350,13 +349,13 @@ read_lines (Massif *self, GError **error)
                ballast_span_starts_with (line, "mem_heap_B="))
         ballast_input_reject_line (self->input, _ ("a whole line, but the file ends in it"));
       else if (!read_snapshot_line (self, line))
-        ballast_input_reject_line (self->input, _ ("a figure of a snapshot or a node of its tree"));
+        ballast_input_reject_line (self->input, _ ("a value of a snapshot or a node of its tree"));
     }
 
   close_to_depth (self, 0);
   if (self->snapshots->len > 0 && (get_latest (self)->heap == BALLAST_UNKNOWN ||
                                    (get_latest (self)->is_peak && !get_latest (self)->has_tree)))
-    ballast_builder_warn_cut_off (self->builder, _ ("The file is cut off in its last snapshot."));
+    ballast_builder_warn_cut_off (self->builder, _ ("The file is truncated in its last snapshot."));
   return TRUE;
 }
 
@@ -464,7 +463,7 @@ add_moments (Massif *self)
         _ ("The moments are the %u of %u snapshots that have stacks, and are not evenly spaced."),
         n_trees, self->snapshots->len);
   if (self->is_pruned)
-    g_string_append (note, _ (" Record with --threshold=0 to have every place named."));
+    g_string_append (note, _ (" Record with --threshold=0 to list every allocation site."));
   if (previous != get_latest (self) && get_latest (self)->heap != BALLAST_UNKNOWN)
     g_string_append_printf (note,
                             _ (" The last snapshot has none; its heap is %s. --detailed-freq=1 "
@@ -502,9 +501,9 @@ add_peak (Massif *self, const Snapshot *peak)
   BallastBuilder *builder = self->builder;
   guint metric = ballast_builder_add_metric (
       builder, "bytes", _ ("Bytes at the peak"), BALLAST_UNIT_BYTES,
-      self->counts_pages ? _ ("A byte of the pages that were mapped at the peak, touched or not.")
-                         : _ ("A byte that the program had asked for and not freed at the peak, "
-                              "without the allocator's overhead."));
+      self->counts_pages ? _ ("Memory in pages that were mapped at the peak, touched or not.")
+                         : _ ("Memory requested and not yet freed at the peak, excluding the "
+                              "allocator's overhead."));
   g_autofree char *time = dup_time (self, peak);
   g_autofree char *text =
       g_strdup_printf (_ ("snapshot %s, after %s"), ballast_format_count (peak->number).text, time);
@@ -528,7 +527,7 @@ add_measures (Massif *self)
   /* "allocs" writes two, and "full" all. */
   if (self->n_measures < self->snapshots->len ||
       (self->n_measures != 2 && self->n_measures != G_N_ELEMENTS (measures)))
-    ballast_builder_warn_cut_off (builder, _ ("The file is cut off in its last snapshot."));
+    ballast_builder_warn_cut_off (builder, _ ("The file is truncated in its last snapshot."));
 
   for (guint i = 0; i < self->n_measures; i++)
     {

@@ -11,10 +11,9 @@ ballast_intern_nameless_code (BallastBuilder *builder, BallastFrame frame, guint
   BallastAddress address = { BALLAST_NONE, BALLAST_ADDRESS_UNMAPPED, pointer };
 
   frame.name = ballast_builder_spell_address (builder, frame.module, address);
-  ballast_builder_describe (
-      builder, frame.name,
-      _ ("Code with no symbol, at this address of the process. To have its name, record again with "
-         "an unstripped binary or its debug symbols."));
+  ballast_builder_describe (builder, frame.name,
+                            _ ("Code with no symbol, shown by its address. To get its name, record "
+                               "again with an unstripped binary or its debug symbols."));
   return ballast_builder_intern_unnamed (builder, frame, address);
 }
 

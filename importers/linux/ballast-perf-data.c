@@ -300,7 +300,7 @@ warn_of_damage (Parser *self, gboolean has_all_records)
 {
   if (self->file->is_cut_off)
     ballast_builder_warn_cut_off (
-        self->builder, _ ("The recording is cut off or was never finished, so samples and names "
+        self->builder, _ ("The recording is truncated or was never finished, so samples and names "
                           "may be missing. Let the recorder end, then copy the file again."));
   else if (!has_all_records)
     ballast_builder_warn_cut_off (

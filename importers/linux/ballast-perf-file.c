@@ -169,10 +169,9 @@ read_attrs (BallastPerfFile *self, GError **error)
 
   if (self->bytes.len < HEADER_SIZE || size < MIN_ATTR_SIZE + SECTION_SIZE ||
       !get_section (self, self->bytes, HEADER_ATTRS, &table) || table.len < size)
-    return ballast_fail (
-        error, BALLAST_ERROR_MALFORMED,
-        _ ("The recording's header is cut off or damaged. Copy it again as binary data, "
-           "with “adb pull” rather than “adb shell cat”."));
+    return ballast_fail (error, BALLAST_ERROR_MALFORMED,
+                         _ ("The recording's header is truncated or damaged. Copy it again as "
+                            "binary data, with “adb pull” rather than “adb shell cat”."));
   if (table.len / size > MAX_EVENTS)
     return ballast_fail (error, BALLAST_ERROR_LIMIT,
                          _ ("The recording has more than 1,024 events. Record fewer at a time."));

@@ -165,9 +165,9 @@ read_files (BallastPerfModules *self, BallastSpan rest, BallastPerfSymbols *(*re
 
       if (!ballast_le_take_counted (&rest, &entry) || (embedded = read (entry)) == NULL)
         {
-          ballast_builder_warn_cut_off (
-              self->builder, _ ("The recording's symbols are cut off or damaged, so some code "
-                                "has no name. Copy or record it again."));
+          ballast_builder_warn_cut_off (self->builder,
+                                        _ ("The recording's symbols are truncated or damaged, so "
+                                           "some code has no name. Copy or record it again."));
           return;
         }
 

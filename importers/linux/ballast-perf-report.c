@@ -475,8 +475,8 @@ build (Parser *self)
   if (self->n_samples != BALLAST_UNKNOWN || has (self, COLUMN_SAMPLES))
     ballast_builder_add_metric (
         self->builder, "samples", _ ("Samples"), BALLAST_UNIT_COUNT,
-        _ ("Samples, whatever each weighs. The report counts them by function; they are spread "
-           "over its stacks in proportion to the events."));
+        _ ("Number of samples, regardless of their event counts. The report counts them by "
+           "function; they are spread over its stacks in proportion to the events."));
 
   if (self->n_samples == BALLAST_UNKNOWN)
     ballast_builder_set_text (self->builder, "samples", ballast_span (self->counts->str));

@@ -405,8 +405,8 @@ start_sample (Parser *self, const Header *header)
       !ballast_span_ends_with (rest, ")"))
     {
       ballast_builder_warn_cut_off (samples->builder,
-                                    _ ("The file seems cut off: its last line has no "
-                                       "newline. That line's sample was left out."));
+                                    _ ("The file seems truncated: its last line has no newline. "
+                                       "That line's sample was left out."));
       return;
     }
 
@@ -531,7 +531,7 @@ script_parse (BallastInput *input, BallastBuilder *builder, GError **error)
 
   if (samples.is_open && !parser.is_ended && !parser.has_header_frame && parser.n_ended > 0 &&
       parser.n_ended == samples.n_samples)
-    ballast_builder_warn_cut_off (builder, _ ("The file seems cut off: its last sample lacks the "
+    ballast_builder_warn_cut_off (builder, _ ("The file seems truncated: its last sample lacks the "
                                               "blank line that ends all the others."));
 
   return ballast_text_samples_finish (&samples, error);

@@ -192,13 +192,13 @@ ballast_pmap_read (BallastMappings *mappings, BallastSpan line, BallastSpan befo
       else if (!has_totals && read_totals (&columns, line, &mappings->stated_totals))
         has_totals = TRUE;
       else if (!has_totals && !is_rule (line))
-        ballast_input_reject_line (mappings->input, _ ("a mapping with a figure in each column"));
+        ballast_input_reject_line (mappings->input, _ ("a mapping with a value in each column"));
     }
 
   if (!has_totals && has_header)
     ballast_builder_warn_cut_off (mappings->builder,
-                                  _ ("The report is cut off before its totals."));
+                                  _ ("The report is truncated before its totals."));
   else if (!has_totals)
     ballast_builder_warn (mappings->builder, _ ("There is no line of totals, so the report may be "
-                                                "cut off; pmap -q also leaves it out."));
+                                                "truncated; pmap -q also leaves it out."));
 }

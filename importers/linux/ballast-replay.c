@@ -315,18 +315,18 @@ ballast_replay_finish (BallastReplay *self)
 
   ballast_builder_add_metric (
       self->builder, "peak", _ ("Bytes at the peak"), BALLAST_UNIT_BYTES,
-      _ ("A byte that was allocated and not freed when the whole heap was largest."));
+      _ ("Memory allocated and not yet freed when the heap was at its peak."));
   ballast_builder_add_metric (
       self->builder, "leaked", _ ("Bytes left at the end"), BALLAST_UNIT_BYTES,
-      _ ("A byte that was never freed, whether or not the program could still reach it."));
+      _ ("Memory that was never freed, whether or not it was still reachable."));
   ballast_builder_add_metric (self->builder, "allocations", _ ("Allocations"), BALLAST_UNIT_COUNT,
-                              _ ("A call that allocated, at any time of the run."));
+                              _ ("Number of allocation calls over the whole run."));
   ballast_builder_add_metric (
       self->builder, "temporary", _ ("Temporary allocations"), BALLAST_UNIT_COUNT,
-      _ ("An allocation that was freed straight away, with no other allocation or free between."));
-  ballast_builder_add_metric (
-      self->builder, "allocated", _ ("Bytes ever allocated"), BALLAST_UNIT_BYTES,
-      _ ("A byte that was allocated at any time of the run, freed or not."));
+      _ ("Allocations that were freed immediately, with no other allocation or free in between."));
+  ballast_builder_add_metric (self->builder, "allocated", _ ("Bytes ever allocated"),
+                              BALLAST_UNIT_BYTES,
+                              _ ("Memory allocated over the whole run, including what was freed."));
 
   for (guint32 i = 0; i < self->sites.len; i++)
     {

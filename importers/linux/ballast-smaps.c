@@ -127,9 +127,9 @@ check_complete (BallastMappings *mappings)
   for (guint32 i = 1; i < mappings->list.len; i++)
     if (mappings->list.items[i].figures.known != mappings->list.items[0].figures.known)
       {
-        ballast_builder_warn_cut_off (
-            mappings->builder, _ ("Some mappings lack figures that others have, so the file is cut "
-                                  "off or damaged. The totals may be too low."));
+        ballast_builder_warn_cut_off (mappings->builder,
+                                      _ ("Some mappings lack values that others have, so the file "
+                                         "is truncated or damaged. The totals may be too low."));
         return;
       }
 }

@@ -76,10 +76,9 @@ ballast_file_holds_symbols (GFile *file)
 void
 ballast_refuse_symbols (GError **error)
 {
-  g_set_error_literal (
-      error, BALLAST_ERROR, BALLAST_ERROR_UNKNOWN_FORMAT,
-      _ ("This holds ELF code, not a capture. To name a capture's addresses with it, use it as "
-         "symbols: put it beside the capture, or give it with --symbols."));
+  g_set_error_literal (error, BALLAST_ERROR, BALLAST_ERROR_UNKNOWN_FORMAT,
+                       _ ("This is an ELF binary, not a capture. To symbolicate a capture with it, "
+                          "put it in the capture's folder or give it with --symbols."));
 }
 
 static GPtrArray *
@@ -176,12 +175,13 @@ refuse_folder (GPtrArray *captures, GError **error)
     }
 
   /* With captures in it, it is no stray that a gate may pass over. */
-  g_set_error (error, BALLAST_ERROR,
-               ballast_files_may_have_capture (captures) ? BALLAST_ERROR_INCOMPARABLE
-                                                         : BALLAST_ERROR_UNKNOWN_FORMAT,
-               _ ("The folder is not one capture. Name one of the captures in it: %s%s. Apple's "
-                  "reports join only with vmmap's of the same process and time."),
-               names->str, captures->len > MAX_NAMES_SHOWN ? ", …" : "");
+  g_set_error (
+      error, BALLAST_ERROR,
+      ballast_files_may_have_capture (captures) ? BALLAST_ERROR_INCOMPARABLE
+                                                : BALLAST_ERROR_UNKNOWN_FORMAT,
+      _ ("The folder is not a single capture. Choose one of the captures in it: %s%s. Apple's "
+         "reports can be combined only with a vmmap report of the same process and time."),
+      names->str, captures->len > MAX_NAMES_SHOWN ? ", …" : "");
 }
 
 GFile *

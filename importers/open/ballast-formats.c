@@ -105,9 +105,10 @@ ballast_detect_format (BallastInput *input, GError **error)
     return importer;
 
   if (ballast_input_is_cut_off (input))
-    g_set_error_literal (error, BALLAST_ERROR, BALLAST_ERROR_MALFORMED,
-                         _ ("The file is cut off in the middle of its compressed or encoded data, "
-                            "and what is left is in no known format. Copy or capture it again."));
+    g_set_error_literal (
+        error, BALLAST_ERROR, BALLAST_ERROR_MALFORMED,
+        _ ("The file is truncated in the middle of its compressed or encoded data, and "
+           "what is left is in no known format. Copy or capture it again."));
   else
     ballast_explain_unknown (ballast_input_peek (input, BALLAST_HEAD_SIZE), error);
 

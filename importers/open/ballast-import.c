@@ -204,7 +204,7 @@ read_members (BallastInput *input, guint depth, BallastMemberFunc func, gpointer
 
   if (depth == MAX_NESTED_ARCHIVES)
     ballast_fail (&error, BALLAST_ERROR_LIMIT,
-                  _ ("Archives may lie at most %d deep in one another. Unpack this one."),
+                  _ ("Archives can be nested at most %d deep. Unpack this one."),
                   MAX_NESTED_ARCHIVES);
   else if (ballast_unpack (input, &unpacked, &error))
     files = list_unpacked (unpacked.folder, options, &error);

@@ -46,7 +46,7 @@ fail (Unpacker *self, GError **error)
 {
   if (ballast_input_finish (self->input, error))
     g_set_error (error, BALLAST_ERROR, BALLAST_ERROR_MALFORMED,
-                 _ ("The archive is damaged, cut off or encrypted (%s). Copy it again, or unpack "
+                 _ ("The archive is damaged, truncated or encrypted (%s). Copy it again, or unpack "
                     "it yourself."),
                  archive_error_string (self->archive));
   return FALSE;

@@ -56,8 +56,8 @@ ballast_android_add_events_metric (BallastBuilder *builder, const char *event)
 {
   gboolean is_clock = ballast_android_is_clock_event (ballast_span (event));
   g_autofree char *counted =
-      g_strdup_printf (_ ("Occurrences of the event “%s”. A sample weighs those since the one "
-                          "before, so samples differ in weight."),
+      g_strdup_printf (_ ("Occurrences of the event “%s”. Each sample counts the events since the "
+                          "previous one, so samples differ in weight."),
                        event);
   const char *label = event[0] != '\0' ? event : _ ("Events");
 
@@ -74,8 +74,8 @@ ballast_android_add_wall_metric (BallastBuilder *builder)
 {
   guint wall = ballast_builder_add_metric (
       builder, "events", _ ("Wall time"), BALLAST_UNIT_NANOSECONDS,
-      _ ("Wall time, running or waiting, summed over threads. A sample weighs the time until its "
-         "thread's next one, so functions that wait look large."));
+      _ ("Wall time, running or waiting, summed over threads. Each sample counts the time until "
+         "its thread's next sample, so functions that wait look large."));
 
   ballast_builder_set_counts_waiting (builder, wall);
 }

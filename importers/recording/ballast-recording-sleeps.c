@@ -131,12 +131,11 @@ ballast_recording_part_sleeps (BallastRecording *self, const char *event)
   self->is_off_cpu = period > 0;
   ballast_builder_warn (
       self->builder,
-      self->is_wall ? _ ("The text mixes sleep with running time (--trace-offcpu), and the two "
-                         "cannot be told apart. The figures are wall time; for CPU time, open the "
-                         "perf.data.")
-                    : _ ("The text lists sleep among the clock's samples (--trace-offcpu). Those "
-                         "that do not weigh one period are counted as off-CPU time, not as CPU "
-                         "time."));
+      self->is_wall
+          ? _ ("The text mixes sleep with running time (--trace-offcpu), and the two cannot be "
+               "told apart. The values are wall time; for CPU time, open the perf.data.")
+          : _ ("The text lists sleep among the clock's samples (--trace-offcpu). Samples that are "
+               "not exactly one period long are counted as off-CPU time, not as CPU time."));
 
   for (guint32 i = 0; period > 0 && i < self->tallies.len; i++)
     if (self->is_chosen[tallies[i].event] && tallies[i].weight != period)

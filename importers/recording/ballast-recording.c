@@ -264,7 +264,7 @@ add_metrics (BallastRecording *self, const char *event)
   else
     ballast_android_add_events_metric (builder, event);
   ballast_builder_add_metric (builder, "samples", _ ("Samples"), BALLAST_UNIT_COUNT,
-                              _ ("Samples, whatever each weighs."));
+                              _ ("Number of samples, regardless of their event counts."));
   if (self->is_off_cpu)
     ballast_builder_add_metric (
         builder, "off_cpu", _ ("Off-CPU time"), BALLAST_UNIT_NANOSECONDS,

@@ -71,8 +71,8 @@ add_value (BallastRecording *self, gint64 *sum, guint64 value)
 {
   if (__builtin_add_overflow (*sum, value, sum))
     ballast_builder_fail (self->builder, BALLAST_ERROR_LIMIT,
-                          _ ("The samples weigh more than 64 bits can hold. The recording is "
-                             "probably damaged; copy or record it again."));
+                          _ ("The samples' total overflows 64 bits. The recording is probably "
+                             "damaged; copy or record it again."));
 }
 
 static inline gboolean

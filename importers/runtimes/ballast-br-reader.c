@@ -329,8 +329,8 @@ ballast_br_read (BallastInput *input, BallastBrSink *sink, GError **error)
       return FALSE;
 
   if (ballast_input_line_is_unterminated (input))
-    warn_at_line (&self, _ ("there is no newline at the end. If the log was cut off, this line may "
-                            "be wrong and later ones are missing."));
+    warn_at_line (&self, _ ("there is no newline at the end. If the log was truncated, this line "
+                            "may be wrong and later ones are missing."));
 
   return TRUE;
 }

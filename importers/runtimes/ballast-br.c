@@ -202,8 +202,8 @@ count_blocks (Log *self)
   if (n_unsized > 0)
     ballast_builder_warn_cut_off (
         self->builder,
-        _ ("The log is cut off, or one of its files is missing: no line gives a size for %s of the "
-           "blocks that it names, such as %s. The sums are too low."),
+        _ ("The log is truncated, or one of its files is missing: no line gives a size for %s of "
+           "the blocks that it names, such as %s. The sums are too low."),
         ballast_format_count (n_unsized).text, first_unsized);
 }
 
@@ -215,15 +215,14 @@ warn_of_doubts (Log *self)
   if (self->n_records == 0)
     ballast_builder_warn (self->builder, _ ("The log lists no blocks."));
   if (self->sink.log_limit > 0 && self->sink.n_lines >= self->sink.log_limit)
-    ballast_builder_warn_cut_off (
-        self->builder,
-        _ ("The log is cut off at its log_limit of %s lines, so the sums are too "
-           "low. Capture again with a higher limit."),
-        ballast_format_count (self->sink.log_limit).text);
+    ballast_builder_warn_cut_off (self->builder,
+                                  _ ("The log is truncated at its log_limit of %s lines, so the "
+                                     "sums are too low. Capture again with a higher limit."),
+                                  ballast_format_count (self->sink.log_limit).text);
   if (self->n_conflicts > 0)
     ballast_builder_warn (
         self->builder,
-        _ ("Block %s has two sizes, %s and %s bytes; the first stands. Lines that contradict an "
+        _ ("Block %s has two sizes, %s and %s bytes; the first is used. Lines that contradict an "
            "earlier size: %s. Check that the files are from one capture."),
         conflicted, ballast_format_count (self->conflicted.size).text,
         ballast_format_count (self->conflicting_size).text,
@@ -235,9 +234,9 @@ set_up_capture (BallastBuilder *builder)
 {
   ballast_builder_add_metric (
       builder, "bytes", _ ("Bytes"), BALLAST_UNIT_BYTES,
-      _ ("The sizes of the logged blocks, each counted once however many hold it."));
+      _ ("The size of the logged blocks. Each counts once, however many blocks reference it."));
   ballast_builder_add_metric (builder, "count", _ ("Blocks"), BALLAST_UNIT_COUNT,
-                              _ ("The blocks that the log gives a size for."));
+                              _ ("Number of blocks that have a size in the log."));
   ballast_builder_add_attribute (builder, "class", _ ("Class"), BALLAST_ATTRIBUTE_ROWS);
   ballast_builder_add_attribute (builder, "type", _ ("Type"), BALLAST_ATTRIBUTE_COLOUR);
 

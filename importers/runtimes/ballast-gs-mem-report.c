@@ -222,7 +222,8 @@ gs_parse (BallastInput *input, BallastBuilder *builder, GError **error)
                           ballast_format_count (parser.n_stated_rows).text,
                           ballast_format_count (parser.n_rows).text);
   if (parser.is_in_rows && parser.n_rows != parser.n_stated_rows)
-    ballast_builder_warn_cut_off (builder, _ ("The report is cut off before the end of its rows."));
+    ballast_builder_warn_cut_off (builder,
+                                  _ ("The report is truncated before the end of its rows."));
   if (parser.total != BALLAST_UNKNOWN)
     ballast_builder_declare_total (builder, bytes, parser.total, 0);
 

@@ -63,10 +63,11 @@ gboolean
 ballast_v8_fail_cut_off (BallastV8Snapshot *self, GError **error)
 {
   if (ballast_input_finish (self->input, error))
-    g_set_error (error, BALLAST_ERROR, BALLAST_ERROR_MALFORMED,
-                 _ ("The heap snapshot is cut off after %s bytes, before the end of its nodes and "
-                    "edges. Take it again, with enough memory and disk space for it to finish."),
-                 ballast_format_count ((gint64) self->offset).text);
+    g_set_error (
+        error, BALLAST_ERROR, BALLAST_ERROR_MALFORMED,
+        _ ("The heap snapshot is truncated after %s bytes, before the end of its nodes and edges. "
+           "Take it again, with enough memory and disk space for it to finish."),
+        ballast_format_count ((gint64) self->offset).text);
   return FALSE;
 }
 

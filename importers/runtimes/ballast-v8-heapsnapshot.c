@@ -213,9 +213,9 @@ warn_of_doubts (BallastV8Snapshot *self, const BallastV8Names *names)
 
   if (!self->has_strings)
     ballast_builder_warn_cut_off (
-        self->builder, _ ("The snapshot is cut off before the end of its names. The totals are "
-                          "right, but objects that lost their class are “(unnamed)”, and values "
-                          "in a WeakMap may have the wrong owner."));
+        self->builder, _ ("The snapshot is truncated before the end of its names. The totals are "
+                          "right, but objects that lost their class are “(unnamed)”, and values in "
+                          "a WeakMap may have the wrong owner."));
   else if (names->is_incomplete)
     ballast_builder_warn (self->builder, _ ("The snapshot refers to names that it does not have, "
                                             "so it is damaged, and other names may be wrong too."));
@@ -230,8 +230,8 @@ static void
 set_up_capture (BallastBuilder *builder)
 {
   ballast_builder_add_metric (builder, "bytes", _ ("Bytes"), BALLAST_UNIT_BYTES,
-                              _ ("The objects' own sizes after a garbage collection, with "
-                                 "the native memory that V8 knows of."));
+                              _ ("Shallow size of the objects after a garbage collection, "
+                                 "including the native memory that V8 knows about."));
   ballast_builder_add_metric (builder, "count", _ ("Objects"), BALLAST_UNIT_COUNT,
                               _ ("The nodes of the snapshot, V8's own included."));
   ballast_builder_add_attribute (builder, "class", _ ("Class"), BALLAST_ATTRIBUTE_ROWS);
@@ -268,7 +268,7 @@ build_graph (BallastV8Snapshot *self)
   ballast_graph_builder_finish (self->graph);
   ballast_builder_describe (
       builder, ballast_builder_intern (builder, ballast_span (BALLAST_UNROOTED)),
-      _ ("Objects that only weak references lead to, or none that the snapshot records."));
+      _ ("Objects that are only weakly referenced, or have no reference in the snapshot."));
 }
 
 static gboolean

@@ -155,14 +155,14 @@ explain_lack (Pass *self,
 
   if (found->build.binary == NULL && found->rivals[0] != NULL)
     ballast_builder_warn (self->builder,
-                          _ ("%s has no names: “%s” and “%s” are different builds, and the capture "
-                             "does not tell which one ran. Give only that one as symbols."),
+                          _ ("%s was not symbolicated: “%s” and “%s” are different builds, and the "
+                             "capture does not say which one ran. Give only that one as symbols."),
                           name, found->rivals[0]->origin, found->rivals[1]->origin);
   else if (found->other_build != NULL &&
            (found->build.binary == NULL || !found->build.names->has_names))
     ballast_builder_warn (self->builder,
-                          _ ("“%s” was not used for %s: it is another build than the one that ran. "
-                             "Give that build's file as symbols."),
+                          _ ("“%s” was not used for %s: it is a different build from the one that "
+                             "ran. Give that build's file as symbols."),
                           found->other_build->origin, name);
   else if (found->build.binary == NULL && found->debug_only != NULL)
     ballast_builder_warn (self->builder,
@@ -268,7 +268,7 @@ static const char *
 describe (BallastAddress address)
 {
   if (address.module == BALLAST_NONE)
-    return _ ("An address that lies in no file that the capture lists.");
+    return _ ("An address outside all the binaries that the capture lists.");
 
   return address.kind == BALLAST_ADDRESS_VIRTUAL
              ? _ ("Code with no symbol. The number is its address in the binary.")

@@ -14,7 +14,8 @@ ballast_regex_new (const char *pattern, GRegexCompileFlags flags, GError **error
   GRegex *regex = plain != NULL ? g_regex_new (limited, flags, 0, &cause) : NULL;
 
   if (regex == NULL)
-    ballast_fail (error, BALLAST_ERROR_OPTION, _ ("Not a regular expression: %s"), cause->message);
+    ballast_fail (error, BALLAST_ERROR_OPTION, _ ("Invalid regular expression: %s"),
+                  cause->message);
   return regex;
 }
 

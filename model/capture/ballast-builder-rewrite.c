@@ -143,9 +143,9 @@ rewrite_stated_rows (BallastBuilder *self, const Renaming *renaming)
 
   if (has_lost_totals && !has_callers (&capture->stacks))
     ballast_builder_warn (self,
-                          _ ("Rows for addresses in one function were merged. Their totals cannot "
-                             "be added and the file has no stacks, so such a function's total is "
-                             "only its self. For totals, make the report with call graphs."));
+                          _ ("Rows for addresses in the same function were merged. The file has no "
+                             "stacks and their totals cannot be added, so Total equals Self for "
+                             "those functions. For totals, make the report with call graphs."));
 
   merge_equal_rows (capture);
 }

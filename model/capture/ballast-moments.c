@@ -161,7 +161,7 @@ ballast_capture_dup_moment (BallastCapture *self, guint moment)
   part->metrics[part->n_metrics++] = (BallastMetric){
     .name = self->moments_metric,
     .label = _ ("Live bytes"),
-    .meaning = _ ("A byte that was allocated and not yet freed at that moment."),
+    .meaning = _ ("Memory allocated and not yet freed at that moment."),
     .unit = BALLAST_UNIT_BYTES,
   };
   fill_records (part, moment);

@@ -57,8 +57,8 @@ add_unlisted (BallastBuilder *self, const gint64 *values)
 
   ballast_builder_add_record (self, stack, texts, values);
   ballast_builder_describe (self, name,
-                            _ ("The file counts this in its total but does not list it: it was cut "
-                               "short, filtered or pruned by a limit."));
+                            _ ("The file counts this in its total but does not list it: it was "
+                               "truncated, filtered or pruned by a limit."));
 }
 
 /* Rounding the running sum, and not each value, leaves nothing over. */
@@ -104,7 +104,7 @@ ballast_builder_settle_totals (BallastBuilder *self)
       metric->total = account->listed;
       if (account->has_negative && i != self->capture->charged_metric)
         ballast_builder_warn (self, _ ("Some values are negative. The totals and the table include "
-                                       "them; the pictures can only draw what is positive."));
+                                       "them; the charts show only positive values."));
       if (!account->is_declared ||
           __builtin_sub_overflow (account->declared, account->listed, &gap))
         continue;
@@ -135,8 +135,8 @@ ballast_builder_settle_totals (BallastBuilder *self)
     {
       (self->never_prunes ? ballast_builder_warn_cut_off : ballast_builder_warn) (
           self,
-          _ ("The file lists less than its own total (%s). It was cut short or "
-             "pruned; the rest is shown as “(unlisted)”."),
+          _ ("The file lists less than its own total (%s). It was truncated or pruned; the rest is "
+             "shown as “(unlisted)”."),
           short_of->str);
       add_unlisted (self, unlisted);
     }

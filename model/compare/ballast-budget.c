@@ -66,7 +66,7 @@ ballast_budget_check (const BallastBudget *self,
   *excess = (BallastExcess){ 0 };
   if (metric->unit == BALLAST_UNIT_PERCENT)
     return ballast_fail (error, BALLAST_ERROR_OPTION,
-                         _ ("A budget is for absolute figures. Leave out --shares."));
+                         _ ("A budget applies to absolute values. Remove --shares."));
   if (self->has_unit && self->unit != BALLAST_UNIT_PERCENT && self->unit != metric->unit)
     return ballast_fail (
         error, BALLAST_ERROR_OPTION, _ ("The budget is in %s, but the unit of “%s” is %s."),
@@ -117,7 +117,7 @@ ballast_budget_may_pass (const BallastBudget *self,
 
   if (basis->lacks_rates)
     return ballast_fail (error, BALLAST_ERROR_INCOMPARABLE,
-                         _ ("The budget was not judged: these cannot be compared per second."));
+                         _ ("The budget was not checked: these cannot be compared per second."));
   /* Nothing in a recording says whether it is a part of steady work or one whole job. An amount
    * was meant for a recording as long as A, unless the user says that it is for a second.
    */
@@ -125,16 +125,14 @@ ballast_budget_may_pass (const BallastBudget *self,
       (is_over (self, (double) explanation->recorded.values[BALLAST_SIDE_A],
                 (double) explanation->recorded.delta, 0) ||
        is_over (self, before * seconds, growth * seconds, decimals)))
-    return ballast_fail (
-        error, BALLAST_ERROR_INCOMPARABLE,
-        _ ("The budget holds per second, but not over a whole recording, and their "
-           "lengths differ. Add --basis second if they are parts of steady work, or "
-           "--basis total if each is one whole job."));
+    return ballast_fail (error, BALLAST_ERROR_INCOMPARABLE,
+                         _ ("The budget is met per second, but not over a whole recording, and the "
+                            "recordings differ in length. Add --basis second if they sample a "
+                            "steady workload, or --basis total if each is one whole job."));
   if (is_over (self, before, growth + weigh_outliers (comparison), decimals))
-    return ballast_fail (
-        error, BALLAST_ERROR_INCOMPARABLE,
-        _ ("The budget holds only without the outliers. Repeat those runs, or remove "
-           "them if they were disturbed."));
+    return ballast_fail (error, BALLAST_ERROR_INCOMPARABLE,
+                         _ ("The budget is met only if outliers are ignored. Repeat those runs, or "
+                            "remove them if they were disturbed."));
 
   return TRUE;
 }

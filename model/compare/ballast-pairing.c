@@ -135,7 +135,7 @@ check_pair (const BallastRuns *self,
       a->counts_waiting != b->counts_waiting)
     return ballast_fail (
         error, BALLAST_ERROR_INCOMPARABLE,
-        _ ("These cannot be compared, since they weigh different things. %s: %s %s: %s"),
+        _ ("These cannot be compared, since they measure different things. %s: %s %s: %s"),
         name_side (self, first), a->meaning != NULL ? a->meaning : a->label,
         name_side (self, second), b->meaning != NULL ? b->meaning : b->label);
 

@@ -341,8 +341,8 @@ add_unrooted (BallastGraphBuilder *self)
 
   ballast_builder_describe (
       self->builder, object.class_name,
-      _ ("Blocks that no root in this capture reaches. In a log of recent allocations, or one that "
-         "was cut off, their holders were simply not recorded."));
+      _ ("Blocks that are not reachable from any root in this capture. In a log of recent "
+         "allocations, or a truncated one, their referrers were simply not recorded."));
   return TRUE;
 }
 

@@ -153,7 +153,7 @@ ballast_series_dup_growth (const BallastSeries *self,
                            GError **error)
 {
   g_autoptr (BallastBuilder) builder = ballast_builder_new (format);
-  g_autofree char *label = g_strdup_printf (_ ("%s gained"), self->metric.label);
+  g_autofree char *label = g_strdup_printf (_ ("%s growth"), self->metric.label);
   g_autofree gint64 *gains = dup_gains (self, trend);
   guint metric =
       ballast_builder_add_metric (builder, self->metric.name, label, self->metric.unit, NULL);

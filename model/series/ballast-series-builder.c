@@ -65,8 +65,8 @@ void
 ballast_refuse_cpu_series (GError **error)
 {
   ballast_fail (error, BALLAST_ERROR_INCOMPARABLE,
-                _ ("This measures CPU time or events, and leaks show only in captures of "
-                   "memory. Compare two of them instead."));
+                _ ("This capture measures CPU time or events, and finding leaks needs memory "
+                   "captures. Compare two of them instead."));
 }
 
 static guint
@@ -92,14 +92,14 @@ choose_later_metric (const BallastSeriesBuilder *self, BallastCapture *capture, 
   guint metric = ballast_capture_find_metric (capture, self->series->metric.name);
 
   if (!g_str_equal (ballast_capture_get_format (capture), format))
-    ballast_fail (
-        error, BALLAST_ERROR_INCOMPARABLE,
-        _ ("A series is captures of one kind, but this is %s and those before it are %s."),
-        ballast_capture_get_format (capture), format);
+    ballast_fail (error, BALLAST_ERROR_INCOMPARABLE,
+                  _ ("All captures in a series must have the same format, but this is %s and the "
+                     "earlier ones are %s."),
+                  ballast_capture_get_format (capture), format);
   else if (metric == BALLAST_NONE ||
            ballast_capture_get_metric (capture, metric)->unit != self->series->metric.unit)
     ballast_fail (error, BALLAST_ERROR_INCOMPARABLE,
-                  _ ("This lacks the metric “%s” of the captures before it."),
+                  _ ("This capture lacks the metric “%s” that the earlier ones have."),
                   self->series->metric.name);
   else
     return metric;
@@ -186,8 +186,8 @@ ballast_series_builder_finish (BallastSeriesBuilder *self, GError **error)
   if (self->totals->len < BALLAST_MIN_SERIES)
     {
       ballast_fail (error, BALLAST_ERROR_OPTION,
-                    _ ("It takes at least %d captures of one process, in order, to tell a leak "
-                       "from a warm-up. Two can be compared, with “ballast diff”."),
+                    _ ("Telling a leak from a warm-up needs at least %d captures of the same "
+                       "process, in order. To compare two, use “ballast diff”."),
                     BALLAST_MIN_SERIES);
       return NULL;
     }

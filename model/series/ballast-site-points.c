@@ -88,7 +88,7 @@ check_magnitude (BallastCapture *capture, guint metric, double factor, GError **
     return TRUE;
 
   return ballast_fail (error, BALLAST_ERROR_LIMIT,
-                       _ ("Its figures are too large for a series, which takes up to 10^18."));
+                       _ ("Its values are too large for a series, which takes up to 10^18."));
 }
 
 gboolean

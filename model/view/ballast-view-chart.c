@@ -42,12 +42,12 @@ static const char *
 get_objection (const BallastView *self, const BallastChartKind *chart)
 {
   if ((chart->draws & (BALLAST_DRAWS_SPOT | BALLAST_DRAWS_SERIES)) && self->comparison != NULL)
-    return _ ("A comparison is drawn as a treemap, a flame graph or callers.");
+    return _ ("A comparison can be shown only as a treemap, a flame graph or callers.");
   if ((chart->draws & BALLAST_DRAWS_MAP) && !ballast_capture_has_addresses (self->capture))
-    return _ ("A map needs addresses, and this capture has none.");
+    return _ ("The memory map needs addresses, and this capture has none.");
   if ((chart->draws & BALLAST_DRAWS_NEIGHBOURHOOD) &&
       ballast_capture_get_graph (self->capture) == NULL)
-    return _ ("This capture does not say who holds what.");
+    return _ ("This capture has no object references.");
   if ((chart->draws & BALLAST_DRAWS_SERIES) && self->series == NULL &&
       !ballast_capture_is_series (self->capture))
     return _ ("A trend needs three or more captures.");

@@ -59,11 +59,11 @@ ballast_view_resolve_growth (BallastView *self, const BallastView *previous, GEr
   self->trend = self->series != NULL && name != NULL ? find_trend (self, name) : NULL;
   if (self->series == NULL)
     return ballast_fail (error, BALLAST_ERROR_OPTION,
-                         _ ("Growth is that of a series, which needs three or more captures."));
+                         _ ("Showing growth needs a series of three or more captures."));
   if (name != NULL && (self->trend == NULL || self->trend->sites == NULL))
     return ballast_fail (error, BALLAST_ERROR_OPTION,
                          self->trend == NULL ? _ ("The series has no suspect “%s”.")
-                                             : _ ("The captures do not say what “%s” is made of."),
+                                             : _ ("The captures have no breakdown of “%s”."),
                          name);
 
   growth =

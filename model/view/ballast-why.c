@@ -191,15 +191,14 @@ ballast_why (BallastCapture *capture, const char *query, BallastWhy *answer, GEr
 
   if (name != BALLAST_NONE && is_function (capture, name))
     return ballast_fail (error, BALLAST_ERROR_NOT_FOUND,
-                         _ ("“%s” is a function, not a block, region or class. “ballast top” "
-                            "charges it to its callers with --merge."),
+                         _ ("“%s” is a function, not a block, region or class. To merge it into "
+                            "its callers, use “ballast top” with --merge."),
                          query);
 
-  return ballast_fail (
-      error, BALLAST_ERROR_NOT_FOUND,
-      _ ("No block, region or class is “%s”. Give a block index, an address such as "
-         "0x102d00000, or a class as “ballast top” lists it."),
-      query);
+  return ballast_fail (error, BALLAST_ERROR_NOT_FOUND,
+                       _ ("No block, region or class matches “%s”. Give a block index, an address "
+                          "such as 0x102d00000, or a class as “ballast top” lists it."),
+                       query);
 }
 
 GPtrArray *

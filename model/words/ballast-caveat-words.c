@@ -3,22 +3,22 @@
 #include <glib/gi18n.h>
 
 static const char *const without_figures[] = {
-  [BALLAST_CAVEAT_SHARES] = N_ ("These are shares of each side's own total: what did not change "
-                                "seems to when the total does."),
-  [BALLAST_CAVEAT_NO_RATES] = N_ ("These are totals. Comparing per second takes a metric that adds "
-                                  "up over time, and captures that say how long they are."),
+  [BALLAST_CAVEAT_SHARES] = N_ ("These are percentages of each capture's total, so an unchanged "
+                                "item appears to change when the total does."),
+  [BALLAST_CAVEAT_NO_RATES] = N_ ("These are totals. Comparing per second needs a metric that "
+                                  "accumulates over time, and captures that state their duration."),
   [BALLAST_CAVEAT_FEW_POINTS] =
-      N_ ("So few captures can hardly tell a leak from a warm-up. Take six or more."),
+      N_ ("With so few captures, a leak is hard to tell from a warm-up. Take six or more."),
   [BALLAST_CAVEAT_SEVERAL_PROCESSES] =
-      N_ ("The captures are of different processes, so growth between them may be no leak."),
+      N_ ("The captures are from different processes, so growth between them may not be a leak."),
   [BALLAST_CAVEAT_PRUNED] =
       N_ ("Not everything is listed by name, and a small leak can hide in what is left out."),
   [BALLAST_CAVEAT_COUNTS_FREED] =
-      N_ ("This metric counts what was freed too, so its growth is no sign of a leak."),
+      N_ ("This metric includes freed memory, so its growth does not indicate a leak."),
   [BALLAST_CAVEAT_BATCH_JOB] =
-      N_ ("The heap grew until the exit, which freed it. That is no leak in a batch job; of a "
-          "program that is meant to keep running, take captures while it runs."),
-  [BALLAST_CAVEAT_TEARDOWN] = N_ ("The teardown at the end of the run is left out."),
+      N_ ("The heap grew until exit, when it was freed. In a batch job that is not a leak. For a "
+          "long-running program, take captures while it runs."),
+  [BALLAST_CAVEAT_TEARDOWN] = N_ ("The shutdown at the end of the run is left out."),
 };
 
 static char *
@@ -48,12 +48,11 @@ ballast_caveat_dup_text (const BallastCaveat *self)
                               self->metrics[BALLAST_SIDE_A], self->formats[BALLAST_SIDE_A],
                               self->metrics[BALLAST_SIDE_B], self->formats[BALLAST_SIDE_B]);
     case BALLAST_CAVEAT_PRUNED_SIDE:
-      return g_strdup_printf (
-          _ ("%s does not list everything, so what it lacks is “not listed”, and is not blamed."),
-          ballast_side_get_name (self->side));
+      return g_strdup_printf (_ ("%s is pruned: small entries may be missing."),
+                              ballast_side_get_name (self->side));
     case BALLAST_CAVEAT_UNDECIDED:
-      return g_strdup_printf (_ ("Of what rose too unevenly to tell from chance, %s rose fastest. "
-                                 "More captures would decide."),
+      return g_strdup_printf (_ ("Some growth was too uneven to tell from noise; of that, %s rose "
+                                 "fastest. Take more captures to be sure."),
                               self->name);
     case BALLAST_CAVEAT_TOO_MANY:
       return g_strdup_printf (_ ("%s names keep growing; only the first %d are listed."),
@@ -70,8 +69,8 @@ ballast_caveat_dup_text (const BallastCaveat *self)
                               after.text);
     case BALLAST_CAVEAT_UNATTRIBUTED:
       return g_strdup_printf (
-          _ ("The physical footprint went from %s to %s, and %s of that is unattributed: in none "
-             "of these rows. vmmap's footprint shows where it went."),
+          _ ("The physical footprint went from %s to %s, and %s of that is unattributed: it is in "
+             "none of these rows. Use vmmap's Footprint metric to see where it went."),
           ballast_format_bytes (self->before).text, ballast_format_bytes (self->after).text,
           ballast_format_delta (&(BallastMetric){ .unit = BALLAST_UNIT_BYTES }, self->amount).text);
     default:

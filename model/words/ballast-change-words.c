@@ -46,7 +46,7 @@ ballast_change_dup_badge (BallastChange change)
   if (change.verdict == BALLAST_VERDICT_SAME)
     return g_strdup ("");
 
-  return is_percentage ? g_strdup_printf (_ ("%s of A"), relative.text) : g_strdup (relative.text);
+  return is_percentage ? g_strdup_printf (_ ("%s vs A"), relative.text) : g_strdup (relative.text);
 }
 
 /* A count shows every digit, but those of a spread mean nothing after the third. */
@@ -94,7 +94,7 @@ ballast_change_dup_sentence (BallastChange change, const BallastMetric *metric)
   if (change.values[BALLAST_SIDE_A] == 0)
     return g_strdup_printf ("%s → %s, %s", a.text, b.text, delta.text);
 
-  return g_strdup_printf (_ ("%s → %s, %s (%s of A)"), a.text, b.text, delta.text,
+  return g_strdup_printf (_ ("%s → %s, %s (%s vs A)"), a.text, b.text, delta.text,
                           ballast_change_format_relative (change).text);
 }
 
@@ -106,25 +106,25 @@ ballast_change_dup_confidence (BallastChange change, const BallastComparison *co
   guint run = change.outlier_column - comparison->run_column;
 
   if (change.verdict == BALLAST_VERDICT_UNLISTED)
-    return g_strdup (
-        _ ("One report does not list this, and was pruned or cut short, so it may well be there."));
+    return g_strdup (_ ("One report does not list this, but it was pruned or truncated, so this "
+                        "may still exist there."));
   if (change.verdict == BALLAST_VERDICT_SAME ||
       (change.noise == 0 && !ballast_comparison_has_runs (comparison)))
     return NULL;
   if (change.outlier_column != 0)
-    return g_strdup_printf (
-        _ ("More than the spread of the runs (±%s at 95%%), apart from outliers such as %s in run "
-           "%u of %s."),
-        noise.text, ballast_format_value (&comparison->metric, change.outlier_value).text,
-        comparison->run_numbers[run],
-        ballast_side_get_name (ballast_runs_get_side (&comparison->runs, run)));
+    return g_strdup_printf (_ ("Larger than the run-to-run variation (±%s at 95%%), apart from "
+                               "outliers such as %s in run %u of %s."),
+                            noise.text,
+                            ballast_format_value (&comparison->metric, change.outlier_value).text,
+                            comparison->run_numbers[run],
+                            ballast_side_get_name (ballast_runs_get_side (&comparison->runs, run)));
   if (ballast_comparison_has_runs (comparison))
-    return g_strdup_printf (is_noise ? _ ("Within the spread of the runs (±%s at 95%%).")
-                                     : _ ("More than the spread of the runs (±%s at 95%%)."),
+    return g_strdup_printf (is_noise ? _ ("Within the run-to-run variation (±%s at 95%%).")
+                                     : _ ("Larger than the run-to-run variation (±%s at 95%%)."),
                             noise.text);
 
   return g_strdup_printf (is_noise ? _ ("Within sampling noise (±%s at 95%%).")
-                                   : _ ("More than sampling noise (±%s at 95%%)."),
+                                   : _ ("Larger than sampling noise (±%s at 95%%)."),
                           noise.text);
 }
 
@@ -189,8 +189,8 @@ ballast_view_dup_basis (const BallastView *view)
   text = g_string_new (NULL);
   if (basis->is_per_second)
     g_string_printf (text,
-                     _ ("Compared per second: A was recorded for %s and B for %s. In total, which "
-                        "is what counts if each is one whole job: %s."),
+                     _ ("Compared per second: A was recorded for %s and B for %s. If each is one "
+                        "whole job, compare the totals instead: %s."),
                      a.text, b.text, totals);
   else if (basis->durations_differ)
     g_string_printf (text, _ ("Compared in total, though A was recorded for %s and B for %s."),
@@ -217,11 +217,13 @@ ballast_view_dup_causes (const BallastView *view, gboolean as_markup)
   GString *text;
 
   if (self->grew == 0 && self->shrank == 0)
-    return g_strdup (self->whole.delta != 0 ? _ ("Only the stated total differs; no row does.")
-                     : self->n_changed > 0 && is_pruned ? _ ("Nothing changed that both list.")
-                     : comparison->gauges_differ        ? _ ("No row differs.")
-                     : comparison->basis.is_per_second  ? _ ("Nothing changed per second.")
-                                                        : _ ("Nothing changed."));
+    return g_strdup (self->whole.delta != 0
+                         ? _ ("Only the reported total differs; all rows are the same.")
+                     : self->n_changed > 0 && is_pruned
+                         ? _ ("Nothing changed in the entries that both captures list.")
+                     : comparison->gauges_differ       ? _ ("All rows are the same.")
+                     : comparison->basis.is_per_second ? _ ("Nothing changed per second.")
+                                                       : _ ("Nothing changed."));
 
   text = g_string_new (NULL);
   for (guint i = 0; i < self->n_causes; i++)
@@ -240,7 +242,7 @@ ballast_view_dup_causes (const BallastView *view, gboolean as_markup)
     }
 
   if (self->n_causes == 0)
-    g_string_append (text, _ ("No one name stands out"));
+    g_string_append (text, _ ("No single cause stands out"));
   else if (self->rest != 0)
     g_string_append_printf (text, _ (", the rest %s"),
                             keep_whole (ballast_format_delta (metric, self->rest), as_markup).text);
@@ -249,8 +251,8 @@ ballast_view_dup_causes (const BallastView *view, gboolean as_markup)
                           keep_whole (format_size (metric, self->grew), as_markup).text,
                           keep_whole (format_size (metric, self->shrank), as_markup).text);
   if (self->are_unlike)
-    g_string_append (text, _ (" Few names match: check that both are of one program, and that "
-                              "both have symbols."));
+    g_string_append (text, _ (" Few names match: check that both captures are of the same program, "
+                              "and that both have symbols."));
 
   return g_string_free (text, FALSE);
 }

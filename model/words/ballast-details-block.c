@@ -30,8 +30,9 @@ add_block (BallastDetails *self, BallastCapture *capture, BallastEdge edge, cons
 static void
 add_counted_heading (BallastDetails *self, const char *heading, guint32 n)
 {
-  g_autofree char *counted = g_strdup_printf (n > MAX_LISTED ? _ ("%s %s, the largest") : "%s %s",
-                                              heading, ballast_format_count (n).text);
+  g_autofree char *counted =
+      g_strdup_printf (n > MAX_LISTED ? _ ("%s %s (largest shown)") : "%s %s", heading,
+                       ballast_format_count (n).text);
 
   if (n > 0)
     ballast_details_add (self, BALLAST_DETAIL_HEADING, counted, _ ("Retained"));
@@ -85,24 +86,24 @@ add_owners (BallastDetails *self, BallastCapture *capture, const BallastOwners *
     {
       g_autofree char *field = ballast_owners_dup_closing_field (owners, capture);
       g_autofree char *heading =
-          g_strdup_printf (is_leak ? _ ("Retain cycle of %s") : _ ("Cycle of %s"),
+          g_strdup_printf (is_leak ? _ ("Retain cycle of length %s") : _ ("Cycle of length %s"),
                            ballast_format_count (owners->cycle->len).text);
 
-      ballast_details_add (self, BALLAST_DETAIL_HEADING, heading, _ ("Held in"));
+      ballast_details_add (self, BALLAST_DETAIL_HEADING, heading, _ ("Field"));
       add_steps (self, capture, owners->cycle, TRUE);
-      ballast_details_add_figure (self, _ ("Closed by"), field);
+      ballast_details_add_figure (self, _ ("Back reference"), field);
     }
 
   ballast_details_add (self, BALLAST_DETAIL_HEADING,
                        is_leak ? _ ("Path from the leak") : _ ("Path from a root"),
-                       owners->path->len > 1 ? _ ("Held in") : NULL);
+                       owners->path->len > 1 ? _ ("Field") : NULL);
   if (owners->path->len > 1)
     add_steps (self, capture, owners->path, TRUE);
   else
     ballast_details_add (self, BALLAST_DETAIL_TEXT,
-                         is_leak ? _ ("The leak starts here.") : _ ("It is a root itself."), NULL);
+                         is_leak ? _ ("The leak starts here.") : _ ("This block is a root."), NULL);
 
-  add_links (self, capture, _ ("Other holders:"), owners->holders);
+  add_links (self, capture, _ ("Other referrers:"), owners->holders);
   if (owners->dominators->len == 0)
     return;
 
@@ -148,7 +149,7 @@ ballast_details_describe_block (BallastDetails *self,
       self, ballast_capture_get_description (capture, ballast_capture_get_class (capture, object)));
 
   add_owners (self, capture, owners);
-  add_links (self, capture, _ ("Holds"), owners->held);
+  add_links (self, capture, _ ("Refers to"), owners->held);
 }
 
 /* A tree of classes has a block under the classes of its dominators. */
@@ -234,9 +235,9 @@ ballast_details_list_instances (BallastDetails *self,
   owners = ballast_owners_new (capture, ids[0]);
   ballast_details_add (self, BALLAST_DETAIL_HEADING,
                        is_in == NULL && view->pane.top != BALLAST_NODE_ROOT
-                           ? _ ("Heaviest in the whole capture")
-                       : instances->len > 1 ? _ ("Its heaviest instance")
-                                            : _ ("Its only instance"),
+                           ? _ ("Largest in the whole capture")
+                       : instances->len > 1 ? _ ("Largest instance")
+                                            : _ ("Only instance"),
                        _ ("Retained"));
   add_retainer (self, capture, (BallastEdge){ ids[0] });
   add_owners (self, capture, owners);

@@ -13,7 +13,7 @@ static void
 set_headline (BallastDetails *self, const BallastView *view, BallastChange change)
 {
   self->headline = g_strdup (change.verdict == BALLAST_VERDICT_UNLISTED
-                                 ? _ ("Not known")
+                                 ? _ ("Unknown")
                                  : ballast_format_delta (view->metric, change.delta).text);
   self->share = ballast_change_dup_sentence (change, view->metric);
   self->trend = ballast_change_get_trend (change);
@@ -72,7 +72,7 @@ describe_row (BallastDetails *self, const BallastView *view, guint32 row)
   set_headline (self, view, change);
   if (own[BALLAST_COLUMN_A][row] != total[BALLAST_COLUMN_A][row] ||
       own[BALLAST_COLUMN_B][row] != total[BALLAST_COLUMN_B][row])
-    add_pair (self, _ ("Its own part"), view->metric, own[BALLAST_COLUMN_A][row],
+    add_pair (self, _ ("Own value"), view->metric, own[BALLAST_COLUMN_A][row],
               own[BALLAST_COLUMN_B][row]);
   if (change.verdict != BALLAST_VERDICT_UNLISTED)
     add_counts (self, view, ballast_view_shows_owners (view) ? own : total, row);
@@ -113,8 +113,9 @@ describe_selection (BallastDetails *self, const BallastView *view, BallastSelect
   add_originals (self, view, selection.name);
   if (ballast_levels_nest (&view->levels) && tree != view->callers.tree)
     ballast_details_add_ancestors (self, view,
-                                   selection.node == BALLAST_NONE ? _ ("Where it changed most")
-                                                                  : _ ("This path, upwards"),
+                                   selection.node == BALLAST_NONE
+                                       ? _ ("Path with the largest change")
+                                       : _ ("Path, innermost first"),
                                    tree, node);
 }
 
@@ -128,10 +129,10 @@ add_side (BallastDetails *self, const BallastComparison *comparison, BallastSide
   g_autoptr (GHashTable) seen = g_hash_table_new (g_str_hash, g_str_equal);
 
   ballast_details_add (self, BALLAST_DETAIL_HEADING,
-                       side == BALLAST_SIDE_A ? _ ("A, the baseline") : "B", NULL);
+                       side == BALLAST_SIDE_A ? _ ("A (baseline)") : "B", NULL);
   ballast_details_add_figure (self, _ ("Format"), ballast_capture_get_format (first));
   if (n_runs > 1)
-    ballast_details_add_count (self, _ ("Mean of runs"), n_runs);
+    ballast_details_add_count (self, _ ("Runs averaged"), n_runs);
   if (comparison->basis.durations[side].mean != BALLAST_UNKNOWN)
     ballast_details_add_figure (self, C_ ("property", "Duration"),
                                 ballast_times_format (comparison->basis.durations[side]).text);
@@ -169,7 +170,7 @@ describe_whole (BallastDetails *self, const BallastView *view)
                               : ballast_tree_get_label (view->pane.tree, view->pane.top));
   if (ballast_view_totals_are_all (view))
     {
-      self->headline = g_strdup (_ ("Shares"));
+      self->headline = g_strdup (_ ("Percentages"));
       self->share = g_strdup (_ ("each side's total is 100%"));
     }
   else

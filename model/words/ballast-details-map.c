@@ -11,9 +11,9 @@ add_fragmentation (BallastDetails *details, gint64 wasted, gint64 cost, gboolean
   if (wasted == BALLAST_UNKNOWN || cost <= 0)
     return;
 
-  ballast_details_add_figure (details,
-                              is_of_pages ? _ ("Of pages with blocks") : _ ("Of dirty + swapped"),
-                              ballast_format_share (wasted, cost).text);
+  ballast_details_add_figure (
+      details, is_of_pages ? _ ("Share of used pages") : _ ("Share of dirty + swapped"),
+      ballast_format_share (wasted, cost).text);
 }
 
 static const char *
@@ -33,20 +33,21 @@ describe_page (const BallastMap *self,
 
   ballast_details_add (details, BALLAST_DETAIL_HEADING, _ ("Page"),
                        ballast_format_address (start).text);
-  ballast_details_add_bytes (details, self->is_page_size_stated ? _ ("Size") : _ ("Size, assumed"),
+  ballast_details_add_bytes (details, self->is_page_size_stated ? _ ("Size") : _ ("Size (assumed)"),
                              (gint64) self->page_size);
   ballast_details_add_bytes (details, get_bytes_label (area), (gint64) bytes);
   if (area->has_holes && (area->is_region || bytes > 0))
     ballast_details_add_bytes (details, _ ("Holes"), (gint64) (self->page_size - bytes));
   if (area->has_holes && ballast_map_is_pinned (self, bytes))
-    ballast_details_add_note (details, _ ("Pinned: a few bytes keep this whole page in memory."));
+    ballast_details_add_note (details,
+                              _ ("Sparse page: a few live bytes keep this whole page in memory."));
 }
 
 static void
 describe_area (const BallastMapArea *area, BallastDetails *details)
 {
   ballast_details_add (details, BALLAST_DETAIL_HEADING,
-                       area->is_region ? _ ("Region") : _ ("Run of pages"),
+                       area->is_region ? _ ("Region") : _ ("Page range"),
                        ballast_format_address (area->start).text);
   if (area->is_region)
     ballast_details_add_figure (details, _ ("Type"), area->type);
@@ -58,18 +59,18 @@ describe_area (const BallastMapArea *area, BallastDetails *details)
 
   ballast_details_add_count (details, _ ("Blocks"), area->n_blocks);
   ballast_details_add_bytes (details, get_bytes_label (area), area->in_blocks);
-  ballast_details_add_count (details, _ ("Pages with blocks"), area->n_used_pages);
+  ballast_details_add_count (details, _ ("Used pages"), area->n_used_pages);
   if (area->has_holes)
     {
-      ballast_details_add_count (details, _ ("Pinned pages"), area->n_pinned_pages);
+      ballast_details_add_count (details, _ ("Sparse pages"), area->n_pinned_pages);
       ballast_details_add_bytes (details, _ ("Holes"), area->holes);
       ballast_details_add_bytes (details, _ ("Largest hole"), area->largest_hole);
       add_fragmentation (details, area->wasted, area->cost, area->dirty_swapped == BALLAST_UNKNOWN);
     }
   else if (area->in_blocks < (gint64) (area->end - area->start))
-    ballast_details_add_note (details,
-                              _ ("This capture may not list every block, so the space between its "
-                                 "blocks is not known to be free."));
+    ballast_details_add_note (
+        details,
+        _ ("This capture may not list every block, so the space between blocks may be in use."));
 }
 
 /* The allocator's own accounts where the capture has them; otherwise the sum of its regions. */

@@ -130,9 +130,10 @@ ballast_details_add_group_stack (BallastDetails *self,
     return;
 
   if (tree->self[0][heaviest] == total)
-    add_links (self, _ ("Allocated by, innermost first"), NULL, tree, heaviest, BALLAST_NODE_ROOT);
+    add_links (self, _ ("Allocation stack, innermost first"), NULL, tree, heaviest,
+               BALLAST_NODE_ROOT);
   else
-    add_links (self, _ ("Its heaviest stack"),
+    add_links (self, _ ("Heaviest stack"),
                ballast_format_value (view->metric, tree->self[0][heaviest]).text, tree, heaviest,
                BALLAST_NODE_ROOT);
 }

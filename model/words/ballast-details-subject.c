@@ -16,7 +16,8 @@ add_stack (BallastDetails *self, BallastCapture *capture, const BallastWhy *why)
   g_autoptr (GPtrArray) frames = ballast_why_list_frames (why, capture);
 
   if (frames->len > 0)
-    ballast_details_add (self, BALLAST_DETAIL_HEADING, _ ("Allocated by, innermost first"), NULL);
+    ballast_details_add (self, BALLAST_DETAIL_HEADING, _ ("Allocation stack, innermost first"),
+                         NULL);
   for (guint i = 1; i <= MIN (frames->len, MAX_FRAMES); i++)
     ballast_details_add (self, BALLAST_DETAIL_NAME, frames->pdata[frames->len - i], NULL);
 }
@@ -81,7 +82,7 @@ add_trend_stack (BallastDetails *self, const BallastTrend *trend)
 {
   guint depth = g_strv_length (trend->stack);
 
-  ballast_details_add (self, BALLAST_DETAIL_HEADING, _ ("Allocated by, innermost first"), NULL);
+  ballast_details_add (self, BALLAST_DETAIL_HEADING, _ ("Allocation stack, innermost first"), NULL);
   if (!ballast_trend_is_in_stack (trend))
     {
       add_frames (self, trend->stack, 0, depth, FALSE);
@@ -142,7 +143,7 @@ describe_trend (BallastDetails *self, const BallastView *view, const BallastTren
       g_autofree char *label = ballast_step_dup_title (step->label, title);
 
       if (i == 0)
-        ballast_details_add (self, BALLAST_DETAIL_HEADING, _ ("Held from a root by"), NULL);
+        ballast_details_add (self, BALLAST_DETAIL_HEADING, _ ("Retained via"), NULL);
       ballast_details_add (self, step->id != NULL ? BALLAST_DETAIL_OWNER : BALLAST_DETAIL_TEXT,
                            label, step->id);
     }
@@ -168,7 +169,7 @@ ballast_details_describe_series (BallastDetails *self, const BallastView *view)
       set_growth (self, series, NULL);
     }
 
-  ballast_details_add_count (self, _ ("Suspects"), series->suspects->len);
+  ballast_details_add_count (self, _ ("Suspected leaks"), series->suspects->len);
   if (view->budget > 0 && series->metric.unit == BALLAST_UNIT_BYTES)
     ballast_details_add_figure (
         self, _ ("Share of the budget"),

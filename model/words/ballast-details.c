@@ -154,9 +154,9 @@ add_neighbours (BallastDetails *self, const BallastView *view, const GArray *out
   gboolean are_owners = ballast_view_shows_owners (view);
   const char *where = scope != NULL ? scope : are_owners ? _ ("all blocks") : _ ("all stacks");
   g_autofree char *above =
-      g_strdup_printf (are_owners ? _ ("Owned by, in %s") : _ ("Callers, in %s"), where);
+      g_strdup_printf (are_owners ? _ ("Referrers (%s)") : _ ("Callers (%s)"), where);
   g_autofree char *below =
-      g_strdup_printf (are_owners ? _ ("Owns, in %s") : _ ("Callees, in %s"), where);
+      g_strdup_printf (are_owners ? _ ("Refers to (%s)") : _ ("Callees (%s)"), where);
 
   for (guint i = 0; i < outermost->len; i++)
     {
@@ -264,8 +264,8 @@ describe_selection (BallastDetails *self, const BallastView *view, BallastSelect
   if (!is_name && tree == view->pane.tree)
     ballast_details_add_ancestors (self, view,
                                    view->state->inverted || ballast_view_shows_owners (view)
-                                       ? _ ("This path, upwards")
-                                       : _ ("This stack, innermost first"),
+                                       ? _ ("Path, innermost first")
+                                       : _ ("Call stack, innermost first"),
                                    tree, node);
 }
 
@@ -291,7 +291,7 @@ ballast_details_new (const BallastView *view, BallastSelection selection)
       self->headline = g_strdup (ballast_format_value (view->metric, view->metric->total).text);
       self->share = view->is_whole
                         ? g_strdup (view->metric->label)
-                        : g_strdup_printf (_ ("%s, before the filters"), view->metric->label);
+                        : g_strdup_printf (_ ("%s, before filtering"), view->metric->label);
       ballast_details_describe_capture (self, view->capture, view->metric);
     }
   else if (view->comparison != NULL)

@@ -162,11 +162,11 @@ ballast_digest_dup_change (const BallastView *view, const char *whole_name, Ball
   if (change.verdict == BALLAST_VERDICT_NOISE)
     return g_strdup_printf (_ ("%s changed within noise, %s → %s"), name, a.text, b.text);
   if (change.verdict == BALLAST_VERDICT_UNLISTED)
-    return g_strdup_printf (_ ("%s is not listed in full on both sides"), name);
+    return g_strdup_printf (_ ("%s is not fully listed in both captures"), name);
   if (change.verdict == BALLAST_VERDICT_NEW)
-    return g_strdup_printf (_ ("%s is new, with %s"), name, amount);
+    return g_strdup_printf (_ ("%s is new, at %s"), name, amount);
   if (change.verdict == BALLAST_VERDICT_GONE)
-    return g_strdup_printf (_ ("%s is gone, and %s with it"), name, amount);
+    return g_strdup_printf (_ ("%s is gone, saving %s"), name, amount);
   if (view->metric->unit == BALLAST_UNIT_PERCENT || change.values[BALLAST_SIDE_A] == 0)
     return g_strdup_printf (change.delta > 0 ? _ ("%s grew from %s to %s")
                                              : _ ("%s shrank from %s to %s"),
@@ -199,8 +199,9 @@ dup_whole_change (const BallastView *view)
   g_autofree char *name = NULL;
 
   if (explanation->n_causes == 0)
-    return ballast_view_totals_are_all (view) ? g_strdup (_ ("No one share stands out as changed"))
-                                              : g_steal_pointer (&whole);
+    return ballast_view_totals_are_all (view)
+               ? g_strdup (_ ("No single percentage changed notably"))
+               : g_steal_pointer (&whole);
 
   culprit = ballast_tree_spell (view->filtered->base, cause->name);
   if (ballast_view_totals_are_all (view))
@@ -232,7 +233,7 @@ dup_share (const BallastTopic *topic, const BallastView *view, const char *whole
       view, value, is_of_scope (topic, view) ? NULL : view->pane.tree, view->pane.top);
 
   if (ballast_view_shows_growth (view))
-    return g_strdup_printf (_ ("%s gained %s over %s"), name, amount,
+    return g_strdup_printf (_ ("%s grew by %s over %s"), name, amount,
                             ballast_series_format_length (view->series).text);
 
   return g_strdup_printf (ballast_view_shows_owners (view) && topic->kind != BALLAST_TOPIC_SEARCH
@@ -261,7 +262,7 @@ dup_whole_headline (const BallastView *view)
                             ballast_format_value (view->metric, view->total).text);
 
   name = dup_short_name (leader);
-  return g_strdup_printf (_ ("%s: %s, led by %s with %s"), view->metric->label,
+  return g_strdup_printf (_ ("%s: %s; the largest is %s with %s"), view->metric->label,
                           ballast_format_value (view->metric, view->total).text, name,
                           ballast_format_value (view->metric, view->rows->self[0][row]).text);
 }
@@ -294,14 +295,14 @@ dup_block_headline (const BallastTopic *topic, const BallastView *view)
   g_autofree char *field = NULL;
 
   if (topic->why.object == BALLAST_NONE)
-    return g_strdup_printf (_ ("%s at %s takes %s"), name, topic->why.id.text,
+    return g_strdup_printf (_ ("%s at %s uses %s"), name, topic->why.id.text,
                             ballast_format_bytes (topic->why.size).text);
   if (around == NULL || around->closing_field == NULL || !around->has_leaked_roots)
     return g_strdup_printf (_ ("One %s retains %s"), name,
                             ballast_format_retained (view->capture, topic->why.object).text);
 
   field = dup_short_name (around->closing_field);
-  return g_strdup_printf (_ ("One %s retains %s in a cycle closed by %s"), name,
+  return g_strdup_printf (_ ("One %s retains %s in a cycle through %s"), name,
                           ballast_format_retained (view->capture, topic->why.object).text, field);
 }
 
@@ -394,7 +395,7 @@ dup_change_sentence (const BallastTopic *topic, const BallastView *view, const c
   GString *sentence = g_string_new (NULL);
 
   if (topic->kind == BALLAST_TOPIC_WHOLE && ballast_view_totals_are_all (view))
-    g_string_printf (sentence, _ ("%s, as shares of each side's total:"), what);
+    g_string_printf (sentence, _ ("%s, as percentages of each total:"), what);
   else
     g_string_printf (sentence, _ ("%s: %s."), what, figures);
   if (confidence != NULL)
@@ -417,11 +418,11 @@ ballast_topic_dup_sentence (const BallastTopic *topic, const BallastView *view)
   if (topic->kind == BALLAST_TOPIC_TREND)
     return dup_trend_sentence (view->series, topic->trend);
   if (topic->kind == BALLAST_TOPIC_BLOCK && topic->why.object != BALLAST_NONE)
-    return g_strdup_printf (_ ("%s %s takes %s itself. Freeing it would free %s."), topic->name,
+    return g_strdup_printf (_ ("%s %s uses %s itself. Freeing it would free %s."), topic->name,
                             topic->why.id.text, ballast_format_bytes (topic->why.size).text,
                             ballast_format_retained (view->capture, topic->why.object).text);
   if (topic->kind == BALLAST_TOPIC_BLOCK)
-    return g_strdup_printf (_ ("%s at %s takes %s."), topic->name, topic->why.id.text,
+    return g_strdup_printf (_ ("%s at %s uses %s."), topic->name, topic->why.id.text,
                             ballast_format_bytes (topic->why.size).text);
 
   what = topic->name == NULL

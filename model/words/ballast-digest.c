@@ -79,7 +79,7 @@ add_ancestry (BallastDigest *self, const BallastView *view, const BallastTree *t
   if (view->state->inverted && tree == view->pane.tree)
     self->path_title = _ ("Path, innermost first");
   else if (ballast_view_shows_owners (view))
-    self->path_title = _ ("Owners, outermost first");
+    self->path_title = _ ("Reference path, outermost first");
   else if (ballast_tree_is_link (tree, node))
     self->path_title = _ ("Stack, outermost first");
 }
@@ -95,7 +95,7 @@ add_node_path (BallastDigest *self, const BallastView *view, BallastNodeId node)
 
   add_ancestry (self, view, tree, stack != BALLAST_NONE ? stack : node);
   if (stack != BALLAST_NONE && tree->self[0][stack] != tree->total[0][node])
-    self->path_title = _ ("Its heaviest stack, outermost first");
+    self->path_title = _ ("Heaviest stack, outermost first");
 }
 
 /* A name may occur in many places, of which this is one. */
@@ -108,8 +108,8 @@ add_example (BallastDigest *self, const BallastView *view, guint32 row)
                 view->comparison != NULL ? ballast_tree_find_most_changed (scope->tree, scope->top,
                                                                            view->rows->names[row])
                                          : view->rows->nodes[row]);
-  self->path_title = view->comparison != NULL ? _ ("Where it changed most, outermost first")
-                                              : _ ("Where it weighs most, outermost first");
+  self->path_title = view->comparison != NULL ? _ ("Path with the largest change, outermost first")
+                                              : _ ("Heaviest path, outermost first");
 }
 
 /* The view of which the command prints the table. */
@@ -175,7 +175,7 @@ static void
 add_owner (BallastDigest *self, const char *field, const char *block)
 {
   g_ptr_array_add (self->path, ballast_step_dup_title (field, block));
-  self->path_title = _ ("Owners, outermost first");
+  self->path_title = _ ("Reference path, outermost first");
 }
 
 static void
@@ -215,7 +215,7 @@ describe_block (BallastDigest *self, const BallastWhy *why, BallastCapture *capt
       g_autofree char *title = ballast_object_dup_veiled_title (graph, strings, held, &self->veil);
 
       if (i == 0)
-        add_row (self, (const char *[]){ _ ("It holds"), _ ("Retained"), NULL });
+        add_row (self, (const char *[]){ _ ("Refers to"), _ ("Retained"), NULL });
       add_row (self, (const char *[]){ title, ballast_format_retained (capture, held).text, NULL });
     }
 }
@@ -333,7 +333,7 @@ add_filters (BallastDigest *self, const BallastView *view)
     g_ptr_array_add (self->filters, ballast_filter_dup_label (
                                         &g_array_index (filters, BallastFilter, i), view->metric));
   if (view->filtered->hid_interpreter)
-    add_text (self->filters, _ ("Interpreter hidden"));
+    add_text (self->filters, _ ("Interpreter frames hidden"));
   if (view->filtered->hid_foreign)
     add_text (self->filters, _ ("Only my code"));
   if (state->collapse_recursion)
@@ -341,7 +341,7 @@ add_filters (BallastDigest *self, const BallastView *view)
   if (state->inverted)
     add_text (self->filters, _ ("Inverted"));
   if (state->shares)
-    add_text (self->filters, _ ("Shares of each side's total"));
+    add_text (self->filters, _ ("Percentages of each total"));
   if (view->pane.top != BALLAST_NODE_ROOT)
     g_ptr_array_add (self->filters,
                      g_strdup_printf (_ ("Zoomed to %s"),
@@ -486,7 +486,7 @@ ballast_digest_new (const BallastReview *review,
 
   add_captures (self, review, finding);
   if (view == NULL)
-    self->sentence = g_strdup (_ ("There are no figures, as its captures could not be read."));
+    self->sentence = g_strdup (_ ("No data: this finding's captures could not be read."));
   else
     {
       BallastTopic topic = ballast_view_choose_topic (view, view->state->select);

@@ -61,9 +61,9 @@ phrase_budget (const BallastInsight *self, Phrase *words)
   g_string_append_printf (words->text, _ ("The budget is %s. "), ballast_format_bytes (limit).text);
   g_string_append (words->text,
                    self->budget.is_footprint
-                       ? _ ("The footprint is what the system holds against its limit.")
-                       : _ ("This is only what the capture counts; the system may charge the "
-                            "process for more."));
+                       ? _ ("The footprint is what counts toward the system's memory limit.")
+                       : _ ("This is only what the capture measures; the process's real footprint "
+                            "may be larger."));
   if (peak > self->amount)
     g_string_append_printf (words->text, _ (" Its peak was %s, %s of the budget."),
                             ballast_format_bytes (peak).text,
@@ -75,8 +75,8 @@ phrase_unlisted (const BallastInsight *self, Phrase *words)
 {
   g_string_printf (words->title, _ ("%s of the total is not listed"), words->share.text);
   g_string_append_printf (words->text,
-                          _ ("The file states a total of %s and does not say what %s of it is. It "
-                             "was cut short or pruned, so the largest things may be missing."),
+                          _ ("The file reports a total of %s, but does not list %s of it. It was "
+                             "truncated or pruned, so the largest items may be missing."),
                           ballast_format_value (self->metric, self->metric->total).text,
                           words->amount.text);
 }
@@ -85,10 +85,11 @@ static void
 phrase_cut_off (const BallastInsight *self, Phrase *words)
 {
   if (self->count > 1)
-    g_string_printf (words->title, _ ("Cut off: %s blocks have no size"),
+    g_string_printf (words->title, _ ("Truncated: %s blocks have no size"),
                      ballast_format_count (self->count).text);
   else
-    g_string_printf (words->title, _ ("Cut off: %s may not be all"), words->amount.text);
+    g_string_printf (words->title, _ ("Truncated: the total may be more than %s"),
+                     words->amount.text);
   g_string_append (words->text, ballast_capture_get_cut_off_warning (self->capture));
 }
 
@@ -144,15 +145,15 @@ phrase_broken_stacks (const BallastInsight *self, Phrase *words)
 static void
 phrase_cycle (const BallastInsight *self, Phrase *words)
 {
-  g_string_printf (words->title, _ ("A retain cycle through %s holds %s"), words->name,
+  g_string_printf (words->title, _ ("A retain cycle through %s retains %s"), words->name,
                    words->amount.text);
   if (self->count == 1)
-    g_string_append (words->text, _ ("The block holds itself, and no root reaches it. Make that "
-                                     "reference weak, or clear it."));
+    g_string_append (words->text, _ ("The block references itself, and is not reachable from any "
+                                     "root. Make that reference weak, or clear it."));
   else
     g_string_append_printf (words->text,
-                            _ ("%s blocks hold each other, and no root reaches them. Make one of "
-                               "the references weak, or clear it."),
+                            _ ("%s blocks reference each other, and are not reachable from any "
+                               "root. Make one of the references weak, or clear it."),
                             ballast_format_count (self->count).text);
   if (self->n_alike > 1)
     g_string_append_printf (words->text, _ (" This is the largest of %s such cycles."),
@@ -165,10 +166,11 @@ phrase_unreachable (const BallastInsight *self, Phrase *words)
   g_autofree char *blocks = dup_blocks (self->count);
 
   g_string_printf (words->title, _ ("%s in %s is unreachable"), words->amount.text, blocks);
-  g_string_append_printf (words->text,
-                          _ ("No root in the capture leads to this %s of the total. It is leaked, "
-                             "waits to be collected, or has a holder that was not recorded."),
-                          words->share.text);
+  g_string_append_printf (
+      words->text,
+      _ ("This %s of the total is not reachable from any root in the capture. It is leaked, is "
+         "waiting for garbage collection, or has a referrer that was not recorded."),
+      words->share.text);
 }
 
 static void
@@ -211,12 +213,12 @@ phrase_row (const BallastInsight *self, Phrase *words)
   g_string_append_printf (words->text, _ ("%s: %s of %s"), self->metric->label, words->amount.text,
                           ballast_format_value (self->metric, self->metric->total).text);
   if (self->kind == BALLAST_INSIGHT_LEAKED)
-    g_string_append (words->text, _ (", counting the leaked blocks that these hold"));
+    g_string_append (words->text, _ (", including the leaked blocks that these reference"));
   else if (self->kind == BALLAST_INSIGHT_LARGE && self->is_site)
     g_string_append (words->text,
-                     _ (", allocated by this function, itself or through an allocator"));
+                     _ (", allocated by this function, directly or through an allocator"));
   else if (self->kind == BALLAST_INSIGHT_HEAVY && self->with_callees > self->amount)
-    g_string_append_printf (words->text, _ (" in the function itself; with what it calls, %s"),
+    g_string_append_printf (words->text, _ (" in the function itself; including callees, %s"),
                             format_share (self, self->with_callees).text);
   g_string_append (words->text, C_ ("full stop", "."));
 }
@@ -226,11 +228,11 @@ phrase_held_free (const BallastInsight *self, Phrase *words)
 {
   g_string_printf (words->title, _ ("%s is held but free (%s)"), words->amount.text,
                    words->share.text);
-  g_string_append_printf (words->text,
-                          _ ("The allocator has %s from the system for %s in use. What it holds "
-                             "free is no leak, but the system has not got it back."),
-                          ballast_format_bytes (self->metric->total).text,
-                          ballast_format_bytes (self->in_use).text);
+  g_string_append_printf (
+      words->text,
+      _ ("The allocator has taken %s from the system, of which %s is in use. The free part is not "
+         "a leak, but it has not been returned to the system."),
+      ballast_format_bytes (self->metric->total).text, ballast_format_bytes (self->in_use).text);
 }
 
 static void
@@ -267,9 +269,9 @@ phrase_owner (const BallastInsight *self, Phrase *words)
 
   g_string_printf (words->title, _ ("%s retains %s (%s)"), name, words->amount.text,
                    words->share.text);
-  g_string_append (words->text, _ ("That much would be freed with this one block."));
+  g_string_append (words->text, _ ("Freeing this one block would free that much."));
   if (n_steps > 1)
-    g_string_append_printf (words->text, _ (" It is reached by %s."), way->str);
+    g_string_append_printf (words->text, _ (" Retained via %s."), way->str);
 }
 
 static void
@@ -285,8 +287,8 @@ phrase_fragmented_zone (const BallastInsight *self, Phrase *words)
                    words->amount.text,
                    ballast_format_share (self->amount, self->zone->dirty_swapped).text);
   g_string_append_printf (words->text,
-                          _ ("The zone costs %s of dirty and swapped memory for %s in blocks. The "
-                             "rest is free, but the system has not got it back."),
+                          _ ("The zone uses %s of dirty and swapped memory for %s in blocks. The "
+                             "rest is free, but has not been returned to the system."),
                           ballast_format_bytes (self->zone->dirty_swapped).text,
                           ballast_format_bytes (self->zone->allocated).text);
 }
@@ -297,13 +299,13 @@ phrase_fragmented_region (const BallastInsight *self, Phrase *words)
   const BallastMapArea *area = &self->area;
 
   g_string_printf (words->title, _ ("%s: %s holes, %s wasted"),
-                   area->is_region ? area->type : _ ("A run of pages"),
+                   area->is_region ? area->type : _ ("A page range"),
                    ballast_format_share (self->amount, area->cost).text, words->amount.text);
   g_string_append_printf (words->text, _ ("At %s, %s in blocks keeps %s in memory."), self->target,
                           ballast_format_bytes (area->in_blocks).text,
                           ballast_format_bytes (area->cost).text);
   if (area->n_pinned_pages > 1)
-    g_string_append_printf (words->text, _ (" %s pages are pinned by a few bytes each."),
+    g_string_append_printf (words->text, _ (" %s pages are kept in memory by a few bytes each."),
                             ballast_format_count (area->n_pinned_pages).text);
   if (self->n_alike > 1)
     g_string_append_printf (words->text, _ (" This is the worst of %s."),
@@ -318,8 +320,8 @@ phrase_tiny_blocks (const BallastInsight *self, Phrase *words)
                    ballast_format_bytes (self->amount / self->count).text);
   g_string_append_printf (
       words->text,
-      _ ("They hold %s. At an estimated %d bytes each for rounding and bookkeeping, the allocator "
-         "takes about %s. Pools or arrays avoid that."),
+      _ ("They total %s. At an estimated %d bytes each for rounding and metadata, the allocator's "
+         "overhead is about %s. Pools or arrays avoid that."),
       words->amount.text, self->overhead, ballast_format_bytes (self->count * self->overhead).text);
 }
 
@@ -328,7 +330,7 @@ phrase_unsymbolised (const BallastInsight *self, Phrase *words)
 {
   g_autofree char *stated = ballast_fact_dup_text (self->stated);
 
-  g_string_printf (words->title, _ ("No function names for %s"), stated);
+  g_string_printf (words->title, _ ("No symbols for %s"), stated);
   g_string_append (words->text, _ ("That code is shown by address, so one function may be spread "
                                    "over many rows. Add the binaries that have its symbols."));
 }

@@ -170,7 +170,7 @@ char *
 ballast_cycle_dup_title (guint32 length, const char *closing_field)
 {
   return closing_field != NULL
-             ? g_strdup_printf (_ ("Cycle of %s, closed by %s"), ballast_format_count (length).text,
-                                closing_field)
-             : g_strdup_printf (_ ("Cycle of %s"), ballast_format_count (length).text);
+             ? g_strdup_printf (_ ("Cycle of length %s, through %s"),
+                                ballast_format_count (length).text, closing_field)
+             : g_strdup_printf (_ ("Cycle of length %s"), ballast_format_count (length).text);
 }

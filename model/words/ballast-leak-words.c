@@ -82,16 +82,16 @@ ballast_series_dup_reach (const BallastSeries *self)
   BallastFigure anywhere = ballast_format_value (&self->metric, self->slowest_leak);
   BallastFigure alone = ballast_format_value (&self->metric, self->slowest_leak_alone);
   g_autofree char *rate = g_strdup_printf (
-      self->is_of_moments ? _ ("%s per moment") : _ ("%s a capture"), anywhere.text);
+      self->is_of_moments ? _ ("%s per moment") : _ ("%s per capture"), anywhere.text);
 
   if (self->slowest_leak == 0)
-    return g_strdup (_ ("A leak of any size could hide in these figures."));
+    return g_strdup (_ ("These captures cannot rule out a leak of any size."));
   if (self->slowest_leak_alone == self->slowest_leak)
-    return g_strdup_printf (_ ("A steady leak of %s would have shown; a slower one may not."),
-                            rate);
+    return g_strdup_printf (
+        _ ("A steady leak of %s would have been detected; a slower one might not."), rate);
 
-  return g_strdup_printf (_ ("A steady leak of %s would have shown anywhere, and one of %s under a "
-                             "name that holds nothing else."),
+  return g_strdup_printf (_ ("A steady leak of %s would have been detected anywhere, and one of %s "
+                             "under a name with no other memory."),
                           rate, alone.text);
 }
 
@@ -104,14 +104,14 @@ ballast_series_dup_growth_note (const BallastSeries *self, const BallastTrend *t
   GString *note = g_string_new (NULL);
 
   if (trend != NULL)
-    g_string_printf (note, _ ("Only what %s gained from %s to %s: %s."), trend->name, first, last,
+    g_string_printf (note, _ ("Growth of %s only, from %s to %s: %s."), trend->name, first, last,
                      ballast_format_value (metric, gained).text);
   else
-    g_string_printf (note, _ ("Only what was gained from %s to %s: %s."), first, last,
+    g_string_printf (note, _ ("Growth only, from %s to %s: %s."), first, last,
                      ballast_format_value (metric, gained).text);
 
   if (gained > net)
-    g_string_append_printf (note, _ (" Other parts shrank by %s, which leaves the trend's %s."),
+    g_string_append_printf (note, _ (" Other parts shrank by %s, so the net change is %s."),
                             ballast_format_value (metric, gained - net).text,
                             ballast_format_delta (metric, net).text);
 
@@ -122,7 +122,7 @@ const char *
 ballast_trend_get_verdict (const BallastView *view, const BallastTrend *trend)
 {
   if (!trend->is_suspect)
-    return _ ("cleared");
+    return _ ("not suspected");
 
   return ballast_view_get_known_reason (view, trend->name) != NULL
              ? _ ("known")
@@ -140,15 +140,15 @@ ballast_trend_dup_summary (const BallastTrend *self, const BallastSeries *series
   if (self->kind == BALLAST_TREND_UNJUDGED)
     return NULL;
   if (self->own_metric != NULL)
-    return g_strdup_printf (_ ("%s alive, up from %s"),
+    return g_strdup_printf (_ ("%s live, up from %s"),
                             ballast_format_count (self->gauge.after).text, first.text);
   if (judgement->n_rises + judgement->n_falls == 0)
     return g_strdup_printf (_ ("%s throughout"), first.text);
 
   return g_strdup_printf (
-      !is_growing             ? _ ("%s in all, rose in %u of %u intervals")
+      !is_growing             ? _ ("%s in total, rose in %u of %u intervals")
       : series->is_of_moments ? _ ("%s per moment, rose in %u of %u intervals")
-                              : _ ("%s a capture, rose in %u of %u intervals"),
+                              : _ ("%s per capture, rose in %u of %u intervals"),
       ballast_format_delta (&series->metric, is_growing ? self->rate : self->growth).text,
       judgement->n_rises, series->n_points - 1);
 }
@@ -171,7 +171,7 @@ dup_shape (const BallastTrend *self, const BallastSeries *series)
   switch (self->judgement.shape)
     {
     case BALLAST_SHAPE_CONSTANT:
-      return g_strdup (_ ("It holds memory, but does not grow."));
+      return g_strdup (_ ("It uses memory, but does not grow."));
     case BALLAST_SHAPE_SHRANK:
       return g_strdup_printf (_ ("It shrank from %s to %s."), first.text, last.text);
     case BALLAST_SHAPE_FREED:
@@ -185,30 +185,31 @@ dup_shape (const BallastTrend *self, const BallastSeries *series)
       return g_strdup_printf (_ ("It grew in one step, at %s."), point.text);
     case BALLAST_SHAPE_LEVELLED:
       return g_strdup_printf (
-          _ ("It levelled off at about %s by %s, as a cache, pool or ring does when it is full."),
+          _ ("It levelled off at about %s by %s, like a full cache, pool or ring buffer."),
           last.text, point.text);
     case BALLAST_SHAPE_SLOWING:
-      return g_strdup (_ ("Its growth is dying down, like that of a cache that fills. More "
-                          "captures would tell for sure."));
+      return g_strdup (_ ("Its growth is slowing, like a cache that is filling up. Take more "
+                          "captures to be sure."));
     case BALLAST_SHAPE_SLIGHT:
-      return g_strdup (_ ("It grows too little to tell from bookkeeping or sampling."));
+      return g_strdup (
+          _ ("It grows too little to tell from allocator overhead or sampling noise."));
     case BALLAST_SHAPE_INDEX:
-      return g_strdup_printf (_ ("It last grew at %s, with something larger that has since "
-                                 "levelled off, as the table of a cache does."),
+      return g_strdup_printf (_ ("It last grew at %s, along with something larger that has since "
+                                 "levelled off, like the index of a cache."),
                               point.text);
     case BALLAST_SHAPE_RESULT:
-      return g_strdup_printf (_ ("It grew to %s and was freed at exit, with most of the heap, as "
-                                 "the result of a batch job is."),
+      return g_strdup_printf (_ ("It grew to %s and was freed at exit with most of the heap, like "
+                                 "the result of a batch job."),
                               last.text);
     default:
       if (!self->is_suspect)
-        return g_strdup (_ ("It rose, but no more steadily than chance would have it among all "
-                            "that goes up and down here. More captures would tell."));
+        return g_strdup (_ (
+            "It rose, but not steadily enough to tell from noise. Take more captures to be sure."));
       return g_strdup_printf (
-          self->judgement.has_doubled ? _ ("It grew from %s to %s by a factor at a time, as a "
-                                           "container does that is never emptied.")
+          self->judgement.has_doubled ? _ ("It grew from %s to %s by a constant factor each time, "
+                                           "like a container that is never emptied.")
           : self->judgement.is_of_troughs
-              ? _ ("It grew from %s to %s in a sawtooth whose troughs keep rising.")
+              ? _ ("It grew from %s to %s in a sawtooth whose low points keep rising.")
               : _ ("It grew from %s to %s and is not levelling off."),
           first.text, last.text);
     }
@@ -218,8 +219,8 @@ static char *
 dup_tie (const BallastTrend *self)
 {
   return g_strdup_printf (
-      self->tie == BALLAST_TIE_KEPT    ? _ ("It grows because the suspect %s drags it along.")
-      : self->tie == BALLAST_TIE_HOLDS ? _ ("It grows because it holds the suspect %s.")
+      self->tie == BALLAST_TIE_KEPT    ? _ ("It grows as a side effect of the suspect %s.")
+      : self->tie == BALLAST_TIE_HOLDS ? _ ("It grows because it retains the suspect %s.")
       : self->tie == BALLAST_TIE_WEAK
           ? _ ("It keeps nothing alive, and grows with its keys. See the suspect %s.")
           : _ ("It is part of the same leak as the suspect %s."),
@@ -234,9 +235,10 @@ append_instances (GString *text, const BallastTrend *self, guint n_points)
 
   g_string_append_c (text, ' ');
   if (g_str_equal (self->instance_class, self->name))
-    g_string_append_printf (text, _ ("Its instances went from %s to %s."), first.text, last.text);
+    g_string_append_printf (text, _ ("Its instance count went from %s to %s."), first.text,
+                            last.text);
   else
-    g_string_append_printf (text, _ ("The instances of %s in it went from %s to %s."),
+    g_string_append_printf (text, _ ("The number of %s instances in it went from %s to %s."),
                             self->instance_class, first.text, last.text);
 }
 
@@ -248,13 +250,13 @@ append_confidence (GString *text, const BallastTrend *self, const BallastSeries 
 
   g_string_append_c (text, ' ');
   if (self->is_freed_at_exit)
-    g_string_append (text, _ ("A leak is possible: it was freed only at exit. A longer run would "
-                              "tell a container that never stops growing from a start-up."));
+    g_string_append (text, _ ("A leak is possible: it was freed only at exit. Record a longer run "
+                              "to tell unbounded growth from start-up."));
   else if (self->confidence == BALLAST_CONFIDENCE_VERY_LIKELY)
-    g_string_append (text, _ ("A leak is very likely: so steady a rise is hardly ever chance."));
+    g_string_append (text, _ ("A leak is very likely: growth this steady is rarely noise."));
   else if (self->judgement.has_doubled && self->judgement.point + 1 < series->n_points)
     g_string_append_printf (
-        text, _ ("A leak is %s: it has paused since %s, but its next rise is not due yet."),
+        text, _ ("A leak is %s: it has not grown since %s, but its next resize is not due yet."),
         confidence, format_point (series, self->judgement.point).text);
   else if (self->judgement.has_fallen)
     g_string_append_printf (text, _ ("A leak is %s: it also falls, but rises by more."),
@@ -263,7 +265,7 @@ append_confidence (GString *text, const BallastTrend *self, const BallastSeries 
     g_string_append_printf (text, _ ("A leak is %s: %u captures cannot rule out a long warm-up."),
                             confidence, series->n_points);
   else
-    g_string_append_printf (text, _ ("A leak is %s: chance could give such a rise now and then."),
+    g_string_append_printf (text, _ ("A leak is %s: noise can occasionally look like this."),
                             confidence);
 }
 
@@ -286,14 +288,16 @@ ballast_trend_dup_reason (const BallastTrend *self, const BallastSeries *series)
   if (self->counts_contents)
     g_string_append_printf (text, " %s",
                             self->grows_itself
-                                ? _ ("The figures count the arrays and strings that they hold.")
-                                : _ ("What grows is not its instances, but what they hold."));
+                                ? _ ("Sizes include the arrays and strings that they reference.")
+                                : _ ("The growth is in what its instances reference, not in the "
+                                     "instances themselves."));
   if (self->kept != NULL)
     g_string_append_printf (text, _ (" It keeps %s alive, which grew by %s."), self->kept,
                             ballast_format_value (&series->metric, self->kept_growth).text);
   if (self->is_suspect && self->own_metric != NULL)
-    g_string_append_printf (text, " %s",
-                            _ ("No cache holds these; a Java heap dump shows what does."));
+    g_string_append_printf (
+        text, " %s",
+        _ ("These are not normally cached. Take a Java heap dump to see what references them."));
   if (self->is_suspect && self->gauge.kind != BALLAST_CAVEAT_COUNT_STAYS)
     append_confidence (text, self, series);
   if (self->first_listed > 0)

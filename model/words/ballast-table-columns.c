@@ -40,9 +40,9 @@ static const char *
 title_share (const BallastView *view, gboolean is_of_self)
 {
   if (ballast_view_shares_scope (view))
-    return is_of_self ? _ ("Self, of zoom") : _ ("Share of zoom");
+    return is_of_self ? _ ("Self % (zoomed)") : _ ("Percent (zoomed)");
 
-  return is_of_self ? _ ("Self, of all") : _ ("Share of all");
+  return is_of_self ? _ ("Self %") : _ ("Percent");
 }
 
 static void
@@ -120,8 +120,7 @@ init_comparison (BallastTableColumns *self, const BallastView *view)
        BALLAST_CELL_SIDE, view->metric, figures, BALLAST_COLUMN_B);
   self->usual_order = self->n_columns;
   add (self, _ ("Change"), BALLAST_CELL_CHANGE, view->metric, figures, BALLAST_COLUMN_A);
-  /* xgettext:no-c-format */
-  add (self, _ ("% of A"), BALLAST_CELL_RELATIVE, view->metric, figures, BALLAST_COLUMN_A);
+  add (self, _ ("Change %"), BALLAST_CELL_RELATIVE, view->metric, figures, BALLAST_COLUMN_A);
 
   /* With spreads, counts and totals, the figures need the bar's room. */
   if (ballast_comparison_has_runs (view->comparison) && view->count_metric != NULL && has_totals)

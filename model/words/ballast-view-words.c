@@ -59,7 +59,7 @@ ballast_view_dup_share (const BallastView *self,
   if (!ballast_view_shares_scope (self) ||
       (tree == self->pane.tree &&
        (node == self->pane.top || !ballast_tree_contains (tree, self->pane.top, node))))
-    return g_strdup_printf (_ ("%s of all"),
+    return g_strdup_printf (_ ("%s of total"),
                             ballast_format_share (value, self->metric->total).text);
 
   return g_strdup_printf (C_ ("a share of a thread", "%s of %s"),
@@ -160,9 +160,9 @@ ballast_view_get_rebuilt_note (const BallastView *self)
       !ballast_levels_has (&self->levels, BALLAST_LEVEL_STACK))
     return NULL;
 
-  return self->rows_are_stated ? _ ("The picture shows stacks rebuilt from the report; figures by "
-                                    "name are the report's own.")
-                               : _ ("Figures come from stacks rebuilt from the report.");
+  return self->rows_are_stated ? _ ("The chart shows stacks reconstructed from the report; "
+                                    "per-function values come directly from the report.")
+                               : _ ("Values come from stacks reconstructed from the report.");
 }
 
 static void
@@ -178,17 +178,17 @@ note_tree (GPtrArray *notes, const BallastView *self)
   if (self->comparison != NULL)
     ballast_note_caveats (notes, self->comparison->caveats);
   if (self->explanation != NULL && self->explanation->charges_callers)
-    add_note (notes, _ ("Changes by name charge allocators and shared wrappers to their callers."));
+    add_note (notes,
+              _ ("Changes in allocators and shared wrappers are attributed to their callers."));
   if (self->series != NULL && !self->series->is_of_moments && !ballast_view_shows_growth (self))
     add_note (notes, _ ("This is the last capture of the series, %s."),
               self->series->labels[self->series->n_points - 1]);
   if (self->zoom_is_lost)
-    add_note (notes,
-              _ ("What was zoomed into is not in this view; this is “%s”, the nearest that is."),
+    add_note (notes, _ ("The zoomed item is not in this view; showing its nearest parent, “%s”."),
               ballast_tree_get_label (self->pane.tree, self->pane.top));
   if (self->pane.tree->overlaps && !ballast_view_draws (self, BALLAST_DRAWS_CALLERS))
-    add_note (notes, _ ("Usage is all that a block reaches. Siblings overlap, so areas do not add "
-                        "up; Retained does."));
+    add_note (notes, _ ("Usage is all memory reachable from a block. Shared memory counts more "
+                        "than once, so areas do not add up; in Retained they do."));
   note_depth (notes, self->filtered->depth_limit);
 
   if (self->metric->total_only)

@@ -162,8 +162,8 @@ static const char *
 find_obstacle (const BallastView *view)
 {
   if (ballast_capture_get_graph (view->capture) == NULL)
-    return _ ("A .br log says which block holds which, and this capture does not. Export it as "
-              "pprof, folded or csv.");
+    return _ ("A .br log needs object references, and this capture has none. Export it as pprof, "
+              "folded or csv.");
   if (view->comparison != NULL || view->series != NULL)
     return _ ("A .br log holds one capture. Export each by itself.");
   if (ballast_view_state_has_filters (view->state) || view->pane.top != BALLAST_NODE_ROOT)

@@ -130,8 +130,8 @@ add_title (BallastTable *self, const char *title, guint column, float alignment)
   ballast_accessible_set_name (button, title);
   gtk_accessible_update_property (GTK_ACCESSIBLE (button), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
                                   !is_sorted ? _ ("Sorts the table")
-                                  : rises    ? _ ("Sorted, rising")
-                                             : _ ("Sorted, falling"),
+                                  : rises    ? _ ("Sorted ascending")
+                                             : _ ("Sorted descending"),
                                   -1);
   gtk_label_set_xalign (GTK_LABEL (label), alignment);
   gtk_label_set_max_width_chars (GTK_LABEL (label), 1);

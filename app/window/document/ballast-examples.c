@@ -4,14 +4,15 @@
 
 static const BallastExample examples[] = {
   { "harbor.vmmap.txt", N_ ("Harbor memory"), N_ ("A game's memory"), N_ ("vmmap, from iOS") },
-  { "harbor.malloc_history.txt", N_ ("Harbor allocations"), N_ ("Who allocated it"),
+  { "harbor.malloc_history.txt", N_ ("Harbor allocations"), N_ ("Allocations by call stack"),
     N_ ("malloc_history, from iOS") },
   { "harbor-next.malloc_history.txt", N_ ("Harbor allocations, next build"),
     N_ ("Before and after"), N_ ("Two builds, compared"), .baseline = 1 },
   { "harbor-session", NULL, N_ ("A leak"), N_ ("Eight minutes of play"), .n_minutes = 8 },
-  { "harbor.simpleperf.txt", N_ ("Harbor CPU"), N_ ("Where its frames go"),
+  { "harbor.simpleperf.txt", N_ ("Harbor CPU"), N_ ("CPU time by function"),
     N_ ("simpleperf, from Android") },
-  { "harbor.br", N_ ("Harbor server"), N_ ("Who holds what"), N_ ("A .br log, from its server") },
+  { "harbor.br", N_ ("Harbor server"), N_ ("Object references"),
+    N_ ("A .br log, from its server") },
 };
 
 const BallastExample *

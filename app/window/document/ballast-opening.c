@@ -89,8 +89,8 @@ reload_with_symbols (BallastDocument *document)
 
   ballast_document_say (document, "%s",
                         shown->len > 0
-                            ? _ ("Reading again with these symbols")
-                            : _ ("These symbols will name the addresses of what you open next"));
+                            ? _ ("Reloading with these symbols")
+                            : _ ("These symbols will be used for the captures you open next"));
 }
 
 static void

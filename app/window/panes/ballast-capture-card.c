@@ -126,8 +126,8 @@ update_trouble (BallastCaptureCard *self)
   if (capture != NULL)
     ballast_capture_get_warnings (capture, &n_warnings);
 
-  warnings = g_strdup_printf (g_dngettext (NULL, "%u warning; the inspector has it",
-                                           "%u warnings; the inspector has them", n_warnings),
+  warnings = g_strdup_printf (g_dngettext (NULL, "%u warning; see the inspector",
+                                           "%u warnings; see the inspector", n_warnings),
                               n_warnings);
   g_object_set (self->facts, "lines", error != NULL ? 3 : 1, "single-line-mode", error == NULL,
                 NULL);

@@ -48,8 +48,8 @@ ballast_fill_chips (GtkBox *box, const BallastView *view)
   if (ballast_view_shows_growth (view))
     {
       g_autofree char *label = view->trend != NULL
-                                   ? g_strdup_printf (_ ("Only what %s gained"), view->trend->name)
-                                   : g_strdup (_ ("Only what grew"));
+                                   ? g_strdup_printf (_ ("Growth of %s only"), view->trend->name)
+                                   : g_strdup (_ ("Growth only"));
 
       add_chip (box, label, "win.chart", g_variant_new_string ("trend"));
     }

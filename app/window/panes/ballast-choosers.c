@@ -116,9 +116,9 @@ label_grouping (GtkMenuButton *button, GParamSpec *property, BallastDocument *do
   for (guint i = 0; i < n_groupings && label == NULL; i++)
     if (g_str_equal (groupings[i].levels, ballast_view_get_grouping (view)) &&
         !ballast_levels_has (&view->levels, BALLAST_LEVEL_BLOCK))
-      label = g_strdup_printf (_ ("Group: %s"), groupings[i].label);
+      label = g_strdup_printf (_ ("Group by: %s"), groupings[i].label);
 
-  gtk_menu_button_set_label (button, label != NULL ? label : _ ("Group"));
+  gtk_menu_button_set_label (button, label != NULL ? label : _ ("Group by"));
 }
 
 void

@@ -47,7 +47,7 @@ show_totals (BallastCompareBar *self, const BallastView *view)
       ballast_format_brief (view->metric, change.values[BALLAST_SIDE_B]).text);
   gboolean is_all = ballast_view_totals_are_all (view);
 
-  gtk_label_set_text (self->totals, is_all ? _ ("Shares") : totals);
+  gtk_label_set_text (self->totals, is_all ? _ ("Percentages") : totals);
   gtk_label_set_text (self->relative, is_all ? _ ("each side's total is 100%") : relative);
   gtk_label_set_text (self->delta, ballast_format_brief_delta (view->metric, change.delta).text);
   gtk_widget_set_visible (GTK_WIDGET (self->delta), !is_all);
@@ -93,7 +93,7 @@ announce_link (BallastCompareBar *self)
 
   if (id != NULL && self->view != NULL)
     ballast_accessible_announce (GTK_WIDGET (self->explanation), get_linked_name (self, id),
-                                 _ ("Enter selects it"));
+                                 _ ("Press Enter to select it"));
 }
 
 static void

@@ -41,7 +41,7 @@ on_ask_known (BallastDocument *document, const char *name, int detail, GtkWidget
 {
   g_autofree char *brief = ballast_name_shorten (name, BALLAST_NAME_BRIEF);
   g_autofree char *body = g_strdup_printf (
-      _ ("Why is the growth of %s expected? Without a reason it stays a suspect."), brief);
+      _ ("Why is %s expected to grow? A reason is required to mark it as known."), brief);
 
   ballast_prompt (window, (BallastPrompt){ _ ("Mark as Known"), body,
                                            ballast_view_get_known_reason (
@@ -111,8 +111,8 @@ add_rows (Suspects *self)
 
   if (suspects->len > 0)
     add_heading (self->list, suspects->len > n_suspects
-                                 ? _ ("The likeliest suspects; “ballast leaks” lists all")
-                                 : _ ("Suspects, likeliest first"));
+                                 ? _ ("Most likely leaks; “ballast leaks” lists all")
+                                 : _ ("Suspected leaks, most likely first"));
   for (int known = FALSE; known <= TRUE; known++)
     for (guint i = 0; i < n_suspects; i++)
       if ((ballast_view_get_known_reason (view, ((BallastTrend *) suspects->pdata[i])->name) !=
@@ -120,7 +120,7 @@ add_rows (Suspects *self)
         add_row (self, suspects->pdata[i]);
 
   if (cleared->len > 0)
-    add_heading (self->list, _ ("Large or grown, but not suspected"));
+    add_heading (self->list, _ ("Large or growing, but not suspected leaks"));
   for (guint i = 0; i < cleared->len; i++)
     add_row (self, cleared->pdata[i]);
 }

@@ -30,10 +30,10 @@ new_title (const BallastView *view, const BallastTrend *trend)
 static GtkWidget *
 new_growth_button (const BallastTrend *trend)
 {
-  return g_object_new (GTK_TYPE_BUTTON, "label", _ ("Show Its Growth"), "tooltip-text",
-                       _ ("A flame graph of only what this gained"), "valign", GTK_ALIGN_CENTER,
-                       "focus-on-click", FALSE, "action-target", g_variant_new_string (trend->name),
-                       "action-name", "win.growth", NULL);
+  return g_object_new (GTK_TYPE_BUTTON, "label", _ ("Show Growth"), "tooltip-text",
+                       _ ("Show a flame graph of this suspect's growth"), "valign",
+                       GTK_ALIGN_CENTER, "focus-on-click", FALSE, "action-target",
+                       g_variant_new_string (trend->name), "action-name", "win.growth", NULL);
 }
 
 /* Always of three lines, so that picking a band does not move the chart. */

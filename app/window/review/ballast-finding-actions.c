@@ -136,15 +136,15 @@ on_ask_callout (BallastFindings *findings, int detail, GtkWidget *window)
   BallastDocument *document = ballast_findings_get_document (findings);
   BallastSelection selection = ballast_document_get_selection (document);
   g_autofree char *pin = ballast_selection_dup_pin (selection);
-  g_autofree char *body =
-      g_strdup_printf (_ ("It follows %s through zoom and export. Leave it empty to remove it."),
-                       ballast_selection_get_name (selection));
+  g_autofree char *body = g_strdup_printf (
+      _ ("The callout stays with %s when you zoom or export. Leave it empty to remove it."),
+      ballast_selection_get_name (selection));
 
   ballast_prompt (
       window,
-      (BallastPrompt){ _ ("Pin a Callout"), body,
+      (BallastPrompt){ _ ("Add Callout"), body,
                        ballast_remarks_find (ballast_document_get_state (document)->callouts, pin),
-                       NULL, _ ("_Pin"), "win.callout", pin });
+                       NULL, _ ("_Add"), "win.callout", pin });
 }
 
 static void

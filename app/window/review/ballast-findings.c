@@ -296,7 +296,7 @@ ballast_findings_dup_caution (BallastFindings *self, guint index)
     return g_strdup_printf (_ ("%s is missing"), missing->label);
 
   return changed != NULL
-             ? g_strdup_printf (_ ("%s has changed since this was written"), changed->label)
+             ? g_strdup_printf (_ ("%s has changed since this finding was saved"), changed->label)
              : NULL;
 }
 

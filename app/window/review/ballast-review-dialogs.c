@@ -146,8 +146,8 @@ on_save_refused (Dialogs *self, GFile *file, guint flags, const GError *error)
 
   if (error->code == G_IO_ERROR_WRONG_ETAG)
     {
-      body = g_strdup_printf (_ ("Something else has written to %s. Keep both to leave it as it is "
-                                 "and save yours beside it."),
+      body = g_strdup_printf (_ ("Another program has changed %s. Keep Both leaves that file "
+                                 "unchanged and saves yours under a new name."),
                               shown);
       ballast_ask (self->window, _ ("The Review Has Changed on Disk"), body,
                    (BallastAnswer[]){ { _ ("_Cancel") },
@@ -160,7 +160,7 @@ on_save_refused (Dialogs *self, GFile *file, guint flags, const GError *error)
       body = g_strjoin (" ", error->message, _ ("The findings and notes will be saved."), NULL);
       ballast_ask (self->window, _ ("Save Without Some Captures?"), body,
                    (BallastAnswer[]){ { _ ("_Cancel") },
-                                      { _ ("_Save Without"), "win.save-leaving-out" },
+                                      { _ ("_Save Anyway"), "win.save-leaving-out" },
                                       { NULL } });
     }
 }
@@ -211,7 +211,7 @@ on_ask_for_captures (Dialogs *self)
   if (missing == NULL)
     return;
 
-  heading = g_strdup_printf (_ ("Where Is %s?"), missing->label);
+  heading = g_strdup_printf (_ ("Cannot Find %s"), missing->label);
   body = g_strdup_printf (_ ("It is no longer at %s. Its findings and notes are kept either way."),
                           path);
   ballast_ask (self->window, heading, body,
@@ -245,9 +245,9 @@ on_loaded (Dialogs *self)
   if (file != NULL)
     ballast_remember_recent (file);
   if (changed != NULL)
-    ballast_document_say (
-        ballast_findings_get_document (self->findings),
-        _ ("%s has changed since the review was saved, so its figures may differ"), changed->label);
+    ballast_document_say (ballast_findings_get_document (self->findings),
+                          _ ("%s has changed since the review was saved, so its values may differ"),
+                          changed->label);
   on_ask_for_captures (self);
 }
 
@@ -281,7 +281,7 @@ on_offer_drafts (Dialogs *self)
   self->drafts = ballast_list_drafts ();
   if (self->drafts->len > 0)
     ballast_ask (self->window, _ ("Recover Your Findings?"),
-                 _ ("Ballast was ended before they were saved."),
+                 _ ("Ballast quit before they were saved."),
                  (BallastAnswer[]){ { _ ("_Not Now") },
                                     { _ ("_Discard"), "win.discard-drafts", TRUE },
                                     { _ ("_Recover"), "win.recover-drafts" },

@@ -38,7 +38,7 @@ unpack_again (Job *job)
 static void
 list_again (BallastReviewStore *self, BallastReviewCapture *capture, BallastSource *source)
 {
-  g_autofree char *label = g_strdup_printf (_ ("%s (as packed)"), capture->label);
+  g_autofree char *label = g_strdup_printf (_ ("%s (packed copy)"), capture->label);
 
   if (ballast_source_reads (source, capture))
     {

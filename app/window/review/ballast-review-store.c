@@ -166,7 +166,7 @@ finish_draft (BallastReviewStore *self, Job *job)
 {
   /* Said once, or every key would bring it up again. */
   if (!self->has_failed_to_draft)
-    report_failure (self, job, _ ("Findings Will Not Survive a Crash"));
+    report_failure (self, job, _ ("Cannot Autosave Findings"));
   self->has_failed_to_draft = job->error != NULL;
 
   keep_hashes (self, job->review);
@@ -356,7 +356,7 @@ finish_opening (BallastReviewStore *self, Job *job)
   else
     g_signal_emit_by_name (
         self, "failed", heading,
-        _ ("This window has findings of its own. Open the review again for a new window."));
+        _ ("This window already has findings. Open the review again to show it in a new window."));
 }
 
 static void
@@ -369,8 +369,9 @@ finish_reopening (BallastReviewStore *self, Job *job)
     return;
 
   if (ballast_review_store_is_modified (self) || self->is_saving)
-    ballast_document_say (self->document,
-                          _ ("%s has changed on disk. Saving will ask which to keep."), name);
+    ballast_document_say (
+        self->document,
+        _ ("%s has changed on disk. When you save, you can choose which version to keep."), name);
   else
     adopt (self, job);
 }

@@ -60,8 +60,7 @@ dup_page_title (gpointer window, const BallastPlace *place, const char *error)
   if (ballast_place_is_comparison (place))
     return g_strdup (error != NULL ? _ ("Could not compare") : _ ("Comparing"));
   if (place->is_series)
-    return g_strdup (error != NULL ? _ ("Could not follow the series")
-                                   : _ ("Looking for what grows"));
+    return g_strdup (error != NULL ? _ ("Could not analyse the series") : _ ("Looking for leaks"));
 
   return g_strdup_printf (error != NULL ? _ ("Could not open %s") : _ ("Reading %s"),
                           ballast_source_get_label (ballast_place_get_main_source (place)));

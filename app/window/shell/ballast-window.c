@@ -154,8 +154,8 @@ on_ask_budget (BallastWorkspace *workspace, int detail, GtkWidget *window)
 {
   ballast_prompt (window,
                   (BallastPrompt){ _ ("Set a Budget"),
-                                   _ ("Totals are held against it, as against a device's memory "
-                                      "limit. Leave it empty for none."),
+                                   _ ("Totals are compared with this budget, such as a device's "
+                                      "memory limit. Leave it empty for no budget."),
                                    ballast_workspace_get_settings (workspace)->budget, "1.2 GiB",
                                    _ ("_Set"), "win.budget" });
 }

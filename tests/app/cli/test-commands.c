@@ -56,9 +56,9 @@ test_top (Cli *cli, gconstpointer data)
   cli_run (cli, "top - --limit 2", STACKS, 0);
   g_assert_cmpstr (cli->out, ==,
                    "Samples: 1,508\n\n"
-                   " Self  Of all  Total  Of all  Function\n"
-                   "1,500   99.5%  1,500   99.5%  draw\n"
-                   "    5    0.3%      5    0.3%  parse\n\n"
+                   " Self  Percent  Total  Percent  Function\n"
+                   "1,500    99.5%  1,500    99.5%  draw\n"
+                   "    5     0.3%      5     0.3%  parse\n\n"
                    "2 more; --limit 0 lists all.\n");
 }
 
@@ -111,9 +111,9 @@ test_rebuilt_figures_say_so (Cli *cli, gconstpointer data)
 {
   cli_copy_fixture (cli, "simpleperf-report/caller-brief.txt", "a");
   cli_run (cli, "top a", NULL, 0);
-  g_assert_null (strstr (cli->out, "rebuilt"));
+  g_assert_null (strstr (cli->out, "reconstructed"));
   cli_run (cli, "top a --hide main", NULL, 0);
-  assert_contains (cli->out, "rebuilt");
+  assert_contains (cli->out, "reconstructed");
 }
 
 static void
@@ -278,7 +278,7 @@ assert_locale_changes_nothing (Cli *cli)
                   "1234.75, Écran::渡轮 1234.5 1234.5, \"a\\b\" 0.25 0.25, main 0 1234.75");
 
   cli_run (cli, "top --focus Écran::渡轮 --search éCRAN -- '-渡轮 #1%20.txt'", NULL, 0);
-  assert_contains (cli->out, "1,234.5  >99.9%  Écran::渡轮\n");
+  assert_contains (cli->out, "1,234.5   >99.9%  Écran::渡轮\n");
   cli_run (cli, "export './-渡轮 #1%20.txt' -o 图.folded", NULL, 0);
   cli_assert_file (cli, "图.folded", "main;Écran::渡轮 1234.5\nmain;\"a\\b\" 0.25\n");
   cli_run (cli, "export 图.folded --to svg -o - --width 201 --scale 1.5", NULL, 0);

@@ -128,7 +128,7 @@ test_shares_are_a_labelled_option (Cli *cli, gconstpointer data)
   g_assert_null (find_row (diff (cli, BEFORE, AFTER, ""), "audio"));
   assert_delta (diff (cli, BEFORE, AFTER, "--shares"), "audio", "self", 100 * 6000 / 52200.0 - 20);
   cli_run (cli, "diff a b --shares", NULL, 0);
-  assert_contains (cli->out, "shares of each side's own total");
+  assert_contains (cli->out, "percentages of each capture's total");
   assert_contains (cli->out, "Grew 18.5 pt, shrank 18.5 pt.");
 }
 
@@ -137,7 +137,7 @@ test_denominator_is_named (Cli *cli, gconstpointer data)
 {
   diff (cli, BEFORE, AFTER, "");
   cli_run (cli, "diff a b", NULL, 0);
-  assert_contains (cli->out, "+74.0% of A");
+  assert_contains (cli->out, "+74.0% vs A");
   assert_contains (cli->out, "+114%");
 }
 

@@ -190,7 +190,7 @@ test_br_round_trip (Cli *cli, gconstpointer data)
   assert_same (cli, "top v8 --json", "top v8.br --json");
 
   cli_write (cli, "stacks", STACKS, -1);
-  cli_assert_fails (cli, "export stacks -o c.br", 2, "this capture does not");
+  cli_assert_fails (cli, "export stacks -o c.br", 2, "this capture has none");
   cli_assert_fails (cli, "export a --drop array -o c.br", 2, "whole graph");
   cli_assert_fails (cli, "export a --baseline a -o c.br", 2, "one capture");
 }

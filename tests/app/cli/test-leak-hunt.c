@@ -40,7 +40,7 @@ test_folder (Cli *cli, gconstpointer data)
   g_assert_cmpstr (cli->err, ==, "");
 
   cli_run (cli, "leaks run --fail-on-leak", NULL, 3);
-  assert_contains (cli->out, "+100 a capture, rose in 3 of 3 intervals");
+  assert_contains (cli->out, "+100 per capture, rose in 3 of 3 intervals");
   assert_contains (cli->out, "levelled off");
 }
 
@@ -53,7 +53,7 @@ test_growth (Cli *cli, gconstpointer data)
   cli_run (cli, "export run --growth-of mix(int) --to folded -o -", NULL, 0);
   g_assert_cmpstr (cli->out, ==, "main;mix(int);malloc 300\n");
   cli_run (cli, "export run --growth --to svg -o -", NULL, 0);
-  assert_contains (cli->out, "Only what was gained from dump-8 to dump-11: 1,300.");
+  assert_contains (cli->out, "Growth only, from dump-8 to dump-11: 1,300.");
   cli_assert_fails (cli, "top run/dump-8 --growth", 2, "three or more");
 }
 
@@ -114,8 +114,9 @@ test_order (Cli *cli, gconstpointer data)
 {
   write_series (cli, 100);
   cli_run (cli, "leaks run/dump-10 run/dump-11 run/dump-8 run/dump-9 --fail-on-leak", NULL, 3);
-  assert_contains (cli->out,
-                   "numbers in their names, not as given: dump-8, dump-9, dump-10, dump-11.");
+  assert_contains (
+      cli->out,
+      "numbers in their names instead of the order given: dump-8, dump-9, dump-10, dump-11.");
 }
 
 static void
@@ -129,7 +130,7 @@ test_gate_that_could_not_judge (Cli *cli, gconstpointer data)
   cli_write (cli, "run/dump-12", "", -1);
   cli_run (cli, "leaks run", NULL, 0);
   cli_run (cli, "leaks run --fail-on-leak", NULL, 1);
-  assert_contains (cli->err, "dump-12 could not be judged");
+  assert_contains (cli->err, "dump-12 could not be evaluated");
 
   write_series (cli, 100);
   cli_run (cli, "leaks run --fail-on-leak", NULL, 3);
@@ -145,14 +146,14 @@ test_budget_that_could_not_judge (Cli *cli, gconstpointer data)
   cli_write (cli, "cut-and-over", "main;draw 500\n", -1);
 
   cli_run (cli, "diff a same --fail-over 10 --focus mix", NULL, 0);
-  cli_assert_fails (cli, "diff a same --fail-over 10 --focus mixx", 2, "neither side has");
+  cli_assert_fails (cli, "diff a same --fail-over 10 --focus mixx", 2, "in neither capture");
   cli_assert_fails (cli, "diff a same --fail-over 10 --zoom main --zoom mixx", 2,
-                    "neither side has");
-  cli_assert_fails (cli, "diff a same --fail-over 10 --search mixx", 2, "neither side has");
+                    "in neither capture");
+  cli_assert_fails (cli, "diff a same --fail-over 10 --search mixx", 2, "in neither capture");
   cli_run (cli, "diff a renamed --fail-over 10 --focus load", NULL, 1);
-  assert_contains (cli->err, "B lists nothing");
+  assert_contains (cli->err, "B does not contain");
   cli_run (cli, "diff a cut", NULL, 0);
-  assert_contains (cli->out, "cut looks cut short");
+  assert_contains (cli->out, "cut looks truncated");
   cli_run (cli, "diff a cut --fail-over 10", NULL, 1);
   cli_run (cli, "diff a cut-and-over --fail-over 10", NULL, 3);
 }
@@ -229,7 +230,7 @@ test_refusals (Cli *cli, gconstpointer data)
   cli_assert_fails (cli, "leaks run/dump-8", 2, "at least 3");
   cli_assert_fails (cli, "leaks run/dump-8 run/dump-9", 2, "at least 3");
   cli_assert_fails (cli, "leaks run absent", 1, "absent");
-  cli_assert_fails (cli, "leaks run/dump-8 report", 1, "of one kind");
+  cli_assert_fails (cli, "leaks run/dump-8 report", 1, "the same format");
   cli_assert_fails (cli, "leaks run huge", 1, "too large");
   cli_assert_fails (cli, "leaks run --metric bytes", 2, "no metric");
 }

@@ -103,7 +103,7 @@ test_commands_survive_a_shell (Cli *cli, gconstpointer data)
   cli_write (cli, "-a", BEFORE, -1);
   cli_write (cli, "b $(x)'s", AFTER, -1);
   cli_write (cli, "c\033\n\xff", AFTER, -1);
-  assert_reproduced (cli, selecting, "accounts for 3,200 samples, 77.1% of all");
+  assert_reproduced (cli, selecting, "accounts for 3,200 samples, 77.1% of total");
   assert_reproduced (cli, zooming, "grew 3,100 samples, +3,100%");
   assert_reproduced (cli, "--select='--draw all' ./-a", "--draw all accounts for 300 samples");
   assert_reproduced (cli, "--select ';main;load' --drop='--draw all' ./-a",
@@ -132,11 +132,11 @@ test_every_kind_of_finding_is_reproduced (Cli *cli, gconstpointer data)
     return;
 
   link_examples (cli);
-  assert_reproduced (cli, "harbor.vmmap.txt --metric resident", ", led by ");
+  assert_reproduced (cli, "harbor.vmmap.txt --metric resident", "; the largest is ");
   assert_reproduced (cli, "harbor.vmmap.txt --select Heap", "Heap accounts for");
   assert_reproduced (cli, "harbor.vmmap.txt --chart map", "across the address space");
   assert_reproduced (cli, "harbor.br --chart owners", " retains ");
-  assert_reproduced (cli, "harbor.simpleperf.txt", ", led by ");
+  assert_reproduced (cli, "harbor.simpleperf.txt", "; the largest is ");
   assert_reproduced (cli, "harbor.malloc_history.txt harbor-next.malloc_history.txt", " grew ");
   assert_reproduced (cli, "harbor-session", " keeps growing: +");
   assert_reproduced (cli, "harbor-session --chart flame", "Live bytes: ");
@@ -168,7 +168,7 @@ test_joined_reports_are_reproduced (Cli *cli, gconstpointer data)
     return;
 
   run_in_shell (cli, command);
-  assert_reproduced (cli, "j/v.txt --join", ", led by ");
+  assert_reproduced (cli, "j/v.txt --join", "; the largest is ");
   g_assert_cmpstr (
       json_object_get_string_member (cli_run_json (cli, "info j/v.txt --join", NULL), "format"), ==,
       "memgraph");
@@ -235,13 +235,13 @@ test_html_keeps_text_as_text (Cli *cli, gconstpointer data)
 
   write_review (cli);
   cli_run (cli, "report r/plan.ballast --to html -o -", NULL, 0);
-  assert_contains (cli->err, "“Gone” has no figures");
+  assert_contains (cli->err, "“Gone” has no data");
   text = dup_elements (cli->out);
   assert_contains (text, "h1:plan");
   assert_contains (text, "a:" MARKUP);
   assert_contains (text, "blockquote:# 第二关\n    1. Уровень␛\n---\n" MARKUP);
   assert_contains (text, "td:<b>|`[x](y)*_\\|␛");
-  assert_contains (text, "title:加载纹理\nSamples: 30, 27.3% of all");
+  assert_contains (text, "title:加载纹理\nSamples: 30, 27.3% of total");
   assert_contains (text, "text:Загрузка");
   assert_contains (text, "text:<b>注意 Внимание");
   assert_contains (text, "blockquote:Kept words");
@@ -348,9 +348,9 @@ test_wrong_usage (Cli *cli, gconstpointer data)
 {
   write_review (cli);
   cli_write (cli, "a-1.png", FOREIGN, -1);
-  cli_assert_fails (cli, "report r/a.folded", 2, "where to write");
+  cli_assert_fails (cli, "report r/a.folded", 2, "Choose an output file");
   cli_assert_fails (cli, "report r/a.folded -o a.doc", 2, "html, md or pdf");
-  cli_assert_fails (cli, "report r/plan.ballast --invert -o a.md", 2, "its own");
+  cli_assert_fails (cli, "report r/plan.ballast --invert -o a.md", 2, "already contains");
   cli_assert_fails (cli, "report r/a.folded -o absent/a.pdf", 1, "absent");
   cli_assert_fails (cli, "report r/plan.ballast --to md -o r/plan.ballast", 2, "overwrite");
   cli_assert_fails (cli, "report r/plan.ballast --to md -o r/a.folded", 2, "overwrite");
@@ -363,15 +363,15 @@ test_every_chart_in_every_type (Cli *cli, gconstpointer data)
 {
   static const char *const views[][2] = {
     { "harbor.vmmap.txt --chart treemap --callout Heap=Look", "text:Look" },
-    { "harbor.simpleperf.txt --chart flame", "% of all" },
+    { "harbor.simpleperf.txt --chart flame", "% of total" },
     { "harbor.simpleperf.txt --chart callers --flip", "callees above" },
     { "harbor.vmmap.txt --chart map", "text:Heap" },
     { "harbor.br --chart owners", "text:Size / " },
     { "harbor-session", "title:minute-8.txt\n" },
-    { "harbor-next.malloc_history.txt --baseline harbor.malloc_history.txt", "text:Grew, or new" },
+    { "harbor-next.malloc_history.txt --baseline harbor.malloc_history.txt", "text:Grew or new" },
     { "harbor-next.malloc_history.txt --baseline harbor.malloc_history.txt --mode merged --chart "
       "treemap",
-      "% of A" },
+      "% vs A" },
     { "harbor-next.malloc_history.txt --baseline harbor.malloc_history.txt --mode changes",
       "size of the change" },
   };

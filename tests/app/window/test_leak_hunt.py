@@ -48,7 +48,7 @@ def test_one_click_to_what_grew(desktop: Desktop, ballast: Path) -> None:
 
     window = Window(desktop, ballast, desktop.home / "a.ballast")
     status = window.expect(growth_of="FoamTrail_Append", total=gained, selected="FoamTrail_Append")
-    assert status["findings"][0]["title"] == "FoamTrail_Append gained 17.2 MiB over 8 captures"
+    assert status["findings"][0]["title"] == "FoamTrail_Append grew by 17.2 MiB over 8 captures"
     window.quit()
 
 

@@ -56,7 +56,7 @@ test_times_are_instants (void)
 
   batch = read_batch (folder, "a b c d", BALLAST_WANT_SERIES);
   g_assert_cmpstr (batch->arrangement->place.notes->pdata[0], ==,
-                   "Ordered by the captures' own times, not as given: c, d, b, a.");
+                   "Sorted by the captures' timestamps instead of the order given: c, d, b, a.");
   g_assert_cmpstr (((BallastTrend *) batch->series->suspects->pdata[0])->name, ==, "Wake_Append");
   g_assert_cmpint (((BallastTrend *) batch->series->suspects->pdata[0])->growth, ==, 3 << 20);
 

@@ -119,7 +119,7 @@ test_failed_readings (void)
 
   write_scratch_file (folder, "a", log, -1);
   assert_arranged (folder, "a", BALLAST_WANT_SERIES, "a #1 a #2 a #3 -a #line-1:failed");
-  assert_warns (unasked, "The reading failed");
+  assert_warns (unasked, "The capture failed");
 
   write_round (stages, "start.txt", 1);
   write_round (stages, "menu.txt", 2);

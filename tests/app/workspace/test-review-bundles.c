@@ -96,7 +96,7 @@ test_names_that_are_refused (gconstpointer unused)
 
       add_entry (zip, names[i], STACKS, NULL);
       end_zip (zip, names[i]);
-      assert_load_fails ("r.ballast", "not allowed");
+      assert_load_fails ("r.ballast", "unsafe name or path");
       g_assert_cmpuint (count_files ("."), ==, 1);
     }
 }
@@ -213,7 +213,7 @@ test_newer_and_cut_off (gconstpointer unused)
   data = slurp ("r.ballast");
   g_assert_true (g_file_set_contents (g_file_peek_path (at ("r.ballast")), data, 150, NULL));
   g_assert_true (ballast_review_file_is_review (at ("r.ballast")));
-  assert_load_fails ("r.ballast", "cut off");
+  assert_load_fails ("r.ballast", "truncated");
 }
 
 static void

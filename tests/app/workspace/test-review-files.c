@@ -467,7 +467,7 @@ test_full_disk (gconstpointer with_captures)
   full = (struct rlimit){ 100, usual.rlim_max };
   setrlimit (RLIMIT_FSIZE, &full);
   assert_save_fails (review, with_captures != NULL, NULL,
-                     "not saved, and the old file is as it was");
+                     "not saved, and the existing file is unchanged");
   setrlimit (RLIMIT_FSIZE, &usual);
 
   save (review, "r.ballast", with_captures != NULL);

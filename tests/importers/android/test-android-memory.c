@@ -87,7 +87,7 @@ test_meminfo_processes (void)
   assert_no_warnings (device);
   assert_records (device, "process", "pss",
                   "logd 819200\nnet.example.kart 60518400\nsystem 204800000\n");
-  assert_refused ("No process found for: kart\n", "The reading failed: “No process found”.");
+  assert_refused ("No process found for: kart\n", "The capture failed: “No process found”.");
 }
 
 static void

@@ -44,7 +44,7 @@ test_missing_samples (void)
   g_autoptr (BallastCapture) edited = import_text (SAMPLE ("e", "1", "a") END ("3", "0"));
   g_autoptr (BallastCapture) lossy = import_text (SAMPLE ("e", "1", "a") END ("1", "9"));
 
-  assert_warns (cut, "cut off");
+  assert_warns (cut, "truncated");
   assert_records (cut, "stack", "events", "a 10\n");
   assert_warns (edited, "states 3");
   assert_warns (lossy, "lost");

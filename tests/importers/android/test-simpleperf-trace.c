@@ -115,7 +115,7 @@ test_losses_are_told (void)
   lost = try_load (put_names (lossy), NULL);
   assert_warns (lost, "lost samples (9)");
   assert_warns (lost, "left out (1)");
-  assert_warns (cut, "cut off");
+  assert_warns (cut, "truncated");
 
   g_assert_null (try_load (new_kart_samples (), &error));
   g_assert_nonnull (strstr (error->message, "before the names"));

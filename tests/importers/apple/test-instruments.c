@@ -105,7 +105,7 @@ test_cut_xml_keeps_whole_rows (void)
   g_autoptr (BallastCapture) capture = import_text (
       TABLE ("cpu-profile") "<row><cycle-weight>7</cycle-weight></row><row><cycle-weight>5");
 
-  assert_warns (capture, "is cut off");
+  assert_warns (capture, "is truncated");
   g_assert_cmpint (get_total (capture, "cycles"), ==, 7);
 }
 

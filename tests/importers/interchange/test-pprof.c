@@ -257,7 +257,7 @@ test_every_cut_is_noticed (void)
       g_autoptr (BallastCapture) capture = try_import_bytes (bytes->str, size, NULL, &error);
 
       if (capture != NULL)
-        assert_warns (capture, "cut off");
+        assert_warns (capture, "truncated");
       else
         g_assert_cmpuint (error->domain, ==, BALLAST_ERROR);
     }

@@ -73,7 +73,7 @@ test_cut_file_keeps_its_start (gconstpointer encoding)
   g_assert_no_error (error);
   g_assert_cmpint (get_total (capture, "samples"), >, N_LINES / 2);
   g_assert_cmpint (get_total (capture, "samples"), <, N_LINES);
-  assert_warns (capture, "cut off in the middle");
+  assert_warns (capture, "truncated in the middle");
 }
 
 static void
@@ -88,9 +88,9 @@ test_no_cut_is_silent (gconstpointer encoding)
           try_import_bytes (g_bytes_get_data (bytes, NULL), size, NULL, &error);
 
       if (capture != NULL)
-        assert_warns (capture, "cut off in the middle");
+        assert_warns (capture, "truncated in the middle");
       else
-        g_assert_nonnull (strstr (error->message, "cut off"));
+        g_assert_nonnull (strstr (error->message, "truncated"));
     }
 }
 
@@ -304,7 +304,7 @@ test_folder_with_several_is_listed (void)
   g_assert_true (g_file_equal (files->pdata[0], first));
 
   g_assert_null (ballast_import_file (folder, NULL, &error));
-  assert_error_says (error, BALLAST_ERROR_INCOMPARABLE, "not one capture");
+  assert_error_says (error, BALLAST_ERROR_INCOMPARABLE, "not a single capture");
 }
 
 static void

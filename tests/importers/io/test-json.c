@@ -55,7 +55,7 @@ test_faults_have_a_position (void)
   assert_reads ("title\r\n{\"n\":\r\n [1,\"x\"]}", "Line 3, column 7: expected a number.");
   assert_reads ("{\"n\":{}}", "Line 1, column 6: expected an array.");
   assert_reads ("{\"n\":[1;2]}", "Line 1, column 8: expected valid JSON.");
-  assert_reads ("{\"n\":[1,2", "Line 1, column 9: the file is cut off");
+  assert_reads ("{\"n\":[1,2", "Line 1, column 9: the file is truncated");
   assert_reads ("[1]", "Line 1, column 1: expected a JSON object.");
   assert_reads (deep, "Line 1, column 1,029: expected at most 1,024 levels");
 }

@@ -166,7 +166,7 @@ test_fences (void)
                  "skipped");
   assert_stacks (STACKS "```\n", STACKS, "Line 3 was skipped");
   assert_stacks ("```\nmain;draw 25\n```\nand 2\n```\nmain;load;read 20\n```\n", STACKS,
-                 "several fenced blocks");
+                 "several Markdown code blocks");
 }
 
 static void

@@ -155,7 +155,7 @@ test_symbolised_binary (void)
       g_assert_cmpuint (ballast_capture_get_n_metrics (capture), ==, 1);
     }
 
-  assert_warns (cut, "cut off");
+  assert_warns (cut, "truncated");
   g_assert_null (import_words (cpu, G_N_ELEMENTS (cpu), FALSE, &error));
   g_assert_nonnull (strstr (error->message, "CPU profile"));
 }
@@ -168,7 +168,7 @@ test_doubts_are_warnings (void)
     { "heap profile: 2: 16 [2: 16] @ heapprofile\n1: 8 [1: 8] @ 0x1011\n" MAP, "(unlisted)" },
     { "heap profile: 2: 16 [2: 16] @ heap_v2/64\n1: 8 [1: 8] @ 0x1011\n" MAP, "header says" },
     { "heap profile: 0: 0 [0: 0] @ heap_v2/64\n" MAP, "no samples" },
-    { "heap_v2/64\n@ 0x1011\n t*: 1: 8 [0: 0]\n@ 0x10", "cut short" },
+    { "heap_v2/64\n@ 0x1011\n t*: 1: 8 [0: 0]\n@ 0x10", "truncated" },
     { "heap profile: 1: 8 [1: 8] @ heapprofile\n1: 8 [1: 8] @ 0x1011 oops\n" MAP, "Line 2" },
     { "heap profile: 1: 8 [1: 8]\n1: 8 [1: 8] @ 0x1011\n" MAP, "128 KiB" },
     { "heap profile: 1: 8 [-2: 80] @ heapprofile\n1: 8 [-2: 80] @ 0x1011\n" MAP, "32 bits" },

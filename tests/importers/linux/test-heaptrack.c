@@ -48,7 +48,7 @@ test_damage (void)
   assert_records (cut, "stack", "leaked", "main;load 1024\n");
   assert_warns (cut, "never allocated");
   assert_warns (cut, "Line 22");
-  assert_warns (cut, "no ending");
+  assert_warns (cut, "is incomplete");
   assert_refused (DEFINITIONS "t 9 0\n", "definition is damaged");
   assert_refused (DEFINITIONS DEFINITIONS, "a second run");
   assert_refused (DEFINITIONS "a 7fffffffffffffff 1\n+ 2\n+ 2\n", "2^63");

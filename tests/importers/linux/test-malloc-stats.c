@@ -81,7 +81,7 @@ test_figures_past_32_bits (void)
       3000000000, 5) "Arena 1:\n" FIGURES (2000000000, 5) TOTAL FIGURES (705032704, 10));
 
   g_assert_cmpint (get_total (capture, "system"), ==, 5000000000);
-  assert_warns (capture, "have passed 4 GiB");
+  assert_warns (capture, "overflowed at 4 GiB");
 }
 
 static void
@@ -99,8 +99,8 @@ test_damaged_arena (void)
 static void
 test_refusals (void)
 {
-  assert_refused ("Arena 0:\n" FIGURES (100, 10), "cut off");
-  assert_refused ("<malloc version=\"1\">\n<heap nr=\"0\">\n", "cut off");
+  assert_refused ("Arena 0:\n" FIGURES (100, 10), "truncated");
+  assert_refused ("<malloc version=\"1\">\n<heap nr=\"0\">\n", "truncated");
   assert_refused ("<malloc version=\"1\">\n<heap nr=\"0\">\n</malloc>\n", "XML is damaged");
 }
 

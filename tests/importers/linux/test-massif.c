@@ -68,7 +68,7 @@ test_cut_tree_keeps_its_total (void)
                   "(below main);main;load(void (*)(int)) 800\n"
                   "(callers not listed);load(void (*)(int)) 100\n"
                   "(unlisted) 100\n");
-  assert_warns (capture, "tree is cut off");
+  assert_warns (capture, "tree is truncated");
 }
 
 static void

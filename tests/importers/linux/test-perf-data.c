@@ -346,8 +346,8 @@ test_losses_are_told (void)
   g_assert_cmpint (get_total (stopped, "samples"), ==, 6);
 
   cut = load (g_string_truncate (whole, whole->len - 5), NULL);
-  assert_warns (cut, "cut off");
-  assert_fails (g_string_truncate (new_kart (FALSE), 130), NULL, "header is cut off");
+  assert_warns (cut, "truncated");
+  assert_fails (g_string_truncate (new_kart (FALSE), 130), NULL, "header is truncated");
 }
 
 /* The sum of the samples in functions that are called @name. */

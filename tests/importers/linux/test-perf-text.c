@@ -186,7 +186,7 @@ test_cut_in_a_header (void)
       g_autofree char *start = g_strndup (text, length);
       g_autoptr (BallastCapture) cut = import_text (start);
 
-      assert_warns (cut, "cut off");
+      assert_warns (cut, "truncated");
       assert_records (cut, "stack", "events", "main 250\n");
     }
 }

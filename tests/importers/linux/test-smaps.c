@@ -48,7 +48,7 @@ test_smaps_cut (void)
       8, 4, 0, 0) "3000-4000 rw-p 0 00:00 0\nSize: 4 kB\nRss: 1");
 
   g_assert_cmpint (get_total (capture, "resident"), ==, 4096);
-  assert_warns (capture, "cut off");
+  assert_warns (capture, "truncated");
 }
 
 static void

@@ -38,7 +38,7 @@ describe (const BallastMember *member, gpointer data)
 
   if (member->error != NULL)
     {
-      g_assert_true (g_str_has_prefix (member->error->message, "The reading failed"));
+      g_assert_true (g_str_has_prefix (member->error->message, "The capture failed"));
       g_string_append_printf (data, "%s failed; ", member->name);
       return TRUE;
     }

@@ -49,7 +49,7 @@ test_faults_are_named (void)
   assert_refused ("{\"nodes\":[" ROOT ("") "," ROOT ("") "]}", "Node 1 is listed twice");
   assert_refused ("{\"nodes\":[" ROOT ("2") "," NODE (2, "a", ",\"parent\":2") "]}", "two parents");
   assert_refused ("{\"nodes\":[" ROOT ("") "],\"samples\":[3]}", "Node 3 has a sample");
-  assert_refused ("{\"nodes\":[" ROOT ("") "],\"samples\":[1,", "cut off");
+  assert_refused ("{\"nodes\":[" ROOT ("") "],\"samples\":[1,", "truncated");
 }
 
 /* The script works out the figures from the profile as Node.js holds it. */

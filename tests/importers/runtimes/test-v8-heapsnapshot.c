@@ -195,13 +195,13 @@ test_every_cut_is_noticed (void)
       if (size < strlen (HEADER NODES EDGES) - 1)
         {
           g_assert_error (error, BALLAST_ERROR, BALLAST_ERROR_MALFORMED);
-          g_assert_nonnull (strstr (error->message, "cut off"));
+          g_assert_nonnull (strstr (error->message, "truncated"));
           continue;
         }
 
       g_assert_no_error (error);
       g_assert_cmpint (get_total (capture, "bytes"), ==, 5000000010);
-      assert_warns (capture, "cut off");
+      assert_warns (capture, "truncated");
     }
 }
 

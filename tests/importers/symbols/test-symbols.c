@@ -175,7 +175,7 @@ test_missing_and_wrong (void)
 
   assert_library_unnamed (load (profile, kiln, NULL), "No binary was found for libglaze.so");
   assert_library_unnamed (load (profile, kiln, copy_alone ("libglaze-other.so", "libglaze.so")),
-                          "another build");
+                          "different build");
   assert_library_unnamed (load (profile, kiln, copy_alone ("glaze-debug", "libglaze.so.debug")),
                           "only debug information");
   assert_library_unnamed (load (profile, kiln, get_built ("absent")), "do not exist");
@@ -433,7 +433,7 @@ test_archives (void)
   assert_library_unnamed (load (profile, kiln, write_archive (elsewhere, "old.zip", other, 0)),
                           "old.zip/x86/libglaze.so” was not used");
   assert_library_unnamed (load (profile, kiln, write_archive (elsewhere, "cut.zip", both, 100)),
-                          "damaged or cut off");
+                          "damaged or truncated");
 
   copy_built ("kiln", folder, "kiln");
   beside = import_file (write_scratch_file (folder, "kiln.heap", profile, -1));
@@ -491,7 +491,7 @@ test_binary_is_no_capture (void)
   g_autoptr (GError) error = NULL;
 
   g_assert_null (ballast_import_file (file, NULL, &error));
-  g_assert_nonnull (strstr (error->message, "use it as symbols"));
+  g_assert_nonnull (strstr (error->message, "To symbolicate a capture with it"));
 }
 
 static void

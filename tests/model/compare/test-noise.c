@@ -322,8 +322,8 @@ assert_badge (gint64 before, gint64 after, BallastVerdict verdict, const char *e
 static void
 test_only_a_percentage_is_of_a (void)
 {
-  assert_badge (100, 150, BALLAST_VERDICT_GREW, "+50.0% of A");
-  assert_badge (100, 0, BALLAST_VERDICT_SHRANK, "−100% of A");
+  assert_badge (100, 150, BALLAST_VERDICT_GREW, "+50.0% vs A");
+  assert_badge (100, 0, BALLAST_VERDICT_SHRANK, "−100% vs A");
   assert_badge (0, 150, BALLAST_VERDICT_GREW, "–");
   assert_badge (100, 0, BALLAST_VERDICT_GONE, "gone");
   assert_badge (100, 101, BALLAST_VERDICT_NOISE, "within noise");

@@ -265,13 +265,13 @@ test_details_of_a_class (void)
     }
 
   g_assert_cmpstr (text->str, ==,
-                   "Its only instance|Retained\n"
+                   "Only instance|Retained\n"
                    "Bee 0x2100|32 B\n"
-                   "Retain cycle of 2|Held in\n"
+                   "Retain cycle of length 2|Field\n"
                    "Hive 0x2000|home\n"
                    "Bee 0x2100|queen\n"
-                   "Closed by|Bee.home\n"
-                   "Path from the leak|Held in\n"
+                   "Back reference|Bee.home\n"
+                   "Path from the leak|Field\n"
                    "Hive 0x2000|\n"
                    "Bee 0x2100|queen\n"
                    "Dominators|Retained\n"

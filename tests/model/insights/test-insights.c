@@ -193,12 +193,12 @@ static void
 test_leaks_and_their_cycle (void)
 {
   assert_insights (import_fixture ("leaks/trees.txt"), 0,
-                   "cycle!: A retain cycle through Grove holds 1.2 KiB\n"
+                   "cycle!: A retain cycle through Grove retains 1.2 KiB\n"
                    "unreachable!: 1.3 KiB leaked in 6 blocks\n"
                    "leaked!: 1.2 KiB leaked under Grove (87.2%)\n"
                    "leaked!: 176 B leaked under malloc in -[Press load:] (12.8%)\n");
   assert_kind (import_fixture ("memgraph/orchard"), 0, "cycle",
-               "cycle!: A retain cycle through Grove holds 96 B");
+               "cycle!: A retain cycle through Grove retains 96 B");
   assert_kind (import_fixture ("memgraph/orchard"), 0, "unreachable", "unreachable!: 96 B leaked");
   assert_kind (import_fixture ("memgraph/orchard"), 0, "owner", NULL);
 }
@@ -221,9 +221,9 @@ test_only_unreachable_cycles_are_accused (void)
   assert_kind (import_text (BR_HEADER "1\t\tScene\t100\n2\t1\tNode\t100\n1\t2\n"), 0, "cycle",
                NULL);
   assert_kind (import_text (BR_HEADER "1\t\tScene\t100\n2\t3\tNode\t60\n3\t2\tNode\t40\n"), 0,
-               "cycle", "cycle!: A retain cycle through Node holds 100 B");
+               "cycle", "cycle!: A retain cycle through Node retains 100 B");
   assert_kind (import_text (BR_HEADER "2\t2\tNode\t60\t\tme\n"), 0, "cycle",
-               "cycle!: A retain cycle through Node holds 60 B");
+               "cycle!: A retain cycle through Node retains 60 B");
   assert_kind (import_text (BR_HEADER "2\t2\tNode\t60\n"), 0, "cycle", NULL);
   assert_kind (import_text (BR_HEADER "2\t2\tarray\t60\t\titems\n"), 0, "cycle", NULL);
 }
@@ -266,7 +266,7 @@ test_cut_off (void)
   assert_insights (finish (builder), 0,
                    "cut-off!: 40.0% of the total is not listed\nlarge: Pip: 600 B (60.0%)\n");
   assert_kind (import_fixture ("br/cut_off"), 0, "cut-off",
-               "cut-off!: Cut off: 576 B may not be all");
+               "cut-off!: Truncated: the total may be more than 576 B");
 
   /* A missing last newline only makes one wonder. */
   assert_kind (import_text ("main;draw 50\nmain;load 5"), 0, "cut-off", NULL);
@@ -306,7 +306,7 @@ test_fragmentation (void)
   for (guint64 page = 0; page < 256; page++)
     add_block (builder, "Pip", 0x100000 + page * 4096, 128);
   assert_kind (finish (builder), 0, "fragmented",
-               "fragmented-region: A run of pages: 96.9% holes, 992.0 KiB wasted");
+               "fragmented-region: A page range: 96.9% holes, 992.0 KiB wasted");
 }
 
 static void

@@ -102,7 +102,7 @@ test_troughs (void)
   suspect = find_trend (series->suspects, "script");
   g_assert_nonnull (suspect);
   reason = ballast_trend_dup_reason (suspect, series);
-  g_assert_nonnull (strstr (reason, "troughs"));
+  g_assert_nonnull (strstr (reason, "low points"));
   g_assert_cmpfloat_with_epsilon ((double) suspect->rate / KIB, 20, 5);
 }
 

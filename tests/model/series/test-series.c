@@ -173,7 +173,7 @@ test_figures_of_a_long_series (void)
     g_assert_cmpint (suspect->values[i], ==, 7 + 4 * i);
   g_assert_cmpint (suspect->growth, ==, 1996);
   g_assert_cmpstr (suspect->last_name, ==, "mix.llvm.9");
-  g_assert_cmpstr (summary, ==, "+4 a capture, rose in 499 of 499 intervals");
+  g_assert_cmpstr (summary, ==, "+4 per capture, rose in 499 of 499 intervals");
   g_assert_cmpint (suspect->confidence, ==, BALLAST_CONFIDENCE_VERY_LIKELY);
   g_assert_cmpstr (stack, ==, "main;a;mix.llvm.9;malloc");
   g_assert_cmpstr (((BallastTrend *) series->bands->pdata[6])->name, ==, "mix");
@@ -227,7 +227,7 @@ test_the_class_not_what_it_drags_along (void)
   g_assert_cmpstr (get_label (suspect, 1), ==, "guests");
   g_assert_null (suspect->stack);
   g_assert_cmpstr (reason, ==,
-                   "It grows because the suspect object /user.gs drags it along. Its instances "
+                   "It grows as a side effect of the suspect object /user.gs. Its instance count "
                    "went from 20 to 120.");
 }
 

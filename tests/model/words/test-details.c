@@ -77,11 +77,11 @@ test_all_is_of_the_zoom (void)
 
   g_assert_cmpstr (summary, ==, "2 matches, 40 B, 50.0% of render");
   assert_details_have (view, "copy", "copy|libgame.so\n40 B|Bytes · 50.0% of render\nCount|4\n");
-  assert_details_have (view, "copy", "Callers, in render|\nrun|40 B\nCallees, in render|\n");
-  assert_details_have (view, NULL, "render|Thread\n80 B|Bytes · 80.0% of all\n");
+  assert_details_have (view, "copy", "Callers (render)|\nrun|40 B\nCallees (render)|\n");
+  assert_details_have (view, NULL, "render|Thread\n80 B|Bytes · 80.0% of total\n");
 
   ballast_table_columns_init (&columns, view, FALSE);
-  g_assert_cmpstr (columns.columns[1].title, ==, "Self, of zoom");
+  g_assert_cmpstr (columns.columns[1].title, ==, "Self % (zoomed)");
   g_assert_cmpstr (ballast_table_get_cell (&columns, 1, 0).figure.text, ==, "50.0%");
   g_assert_cmpuint (view->legend.n_entries, ==, 1);
   g_assert_cmpstr (ballast_legend_get_label (&view->legend, 0), ==, "libgame.so");
@@ -106,7 +106,7 @@ test_comparison_is_of_the_zoom (void)
   g_assert_cmpint (view->callers.tree->total[BALLAST_COLUMN_B][BALLAST_NODE_ROOT], ==, 40);
   assert_details_have (view, "copy", "copy|libc.so\n+20 B|");
   assert_details_have (view, "copy",
-                       "Where it changed most|\nload|\nGrouped under|\nloader|Thread\n");
+                       "Path with the largest change|\nload|\nGrouped under|\nloader|Thread\n");
 }
 
 static void
@@ -117,7 +117,7 @@ test_callers_of_one_occurrence_are_of_all (void)
       capture, (BallastViewState){ .grouping = "stack", .chart = "callers", .subject = "copy" });
 
   g_assert_cmpint (view->callers.tree->total[0][BALLAST_NODE_ROOT], ==, 60);
-  assert_details_have (view, ";load;copy", "60 B|Bytes · 60.0% of all\n");
+  assert_details_have (view, ";load;copy", "60 B|Bytes · 60.0% of total\n");
 }
 
 static void
@@ -154,8 +154,8 @@ test_instances_are_of_the_zoom (void)
   g_autoptr (BallastView) blocks = view_of (
       capture, (BallastViewState){ .grouping = "retained", .zoom = (char *[]){ "2", NULL } });
 
-  assert_details_have (classes, "sack", "Its only instance|Retained\nsack #4|50 B\n");
-  assert_details_have (blocks, "sack", "Its only instance|Retained\nsack #4|50 B\n");
+  assert_details_have (classes, "sack", "Only instance|Retained\nsack #4|50 B\n");
+  assert_details_have (blocks, "sack", "Only instance|Retained\nsack #4|50 B\n");
 }
 
 static void
@@ -168,11 +168,11 @@ test_only_frames_are_a_stack (void)
 
   assert_details_have (view, region, "Canopy|Region 0x320000\n128.0 KiB|");
   assert_details_have (view, region,
-                       "Allocated by, innermost first|\nshade|\nmain|\n"
+                       "Allocation stack, innermost first|\nshade|\nmain|\n"
                        "Grouped under|\nMALLOC_LARGE|Region type\nHeap|Kind\n");
   assert_details_have (view, ";Heap;MALLOC_LARGE;0x320000;Canopy;shade;main;shade",
-                       "This stack, innermost first|\nmain|\nGrouped under|\nCanopy|Class\n");
-  assert_details_have (view, "shade", "Callers, in all stacks|\nmain|224.0 KiB\n");
+                       "Call stack, innermost first|\nmain|\nGrouped under|\nCanopy|Class\n");
+  assert_details_have (view, "shade", "Callers (all stacks)|\nmain|224.0 KiB\n");
   assert_details_have (view, ";Heap;MALLOC_TINY;0x200000", "Mostly (free)|");
 
   /* It has a graph of its leaks, but its tree is not of owners. */

@@ -91,13 +91,13 @@ test_growth_adds_up_to_the_trend (void)
                   "main;drip;malloc 25000\nmain;warm;malloc 30000\n");
   g_assert_cmpint (trend->series->totals[N_POINTS - 1] - trend->series->totals[0], ==, 49000);
   g_assert_cmpstr (of_all->pdata[0], ==,
-                   "Only what was gained from run-1 to run-6: 55,000. Other parts shrank by "
-                   "6,000, which leaves the trend's +49,000.");
+                   "Growth only, from run-1 to run-6: 55,000. Other parts shrank by "
+                   "6,000, so the net change is +49,000.");
 
   assert_records (one->capture, "stack", "samples", "main;drip;malloc 25000\n");
   g_assert_cmpint (one->pane.tree->total[0][BALLAST_NODE_ROOT], ==, 25000);
-  g_assert_true (g_str_has_suffix (of_one->pdata[0], "1,000, which leaves the trend's +24,000."));
-  g_assert_cmpstr (digest->title, ==, "drip gained 25,000 samples over 6 captures");
+  g_assert_true (g_str_has_suffix (of_one->pdata[0], "1,000, so the net change is +24,000."));
+  g_assert_cmpstr (digest->title, ==, "drip grew by 25,000 samples over 6 captures");
   g_assert_cmpstr (digest->command, ==,
                    "ballast top --metric=samples --growth-of=drip ./run-1 ./run-2 ./run-3 ./run-4 "
                    "./run-5 ./run-6");

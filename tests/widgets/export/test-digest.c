@@ -34,18 +34,20 @@ test_headlines (void)
   {
     const char *texts[3], *state, *headline;
   } cases[] = {
-    { { BEFORE }, "{}", "Samples: 1,700, led by audio with 1,000" },
-    { { BEFORE }, "{'select': 'level'}", "level accounts for 700 samples, 41.2% of all" },
-    { { BEFORE }, "{'zoom': ['main', 'audio']}", "audio accounts for 1,000 samples, 58.8% of all" },
+    { { BEFORE }, "{}", "Samples: 1,700; the largest is audio with 1,000" },
+    { { BEFORE }, "{'select': 'level'}", "level accounts for 700 samples, 41.2% of total" },
+    { { BEFORE },
+      "{'zoom': ['main', 'audio']}",
+      "audio accounts for 1,000 samples, 58.8% of total" },
     { { BEFORE },
       "{'search': 'o', 'select': 'absent'}",
-      "“o” accounts for 1,700 samples, 100% of all" },
+      "“o” accounts for 1,700 samples, 100% of total" },
     { { BEFORE }, "{'drop': ['main']}", "Samples: 0" },
     { { BEFORE, AFTER }, "{}", "Samples grew 780, +45.9%; props +880" },
     { { BEFORE, AFTER }, "{'select': ';main;level;props'}", "props grew 880 samples, +220%" },
     { { BEFORE, AFTER }, "{'select': 'audio'}", "audio stayed at 1,000" },
-    { { BEFORE, AFTER }, "{'select': 'menu'}", "menu is new, with 200 samples" },
-    { { BEFORE, AFTER }, "{'select': 'fog'}", "fog is gone, and 300 samples with it" },
+    { { BEFORE, AFTER }, "{'select': 'menu'}", "menu is new, at 200 samples" },
+    { { BEFORE, AFTER }, "{'select': 'fog'}", "fog is gone, saving 300 samples" },
     { { AFTER, BEFORE }, "{'search': 'props'}", "“props” shrank 880 samples, −68.8%" },
     { { BEFORE, BEFORE }, "{}", "Samples stayed at 1,700" },
   };
@@ -78,7 +80,7 @@ test_copied_finding (void)
       markdown, "### Too \\*heavy\\*\n\n"
                 "Samples under level: 700 of 1,700 (41.2%).\n\n"
                 "> Since \\<b\\>Friday\n\n"
-                "| Function | Self | Self, of zoom | Total |\n|:--|--:|--:|--:|\n"
+                "| Function | Self | Self % (zoomed) | Total |\n|:--|--:|--:|--:|\n"
                 "| `props` | 400 | 57.1% | 400 |\n| `fog` | 300 | 42.9% | 300 |\n\n"
                 "Stack, outermost first:\n\n```text\nmain\nlevel\n```\n\n"
                 "- Captures: run 1 (pasted)\n- View: Drop audio: hides 1,000\n\n"

@@ -77,7 +77,7 @@ paint (cairo_t *cr, BallastScene *scene, guint picture)
 static char *
 dup_caption (const BallastView *view)
 {
-  return g_strdup (_ ("The address space"));
+  return g_strdup (_ ("Address space"));
 }
 
 /* A small spot has its outline around it, so as not to be hidden. */
@@ -294,9 +294,9 @@ follow (const BallastView *old, BallastCursor *cursor, BallastReply *reply)
 
 const BallastChart ballast_chart_map = {
   .kind = { "map", BALLAST_DRAWS_MAP },
-  .title = N_ ("Map"),
-  .hint = N_ ("The address space (4)"),
-  .name = N_ ("Map of the address space"),
+  .title = N_ ("Memory Map"),
+  .hint = N_ ("Memory map of the address space (4)"),
+  .name = N_ ("Memory map"),
   .key = '4',
   .form = BALLAST_FORM_AREA,
   .has_footer = TRUE,

@@ -55,7 +55,7 @@ add_pages (BallastMapPainter *self, BallastRect *line)
       ballast_map_painter_fill (
           self, (BallastRect){ swatch.x + 1, swatch.y + 1, swatch.width - 2, swatch.height - 2 },
           self->hole);
-      add_entry (self, line, _ ("Pinned page"), self->pinned);
+      add_entry (self, line, _ ("Sparse page"), self->pinned);
     }
   if (self->shows_unlisted)
     add_entry (self, line,

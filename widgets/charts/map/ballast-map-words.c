@@ -46,10 +46,10 @@ dup_title (const BallastMap *map, const BallastMapSpot *spot)
     return g_strdup (
         area->has_holes &&
                 ballast_map_is_pinned (map, ballast_map_count_bytes (map, spot->start, spot->end))
-            ? _ ("Pinned page")
+            ? _ ("Sparse page")
             : _ ("Page"));
   if (spot->card.n_areas > 1)
-    return g_strdup_printf (area->is_region ? _ ("%s regions") : _ ("%s runs of pages"),
+    return g_strdup_printf (area->is_region ? _ ("%s regions") : _ ("%s page ranges"),
                             ballast_format_count (spot->card.n_areas).text);
 
   return g_strdup (ballast_map_get_area_label (map, area));
@@ -67,7 +67,7 @@ describe_area (const BallastMap *map, const BallastMapArea *area, GString *text)
               ballast_format_bytes (area->in_blocks).text,
               ballast_format_count (area->n_blocks).text);
   if (area->has_holes && area->wasted > 0)
-    add_line (text, _ ("%s of %s lost to holes; pinned pages: %s"),
+    add_line (text, _ ("%s of %s lost to holes; sparse pages: %s"),
               ballast_format_bytes (area->wasted).text, ballast_format_bytes (area->cost).text,
               ballast_format_count (area->n_pinned_pages).text);
   if (area > map->areas && area[-1].end < area->start)

@@ -280,9 +280,9 @@ paint_legend (Painter *self, guint arrow_kinds, BallastNeighbourFlags flags)
   if (arrow_kinds & 1u << BALLAST_ARROW_OTHER_CYCLE)
     paint_arrow_entry (self, &legend, BALLAST_ARROW_OTHER_CYCLE, _ ("Other cycles"));
   if (flags & BALLAST_NEIGHBOUR_DOMINATOR)
-    paint_card_entry (self, &legend, BALLAST_NEIGHBOUR_DOMINATOR, _ ("On every path"));
+    paint_card_entry (self, &legend, BALLAST_NEIGHBOUR_DOMINATOR, _ ("Dominator"));
   if (flags & BALLAST_NEIGHBOUR_RETAINED)
-    paint_card_entry (self, &legend, BALLAST_NEIGHBOUR_RETAINED, _ ("Freed with it"));
+    paint_card_entry (self, &legend, BALLAST_NEIGHBOUR_RETAINED, _ ("Retained by selection"));
 
   take_legend_entry (
       self, &legend, _ ("Size / retained"),

@@ -14,7 +14,7 @@ ballast_card_dup_title (const BallastCard *card, const BallastNeighbourhood *nei
   if (card->n_hidden == 0)
     return ballast_capture_dup_class (neighbourhood->capture, card->neighbour->object);
   if (card->role == BALLAST_ROLE_HOLDER)
-    return g_strdup_printf (_ ("%s more holders"), count.text);
+    return g_strdup_printf (_ ("%s more referrers"), count.text);
   if (card->role == BALLAST_ROLE_HELD)
     return g_strdup_printf (_ ("%s more"), count.text);
 
@@ -92,7 +92,7 @@ ballast_card_dup_figures (const BallastCard *card, const BallastNeighbourhood *n
   append_line (text, NULL, id);
   if (!neighbourhood->hides_data || !ballast_object_tells_contents (block))
     append_line (text, NULL, ballast_capture_get_string (capture, block->description));
-  append_line (text, card->role == BALLAST_ROLE_HOLDER ? _ ("Holds it in") : _ ("Held in"),
+  append_line (text, card->role == BALLAST_ROLE_HOLDER ? _ ("Referring field") : _ ("Field"),
                ballast_neighbourhood_hides (neighbourhood, card->label)
                    ? BALLAST_KEY
                    : ballast_capture_get_string (capture, card->label));
@@ -103,7 +103,7 @@ ballast_card_dup_figures (const BallastCard *card, const BallastNeighbourhood *n
   append_line (text, _ ("Retained"), ballast_format_bytes (neighbour->retained).text);
   append_line (text, NULL, get_standing (card));
   if (card->role != BALLAST_ROLE_CENTRE && (neighbour->flags & BALLAST_NEIGHBOUR_IN_CYCLE))
-    append_line (text, NULL, _ ("It lies in a cycle with the selected block."));
+    append_line (text, NULL, _ ("It is in a reference cycle with the selected block."));
 
   return g_string_free (text, FALSE);
 }

@@ -51,7 +51,7 @@ paint (cairo_t *cr, BallastScene *scene, guint picture)
 static char *
 dup_caption (const BallastView *view)
 {
-  return g_strdup (_ ("Owners"));
+  return g_strdup (_ ("Object Graph"));
 }
 
 static BallastMark
@@ -173,9 +173,9 @@ follow (const BallastView *old, BallastCursor *cursor, BallastReply *reply)
 
 const BallastChart ballast_chart_owners = {
   .kind = { "owners", BALLAST_DRAWS_NEIGHBOURHOOD },
-  .title = N_ ("Owners"),
-  .hint = N_ ("Who holds the selection (6)"),
-  .name = N_ ("Graph of owners"),
+  .title = N_ ("Object Graph"),
+  .hint = N_ ("References to and from the selection (6)"),
+  .name = N_ ("Object graph"),
   .key = '6',
   .lay_out = lay_out,
   .paint = paint,

@@ -134,7 +134,7 @@ ballast_tile_format_change (const BallastView *view,
   if (change.verdict == BALLAST_VERDICT_UNLISTED)
     first = side == BALLAST_BOTH_SIDES || change.values[side] == 0 ? _ ("not listed") : first;
   else if (side == BALLAST_SIDE_A)
-    first = change.verdict == BALLAST_VERDICT_NEW ? _ ("not yet") : first;
+    first = change.verdict == BALLAST_VERDICT_NEW ? _ ("absent") : first;
   else if (change.verdict == BALLAST_VERDICT_NEW || change.verdict == BALLAST_VERDICT_GONE)
     {
       first = change.verdict == BALLAST_VERDICT_NEW ? _ ("new") : _ ("gone");

@@ -22,8 +22,8 @@ paint_change_legend (BallastLettering *lettering,
     BallastChangeFill fill;
     const char *label;
   } entries[] = {
-    { BALLAST_FILL_GREW, _ ("Grew, or new") },
-    { BALLAST_FILL_GREW_BELOW, !ballast_view_nests_tiles (view) ? _ ("Through others") : NULL },
+    { BALLAST_FILL_GREW, _ ("Grew or new") },
+    { BALLAST_FILL_GREW_BELOW, !ballast_view_nests_tiles (view) ? _ ("Grew in callees") : NULL },
     { BALLAST_FILL_SHRANK, _ ("Shrank") },
     { BALLAST_FILL_GONE, _ ("Gone") },
     { BALLAST_FILL_SAME, comparison->mode != BALLAST_MODE_CHANGES ? _ ("Unchanged") : NULL },

@@ -372,7 +372,7 @@ static void
 paint_emptiness (Painter *self)
 {
   const BallastViewport *viewport = &self->scene->viewport;
-  const char *reason = _ ("Nothing here weighs anything.");
+  const char *reason = _ ("All values here are zero.");
   double width;
 
   if (self->view->metric->total_only)
@@ -383,7 +383,7 @@ paint_emptiness (Painter *self)
     reason = _ ("Nothing grew.");
   else if (self->view->metric->total == 0 &&
            g_str_equal (ballast_capture_get_format (self->view->capture), "leaks"))
-    reason = _ ("No leaks.");
+    reason = _ ("No leaks reported.");
   else if (self->view->metric->total == 0)
     reason = _ ("The capture reports a total of zero.");
   else if (self->view->filtered->filters->len > 0)

@@ -36,7 +36,7 @@ char *
 ballast_tile_dup_title (const BallastTile *tile, const BallastVeil *veil)
 {
   if (tile->kind == BALLAST_TILE_SMALLER)
-    return g_strdup_printf (_ ("%s smaller"), ballast_format_count (tile->n_smaller).text);
+    return g_strdup_printf (_ ("%s smaller items"), ballast_format_count (tile->n_smaller).text);
   if (tile->kind == BALLAST_TILE_SELF &&
       ballast_tree_get_object (tile->pane->tree, tile->node) != BALLAST_NONE)
     return g_strdup (_ ("(own size)"));

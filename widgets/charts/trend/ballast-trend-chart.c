@@ -216,8 +216,8 @@ follow (const BallastView *old, BallastCursor *cursor, BallastReply *reply)
 const BallastChart ballast_chart_trend = {
   .kind = { "trend", BALLAST_DRAWS_SERIES },
   .title = N_ ("Trend"),
-  .hint = N_ ("Memory over the series (5)"),
-  .name = N_ ("Memory over the series"),
+  .hint = N_ ("Memory over time (5)"),
+  .name = N_ ("Memory over time"),
   .key = '5',
   .lay_out = lay_out,
   .paint = paint,
