@@ -3,6 +3,7 @@
 #include "model/base/ballast-sort.h"
 #include "model/capture/ballast-builder-private.h"
 #include "model/capture/ballast-interpreter.h"
+#include "model/capture/ballast-samples.h"
 #include "model/capture/ballast-unnamed.h"
 
 static void
@@ -57,6 +58,7 @@ ballast_builder_finish (BallastBuilder *self, GError **error)
   g_assert (capture->n_metrics > 0 && capture->groupings->len > 0);
 
   ballast_builder_close_warnings (self);
+  ballast_builder_settle_tracks (self);
   if (capture->regions.len > 1)
     qsort (capture->regions.items, capture->regions.len, sizeof (BallastRegion),
            ballast_compare_keys);

@@ -190,6 +190,13 @@ ballast_builder_move_to_stacks (BallastBuilder *self, const BallastStackId *new_
     capture->blocks.items[i].stack = new_stacks[capture->blocks.items[i].stack];
   for (guint32 i = 0; i < capture->shifts.len; i++)
     capture->shifts.items[i].stack = new_stacks[capture->shifts.items[i].stack];
+  for (guint32 i = 0; i < capture->tracks.len; i++)
+    for (guint32 at = 0; at < capture->tracks.items[i].samples.len; at++)
+      {
+        BallastSample *sample = &capture->tracks.items[i].samples.items[at];
+
+        sample->record = new_records[sample->record];
+      }
   for (guint32 i = 0; i < capture->regions.len; i++)
     if (capture->regions.items[i].record != BALLAST_NONE)
       capture->regions.items[i].record = new_records[capture->regions.items[i].record];

@@ -2,6 +2,7 @@
 
 #include "model/capture/ballast-address.h"
 #include "model/capture/ballast-capture.h"
+#include "model/capture/ballast-track.h"
 
 G_BEGIN_DECLS
 
@@ -59,7 +60,13 @@ struct _BallastCapture
   guint n_working_moments; /* those before the teardown; 0 if none is marked */
   const char *moments_metric;
   const char *moments_note;
-  BallastCapture *whole; /* of a moment: the owner of its stacks and texts */
+
+  BALLAST_ARRAY (BallastTrack) tracks;
+  guint32 timed_metrics; /* a bit for each */
+  gint64 end;
+
+  BallastCapture *whole;     /* of a moment or an excerpt: the owner of its stacks and texts */
+  guint32 *records_of_whole; /* of an excerpt: one more than what each became, or 0 */
 
   GPtrArray *runs; /* of captures; NULL unless the file holds several */
   GArray *groupings;
@@ -71,5 +78,8 @@ struct _BallastCapture
   GHashTable *descriptions;
   GHashTable *libraries; /* by module */
 };
+
+/* Without records. Texts and stacks are borrowed from @whole, which it keeps alive. */
+BallastCapture *ballast_capture_new_part (BallastCapture *whole);
 
 G_END_DECLS

@@ -13,7 +13,11 @@ ballast_capture_finalize (GObject *object)
     g_free (self->record_values[i].items);
   for (guint i = 0; i < self->choices->len; i++)
     g_strfreev (g_array_index (self->choices, BallastChoice, i).values);
+  for (guint i = 0; i < self->tracks.len; i++)
+    ballast_track_clear (&self->tracks.items[i]);
 
+  g_free (self->tracks.items);
+  g_free (self->records_of_whole);
   g_free (self->record_stacks.items);
   g_free (self->unnamed.items);
   ballast_index_clear (&self->unnamed_index);
@@ -319,4 +323,38 @@ gboolean
 ballast_capture_states_total (BallastCapture *self)
 {
   return self->states_total;
+}
+
+BallastCapture *
+ballast_capture_new_part (BallastCapture *whole)
+{
+  BallastCapture *self = g_object_new (BALLAST_TYPE_CAPTURE, NULL);
+
+  ballast_stacks_clear (&self->stacks);
+  ballast_strings_unref (self->strings);
+  g_hash_table_unref (self->descriptions);
+  g_hash_table_unref (self->libraries);
+
+  self->whole = g_object_ref (whole);
+  self->format = whole->format;
+  self->origin = whole->origin;
+  self->default_chart = whole->default_chart;
+  self->stacks = whole->stacks;
+  self->strings = ballast_strings_ref (whole->strings);
+  self->descriptions = g_hash_table_ref (whole->descriptions);
+  self->libraries = g_hash_table_ref (whole->libraries);
+  g_array_append_vals (self->groupings, whole->groupings->data, whole->groupings->len);
+  g_array_append_vals (self->facts, whole->facts->data, whole->facts->len);
+  g_ptr_array_extend (self->warnings, whole->warnings, NULL, NULL);
+  self->cut_off_warning = whole->cut_off_warning;
+
+  for (guint i = 0; i < whole->choices->len; i++)
+    {
+      BallastChoice choice = g_array_index (whole->choices, BallastChoice, i);
+
+      choice.values = g_strdupv (choice.values);
+      g_array_append_val (self->choices, choice);
+    }
+
+  return self;
 }

@@ -88,42 +88,7 @@ ballast_capture_get_moment_label (BallastCapture *self, guint moment)
 gboolean
 ballast_capture_is_of_moments (BallastCapture *self)
 {
-  return self->moments.len > 0 || self->whole != NULL;
-}
-
-/* Texts and stacks are borrowed from @whole, which it keeps alive. */
-static BallastCapture *
-new_part (BallastCapture *whole)
-{
-  BallastCapture *self = g_object_new (BALLAST_TYPE_CAPTURE, NULL);
-
-  ballast_stacks_clear (&self->stacks);
-  ballast_strings_unref (self->strings);
-  g_hash_table_unref (self->descriptions);
-  g_hash_table_unref (self->libraries);
-
-  self->whole = g_object_ref (whole);
-  self->format = whole->format;
-  self->origin = whole->origin;
-  self->default_chart = whole->default_chart;
-  self->stacks = whole->stacks;
-  self->strings = ballast_strings_ref (whole->strings);
-  self->descriptions = g_hash_table_ref (whole->descriptions);
-  self->libraries = g_hash_table_ref (whole->libraries);
-  g_array_append_vals (self->groupings, whole->groupings->data, whole->groupings->len);
-  g_array_append_vals (self->facts, whole->facts->data, whole->facts->len);
-  g_ptr_array_extend (self->warnings, whole->warnings, NULL, NULL);
-  self->cut_off_warning = whole->cut_off_warning;
-
-  for (guint i = 0; i < whole->choices->len; i++)
-    {
-      BallastChoice choice = g_array_index (whole->choices, BallastChoice, i);
-
-      choice.values = g_strdupv (choice.values);
-      g_array_append_val (self->choices, choice);
-    }
-
-  return self;
+  return self->moments.len > 0 || (self->whole != NULL && self->whole->moments.len > 0);
 }
 
 static void
@@ -153,7 +118,7 @@ fill_records (BallastCapture *self, guint moment)
 BallastCapture *
 ballast_capture_dup_moment (BallastCapture *self, guint moment)
 {
-  BallastCapture *part = new_part (self);
+  BallastCapture *part = ballast_capture_new_part (self);
   BallastFact fact = { BALLAST_MOMENT_OPTION, .text = self->moments.items[moment].label };
   BallastChoice *choice =
       (BallastChoice *) ballast_capture_find_choice (part, BALLAST_MOMENT_OPTION);

@@ -16,7 +16,7 @@ ROOT = Path(__file__).resolve().parents[2]
 
 BASE = {"model/base/"}
 FACTS = BASE | {"model/capture/", "model/state/", "model/code/"}
-DERIVED = FACTS | {"model/tree/", "model/graph/", "model/map/"}
+DERIVED = FACTS | {"model/tree/", "model/graph/", "model/map/", "model/time/"}
 VERDICTS = DERIVED | {"model/compare/", "model/series/"}
 MODEL = VERDICTS | {"model/view/", "model/insights/", "model/review/", "model/words/"}
 READING = FACTS | {"model/graph/", "importers/io/"}
@@ -33,6 +33,7 @@ LAYERS: dict[str, set[str]] = {
     "model/graph/": FACTS,
     "model/tree/": DERIVED,
     "model/map/": DERIVED,
+    "model/time/": DERIVED,
     "model/compare/": DERIVED,
     "model/series/": VERDICTS,
     "model/view/": VERDICTS,

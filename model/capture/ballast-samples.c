@@ -1,0 +1,137 @@
+#include "model/capture/ballast-samples.h"
+
+#include "model/capture/ballast-builder-private.h"
+
+/* So that no sum or difference of two times overflows. */
+#define MAX_TIME (G_GINT64_CONSTANT (1) << 61)
+
+#define MAX_GAPS 1024
+#define DEFAULT_TICK 1000000
+
+void
+ballast_track_add (BallastTrack *self,
+                   BallastBuilder *builder,
+                   gint64 time,
+                   BallastRecordId record,
+                   gint64 weight)
+{
+  gboolean is_wide = weight < 0 || weight >= BALLAST_WIDE_WEIGHT;
+  BallastSample sample = { time, record,
+                           is_wide ? BALLAST_WIDE_WEIGHT + self->wide_weights.len
+                                   : (guint32) weight };
+
+  if (time <= -MAX_TIME || time >= MAX_TIME ||
+      (self->is_sliced && (weight < 0 || weight >= MAX_TIME)))
+    ballast_builder_fail_overflow (builder);
+  else
+    ballast_check_memory (builder,
+                          (!is_wide || ballast_array_append (&self->wide_weights, weight)) &&
+                              ballast_array_append (&self->samples, sample));
+}
+
+void
+ballast_builder_take_track (BallastBuilder *self, BallastTrack *track)
+{
+  if (track->samples.len > 0 &&
+      ballast_check_memory (self, ballast_array_append (&self->capture->tracks, *track)))
+    *track = (BallastTrack){ 0 };
+
+  ballast_track_clear (track);
+}
+
+/* Samples and gaps both begin with a time. */
+static int
+compare_times (gconstpointer a, gconstpointer b, gpointer unused)
+{
+  gint64 first = *(const gint64 *) a, second = *(const gint64 *) b;
+
+  return (first > second) - (first < second);
+}
+
+static void
+sort_samples (BallastTrack *track)
+{
+  BallastSample *samples = track->samples.items;
+
+  for (guint32 i = 1; i < track->samples.len; i++)
+    if (samples[i].time < samples[i - 1].time)
+      {
+        g_qsort_with_data (samples, (int) track->samples.len, sizeof *samples, compare_times, NULL);
+        return;
+      }
+}
+
+/* Where the file states no interval. Threads that mostly sleep have longer gaps, so the shortest
+ * usual gap of a thread with enough of them stands for all.
+ */
+static gint64
+estimate_tick (const BallastCapture *capture)
+{
+  gint64 gaps[MAX_GAPS], tick = 0;
+  guint32 most = 0;
+
+  for (guint32 i = 0; i < capture->tracks.len; i++)
+    most = MAX (most, capture->tracks.items[i].samples.len);
+
+  for (guint32 i = 0; i < capture->tracks.len; i++)
+    {
+      const BallastTrack *track = &capture->tracks.items[i];
+      guint32 step = track->samples.len / MAX_GAPS + 1;
+      int n = 0;
+
+      for (guint32 at = 1; track->samples.len > most / 4 && at < track->samples.len; at += step)
+        if ((gaps[n] = track->samples.items[at].time - track->samples.items[at - 1].time) > 0)
+          n++;
+
+      g_qsort_with_data (gaps, n, sizeof *gaps, compare_times, NULL);
+      if (n > 0 && (tick == 0 || gaps[n / 3] < tick))
+        tick = gaps[n / 3];
+    }
+
+  return tick > 0 ? tick : DEFAULT_TICK;
+}
+
+void
+ballast_builder_settle_tracks (BallastBuilder *self)
+{
+  BallastCapture *capture = self->capture;
+  gint64 start = G_MAXINT64, tick;
+
+  for (guint32 i = 0; i < capture->tracks.len; i++)
+    {
+      sort_samples (&capture->tracks.items[i]);
+      start = MIN (start, capture->tracks.items[i].samples.items[0].time);
+    }
+
+  tick = capture->origin.interval > 0 ? capture->origin.interval : estimate_tick (capture);
+  for (guint32 i = 0; i < capture->tracks.len; i++)
+    {
+      BallastTrack *track = &capture->tracks.items[i];
+
+      for (guint32 at = 0; at < track->samples.len; at++)
+        track->samples.items[at].time -= start;
+
+      track->tick = track->is_sliced ? 0 : MIN (tick, MAX_TIME);
+      capture->timed_metrics |= track->weighed | track->counted;
+      capture->end = MAX (capture->end, ballast_track_get_end (track, track->samples.len - 1));
+    }
+}
+
+const BallastTrack *
+ballast_capture_get_tracks (BallastCapture *self, guint *n)
+{
+  *n = self->tracks.len;
+  return self->tracks.items;
+}
+
+gint64
+ballast_capture_get_end (BallastCapture *self)
+{
+  return self->end;
+}
+
+gboolean
+ballast_capture_has_times (BallastCapture *self, guint metric)
+{
+  return (self->timed_metrics >> metric & 1) != 0;
+}

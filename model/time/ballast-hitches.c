@@ -1,0 +1,301 @@
+#include "model/time/ballast-hitches.h"
+
+#include <math.h>
+
+#include "model/base/ballast-sort.h"
+#include "model/time/ballast-beats.h"
+#include "model/tree/ballast-grouping.h"
+
+#define LEAST_FACTOR 3
+#define LEAST_EXCESS 16000000 /* a frame at 60 Hz */
+#define LEAST_EXCESS_SAMPLES 4
+#define LEAST_SAMPLES 10
+
+/* The samples of one round. */
+typedef struct
+{
+  guint32 first, end;
+  gint64 work;
+} Round;
+
+typedef struct
+{
+  BallastNodeId node;
+  gint64 work;
+  guint32 first, last; /* samples */
+} Cause;
+
+static gboolean
+is_long (const BallastPulse *pulse, const BallastBeat *beat, Round round)
+{
+  gint64 excess = round.work - beat->usual;
+
+  return round.work / LEAST_FACTOR >= beat->usual && excess >= LEAST_EXCESS &&
+         excess / LEAST_EXCESS_SAMPLES >= pulse->track->tick;
+}
+
+/* What the thread ran in @node during all its other rounds, as a share. */
+static double
+get_usual_share (const BallastPulse *pulse, Round round, BallastNodeId node, gint64 work)
+{
+  return (double) (pulse->work[node - pulse->top] - work + pulse->track->tick) /
+         (double) (pulse->work[0] - round.work + pulse->track->tick + 1);
+}
+
+/* A node with most of a round holds the round's middle sample, in the tree's order. From that
+ * sample's node outwards, the first that has most of the excess, by more than sampling may err.
+ */
+static Cause
+find_cause (const BallastPulse *pulse, const BallastBeat *beat, Round round)
+{
+  guint32 n = round.end - round.first, low = 0, high;
+  g_autofree guint32 *order = g_new0 (guint32, n);
+  g_autofree gint64 *nodes = g_new0 (gint64, n);
+  double needed = ((double) (round.work - beat->usual) +
+                   2 * sqrt ((double) round.work * (double) pulse->track->tick)) /
+                  2;
+  Cause cause = { .first = round.end };
+
+  for (guint32 i = 0; i < n; i++)
+    {
+      order[i] = i;
+      nodes[i] = ballast_pulse_get_node (pulse, round.first + i);
+    }
+  ballast_sort_descending (order, n, nodes);
+  for (gint64 passed = 0; low < n - 1; low++)
+    if ((passed += ballast_track_get_length (pulse->track, round.first + order[low])) >
+        round.work / 2)
+      break;
+
+  high = low;
+  for (cause.node = nodes[order[low]];; cause.node = pulse->tree->nodes[cause.node].parent)
+    {
+      while (TRUE)
+        {
+          guint32 sample;
+
+          if (high < n && ballast_tree_contains (pulse->tree, cause.node, nodes[order[high]]))
+            sample = round.first + order[high++];
+          else if (low > 0 &&
+                   ballast_tree_contains (pulse->tree, cause.node, nodes[order[low - 1]]))
+            sample = round.first + order[--low];
+          else
+            break;
+
+          cause.work += ballast_track_get_length (pulse->track, sample);
+          cause.first = MIN (cause.first, sample);
+          cause.last = MAX (cause.last, sample);
+        }
+
+      if (cause.node == pulse->top ||
+          (double) cause.work -
+                  get_usual_share (pulse, round, cause.node, cause.work) * (double) beat->usual >
+              MIN (needed, 0.8 * (double) (round.work - beat->usual)))
+        return cause;
+    }
+}
+
+/* Whether the cause is rare elsewhere, and has too many of the samples here for chance. */
+static gboolean
+stands_out (const BallastPulse *pulse, Round round, Cause cause)
+{
+  double usual = get_usual_share (pulse, round, cause.node, cause.work);
+  double share = (double) cause.work / (double) round.work;
+  double surprise =
+      share * log (share / usual) + (share < 1 ? (1 - share) * log ((1 - share) / (1 - usual)) : 0);
+
+  return usual < 0.1 && surprise * (double) round.work > 15 * (double) pulse->track->tick;
+}
+
+/* Whether other work kept the pace meanwhile, as when a game shows a menu. */
+static gboolean
+is_other_scene (const BallastPulse *pulse, const BallastBeat *beat, Round round)
+{
+  BallastBeat inner[BALLAST_N_BEATS];
+
+  ballast_pulse_measure (pulse, round.first, round.end, TRUE, inner);
+  for (guint i = 0; i < BALLAST_N_BEATS; i++)
+    {
+      gboolean is_doubted = ballast_pulse_doubts_beat (pulse, i);
+      gint64 slack = is_doubted ? beat->period / 10 : beat->period / 3;
+
+      if (inner[i].explained > round.work / 3 && (!is_doubted || beat->steadiness > 0.5) &&
+          ABS (inner[i].period - beat->period) <= MAX (slack, pulse->track->tick / 2))
+        return TRUE;
+    }
+
+  return FALSE;
+}
+
+/* From the pause before the cause to the one after it, within about the round. */
+static BallastHitch
+measure_hitch (const BallastPulse *pulse, const BallastBeat *beat, Round round, Cause cause)
+{
+  const BallastTrack *track = pulse->track;
+  BallastHitch hitch = { track->thread, track->id, .usual = beat->usual,
+                         .record = track->samples.items[cause.first].record };
+  gint64 earliest =
+      track->samples.items[round.first].time - (track->is_sliced ? 0 : beat->usual / 2);
+  guint32 first = cause.first, last = cause.last;
+
+  while (first > 0 && !ballast_track_pauses_before (track, first) &&
+         track->samples.items[first - 1].time >= earliest)
+    first--;
+  while (last + 1 < round.end && !ballast_track_pauses_before (track, last + 1))
+    last++;
+
+  hitch.start = track->samples.items[first].time;
+  hitch.duration = ballast_track_get_end (track, last) - hitch.start;
+  for (guint32 i = first; i <= last; i++)
+    hitch.work += ballast_track_get_length (track, i);
+  if (cause.node != pulse->top)
+    {
+      hitch.cause = pulse->tree->nodes[cause.node].label.name;
+      hitch.cause_work = cause.work;
+    }
+
+  return hitch;
+}
+
+static void
+judge_round (BallastHitches *self,
+             const BallastPulse *pulse,
+             const BallastBeat *beat,
+             gboolean is_trusted,
+             Round round)
+{
+  Cause cause = find_cause (pulse, beat, round);
+
+  if (((is_trusted && round.work > beat->longest) || stands_out (pulse, round, cause)) &&
+      !is_other_scene (pulse, beat, round))
+    {
+      BallastHitch hitch = measure_hitch (pulse, beat, round, cause);
+
+      g_array_append_val (self->hitches, hitch);
+    }
+}
+
+static void
+follow_beat (BallastHitches *self, const BallastPulse *pulse, guint number, const BallastBeat *beat)
+{
+  BallastLoop loop = { pulse->track->thread, pulse->track->id, beat->n_rounds, beat->usual,
+                       beat->period };
+  gboolean is_trusted = !ballast_pulse_doubts_beat (pulse, number) || beat->steadiness > 0.8;
+  Round round = { beat->first };
+  gboolean has_begun = FALSE;
+
+  g_array_append_val (self->loops, loop);
+  for (round.end = beat->first + 1; round.end <= beat->last; round.end++)
+    {
+      round.work += ballast_track_get_length (pulse->track, round.end - 1);
+      if (!(ballast_pulse_get_beats (pulse, round.end, FALSE) >> number & 1))
+        continue;
+
+      /* What comes before the first usual round is the start-up. */
+      if (!is_long (pulse, beat, round))
+        has_begun |= round.work >= beat->usual / 2 && round.first > beat->first;
+      else if (has_begun)
+        judge_round (self, pulse, beat, is_trusted, round);
+
+      round = (Round){ round.end, round.end };
+    }
+}
+
+/* The best beat, then the best of another time: a loading screen has a loop of its own. */
+static void
+follow_thread (BallastHitches *self, const BallastPulse *pulse)
+{
+  BallastBeat beats[BALLAST_N_BEATS];
+
+  ballast_pulse_measure (pulse, 0, pulse->track->samples.len, FALSE, beats);
+  while (TRUE)
+    {
+      guint number = 0;
+      BallastBeat best;
+
+      for (guint i = 1; i < BALLAST_N_BEATS; i++)
+        if (beats[i].score > beats[number].score)
+          number = i;
+
+      best = beats[number];
+      if (best.score <= 0 || best.explained < pulse->work[0] / 20)
+        return;
+
+      follow_beat (self, pulse, number, &best);
+      for (guint i = 0; i < BALLAST_N_BEATS; i++)
+        if (beats[i].first < best.last && best.first < beats[i].last)
+          beats[i].score = 0;
+    }
+}
+
+static int
+compare_hitches (gconstpointer a, gconstpointer b)
+{
+  const BallastHitch *first = a, *second = b;
+
+  return (first->duration < second->duration) - (first->duration > second->duration);
+}
+
+static BallastTree *
+group_by_thread (BallastCapture *capture, BallastNodeId **record_nodes)
+{
+  guint metric = ballast_capture_get_default_metric (capture);
+  guint thread = ballast_capture_find_attribute (capture, "tid");
+  BallastLevels levels = { 0 };
+
+  if (thread == BALLAST_NONE)
+    thread = ballast_capture_find_attribute (capture, "thread");
+  if (thread != BALLAST_NONE)
+    levels.levels[levels.n_levels++] = thread;
+  levels.levels[levels.n_levels++] = BALLAST_LEVEL_STACK;
+
+  return ballast_group (capture, &levels, &metric, 1, record_nodes);
+}
+
+BallastHitches *
+ballast_hitches_find (BallastCapture *capture)
+{
+  BallastHitches *self = g_atomic_rc_box_new0 (BallastHitches);
+  g_autofree BallastNodeId *record_nodes = NULL;
+  g_autoptr (BallastTree) tree = NULL;
+  guint n_tracks;
+  const BallastTrack *tracks = ballast_capture_get_tracks (capture, &n_tracks);
+
+  self->hitches = g_array_new (FALSE, FALSE, sizeof (BallastHitch));
+  self->loops = g_array_new (FALSE, FALSE, sizeof (BallastLoop));
+  for (guint i = 0; i < n_tracks; i++)
+    if (!tracks[i].is_waiting && tracks[i].samples.len >= LEAST_SAMPLES)
+      {
+        BallastPulse pulse;
+
+        if (tree == NULL)
+          tree = group_by_thread (capture, &record_nodes);
+        ballast_pulse_init (&pulse, &tracks[i], tree, record_nodes);
+        follow_thread (self, &pulse);
+        ballast_pulse_clear (&pulse);
+      }
+
+  g_array_sort (self->hitches, compare_hitches);
+  return self;
+}
+
+BallastHitches *
+ballast_hitches_ref (const BallastHitches *self)
+{
+  return g_atomic_rc_box_acquire ((BallastHitches *) self);
+}
+
+static void
+clear_hitches (gpointer data)
+{
+  BallastHitches *self = data;
+
+  g_array_unref (self->hitches);
+  g_array_unref (self->loops);
+}
+
+void
+ballast_hitches_unref (BallastHitches *self)
+{
+  g_atomic_rc_box_release_full (self, clear_hitches);
+}

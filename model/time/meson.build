@@ -1,0 +1,4 @@
+model_sources += files(
+  'ballast-beats.c',
+  'ballast-hitches.c',
+)
