@@ -16,6 +16,7 @@ support_dep = declare_dependency(
       'support/encodings.c',
       'support/perf-writer.c',
       'support/scratch.c',
+      'support/tracks.c',
     ),
     dependencies: tested_deps,
   ),

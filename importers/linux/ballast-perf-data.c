@@ -130,9 +130,10 @@ read_sample (Parser *self, const BallastPerfRecord *record)
   read_stack (self, &sample, ballast_perf_record_is_of_kernel (record));
   ballast_recording_add_sample (
       self->recording,
-      &(BallastRecordedSample){
-          sample.event, ballast_perf_tasks_get_thread (self->tasks, sample.pid, sample.tid),
-          sample.time, sample.period, (BallastPlace *) self->places->data, self->places->len });
+      &(BallastRecordedSample){ sample.event,
+                                ballast_perf_tasks_get_thread (self->tasks, sample.pid, sample.tid),
+                                sample.time > 0 ? sample.time : BALLAST_NO_TIME, sample.period,
+                                (BallastPlace *) self->places->data, self->places->len });
 }
 
 static void

@@ -92,7 +92,7 @@ read_time (BallastSpan word, gint64 *time)
   if (!ballast_span_eat_count (&word, &part) || !ballast_span_is (word, ":"))
     return FALSE;
 
-  *time = 0;
+  *time = BALLAST_UNKNOWN;
   if (seconds < G_MAXUINT32 && part < SECOND)
     *time = seconds * SECOND + (has_nanoseconds ? part : part * 1000);
   return TRUE;
@@ -185,9 +185,11 @@ read_header (BallastSpan line, Header *header)
   BallastSpan rest = line, word;
   gint64 period, time;
 
-  *header = (Header){
-    .pid = BALLAST_NONE, .tid = BALLAST_NONE, .period = 1, .event = ballast_span (NULL)
-  };
+  *header = (Header){ .pid = BALLAST_NONE,
+                      .tid = BALLAST_NONE,
+                      .time = BALLAST_UNKNOWN,
+                      .period = 1,
+                      .event = ballast_span (NULL) };
   do
     if (!ballast_span_next_word (&rest, &word))
       return read_timeless_header (line, header);

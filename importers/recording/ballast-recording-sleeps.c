@@ -37,8 +37,15 @@ measure_gaps (BallastRecording *self)
 
   for (guint32 i = 0; i + 1 < self->moments.len; i++)
     if (moments[i].sleep != BALLAST_NONE && moments[i + 1].tid == moments[i].tid)
-      add_value (self, &self->tallies.items[moments[i].sleep].values[METRIC_OFF_CPU],
-                 moments[i + 1].time - moments[i].time);
+      {
+        Tally *tally = &self->tallies.items[moments[i].sleep];
+        guint64 length = moments[i + 1].time - moments[i].time;
+
+        add_value (self, &tally->values[METRIC_OFF_CPU], length);
+        if (length > 0)
+          ballast_track_add (&self->threads.items[tally->thread].sleeps, self->builder,
+                             (gint64) moments[i].time, moments[i].sleep, (gint64) length);
+      }
 }
 
 /* The scripts' modes "on-off-cpu" and "off-cpu" give each switch the length of its sleep. */

@@ -5,6 +5,7 @@
 #include "importers/recording/ballast-android-names.h"
 #include "importers/recording/ballast-perf-events.h"
 #include "importers/recording/ballast-recording-sleeps.h"
+#include "importers/recording/ballast-recording-tracks.h"
 #include "model/capture/ballast-builder-rewrite.h"
 
 #define SECOND 1000000000
@@ -24,6 +25,12 @@ ballast_recording_new (BallastInput *input, BallastBuilder *builder)
 void
 ballast_recording_free (BallastRecording *self)
 {
+  for (guint32 i = 0; i < self->threads.len; i++)
+    {
+      ballast_track_clear (&self->threads.items[i].samples);
+      ballast_track_clear (&self->threads.items[i].sleeps);
+    }
+
   g_ptr_array_unref (self->events);
   ballast_stacks_clear (&self->stacks);
   g_free (self->places.items);
@@ -81,11 +88,20 @@ is_clock_event (BallastRecording *self, guint event)
   return ballast_android_is_clock_event (ballast_span (self->events->pdata[event]));
 }
 
+/* perf gives its samples of off-CPU time made-up times, near the end of the range. */
+static gboolean
+is_real_time (guint64 time)
+{
+  return time < BALLAST_MAX_TIME;
+}
+
 static void
 add_moment (BallastRecording *self, Moment moment)
 {
-  /* perf gives its samples of off-CPU time made-up times, near the end of the range. */
-  if (moment.time > 0 && moment.time < G_MAXINT64 / 2)
+  if (!is_real_time (moment.time))
+    return;
+
+  if (moment.time > 0)
     {
       self->first_time = self->n_times++ > 0 ? MIN (self->first_time, moment.time) : moment.time;
       self->last_time = MAX (self->last_time, moment.time);
@@ -104,7 +120,9 @@ ballast_recording_add_waking (BallastRecording *self, guint32 tid, guint64 time)
 guint32
 ballast_recording_add_thread (BallastRecording *self, guint32 tid)
 {
-  Thread thread = { .pid = BALLAST_NONE, .tid = tid };
+  Thread thread = { .pid = BALLAST_NONE,
+                    .tid = tid,
+                    .sleeps = { .is_sliced = TRUE, .is_waiting = TRUE } };
 
   return ballast_check_memory (self->builder, ballast_array_append (&self->threads, thread))
              ? self->threads.len - 1
@@ -171,6 +189,21 @@ find_tally (BallastRecording *self, Tally key)
   return row;
 }
 
+static void
+keep_time (BallastRecording *self, const BallastRecordedSample *sample, guint32 tally)
+{
+  BallastTrack *track = &self->threads.items[sample->thread].samples;
+  gint64 time = (gint64) sample->time;
+
+  self->lacks_times[sample->event] |= !is_real_time (sample->time);
+  if (self->lacks_times[sample->event])
+    return;
+
+  self->n_steps_back +=
+      track->samples.len > 0 && time < track->samples.items[track->samples.len - 1].time;
+  ballast_track_add (track, self->builder, time, tally, (gint64) sample->weight);
+}
+
 void
 ballast_recording_add_sample (BallastRecording *self, const BallastRecordedSample *sample)
 {
@@ -196,6 +229,7 @@ ballast_recording_add_sample (BallastRecording *self, const BallastRecordedSampl
   add_value (self, &self->tallies.items[row].values[METRIC_EVENTS], sample->weight);
   add_value (self, &self->tallies.items[row].values[METRIC_SAMPLES], 1);
 
+  keep_time (self, sample, row);
   add_moment (self, (Moment){ sample->time, self->threads.items[sample->thread].tid,
                               is_sleep ? row : BALLAST_NONE });
 }
@@ -311,12 +345,14 @@ label_threads (BallastRecording *self, gboolean *has_processes)
 
   for (gsize i = 0; i < self->threads.len; i++)
     {
-      const Thread *thread = &self->threads.items[i];
+      Thread *thread = &self->threads.items[i];
       gpointer process = g_hash_table_lookup (processes, GUINT_TO_POINTER (thread->pid));
 
       texts[3 * i + 1] = intern_numbered (self, thread->name, "tid", thread->tid);
       texts[3 * i] = thread->name != BALLAST_STRING_EMPTY ? thread->name : texts[3 * i + 1];
       texts[3 * i + 2] = intern_numbered (self, GPOINTER_TO_UINT (process), "pid", thread->pid);
+      thread->samples.thread = thread->sleeps.thread = texts[3 * i];
+      thread->samples.id = thread->sleeps.id = texts[3 * i + 1];
     }
 
   *has_processes = g_hash_table_size (processes) > 1;
@@ -431,8 +467,8 @@ add_records (BallastRecording *self, const BallastFrameId *frames, Named *named)
 
       tally->values[METRIC_WALL] = tally->values[METRIC_EVENTS];
       add_value (self, &tally->values[METRIC_WALL], tally->values[METRIC_OFF_CPU]);
-      ballast_builder_add_record (self->builder, named[tally->stack].id,
-                                  &texts[3 * (gsize) tally->thread], tally->values);
+      tally->record = ballast_builder_add_record (self->builder, named[tally->stack].id,
+                                                  &texts[3 * (gsize) tally->thread], tally->values);
     }
 
   add_groupings (self, has_processes);
@@ -512,6 +548,7 @@ ballast_recording_finish (BallastRecording *self, const BallastFrameId *frames, 
   ballast_builder_set_text (self->builder, BALLAST_FACT_EVENT, ballast_span (event));
   add_metrics (self, event);
   add_records (self, frames, named);
+  ballast_recording_add_tracks (self);
   set_origin (self, event);
   warn_of_samples (self, event);
   return TRUE;

@@ -8,11 +8,13 @@ G_BEGIN_DECLS
 /* The samples of a binary recording, gathered before their code and threads have names. */
 typedef struct _BallastRecording BallastRecording;
 
+#define BALLAST_NO_TIME G_MAXUINT64
+
 typedef struct
 {
   guint event;
   guint32 thread;
-  guint64 time;
+  guint64 time; /* nanoseconds, or BALLAST_NO_TIME */
   guint64 weight;
   const BallastPlace *places; /* innermost first */
   guint n_places;

@@ -4,6 +4,7 @@
 
 #include "importers/io/ballast-input.h"
 #include "importers/recording/ballast-place.h"
+#include "model/capture/ballast-samples.h"
 
 G_BEGIN_DECLS
 
@@ -26,6 +27,7 @@ typedef struct
 {
   guint32 pid, tid;
   BallastStringId name;
+  BallastTrack samples, sleeps; /* of all events, with tallies for records */
 } Thread;
 
 /* The samples of one event, thread and stack of places. */
@@ -33,7 +35,8 @@ typedef struct
 {
   guint32 event, thread;
   BallastStackId stack;
-  guint64 weight; /* of each sample, where that may tell a sleep; otherwise 0 */
+  BallastRecordId record; /* what it became */
+  guint64 weight;         /* of each sample, where that may tell a sleep; otherwise 0 */
   gint64 values[N_METRICS];
 } Tally;
 
@@ -59,11 +62,13 @@ struct _BallastRecording
   BallastIndex place_index, tally_index;
   guint64 n_lost;
   gint64 n_samples;
+  gint64 n_steps_back; /* samples that are earlier than the one before in their thread */
   guint64 first_time, last_time, n_times;
   gboolean is_off_cpu, has_callers;
   gboolean allows_weighed_sleeps, states_weighed_sleeps;
   gboolean is_wall; /* the chosen event's weights are running and sleep together */
   gboolean is_chosen[MAX_EVENTS];
+  gboolean lacks_times[MAX_EVENTS];
 };
 
 static inline void

@@ -66,7 +66,7 @@ ballast_text_samples_close (BallastTextSamples *self)
       self->recording,
       &(BallastRecordedSample){ .event = ballast_text_samples_add_event (self, self->event),
                                 .thread = find_thread (self),
-                                .time = self->time,
+                                .time = self->time >= 0 ? (guint64) self->time : BALLAST_NO_TIME,
                                 .weight = self->weight,
                                 .places = self->frames.items,
                                 .n_places = self->frames.len });
@@ -79,7 +79,7 @@ ballast_text_samples_open (BallastTextSamples *self)
   self->is_open = TRUE;
   self->event = self->thread_name = BALLAST_STRING_EMPTY;
   self->pid = self->tid = BALLAST_NONE;
-  self->time = 0;
+  self->time = BALLAST_UNKNOWN;
   self->weight = 1;
   self->frames.len = 0;
 }

@@ -19,7 +19,7 @@ typedef struct
   BallastStringId thread_name;
   guint32 pid; /* BALLAST_NONE when unknown */
   guint32 tid;
-  gint64 time;
+  gint64 time; /* or BALLAST_UNKNOWN */
   gint64 weight;
   BALLAST_ARRAY (BallastPlace) frames; /* innermost first: a module as file, a name as detail */
 } BallastTextSamples;

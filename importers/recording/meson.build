@@ -3,6 +3,7 @@ importer_sources += files(
   'ballast-intervals.c',
   'ballast-perf-events.c',
   'ballast-recording-sleeps.c',
+  'ballast-recording-tracks.c',
   'ballast-recording.c',
   'ballast-text-samples.c',
 )

@@ -20,6 +20,7 @@ struct _BallastBuilder
 {
   BallastCapture *capture;
   GError *error;
+  gboolean lacks_times;
   BallastAccount accounts[BALLAST_MAX_METRICS];
   gboolean never_prunes;
   guint n_warnings_left_out;

@@ -2,11 +2,11 @@
 
 #include "model/capture/ballast-builder-private.h"
 
-/* So that no sum or difference of two times overflows. */
-#define MAX_TIME (G_GINT64_CONSTANT (1) << 61)
-
 #define MAX_GAPS 1024
 #define DEFAULT_TICK 1000000
+
+/* A text rounds its times to microseconds, but not its weights. */
+#define MAX_OVERLAP 2000
 
 void
 ballast_track_add (BallastTrack *self,
@@ -20,13 +20,19 @@ ballast_track_add (BallastTrack *self,
                            is_wide ? BALLAST_WIDE_WEIGHT + self->wide_weights.len
                                    : (guint32) weight };
 
-  if (time <= -MAX_TIME || time >= MAX_TIME ||
-      (self->is_sliced && (weight < 0 || weight >= MAX_TIME)))
-    ballast_builder_fail_overflow (builder);
+  if (time <= -BALLAST_MAX_TIME || time >= BALLAST_MAX_TIME ||
+      (self->is_sliced && (weight < 0 || weight >= BALLAST_MAX_TIME)))
+    ballast_builder_forget_times (builder);
   else
     ballast_check_memory (builder,
                           (!is_wide || ballast_array_append (&self->wide_weights, weight)) &&
                               ballast_array_append (&self->samples, sample));
+}
+
+void
+ballast_builder_forget_times (BallastBuilder *self)
+{
+  self->lacks_times = TRUE;
 }
 
 void
@@ -59,6 +65,20 @@ sort_samples (BallastTrack *track)
         g_qsort_with_data (samples, (int) track->samples.len, sizeof *samples, compare_times, NULL);
         return;
       }
+}
+
+/* Slices that overlap by more than rounding are taken for samples. */
+static void
+part_slices (BallastTrack *track)
+{
+  for (guint32 i = 1; track->is_sliced && i < track->samples.len; i++)
+    {
+      gint64 *time = &track->samples.items[i].time, end = ballast_track_get_end (track, i - 1);
+
+      track->is_sliced = end - *time <= MAX_OVERLAP;
+      if (track->is_sliced)
+        *time = MAX (*time, end);
+    }
 }
 
 /* Where the file states no interval. Threads that mostly sleep have longer gaps, so the shortest
@@ -97,6 +117,9 @@ ballast_builder_settle_tracks (BallastBuilder *self)
   BallastCapture *capture = self->capture;
   gint64 start = G_MAXINT64, tick;
 
+  while (self->lacks_times && capture->tracks.len > 0)
+    ballast_track_clear (&capture->tracks.items[--capture->tracks.len]);
+
   for (guint32 i = 0; i < capture->tracks.len; i++)
     {
       sort_samples (&capture->tracks.items[i]);
@@ -107,14 +130,22 @@ ballast_builder_settle_tracks (BallastBuilder *self)
   for (guint32 i = 0; i < capture->tracks.len; i++)
     {
       BallastTrack *track = &capture->tracks.items[i];
+      guint32 last = track->samples.len - 1;
 
       for (guint32 at = 0; at < track->samples.len; at++)
         track->samples.items[at].time -= start;
 
-      track->tick = track->is_sliced ? 0 : MIN (tick, MAX_TIME);
+      part_slices (track);
+      track->tick = track->is_sliced ? 0 : MIN (tick, BALLAST_MAX_TIME);
       capture->timed_metrics |= track->weighed | track->counted;
-      capture->end = MAX (capture->end, ballast_track_get_end (track, track->samples.len - 1));
+      capture->end = MAX (capture->end, track->samples.items[last].time +
+                                            MAX (ballast_track_get_length (track, last), 1));
     }
+
+  /* No sample is needed to add up to nothing. */
+  for (guint i = 0; capture->tracks.len > 0 && i < capture->n_metrics; i++)
+    if (self->accounts[i].magnitude == 0)
+      capture->timed_metrics |= 1u << i;
 }
 
 const BallastTrack *

@@ -7,14 +7,20 @@ G_BEGIN_DECLS
 
 /* A recording keeps its samples in time, beside the records that they add up to. */
 
-/* In any order, and on any clock that all tracks share. Times and slices beyond 2^61 fail
- * @builder. The importer adds the sample's values to @record itself.
+/* So that no sum or difference of two times overflows. */
+#define BALLAST_MAX_TIME (G_GINT64_CONSTANT (1) << 61)
+
+/* In any order, and on any clock that all tracks share. A time or slice beyond BALLAST_MAX_TIME
+ * leaves the capture without tracks. The importer adds the sample's values to @record itself.
  */
 void ballast_track_add (BallastTrack *self,
                         BallastBuilder *builder,
                         gint64 time,
                         BallastRecordId record,
                         gint64 weight);
+
+/* For a file in which some sample has no time: no tracks are better than wrong ones. */
+void ballast_builder_forget_times (BallastBuilder *self);
 
 /* Leaves @track empty. */
 void ballast_builder_take_track (BallastBuilder *self, BallastTrack *track);

@@ -1,13 +1,17 @@
 #include "tests/support/ballast-test.h"
 
 #include "model/words/ballast-fact-words.h"
+#include "tests/support/tracks.h"
 
 BallastCapture *
 try_import_bytes (const void *data, gsize size, const BallastImportOptions *options, GError **error)
 {
   g_autoptr (GInputStream) stream = g_memory_input_stream_new_from_data (data, (gssize) size, NULL);
+  BallastCapture *capture = ballast_import_stream (stream, options, error);
 
-  return ballast_import_stream (stream, options, error);
+  if (capture != NULL)
+    assert_tracks_add_up (capture);
+  return capture;
 }
 
 BallastCapture *
@@ -39,6 +43,7 @@ import_file (GFile *file)
   BallastCapture *capture = ballast_import_file (file, NULL, &error);
 
   g_assert_no_error (error);
+  assert_tracks_add_up (capture);
   return capture;
 }
 
@@ -47,11 +52,8 @@ import_fixture (const char *path)
 {
   g_autoptr (GFile) file =
       g_file_new_for_path (g_test_get_filename (G_TEST_DIST, "fixtures", path, NULL));
-  g_autoptr (GError) error = NULL;
-  BallastCapture *capture = ballast_import_file (file, NULL, &error);
 
-  g_assert_no_error (error);
-  return capture;
+  return import_file (file);
 }
 
 static guint
