@@ -70,4 +70,12 @@
       <match type="string" offset="0:256" value="speedscope.app/file-format-schema.json"/>
     </magic>
   </mime-type>
+  <mime-type type="application/x-chrome-trace">
+    <comment>Chrome trace</comment>
+    <sub-class-of type="application/json"/>
+    <glob pattern="*.trace.json"/>
+    <magic priority="90">
+      <match type="string" offset="0:256" value="&quot;traceEvents&quot;"/>
+    </magic>
+  </mime-type>
 </mime-info>

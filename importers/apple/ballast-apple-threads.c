@@ -51,51 +51,6 @@ ballast_apple_add_thread_groupings (BallastBuilder *builder)
   ballast_builder_set_default_chart (builder, "flame");
 }
 
-gboolean
-ballast_apple_is_wait (BallastSpan name)
-{
-  static const char *const waits[] = {
-    "mach_msg_trap",
-    "mach_msg2_trap",
-    "mach_msg_overwrite_trap",
-    "mach_wait_until",
-    "semaphore_wait_trap",
-    "semaphore_timedwait_trap",
-    "semaphore_wait_signal_trap",
-    "semaphore_timedwait_signal_trap",
-    "semwait_signal",
-    "semwait_signal_nocancel",
-    "psynch_cvwait",
-    "psynch_mutexwait",
-    "psynch_rw_rdlock",
-    "psynch_rw_wrlock",
-    "ulock_wait",
-    "ulock_wait2",
-    "workq_kernreturn",
-    "sem_wait",
-    "sigsuspend",
-    "sigsuspend_nocancel",
-    "sigwait",
-    "wait4",
-    "kevent",
-    "kevent64",
-    "kevent_id",
-    "kevent_qos",
-    "select",
-    "select$DARWIN_EXTSN",
-    "pselect",
-    "poll",
-    "accept",
-  };
-
-  ballast_span_eat (&name, "__");
-  for (guint i = 0; i < G_N_ELEMENTS (waits); i++)
-    if (ballast_span_is (name, waits[i]))
-      return TRUE;
-
-  return FALSE;
-}
-
 void
 ballast_apple_threads_init (BallastAppleThreads *self, BallastBuilder *builder)
 {

@@ -2,6 +2,7 @@
 
 #include "importers/apple/ballast-apple-frames.h"
 #include "importers/apple/ballast-apple-tree.h"
+#include "importers/recording/ballast-waits.h"
 
 G_BEGIN_DECLS
 
@@ -21,9 +22,6 @@ void ballast_apple_add_weight_metric (BallastBuilder *builder, BallastUnit unit)
 
 /* Call it after the last record: it offers only the levels that tell records apart. */
 void ballast_apple_add_thread_groupings (BallastBuilder *builder);
-
-/* Whether a thread whose innermost function is @name has nothing to do. */
-gboolean ballast_apple_is_wait (BallastSpan name);
 
 G_STATIC_ASSERT (BALLAST_APPLE_N_ATTRIBUTES <= BALLAST_APPLE_MAX_TEXTS);
 

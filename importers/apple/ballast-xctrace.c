@@ -12,6 +12,7 @@
 #include "importers/apple/ballast-xctrace.h"
 
 #include "importers/apple/ballast-apple-threads.h"
+#include "model/capture/ballast-samples.h"
 
 #define MAX_DEPTH 64
 #define MAX_UNFINISHED_SIZE (16 << 20)
@@ -86,7 +87,12 @@ typedef struct
   gint64 first_time; /* of the open table's samples */
   gint64 last_time;
   gint64 earlier_duration; /* of the tables above it */
+  gint64 delay;            /* that puts the table after those */
   guint n_processes;
+
+  BallastStringId running;        /* the state */
+  GHashTable *track_of_thread[2]; /* as it runs, and as it waits */
+  GPtrArray *tracks;
 } Parser;
 
 gssize
@@ -251,6 +257,7 @@ note_time (Parser *self, gint64 time, const Value *weight)
     {
       self->earlier_duration = MAX (origin->duration, 0);
       self->first_time = self->last_time = time;
+      self->delay = self->earlier_duration - time;
     }
   if (weight->tag == WEIGHT && weight->number > 0 &&
       (origin->interval == BALLAST_UNKNOWN || weight->number < origin->interval))
@@ -261,6 +268,31 @@ note_time (Parser *self, gint64 time, const Value *weight)
   origin->duration =
       ballast_apple_sum (ballast_apple_sum (self->earlier_duration, MAX (origin->interval, 0)),
                          self->last_time - self->first_time);
+}
+
+static void
+keep_time (Parser *self, BallastRecordId record, gint64 weight)
+{
+  const Value *row = self->row;
+  BallastStringId thread = (BallastStringId) row[THREAD].number;
+  gboolean is_waiting = row[STATE].tag == STATE && row[STATE].number != self->running;
+  GHashTable *known = self->track_of_thread[is_waiting];
+  BallastTrack *track = g_hash_table_lookup (known, GUINT_TO_POINTER (thread));
+
+  if (track == NULL)
+    {
+      track = g_new (BallastTrack, 1);
+      *track = (BallastTrack){ thread, thread, 1 << 0, 1 << 1, .is_waiting = is_waiting };
+      g_hash_table_insert (known, GUINT_TO_POINTER (thread), track);
+      g_ptr_array_add (self->tracks, track);
+    }
+
+  if (row[TIME].tag == TIME && row[TIME].number != BALLAST_UNKNOWN &&
+      row[TIME].number < BALLAST_MAX_TIME && self->delay < BALLAST_MAX_TIME &&
+      thread != BALLAST_STRING_EMPTY)
+    ballast_track_add (track, self->builder, row[TIME].number + self->delay, record, weight);
+  else
+    ballast_builder_forget_times (self->builder);
 }
 
 static void
@@ -299,7 +331,8 @@ add_sample (Parser *self)
   if (stack == BALLAST_STACK_ROOT)
     stack = ballast_builder_push_name (self->builder, stack, ballast_span (BALLAST_APPLE_NO_STACK));
 
-  ballast_builder_add_record (self->builder, stack, texts, values);
+  keep_time (self, ballast_builder_add_record (self->builder, stack, texts, values),
+             weight->number);
 }
 
 /* In older exports a backtrace has only addresses, and reads "plant ← (2 other frames)". */
@@ -488,12 +521,22 @@ gboolean
 ballast_xctrace_parse (BallastInput *input, BallastBuilder *builder, GError **error)
 {
   g_autoptr (GHashTable) index_of_id = g_hash_table_new (NULL, NULL);
-  Parser self = { input, builder, .index_of_id = index_of_id };
+  g_autoptr (GHashTable) running = g_hash_table_new (NULL, NULL);
+  g_autoptr (GHashTable) waiting = g_hash_table_new (NULL, NULL);
+  g_autoptr (GPtrArray) tracks = g_ptr_array_new_with_free_func (g_free);
+  Parser self = { input,
+                  builder,
+                  .index_of_id = index_of_id,
+                  .running = ballast_builder_intern (builder, ballast_span ("Running")),
+                  .track_of_thread = { running, waiting },
+                  .tracks = tracks };
   gboolean is_read;
 
   ballast_apple_add_thread_attributes (builder);
   is_read = read_document (&self, error) && finish (&self, error);
 
+  for (guint i = 0; i < tracks->len; i++)
+    ballast_builder_take_track (builder, tracks->pdata[i]);
   g_free (self.values.items);
   g_free (self.frames.items);
   g_free (self.other_schema);

@@ -13,6 +13,9 @@
 #include "importers/interchange/ballast-pprof-metrics.h"
 #include "importers/io/ballast-json.h"
 #include "importers/recording/ballast-intervals.h"
+#include "importers/recording/ballast-slicer.h"
+#include "importers/recording/ballast-threads.h"
+#include "importers/recording/ballast-waits.h"
 
 #define MAX_DECIMALS 6
 #define N_UNITS (BALLAST_UNIT_NANOSECONDS + 1)
@@ -20,10 +23,29 @@
 typedef struct
 {
   BallastStackId stack; /* in Parser.numbered */
-  BallastStringId thread;
-  BallastUnit unit;
-  double weight;
+  guint32 profile;
+  double weight; /* in the profile's own unit */
 } Row;
+
+typedef struct
+{
+  BallastStringId name;
+  BallastUnit unit;
+  double factor;
+  gboolean is_sampled;
+
+  /* With rows for records. Until the unit is known, it has the events instead: the bits of a
+   * double for a time, and the stack that is then open for a record.
+   */
+  BallastTrack track;
+} Profile;
+
+/* What a row became. */
+typedef struct
+{
+  BallastRecordId record;
+  gboolean is_waiting;
+} Outcome;
 
 typedef struct
 {
@@ -33,13 +55,13 @@ typedef struct
   BallastStacks numbered; /* whose frames are positions in the file's list */
   BALLAST_ARRAY (Row) rows;
   BALLAST_ARRAY (guint32) row_of_stack; /* the latest */
-  guint n_profiles;
+  BALLAST_ARRAY (Profile) profiles;
   BallastIntervals intervals;
   double start, end; /* of all profiles of time, in nanoseconds */
   gboolean is_from_py_spy;
 
   /* Of the profile being read. */
-  guint32 first_row;
+  Profile profile;
   BALLAST_ARRAY (BallastStackId) samples;
   BALLAST_ARRAY (double) weights;
   BallastStackId open;
@@ -101,26 +123,44 @@ push (Parser *self, BallastStackId callers, guint32 position)
   return ballast_check_memory (self->builder, stack != BALLAST_NONE) ? stack : BALLAST_STACK_ROOT;
 }
 
-static void
-add_weight (Parser *self, BallastStackId stack, double weight)
+/* BALLAST_NONE when out of memory. */
+static guint32
+find_row (Parser *self, BallastStackId stack)
 {
+  Row empty = { stack, self->profiles.len };
   guint32 *row;
 
-  if (weight == 0)
-    return;
-
   while (self->row_of_stack.len <= stack)
-    if (!ballast_check_memory (self->builder,
-                               ballast_array_append (&self->row_of_stack, BALLAST_NONE)))
-      return;
+    if (!ballast_array_append (&self->row_of_stack, BALLAST_NONE))
+      return BALLAST_NONE;
 
   row = &self->row_of_stack.items[stack];
-  if (*row != BALLAST_NONE && *row >= self->first_row)
-    self->rows.items[*row].weight += weight;
-  else if (ballast_check_memory (
-               self->builder,
-               ballast_array_append (&self->rows, (Row){ .stack = stack, .weight = weight })))
-    *row = self->rows.len - 1;
+  if (*row == BALLAST_NONE || self->rows.items[*row].profile != empty.profile)
+    *row = ballast_array_append (&self->rows, empty) ? self->rows.len - 1 : BALLAST_NONE;
+  return *row;
+}
+
+/* Gives the slice's end. Its length is what it adds to the rounded row, so that they add up. */
+static gint64
+add_weight (Parser *self, BallastStackId stack, gint64 time, double weight)
+{
+  Profile *profile = &self->profile;
+  guint32 row = find_row (self, stack);
+  gint64 before, after;
+
+  if (!ballast_check_memory (self->builder, row != BALLAST_NONE))
+    return time;
+
+  before = ballast_to_time (self->rows.items[row].weight * profile->factor);
+  self->rows.items[row].weight += weight;
+  after = ballast_to_time (self->rows.items[row].weight * profile->factor);
+  if (profile->unit != BALLAST_UNIT_NANOSECONDS)
+    return time;
+
+  if (after == BALLAST_MAX_TIME)
+    ballast_builder_forget_times (self->builder);
+  ballast_track_add (&profile->track, self->builder, time, row, after - before);
+  return MIN (time + MAX (after - before, 0), BALLAST_MAX_TIME);
 }
 
 static void
@@ -151,10 +191,12 @@ read_event (Parser *self)
     ballast_json_expect (json, _ ("an event that closes the innermost open frame"));
   else
     {
-      /* While no frame is open, the program is idle. */
-      if (self->open != BALLAST_STACK_ROOT)
-        add_weight (self, self->open, at - self->now);
-      self->open = opens ? push (self, self->open, frame) : open.parent;
+      BallastSample event = { .record = opens ? push (self, self->open, frame) : open.parent };
+
+      memcpy (&event.time, &at, sizeof at);
+      ballast_check_memory (self->builder,
+                            ballast_array_append (&self->profile.track.samples, event));
+      self->open = event.record;
       self->now = at;
     }
 }
@@ -171,20 +213,52 @@ read_sample (Parser *self)
 }
 
 static void
-end_profile (Parser *self, double end)
+add_samples (Parser *self, double start)
 {
+  gint64 time = ballast_to_time (start * self->profile.factor);
+
+  self->profile.is_sampled = self->samples.len > 0;
   if (self->samples.len != self->weights.len)
     ballast_json_expect (self->json, _ ("a profile with as many weights as samples"));
   for (guint32 i = 0; i < MIN (self->samples.len, self->weights.len); i++)
-    add_weight (self, self->samples.items[i], self->weights.items[i]);
+    if (self->weights.items[i] != 0)
+      time = add_weight (self, self->samples.items[i], time, self->weights.items[i]);
+}
+
+/* In place: no event makes more than one slice. */
+static void
+add_events (Parser *self, double end)
+{
+  const BallastSample *events = self->profile.track.samples.items;
+  guint32 n = self->profile.track.samples.len;
+  BallastSlicer slicer = { 0 };
+  gint64 time = -BALLAST_MAX_TIME;
+
+  self->profile.track.samples.len = 0;
+  for (guint32 i = 0; i < n && !ballast_builder_has_failed (self->builder); i++)
+    {
+      BallastStackId stack = events[i].record, caller;
+      double at, until = end;
+
+      memcpy (&at, &events[i].time, sizeof at);
+      if (i + 1 < n)
+        memcpy (&until, &events[i + 1].time, sizeof until);
+
+      /* While no frame is open, the program is idle. */
+      if (slicer.latest == BALLAST_STACK_ROOT)
+        time = MAX (time, ballast_to_time (at * self->profile.factor));
+
+      caller = ballast_slicer_step (&slicer, &self->numbered, stack, until > at);
+      if (caller != BALLAST_NONE)
+        add_weight (self, caller, time, 0);
+      if (stack != BALLAST_STACK_ROOT && until > at)
+        time = add_weight (self, stack, time, until - at);
+    }
 
   if (self->open != BALLAST_STACK_ROOT)
-    {
-      add_weight (self, self->open, MAX (end - self->now, 0));
-      ballast_builder_warn_cut_off (
-          self->builder, _ ("Some frames are never closed. They count up to the end of their "
-                            "profile, so their weights may be wrong."));
-    }
+    ballast_builder_warn_cut_off (
+        self->builder, _ ("Some frames are never closed. They count up to the end of their "
+                          "profile, so their weights may be wrong."));
 }
 
 static void
@@ -204,22 +278,20 @@ static void
 read_profile (Parser *self)
 {
   BallastJson *json = self->json;
-  BallastStringId name = BALLAST_STRING_EMPTY;
-  BallastUnit unit = BALLAST_UNIT_COUNT;
+  Profile *profile = &self->profile;
   gint64 factor = 1;
   double start = INFINITY, end = -INFINITY;
 
-  self->n_profiles++;
-  self->first_row = self->rows.len;
+  *profile = (Profile){ .unit = BALLAST_UNIT_COUNT, .track.is_sliced = TRUE };
   self->samples.len = self->weights.len = 0;
   self->open = BALLAST_STACK_ROOT;
   self->now = -INFINITY;
 
   BALLAST_JSON_FOR_MEMBERS (json)
     if (ballast_json_key_is (json, "name"))
-      name = ballast_builder_intern (self->builder, ballast_json_get_text (json));
+      profile->name = ballast_builder_intern (self->builder, ballast_json_get_text (json));
     else if (ballast_json_key_is (json, "unit"))
-      unit = ballast_pprof_parse_unit (ballast_json_get_string (json), &factor);
+      profile->unit = ballast_pprof_parse_unit (ballast_json_get_string (json), &factor);
     else if (ballast_json_key_is (json, "startValue"))
       start = ballast_json_get_double (json);
     else if (ballast_json_key_is (json, "endValue"))
@@ -235,15 +307,21 @@ read_profile (Parser *self)
         ballast_check_memory (
             self->builder, ballast_array_append (&self->weights, ballast_json_get_double (json)));
 
-  end_profile (self, end);
-  if (unit == BALLAST_UNIT_NANOSECONDS)
-    add_times (self, start, end, (double) factor);
-  for (guint32 i = self->first_row; i < self->rows.len; i++)
-    {
-      Row *row = &self->rows.items[i];
+  profile->factor = (double) factor;
+  add_events (self, end);
+  add_samples (self, isfinite (start) ? start : 0);
+  if (profile->unit == BALLAST_UNIT_NANOSECONDS)
+    add_times (self, start, end, profile->factor);
+  else
+    ballast_track_clear (&profile->track);
+  if (!ballast_check_memory (self->builder, ballast_array_append (&self->profiles, *profile)))
+    ballast_track_clear (&profile->track);
+}
 
-      *row = (Row){ row->stack, name, unit, row->weight * (double) factor };
-    }
+static const Profile *
+get_profile (const Parser *self, guint32 row)
+{
+  return &self->profiles.items[self->rows.items[row].profile];
 }
 
 /* Bytes and nanoseconds are whole; a plain weight keeps its fraction. */
@@ -253,9 +331,10 @@ count_decimals (const Parser *self)
   guint decimals = 0;
 
   for (guint32 i = 0; i < self->rows.len; i++)
-    while (self->rows.items[i].unit == BALLAST_UNIT_COUNT && decimals < MAX_DECIMALS)
+    while (get_profile (self, i)->unit == BALLAST_UNIT_COUNT && decimals < MAX_DECIMALS)
       {
-        double scaled = self->rows.items[i].weight * pow (10, decimals);
+        double scaled =
+            self->rows.items[i].weight * get_profile (self, i)->factor * pow (10, decimals);
 
         if (!(fabs (scaled - round (scaled)) > 1e-12 * fabs (scaled)))
           break;
@@ -284,7 +363,7 @@ add_metrics (Parser *self, guint decimals, guint *metric_of_unit)
 
   for (guint32 i = 0; i < MAX (self->rows.len, 1); i++)
     {
-      BallastUnit unit = self->rows.len > 0 ? self->rows.items[i].unit : BALLAST_UNIT_COUNT;
+      BallastUnit unit = self->rows.len > 0 ? get_profile (self, i)->unit : BALLAST_UNIT_COUNT;
       guint *metric = &metric_of_unit[unit];
 
       if (*metric != BALLAST_NONE)
@@ -298,14 +377,55 @@ add_metrics (Parser *self, guint decimals, guint *metric_of_unit)
     }
 }
 
+static Outcome
+add_record (Parser *self, guint32 row, BallastStackId stack, guint metric, guint decimals)
+{
+  const Profile *profile = get_profile (self, row);
+  const BallastStringId texts[] = { profile->track.thread, profile->track.id };
+  double weight = self->rows.items[row].weight * profile->factor *
+                  (profile->unit == BALLAST_UNIT_COUNT ? pow (10, decimals) : 1);
+  gint64 values[N_UNITS] = { 0 };
+
+  if (stack == BALLAST_STACK_ROOT && profile->is_sampled)
+    stack = ballast_builder_push_name (self->builder, stack, ballast_span ("unknown"));
+
+  /* Saturating makes the builder refuse it as too large. */
+  values[metric] = fabs (weight) < 9e18 ? llround (weight) : G_MININT64;
+  return (Outcome){ ballast_builder_add_record (self->builder, stack, texts, values),
+                    profile->is_sampled && ballast_stack_is_wait (self->builder, stack) };
+}
+
+/* In place: the samples of a running thread land at or before where they were. */
+static void
+add_tracks (Parser *self, BallastTrack *running, const Outcome *outcomes)
+{
+  BallastTrack waiting = ballast_make_waiting_track (running);
+  guint32 n = running->samples.len;
+
+  running->samples.len = 0;
+  for (guint32 i = 0; i < n; i++)
+    {
+      Outcome outcome = outcomes[running->samples.items[i].record];
+
+      ballast_track_add (outcome.is_waiting ? &waiting : running, self->builder,
+                         running->samples.items[i].time, outcome.record,
+                         ballast_track_get_weight (running, i));
+    }
+
+  ballast_builder_take_track (self->builder, running);
+  ballast_builder_take_track (self->builder, &waiting);
+}
+
 static gboolean
 add_records (Parser *self, GError **error)
 {
   g_autofree BallastStackId *stacks = ballast_try_new0 (BallastStackId, self->numbered.stacks.len);
+  g_autofree Outcome *outcomes = ballast_try_new (Outcome, self->rows.len + 1);
   guint metric_of_unit[N_UNITS] = { BALLAST_NONE, BALLAST_NONE, BALLAST_NONE };
-  guint decimals = count_decimals (self);
+  guint decimals;
 
-  if (!ballast_check_memory (self->builder, stacks != NULL))
+  if (!ballast_check_memory (self->builder, stacks != NULL && outcomes != NULL) ||
+      ballast_builder_has_failed (self->builder))
     return TRUE;
 
   for (guint32 i = 1; i < self->numbered.stacks.len; i++)
@@ -323,22 +443,23 @@ add_records (Parser *self, GError **error)
                                         self->frames.items[stack.frame]);
     }
 
+  decimals = count_decimals (self);
   add_metrics (self, decimals, metric_of_unit);
-  ballast_builder_add_attribute (self->builder, "thread", _ ("Thread"), 0);
+  ballast_add_thread_attributes (self->builder);
+  for (guint32 i = 0; i < self->profiles.len; i++)
+    ballast_name_track (&self->profiles.items[i].track, self->builder, self->profiles.items[i].name,
+                        ballast_span (""), i + 1);
+
   for (guint32 i = 0; i < self->rows.len; i++)
-    {
-      const Row *row = &self->rows.items[i];
-      double weight = row->weight * (row->unit == BALLAST_UNIT_COUNT ? pow (10, decimals) : 1);
-      gint64 values[N_UNITS] = { 0 };
-      BallastStackId stack = stacks[row->stack];
+    outcomes[i] = add_record (self, i, stacks[self->rows.items[i].stack],
+                              metric_of_unit[get_profile (self, i)->unit], decimals);
 
-      if (stack == BALLAST_STACK_ROOT)
-        stack = ballast_builder_push_name (self->builder, stack, ballast_span ("unknown"));
-
-      /* Saturating makes the builder refuse it as too large. */
-      values[metric_of_unit[row->unit]] = fabs (weight) < 9e18 ? llround (weight) : G_MININT64;
-      ballast_builder_add_record (self->builder, stack, &row->thread, values);
-    }
+  for (guint32 i = 0; i < self->profiles.len; i++)
+    if (self->profiles.items[i].track.samples.len > 0)
+      {
+        self->profiles.items[i].track.weighed = 1 << metric_of_unit[BALLAST_UNIT_NANOSECONDS];
+        add_tracks (self, &self->profiles.items[i].track, outcomes);
+      }
 
   return TRUE;
 }
@@ -365,7 +486,7 @@ read_file (Parser *self)
           BALLAST_JSON_FOR_ITEMS (json)
             read_frame (self);
 
-  if (self->n_profiles == 0)
+  if (self->profiles.len == 0)
     ballast_json_expect (json, _ ("at least one profile in “profiles”"));
 }
 
@@ -379,6 +500,8 @@ speedscope_parse (BallastInput *input, BallastBuilder *builder, GError **error)
 
   ballast_stacks_init (&parser.numbered);
   read_file (&parser);
+  g_free (parser.samples.items);
+  g_free (parser.weights.items);
   is_read = ballast_json_finish (json, builder, error) && add_records (&parser, error);
 
   /* py-spy leaves out idle time, and ends a profile at the sum of its weights. */
@@ -387,16 +510,17 @@ speedscope_parse (BallastInput *input, BallastBuilder *builder, GError **error)
   origin->interval = ballast_intervals_take_usual (&parser.intervals);
 
   ballast_builder_add_stack_groupings (builder);
-  if (parser.n_profiles > 1)
+  if (parser.profiles.len > 1)
     ballast_builder_add_grouping (builder, _ ("Thread"), "thread,stack");
   ballast_builder_set_default_chart (builder, "flame");
 
   ballast_stacks_clear (&parser.numbered);
+  for (guint32 i = 0; i < parser.profiles.len; i++)
+    ballast_track_clear (&parser.profiles.items[i].track);
+  g_free (parser.profiles.items);
   g_free (parser.frames.items);
   g_free (parser.rows.items);
   g_free (parser.row_of_stack.items);
-  g_free (parser.samples.items);
-  g_free (parser.weights.items);
   return is_read;
 }
 

@@ -1,4 +1,5 @@
 importer_sources += files(
+  'ballast-chrome-trace.c',
   'ballast-folded.c',
   'ballast-log-lines.c',
   'ballast-pprof-dropping.c',
@@ -8,10 +9,12 @@ importer_sources += files(
   'ballast-pprof-stacks.c',
   'ballast-pprof.c',
   'ballast-speedscope.c',
+  'ballast-trace-calls.c',
 )
 
 importer_names += [
   'folded',
   'pprof',
   'speedscope',
+  'chrome_trace',
 ]

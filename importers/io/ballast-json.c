@@ -39,23 +39,43 @@ struct _BallastJson
   Token current;
 
   char *fault;
+  gboolean is_open_ended;
+  guint list_depth; /* then, that of the objects that the program adds */
   gboolean is_cut_off;
 };
 
-gssize
-ballast_json_find_start (BallastSpan head)
+static gboolean
+begins_list (BallastSpan text)
+{
+  if (!ballast_span_eat (&text, "["))
+    return FALSE;
+
+  while (text.len > 0 && g_ascii_isspace (text.data[0]))
+    text = ballast_span_from (text, 1);
+  return ballast_span_starts_with (text, "{");
+}
+
+static gssize
+find_start (BallastSpan head, gboolean allows_list)
 {
   gboolean starts_line = TRUE;
 
   for (gsize i = 0; i < MIN (head.len, MAX_PREAMBLE); i++)
     {
-      if (head.data[i] == '{' && starts_line)
+      if (starts_line &&
+          (head.data[i] == '{' || (allows_list && begins_list (ballast_span_from (head, i)))))
         return (gssize) i;
 
       starts_line = head.data[i] == '\n' || (starts_line && ballast_is_blank (head.data[i]));
     }
 
   return -1;
+}
+
+gssize
+ballast_json_find_start (BallastSpan head)
+{
+  return find_start (head, FALSE);
 }
 
 static int
@@ -222,8 +242,10 @@ fill_queue (BallastJson *self)
   if (self->chunk.len == 0)
     {
       self->is_cut_off = TRUE;
-      fail_at (self, 0,
-               _ ("the file is truncated before the end of its JSON. Copy or save it again."));
+      self->is_complete = self->is_open_ended;
+      if (!self->is_complete)
+        fail_at (self, 0,
+                 _ ("the file is cut off before the end of its JSON. Copy or save it again."));
       return;
     }
 
@@ -232,7 +254,10 @@ fill_queue (BallastJson *self)
   if (status != yajl_status_ok)
     self->chunk.len = MIN (self->chunk.len, yajl_get_bytes_consumed (self->parser));
 
-  if (status == yajl_status_error)
+  if (status == yajl_status_error && self->is_open_ended && self->depth == self->list_depth &&
+      ballast_span_ends_with (self->chunk, "]"))
+    self->is_complete = TRUE;
+  else if (status == yajl_status_error)
     self->pending = _ ("valid JSON");
   else if (self->n_unfinished > BALLAST_JSON_MAX_VALUE_SIZE)
     self->pending = _ ("a value of at most 16 MiB");
@@ -252,7 +277,7 @@ advance (BallastJson *self)
 }
 
 static BallastJson *
-new_reader (BallastInput *input, BallastSpan head)
+new_reader (BallastInput *input, BallastSpan head, gboolean is_open_ended)
 {
   static const yajl_callbacks callbacks = {
     .yajl_null = on_null,
@@ -266,10 +291,12 @@ new_reader (BallastInput *input, BallastSpan head)
     .yajl_end_array = on_end,
   };
   BallastJson *self = g_new0 (BallastJson, 1);
-  gssize start = ballast_json_find_start (head);
+  gssize start = find_start (head, is_open_ended);
 
   self->input = input;
   self->rest = head;
+  self->is_open_ended = is_open_ended;
+  self->list_depth = start >= 0 && head.data[start] == '[' ? 1 : 2;
   self->chunk = ballast_span_slice (head, 0, MAX (start, 0));
   self->queue = g_array_new (FALSE, FALSE, sizeof (Token));
   self->texts = g_string_new (NULL);
@@ -287,7 +314,19 @@ new_reader (BallastInput *input, BallastSpan head)
 BallastJson *
 ballast_json_new (BallastInput *input)
 {
-  return new_reader (input, ballast_input_peek (input, MAX_PREAMBLE));
+  return new_reader (input, ballast_input_peek (input, MAX_PREAMBLE), FALSE);
+}
+
+BallastJson *
+ballast_json_new_open_ended (BallastInput *input)
+{
+  return new_reader (input, ballast_input_peek (input, 2 * MAX_PREAMBLE), TRUE);
+}
+
+gboolean
+ballast_json_is_cut_off (BallastJson *self)
+{
+  return self->is_cut_off;
 }
 
 void
@@ -311,20 +350,21 @@ take_step (BallastSpan *path, BallastSpan key)
          memcmp (step.data, key.data, key.len) == 0;
 }
 
-gboolean
-ballast_json_has_path (BallastSpan head, const char *path)
+static gboolean
+has_path (BallastSpan head, const char *path, gboolean is_list)
 {
   /* What is left to find within each open array and object; empty off the path. */
   BallastSpan rests[BALLAST_JSON_MAX_DEPTH + 2] = { [1] = ballast_span (path) };
-  gboolean is_array[BALLAST_JSON_MAX_DEPTH + 2] = { FALSE };
+  gboolean is_array[BALLAST_JSON_MAX_DEPTH + 2] = { [1] = is_list };
   const char *slash = strrchr (path, '/');
+  gssize start = find_start (head, is_list);
   g_autoptr (BallastJson) self = NULL;
 
-  if (ballast_json_find_start (head) < 0 ||
+  if (start < 0 || (head.data[start] == '[') != is_list ||
       !ballast_span_contains (head, slash != NULL ? slash + 1 : path))
     return FALSE;
 
-  self = new_reader (NULL, head);
+  self = new_reader (NULL, head, is_list);
   while (advance (self))
     {
       guint depth = self->current.depth;
@@ -343,6 +383,18 @@ ballast_json_has_path (BallastSpan head, const char *path)
     }
 
   return FALSE;
+}
+
+gboolean
+ballast_json_has_path (BallastSpan head, const char *path)
+{
+  return has_path (head, path, FALSE);
+}
+
+gboolean
+ballast_json_list_has_path (BallastSpan head, const char *path)
+{
+  return has_path (head, path, TRUE);
 }
 
 guint
@@ -508,6 +560,9 @@ ballast_json_finish (BallastJson *self, BallastBuilder *builder, GError **error)
         g_set_error_literal (error, BALLAST_ERROR, BALLAST_ERROR_MALFORMED, self->fault);
       return FALSE;
     }
+
+  if (self->is_cut_off)
+    return ballast_input_finish (self->input, error);
 
   drop_chunk (self);
   rest = peek (self);

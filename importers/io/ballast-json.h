@@ -39,8 +39,19 @@ gssize ballast_json_find_start (BallastSpan head);
  */
 gboolean ballast_json_has_path (BallastSpan head, const char *path);
 
+/* The same for an array of objects. */
+gboolean ballast_json_list_has_path (BallastSpan head, const char *path);
+
 /* Stands on the outermost value. */
 BallastJson *ballast_json_new (BallastInput *input);
+
+/* For what a program writes as it runs. The outermost value may also be an array of objects, and
+ * the last object may have a comma, which ends the reading. Where the file stops, every loop ends
+ * without a fault, and from then on it is cut off.
+ */
+BallastJson *ballast_json_new_open_ended (BallastInput *input);
+gboolean ballast_json_is_cut_off (BallastJson *self);
+
 void ballast_json_free (BallastJson *self);
 
 /* Loop over the object or array that is the current value. Null is an empty one. */

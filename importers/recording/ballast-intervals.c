@@ -16,6 +16,12 @@ ballast_to_duration (double nanoseconds)
   return nanoseconds >= 1 && nanoseconds < MAX_DURATION ? llround (nanoseconds) : BALLAST_UNKNOWN;
 }
 
+gint64
+ballast_to_time (double nanoseconds)
+{
+  return fabs (nanoseconds) < (double) BALLAST_MAX_TIME ? llround (nanoseconds) : BALLAST_MAX_TIME;
+}
+
 void
 ballast_intervals_add (BallastIntervals *self, BallastBuilder *builder, double nanoseconds)
 {

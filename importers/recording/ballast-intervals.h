@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/base/ballast-array.h"
-#include "model/capture/ballast-builder.h"
+#include "model/capture/ballast-samples.h"
 
 G_BEGIN_DECLS
 
@@ -16,5 +16,8 @@ gint64 ballast_intervals_take_usual (BallastIntervals *self);
 
 /* Rounded; BALLAST_UNKNOWN if it is not positive, or longer than any recording. */
 gint64 ballast_to_duration (double nanoseconds);
+
+/* Rounded; BALLAST_MAX_TIME, which no track takes, if it is too large or not a number. */
+gint64 ballast_to_time (double nanoseconds);
 
 G_END_DECLS

@@ -2,8 +2,8 @@
 
 #include "model/capture/ballast-builder-rewrite.h"
 
-/* "perf script --deltatime" prints the gaps in place of the times, so they go back about as often
- * as forth. A real clock only seems to where one CPU's buffer follows another's.
+/* "perf script --deltatime" prints the gaps in place of the times, so about half of them do not
+ * advance. A real clock only goes back where one CPU's buffer follows another's.
  */
 #define MIN_STEPS_BACK 16
 
@@ -31,11 +31,13 @@ keep_counted_samples (BallastRecording *self, Thread *thread)
       const Tally *tally = &self->tallies.items[sample.record];
 
       if (self->allows_weighed_sleeps && tally->values[METRIC_OFF_CPU] > 0)
-        {
-          ballast_track_add (&thread->sleeps, self->builder, sample.time, sample.record,
-                             (gint64) tally->weight);
-          sample.packed_weight = 1;
-        }
+        ballast_track_add (&thread->sleeps, self->builder, sample.time, sample.record,
+                           (gint64) tally->weight);
+
+      /* As an event, such a sleep counts once. */
+      if (self->allows_weighed_sleeps && is_sleep_event (self, tally->event) &&
+          tally->values[METRIC_EVENTS] == tally->values[METRIC_SAMPLES])
+        sample.packed_weight = 1;
       if (tally->values[METRIC_SAMPLES] > 0)
         {
           track->samples.items[n_kept++] = sample;

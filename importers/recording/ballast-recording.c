@@ -6,6 +6,7 @@
 #include "importers/recording/ballast-perf-events.h"
 #include "importers/recording/ballast-recording-sleeps.h"
 #include "importers/recording/ballast-recording-tracks.h"
+#include "importers/recording/ballast-threads.h"
 #include "model/capture/ballast-builder-rewrite.h"
 
 #define SECOND 1000000000
@@ -199,8 +200,13 @@ keep_time (BallastRecording *self, const BallastRecordedSample *sample, guint32 
   if (self->lacks_times[sample->event])
     return;
 
-  self->n_steps_back +=
-      track->samples.len > 0 && time < track->samples.items[track->samples.len - 1].time;
+  if (track->samples.len > 0)
+    {
+      BallastSample before = track->samples.items[track->samples.len - 1];
+
+      self->n_steps_back +=
+          time <= before.time && self->tallies.items[before.record].event == sample->event;
+    }
   ballast_track_add (track, self->builder, time, tally, (gint64) sample->weight);
 }
 
@@ -356,8 +362,7 @@ label_threads (BallastRecording *self, gboolean *has_processes)
     }
 
   *has_processes = g_hash_table_size (processes) > 1;
-  ballast_builder_add_attribute (self->builder, "thread", _ ("Thread"), 0);
-  ballast_builder_add_attribute (self->builder, "tid", _ ("Thread id"), 0);
+  ballast_add_thread_attributes (self->builder);
   if (*has_processes)
     ballast_builder_add_attribute (self->builder, "process", _ ("Process"), 0);
   return texts;

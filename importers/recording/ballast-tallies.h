@@ -62,7 +62,7 @@ struct _BallastRecording
   BallastIndex place_index, tally_index;
   guint64 n_lost;
   gint64 n_samples;
-  gint64 n_steps_back; /* samples that are earlier than the one before in their thread */
+  gint64 n_steps_back; /* samples that are no later than the one before in their thread */
   guint64 first_time, last_time, n_times;
   gboolean is_off_cpu, has_callers;
   gboolean allows_weighed_sleeps, states_weighed_sleeps;

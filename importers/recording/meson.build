@@ -5,5 +5,8 @@ importer_sources += files(
   'ballast-recording-sleeps.c',
   'ballast-recording-tracks.c',
   'ballast-recording.c',
+  'ballast-slicer.c',
   'ballast-text-samples.c',
+  'ballast-threads.c',
+  'ballast-waits.c',
 )

@@ -10,6 +10,7 @@
 #include "importers/ballast-importer.h"
 #include "importers/io/ballast-json.h"
 #include "importers/recording/ballast-intervals.h"
+#include "importers/recording/ballast-threads.h"
 
 #define MICROSECOND_DECIMALS 3
 
@@ -19,6 +20,8 @@ typedef struct
   BallastFrame frame;
   guint32 parent; /* a position, or BALLAST_NONE */
   BallastStackId stack;
+  BallastRecordId record;
+  gboolean is_idle;
   gint64 n_hits;
   gint64 values[2]; /* samples and time */
 } Node;
@@ -43,7 +46,7 @@ typedef struct
   BallastBuilder *builder;
   BALLAST_ARRAY (Node) nodes;
   BALLAST_ARRAY (Link) links;
-  BALLAST_ARRAY (gint64) samples;
+  BALLAST_ARRAY (gint64) samples; /* ids, and later positions */
   BALLAST_ARRAY (Tick) ticks;
   BallastIndex ids;
   gint64 start, end;
@@ -322,6 +325,26 @@ get_stated_duration (const Parser *self)
 }
 
 /* A sample lasts until the next in time, and the last one until the end. */
+static gint64
+get_length (const Parser *self, guint32 tick)
+{
+  gint64 time = self->ticks.items[tick].time, duration = get_stated_duration (self);
+
+  if (tick + 1 < self->ticks.len)
+    return self->ticks.items[tick + 1].time - time;
+
+  return duration != BALLAST_UNKNOWN ? MAX (duration - time, 0) : 0;
+}
+
+/* NULL for a time that has no sample. */
+static Node *
+get_node_at (Parser *self, guint32 tick)
+{
+  guint32 sample = self->ticks.items[tick].index;
+
+  return sample < self->samples.len ? &self->nodes.items[self->samples.items[sample]] : NULL;
+}
+
 static void
 add_times (Parser *self)
 {
@@ -333,16 +356,13 @@ add_times (Parser *self)
   qsort (ticks, self->ticks.len, sizeof *ticks, compare_ticks);
   for (guint32 i = 0; i < self->ticks.len; i++)
     {
-      gint64 until = has_end ? MAX (origin->duration, ticks[i].time) : ticks[i].time;
+      Node *node = get_node_at (self, i);
+      gint64 length = get_length (self, i);
 
       if (i + 1 < self->ticks.len)
-        {
-          until = ticks[i + 1].time;
-          ballast_intervals_add (&intervals, self->builder, (double) (until - ticks[i].time));
-        }
-      if (ticks[i].index < self->samples.len)
-        self->nodes.items[find_node (self, self->samples.items[ticks[i].index])].values[1] +=
-            until - ticks[i].time;
+        ballast_intervals_add (&intervals, self->builder, (double) length);
+      if (node != NULL)
+        node->values[1] += length;
     }
 
   origin->interval = ballast_intervals_take_usual (&intervals);
@@ -351,10 +371,33 @@ add_times (Parser *self)
         (double) (ticks[self->ticks.len - 1].time - ticks[0].time) + (double) origin->interval);
 }
 
+static void
+add_tracks (Parser *self, BallastStringId thread)
+{
+  BallastTrack running = { thread, thread, .weighed = 1 << 1, .counted = 1 << 0,
+                           .is_sliced = TRUE };
+  BallastTrack idle = ballast_make_waiting_track (&running);
+
+  for (guint32 i = 0; i < self->ticks.len; i++)
+    {
+      const Node *node = get_node_at (self, i);
+
+      if (node != NULL)
+        ballast_track_add (node->is_idle ? &idle : &running, self->builder,
+                           self->ticks.items[i].time, node->record, get_length (self, i));
+    }
+
+  ballast_builder_take_track (self->builder, &running);
+  ballast_builder_take_track (self->builder, &idle);
+}
+
 static gboolean
 add_records (Parser *self, GError **error)
 {
   BallastBuilder *builder = self->builder;
+  BallastStringId thread = ballast_builder_intern (builder, ballast_span ("JavaScript"));
+  BallastStringId idle = ballast_builder_intern (builder, ballast_span ("(idle)"));
+  gboolean has_times = self->samples.len > 0 && self->ticks.len >= self->samples.len;
 
   for (guint32 i = 0; i < self->samples.len; i++)
     {
@@ -363,11 +406,13 @@ add_records (Parser *self, GError **error)
       if (node == BALLAST_NONE)
         return refuse_node (error, self->samples.items[i], _ ("has a sample but is not listed"));
       self->nodes.items[node].values[0]++;
+      self->samples.items[i] = node;
     }
 
   ballast_builder_get_origin (builder)->duration = get_stated_duration (self);
   ballast_builder_add_metric (builder, "samples", _ ("Samples"), BALLAST_UNIT_COUNT, NULL);
-  if (self->samples.len > 0 && self->ticks.len >= self->samples.len)
+  ballast_builder_add_attribute (builder, "thread", _ ("Thread"), 0);
+  if (has_times)
     {
       guint time = ballast_builder_add_metric (
           builder, "time", _ ("Time"), BALLAST_UNIT_NANOSECONDS,
@@ -387,9 +432,12 @@ add_records (Parser *self, GError **error)
       if (self->samples.len == 0)
         node->values[0] = node->n_hits;
       if (node->values[0] > 0)
-        ballast_builder_add_record (builder, node->stack, NULL, node->values);
+        node->record = ballast_builder_add_record (builder, node->stack, &thread, node->values);
+      node->is_idle = node->frame.name == idle;
     }
 
+  if (has_times)
+    add_tracks (self, thread);
   return TRUE;
 }
 

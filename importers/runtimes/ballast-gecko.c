@@ -13,12 +13,15 @@
 #include "importers/ballast-importer.h"
 #include "importers/io/ballast-json.h"
 #include "importers/recording/ballast-intervals.h"
+#include "importers/recording/ballast-threads.h"
+#include "importers/recording/ballast-waits.h"
 #include "model/base/ballast-sort.h"
 #include "model/capture/ballast-unnamed.h"
 
 #define CELL_NULL BALLAST_NONE
 #define CELL_OTHER (BALLAST_NONE - 1)
 #define MILLISECOND 1e6
+#define MAX_CATEGORIES 64
 
 typedef struct
 {
@@ -32,8 +35,16 @@ typedef struct
   Table samples, stacks, frames;
   BallastStrings *strings; /* apart from the capture's, since most are the markers' */
   BALLAST_ARRAY (BallastStringId) string_ids;
-  BallastStringId name, process_name, pid;
+  BallastStringId name, process_name, pid, tid;
 } Thread;
+
+/* What a row of the stack table stands for. */
+typedef struct
+{
+  BallastStackId id;
+  guint8 is_in_idle_category;
+  guint8 is_waiting;
+} Stack;
 
 typedef struct
 {
@@ -48,6 +59,7 @@ typedef struct
   guint members;
   guint children; /* 0 outside them */
   gboolean has_threads;
+  double start;       /* in milliseconds since 1970; NAN until it is read */
   double first, last; /* its samples' times, which count from its own start */
 } Process;
 
@@ -62,6 +74,10 @@ typedef struct
   gboolean has_several_pids;
   BallastIntervals intervals;
   double longest; /* from the first to the last sample of a process */
+  double start;   /* of the first process that has threads */
+  guint n_clocks; /* such processes */
+  gboolean lacks_start;
+  guint64 idle_categories; /* a bit for each */
   gboolean is_processed;
 } Parser;
 
@@ -106,7 +122,7 @@ read_row (Parser *self, Table *table)
   ballast_check_memory (self->builder, ballast_array_append (&table->row_ends, table->cells.len));
 }
 
-/* @second may be NULL. The table must have the first @n_needed of the two. */
+/* The table must have the first @n_needed of the two. */
 static void
 read_table (Parser *self, Table *table, const char *first, const char *second, guint n_needed)
 {
@@ -122,7 +138,7 @@ read_table (Parser *self, Table *table, const char *first, const char *second, g
         {
           if (ballast_json_key_is (json, first))
             table->columns[0] = ballast_json_get_count (json);
-          else if (second != NULL && ballast_json_key_is (json, second))
+          else if (ballast_json_key_is (json, second))
             table->columns[1] = ballast_json_get_count (json);
         }
     else if (ballast_json_key_is (json, "length"))
@@ -242,7 +258,7 @@ parse_location (Parser *self, BallastSpan name, const GArray *libraries)
 
 /* Fills @stacks for each row of the stack table. FALSE if one refers to what is not there. */
 static gboolean
-make_stacks (Parser *self, const Thread *thread, const GArray *libraries, BallastStackId *stacks)
+make_stacks (Parser *self, const Thread *thread, const GArray *libraries, Stack *stacks)
 {
   g_autofree BallastFrameId *frames = ballast_try_new0 (BallastFrameId, thread->string_ids.len + 1);
 
@@ -256,47 +272,91 @@ make_stacks (Parser *self, const Thread *thread, const GArray *libraries, Ballas
       guint32 string =
           frame < thread->frames.row_ends.len ? get_cell (&thread->frames, frame, 0) : CELL_NULL;
       BallastSpan location;
+      guint32 category;
 
       if ((prefix != CELL_NULL && prefix >= row) || string >= thread->string_ids.len)
         return FALSE;
 
       location = ballast_strings_get_span (thread->strings, thread->string_ids.items[string]);
-      stacks[row] = prefix != CELL_NULL ? stacks[prefix] : BALLAST_STACK_ROOT;
+      stacks[row] = prefix != CELL_NULL ? stacks[prefix] : (Stack){ BALLAST_STACK_ROOT };
       if (prefix == CELL_NULL && ballast_span_is (location, "(root)"))
         continue;
 
       if (frames[string] == 0)
         frames[string] = parse_location (self, location, libraries);
-      stacks[row] = ballast_builder_push (self->builder, stacks[row], frames[string]);
+      stacks[row].id = ballast_builder_push (self->builder, stacks[row].id, frames[string]);
+
+      /* A frame without a category has its caller's. */
+      category = get_cell (&thread->frames, frame, 1);
+      if (category < MAX_CATEGORIES)
+        stacks[row].is_in_idle_category = self->idle_categories >> category & 1;
+      stacks[row].is_waiting =
+          stacks[row].is_in_idle_category || ballast_stack_is_wait (self->builder, stacks[row].id);
     }
 
   return TRUE;
 }
 
-static gboolean
-add_samples (Parser *self, const Thread *thread, const GArray *libraries)
+/* The milliseconds by which the clock of @process is behind that of the first. */
+static double
+align_clock (Parser *self, const Process *process)
 {
-  g_autofree BallastStackId *stacks =
-      ballast_try_new (BallastStackId, thread->stacks.row_ends.len + 1);
-  BallastStringId process = thread->process_name != 0 ? thread->process_name : thread->pid;
-  const BallastStringId texts[] = { thread->name, process };
+  if (!process->has_threads && self->n_clocks++ == 0)
+    self->start = process->start;
+
+  self->lacks_start |= isnan (process->start);
+  if (self->lacks_start && self->n_clocks > 1)
+    ballast_builder_forget_times (self->builder);
+  return self->lacks_start ? 0 : process->start - self->start;
+}
+
+static gboolean
+add_samples (Parser *self,
+             const Thread *thread,
+             const Stack *stacks,
+             BallastStringId process,
+             double delay)
+{
+  BallastBuilder *builder = self->builder;
+  BallastTrack running = { .counted = 1 }, waiting;
   const gint64 one = 1;
+  guint32 i = 0;
 
-  if (!ballast_check_memory (self->builder, stacks != NULL) ||
-      !make_stacks (self, thread, libraries, stacks))
-    return FALSE;
-
-  for (guint32 i = 0; i < thread->samples.row_ends.len; i++)
+  ballast_name_track (&running, builder, thread->name,
+                      ballast_builder_get_span (builder, thread->tid), self->n_threads + 1);
+  waiting = ballast_make_waiting_track (&running);
+  ballast_check_memory (builder,
+                        ballast_array_reserve (&running.samples, thread->samples.row_ends.len));
+  for (; i < thread->samples.row_ends.len; i++)
     {
+      const BallastStringId texts[] = { running.thread, running.id, process };
       guint32 row = get_cell (&thread->samples, i, 0);
-      BallastStackId stack = row < thread->stacks.row_ends.len ? stacks[row] : BALLAST_STACK_ROOT;
+      Stack stack = row < thread->stacks.row_ends.len ? stacks[row] : (Stack){ 0 };
+      double time = (get_number (&thread->samples, i, 1) + delay) * MILLISECOND;
 
       if (row != CELL_NULL && row >= thread->stacks.row_ends.len)
-        return FALSE;
-      if (stack == BALLAST_STACK_ROOT)
-        stack = ballast_builder_push_name (self->builder, stack, ballast_span ("unknown"));
-      ballast_builder_add_record (self->builder, stack, texts, &one);
+        break;
+      if (stack.id == BALLAST_STACK_ROOT)
+        stack.id = ballast_builder_push_name (builder, stack.id, ballast_span ("unknown"));
+      ballast_track_add (stack.is_waiting ? &waiting : &running, builder, ballast_to_time (time),
+                         ballast_builder_add_record (builder, stack.id, texts, &one), one);
     }
+
+  ballast_builder_take_track (builder, &running);
+  ballast_builder_take_track (builder, &waiting);
+  return i == thread->samples.row_ends.len;
+}
+
+static gboolean
+add_thread (Parser *self, const Thread *thread, const Process *owner)
+{
+  g_autofree Stack *stacks = ballast_try_new (Stack, thread->stacks.row_ends.len + 1);
+  BallastStringId process = thread->process_name != 0 ? thread->process_name : thread->pid;
+
+  if (!ballast_check_memory (self->builder, stacks != NULL) ||
+      !make_stacks (self, thread, owner->libraries, stacks) ||
+      !add_samples (self, thread, stacks, process, align_clock (self, owner)))
+    return FALSE;
 
   if (self->n_threads++ == 0)
     {
@@ -356,7 +416,7 @@ read_thread (Parser *self, Process *process)
     else if (ballast_json_key_is (json, "stackTable"))
       read_table (self, &thread.stacks, "prefix", "frame", 2);
     else if (ballast_json_key_is (json, "frameTable"))
-      read_table (self, &thread.frames, "location", NULL, 1);
+      read_table (self, &thread.frames, "location", "category", 1);
     else if (ballast_json_key_is (json, "stringTable"))
       read_strings (self, &thread);
     else if (ballast_json_key_is (json, "name"))
@@ -365,9 +425,11 @@ read_thread (Parser *self, Process *process)
       thread.process_name = intern_text (self);
     else if (ballast_json_key_is (json, "pid"))
       thread.pid = intern_text (self);
+    else if (ballast_json_key_is (json, "tid"))
+      thread.tid = intern_text (self);
 
   add_times (self, &thread.samples, process);
-  if (!add_samples (self, &thread, process->libraries))
+  if (!add_thread (self, &thread, process))
     ballast_json_expect (json, _ ("a thread whose tables have every stack, frame and string that "
                                   "they refer to, and callers before what they call"));
 
@@ -412,8 +474,26 @@ read_libraries (Parser *self, GArray *libraries)
   g_array_sort (libraries, ballast_compare_keys);
 }
 
+/* Firefox calls waiting "Idle", and simpleperf "Off-CPU". */
 static void
-read_meta (Parser *self)
+read_categories (Parser *self)
+{
+  guint64 bit = 1;
+
+  self->idle_categories = 0;
+  BALLAST_JSON_FOR_ITEMS (self->json)
+    {
+      BALLAST_JSON_FOR_MEMBERS (self->json)
+        if (ballast_json_key_is (self->json, "name") &&
+            (ballast_span_is (ballast_json_get_text (self->json), "Idle") ||
+             ballast_span_is (ballast_json_get_text (self->json), "Off-CPU")))
+          self->idle_categories |= bit;
+      bit <<= 1;
+    }
+}
+
+static void
+read_meta (Parser *self, Process *process)
 {
   static const char *const keys[] = { "product", "device", "oscpu", "abi" };
 
@@ -425,6 +505,12 @@ read_meta (Parser *self)
       for (guint i = 0; i < G_N_ELEMENTS (keys); i++)
         if (value.len > 0 && ballast_json_key_is (self->json, keys[i]))
           ballast_builder_set_text (self->builder, keys[i], value);
+
+      if (ballast_json_key_is (self->json, "startTime") &&
+          ballast_json_get_type (self->json) == BALLAST_JSON_NUMBER)
+        process->start = ballast_json_get_double (self->json);
+      else if (ballast_json_key_is (self->json, "categories"))
+        read_categories (self);
     }
 }
 
@@ -432,7 +518,7 @@ static Process
 begin_process (BallastJson *json)
 {
   return (Process){ g_array_new (FALSE, FALSE, sizeof (Library)),
-                    ballast_json_enter (json, BALLAST_JSON_OBJECT), .first = INFINITY,
+                    ballast_json_enter (json, BALLAST_JSON_OBJECT), .start = NAN, .first = INFINITY,
                     .last = -INFINITY };
 }
 
@@ -450,7 +536,7 @@ read_process_member (Parser *self, Process *process)
                                  "are shown without them. Open it as the profiler wrote it."));
     }
   else if (ballast_json_key_is (json, "meta"))
-    read_meta (self);
+    read_meta (self, process);
   else if (ballast_json_key_is (json, "threads"))
     BALLAST_JSON_FOR_ITEMS (json)
       {
@@ -509,8 +595,8 @@ gecko_parse (BallastInput *input, BallastBuilder *builder, GError **error)
 
   ballast_builder_add_metric (
       builder, "samples", _ ("Samples"), BALLAST_UNIT_COUNT,
-      _ ("Number of samples of each stack. Firefox also samples waiting threads."));
-  ballast_builder_add_attribute (builder, "thread", _ ("Thread"), 0);
+      _ ("How often a stack was seen. Firefox also samples threads that wait."));
+  ballast_add_thread_attributes (builder);
   ballast_builder_add_attribute (builder, "process", _ ("Process"), 0);
   read_processes (&parser);
   set_origin (&parser);

@@ -1,5 +1,8 @@
 #include "model/capture/ballast-samples.h"
 
+#include <stdlib.h>
+
+#include "model/base/ballast-sort.h"
 #include "model/capture/ballast-builder-private.h"
 
 #define MAX_GAPS 1024
@@ -45,26 +48,49 @@ ballast_builder_take_track (BallastBuilder *self, BallastTrack *track)
   ballast_track_clear (track);
 }
 
-/* Samples and gaps both begin with a time. */
-static int
-compare_times (gconstpointer a, gconstpointer b, gpointer unused)
+/* An empty slice comes before the one that starts with it. */
+static gboolean
+is_before (BallastSample a, BallastSample b)
 {
-  gint64 first = *(const gint64 *) a, second = *(const gint64 *) b;
-
-  return (first > second) - (first < second);
+  return a.time != b.time ? a.time < b.time : a.packed_weight < b.packed_weight;
 }
 
+/* Puts @sample at or below @at in a heap of @n. */
+static void
+sink (BallastSample *heap, guint32 n, guint32 at, BallastSample sample)
+{
+  for (guint32 child; (child = 2 * at + 1) < n; at = child)
+    {
+      child += child + 1 < n && is_before (heap[child], heap[child + 1]);
+      if (!is_before (sample, heap[child]))
+        break;
+      heap[at] = heap[child];
+    }
+
+  heap[at] = sample;
+}
+
+/* A heapsort, since those of GLib and glibc take as much memory again. */
 static void
 sort_samples (BallastTrack *track)
 {
   BallastSample *samples = track->samples.items;
+  guint32 n = track->samples.len, n_sorted = 1;
 
-  for (guint32 i = 1; i < track->samples.len; i++)
-    if (samples[i].time < samples[i - 1].time)
-      {
-        g_qsort_with_data (samples, (int) track->samples.len, sizeof *samples, compare_times, NULL);
-        return;
-      }
+  while (n_sorted < n && samples[n_sorted - 1].time <= samples[n_sorted].time)
+    n_sorted++;
+  if (n_sorted == n)
+    return;
+
+  for (guint32 i = n / 2; i-- > 0;)
+    sink (samples, n, i, samples[i]);
+  while (--n > 0)
+    {
+      BallastSample last = samples[n];
+
+      samples[n] = samples[0];
+      sink (samples, n, 0, last);
+    }
 }
 
 /* Slices that overlap by more than rounding are taken for samples. */
@@ -78,6 +104,8 @@ part_slices (BallastTrack *track)
       track->is_sliced = end - *time <= MAX_OVERLAP;
       if (track->is_sliced)
         *time = MAX (*time, end);
+      else
+        sort_samples (track);
     }
 }
 
@@ -103,7 +131,7 @@ estimate_tick (const BallastCapture *capture)
         if ((gaps[n] = track->samples.items[at].time - track->samples.items[at - 1].time) > 0)
           n++;
 
-      g_qsort_with_data (gaps, n, sizeof *gaps, compare_times, NULL);
+      qsort (gaps, n, sizeof *gaps, ballast_compare_keys);
       if (n > 0 && (tick == 0 || gaps[n / 3] < tick))
         tick = gaps[n / 3];
     }

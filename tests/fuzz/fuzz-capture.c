@@ -2,6 +2,7 @@
 
 #include "model/view/ballast-view.h"
 #include "model/words/ballast-insight-words.h"
+#include "tests/support/tracks.h"
 #include "widgets/charts/ballast-charts.h"
 
 void
@@ -80,6 +81,7 @@ fuzz_use_capture (BallastCapture *capture, gsize seed)
   BallastView *view;
 
   check_promises (capture);
+  assert_tracks_add_up (capture);
 
   /* Half of the inputs stop here, to leave the time to the parser. */
   if (use == 3)

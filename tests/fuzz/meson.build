@@ -7,7 +7,7 @@ fuzzer_lib = static_library('fuzzer-hooks', 'fuzzer.c', 'mutator.c', dependencie
 
 if get_option('fuzzer')
   # libFuzzer refuses a program without coverage, even to replay, and the libraries may have none.
-  executable('fuzzer', fuzz_sources,
+  executable('fuzzer', fuzz_sources, '../support/tracks.c',
     c_args: '-fsanitize=fuzzer-no-link',
     dependencies: [workspace_dep, draw_dep],
     link_whole: fuzzer_lib,

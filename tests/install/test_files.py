@@ -37,6 +37,7 @@ TYPES = [
     ),
     ("fixtures/cpuprofile/loom.cpuprofile", "CPU.cpuprofile", "application/x-v8-cpuprofile"),
     ("fixtures/speedscope/evented.json", "app.speedscope.json", "application/x-speedscope"),
+    ("fixtures/chrome-trace/kart.json", "kart.trace.json", "application/x-chrome-trace"),
 ]
 
 

@@ -1,5 +1,6 @@
 #include "tests/support/ballast-test.h"
 
+#include "model/capture/ballast-samples.h"
 #include "model/words/ballast-fact-words.h"
 #include "tests/support/tracks.h"
 
@@ -54,6 +55,13 @@ import_fixture (const char *path)
       g_file_new_for_path (g_test_get_filename (G_TEST_DIST, "fixtures", path, NULL));
 
   return import_file (file);
+}
+
+const char *
+free_after_test (char *text)
+{
+  g_test_queue_free (text);
+  return text;
 }
 
 static guint
@@ -173,6 +181,20 @@ assert_records (BallastCapture *capture,
   g_autofree char *dump = dump_records (capture, levels, metric);
 
   g_assert_cmpstr (dump, ==, expected);
+}
+
+void
+assert_range (BallastCapture *capture,
+              gint64 from,
+              gint64 until,
+              const char *metric,
+              const char *expected)
+{
+  g_autoptr (BallastCapture) excerpt =
+      ballast_capture_dup_excerpt (capture, &(BallastExcerpt){ TRUE, { from, until } });
+
+  g_assert_true (ballast_capture_has_times (capture, find_metric (capture, metric)));
+  assert_records (excerpt, "thread,stack", metric, expected);
 }
 
 void

@@ -16,6 +16,10 @@ BallastCapture *import_text_choosing (const char *text, const char *option, cons
 BallastCapture *import_file (GFile *file);
 BallastCapture *import_fixture (const char *path);
 
+/* The texts with @separator between them, freed when the test ends. */
+#define JOIN(separator, ...) free_after_test (g_strjoin (separator, __VA_ARGS__, NULL))
+const char *free_after_test (char *text);
+
 gint64 get_total (BallastCapture *capture, const char *metric);
 guint count_warnings (BallastCapture *capture);
 
@@ -31,6 +35,13 @@ void assert_records (BallastCapture *capture,
                      const char *levels,
                      const char *metric,
                      const char *expected);
+
+/* The records of a range of nanoseconds, by thread and stack. */
+void assert_range (BallastCapture *capture,
+                   gint64 from,
+                   gint64 until,
+                   const char *metric,
+                   const char *expected);
 void assert_warns (BallastCapture *capture, const char *part_of_warning);
 void assert_no_warnings (BallastCapture *capture);
 void assert_refused (const char *text, const char *part_of_message);

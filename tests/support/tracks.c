@@ -70,11 +70,11 @@ assert_tracks_add_up (BallastCapture *capture)
   assert_parts_add_up (capture, (BallastRange){ end / 3, end / 7 * 5 + end % 7 }, FALSE);
 }
 
-char *
-dump_tracks (BallastCapture *capture, gint64 nanoseconds)
+void
+assert_tracks (BallastCapture *capture, gint64 nanoseconds, const char *expected)
 {
   const BallastStacks *stacks = ballast_capture_get_stacks (capture);
-  GString *dump = g_string_new (NULL);
+  g_autoptr (GString) dump = g_string_new (NULL);
   guint n_tracks;
   const BallastTrack *track = ballast_capture_get_tracks (capture, &n_tracks);
 
@@ -96,5 +96,5 @@ dump_tracks (BallastCapture *capture, gint64 nanoseconds)
       g_string_append_c (dump, '\n');
     }
 
-  return g_string_free (dump, FALSE);
+  g_assert_cmpstr (dump->str, ==, expected);
 }

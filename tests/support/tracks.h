@@ -10,6 +10,6 @@ G_BEGIN_DECLS
 void assert_tracks_add_up (BallastCapture *capture);
 
 /* A line "ID[ waiting]: TIME+LENGTH FUNCTION, ..." for each track, in units of @nanoseconds. */
-char *dump_tracks (BallastCapture *capture, gint64 nanoseconds);
+void assert_tracks (BallastCapture *capture, gint64 nanoseconds, const char *expected);
 
 G_END_DECLS

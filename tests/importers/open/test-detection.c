@@ -47,8 +47,7 @@ static const struct
   { "json-notes", "{\"text\": \"{\\\"nodes\\\":[{\\\"callFrame\\\":{}}]} speedscope.app\"}" },
   { "json-lines", "{\"level\":\"info\",\"bytes\":12}\n{\"level\":\"warn\",\"bytes\":14}\n" },
   { "json-array", "[\n  1,\n  2\n]\n" },
-  { "json-trace",
-    "{\"traceEvents\": [{\"ph\": \"X\", \"name\": \"mix\", \"ts\": 1, \"dur\": 2}]}" },
+  { "json-soil", "[\n  {\"name\": \"clay\", \"ph\": 6.5, \"depth\": {\"ts\": 2}}\n]\n" },
 };
 
 static void

@@ -1,3 +1,4 @@
 unit_tests += {
   'recording-times': files('test-recording-times.c'),
+  'tracks': files('test-tracks.c'),
 }
