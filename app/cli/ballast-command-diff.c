@@ -268,7 +268,13 @@ run (BallastInvocation *invocation, GError **error)
                                _ ("Expected two captures. To compare several runs of each, give "
                                   "two folders, or give each run of A with --baseline."));
 
-  view = ballast_invocation_view (invocation, BALLAST_WANT_COMPARISON, BALLAST_VIEW_ROWS, error);
+  view = ballast_invocation_view (invocation,
+                                  invocation->state->against != NULL &&
+                                          invocation->operands[1] == NULL &&
+                                          invocation->baselines == NULL
+                                      ? BALLAST_WANT_ONE
+                                      : BALLAST_WANT_COMPARISON,
+                                  BALLAST_VIEW_ROWS, error);
   if (view == NULL ||
       (invocation->fail_over != NULL && !check_budget (invocation, &budget, view, error)))
     return FALSE;
@@ -296,7 +302,8 @@ const BallastCommand ballast_command_diff = {
   .n_operands = 1,
   .takes_more = TRUE,
   .concerns = BALLAST_CONCERN_READING | BALLAST_CONCERN_LIMIT | BALLAST_CONCERN_METRIC |
-              BALLAST_CONCERN_TREE | BALLAST_CONCERN_OWN_CODE | BALLAST_CONCERN_SEARCH |
-              BALLAST_CONCERN_COMPARISON | BALLAST_CONCERN_BASELINE | BALLAST_CONCERN_DIFF,
+              BALLAST_CONCERN_TREE | BALLAST_CONCERN_TIME | BALLAST_CONCERN_OWN_CODE |
+              BALLAST_CONCERN_SEARCH | BALLAST_CONCERN_COMPARISON | BALLAST_CONCERN_BASELINE |
+              BALLAST_CONCERN_DIFF,
   .run = run,
 };

@@ -45,7 +45,7 @@ add_finding (Content *self,
   g_ptr_array_add (self->views, view);
   for (guint i = 0; i < self->review->captures->len; i++)
     g_array_append_val (finding->captures, i);
-  finding->n_before = first->comparison != NULL ? first->comparison->given.n_before : 0;
+  finding->n_before = first->cut->given.n_before;
   finding->is_series = first->series != NULL && !first->series->is_of_moments;
   return view != NULL ? finding : NULL;
 }

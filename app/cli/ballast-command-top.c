@@ -39,7 +39,9 @@ append_heading (GString *text, const BallastView *view)
                             ballast_format_value (view->metric, view->metric->total).text);
   g_string_append_c (text, '\n');
 
-  for (guint i = 0; ballast_view_shows_growth (view) && i < notes->len; i++)
+  for (guint i = 0; (ballast_view_shows_growth (view) || ballast_view_state_cuts (view->state)) &&
+                    i < notes->len;
+       i++)
     g_string_append_printf (text, "%s\n", (char *) notes->pdata[i]);
 
   if (rebuilt != NULL && !view->rows_are_stated && view->row_order->len > 0)
@@ -116,7 +118,7 @@ const BallastCommand ballast_command_top = {
   .summary = N_ ("List the top functions, classes or region types"),
   .n_operands = 1,
   .concerns = BALLAST_CONCERN_READING | BALLAST_CONCERN_LIMIT | BALLAST_CONCERN_METRIC |
-              BALLAST_CONCERN_TREE | BALLAST_CONCERN_OWN_CODE | BALLAST_CONCERN_SEARCH |
-              BALLAST_CONCERN_GROWTH,
+              BALLAST_CONCERN_TREE | BALLAST_CONCERN_TIME | BALLAST_CONCERN_OWN_CODE |
+              BALLAST_CONCERN_SEARCH | BALLAST_CONCERN_GROWTH,
   .run = run,
 };

@@ -38,6 +38,7 @@ typedef struct
 
   GHashTable *packed_paths; /* from where a review's capture was unpacked to the path given */
   BallastBatch *batch;      /* once the operands have been read */
+  BallastConcern concerns;  /* of the command */
   BallastConcern unused;    /* by this kind of answer, although the command has a use for them */
 
   /* A command fills one of these; the JSON is an open object. */

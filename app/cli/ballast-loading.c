@@ -111,7 +111,14 @@ resolve (BallastInvocation *self, BallastViewParts parts, GError **error)
 {
   g_autoptr (BallastView) view = NULL;
 
-  if (ballast_place_is_comparison (&self->batch->arrangement->place))
+  if (self->state->against != NULL && !(self->concerns & BALLAST_CONCERN_COMPARISON))
+    {
+      ballast_fail_usage (error, _ ("--against is for comparing: use diff, export or report."));
+      return NULL;
+    }
+
+  if (ballast_place_is_comparison (&self->batch->arrangement->place) ||
+      self->state->against != NULL)
     parts |= parts != 0 ? BALLAST_VIEW_ROWS : 0;
   else if (self->state->mode != NULL || self->state->shares || self->state->basis != NULL)
     {

@@ -30,7 +30,9 @@ static const BallastField options[] = {
   { OPTION (baselines, LIST, BASELINE), "baseline", "CAPTURE",
     N_ ("The baseline capture (A); repeat for several runs"), .kind = BALLAST_VALUE_PATH },
   { OPTION (fail_over, TEXT, DIFF), "fail-over", "BUDGET",
-    N_ ("Exit with 3 if the total grew by more than this, such as 5MiB or 10%") },
+    N_ ("Exit with 3 if it grew by more, such as 5MiB or 10%") },
+  { OPTION (fail_over, TEXT, HITCHES), "fail-over", "TIME",
+    N_ ("Exit with 3 if a hitch lasts longer, such as 50ms; with 0, if there is any") },
   { OPTION (lists_unchanged, SWITCH, DIFF), "all", NULL,
     N_ ("Also list the rows that did not change") },
   { OPTION (limit, G_OPTION_ARG_INT, LIMIT), "limit", "N",
@@ -201,6 +203,7 @@ ballast_options_parse (BallastInvocation *self,
   g_auto (GStrv) copy = g_strdupv (arguments);
   guint n_operands;
 
+  self->concerns = command->concerns;
   g_set_prgname (program);
   g_option_context_set_summary (context, _ (command->summary));
   g_option_context_set_main_group (context, new_group (self, command));
@@ -249,8 +252,8 @@ ballast_options_warn (const BallastInvocation *self, const BallastCommand *comma
 
       if (!is_listed (field, command))
         ballast_complain (
-            field->concern == BALLAST_CONCERN_TREE
-                ? _ ("warning: --%s does not apply to “%s”, which always covers the whole capture.")
+            field->concern & (BALLAST_CONCERN_TREE | BALLAST_CONCERN_TIME)
+                ? _ ("warning: --%s does not apply to “%s”, which answers for the whole capture.")
                 : _ ("warning: --%s does not apply to “%s”."),
             field->option, command->name);
       else if (field->concern & self->unused)

@@ -9,6 +9,7 @@ cli_dep = declare_dependency(
       'ballast-command-diff.c',
       'ballast-command-export.c',
       'ballast-command-formats.c',
+      'ballast-command-hitches.c',
       'ballast-command-info.c',
       'ballast-command-insights.c',
       'ballast-command-leaks.c',

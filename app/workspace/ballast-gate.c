@@ -116,3 +116,16 @@ ballast_gate_may_pass_change (const BallastArrangement *arrangement,
                           "to. It may have been renamed, inlined or left without symbols."));
   return FALSE;
 }
+
+gboolean
+ballast_gate_may_pass_hitches (const BallastArrangement *arrangement,
+                               const BallastHitches *found,
+                               GError **error)
+{
+  if (found->loops->len > 0)
+    return ballast_gate_may_pass (arrangement, error);
+
+  g_set_error_literal (error, BALLAST_ERROR, BALLAST_ERROR_INCOMPARABLE,
+                       _ ("The check does not pass, as no repeating work was found to judge."));
+  return FALSE;
+}

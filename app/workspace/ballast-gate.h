@@ -23,4 +23,9 @@ gboolean ballast_gate_may_pass_change (const BallastArrangement *arrangement,
                                        const BallastView *view,
                                        GError **error);
 
+/* Whether having no hitch over the budget shows that it is kept. */
+gboolean ballast_gate_may_pass_hitches (const BallastArrangement *arrangement,
+                                        const BallastHitches *found,
+                                        GError **error);
+
 G_END_DECLS

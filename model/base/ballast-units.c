@@ -186,3 +186,36 @@ ballast_format_brief_delta (const BallastMetric *metric, gint64 delta)
 {
   return add_sign (metric, delta, ballast_format_brief (metric, ABS (delta)));
 }
+
+static const struct
+{
+  const char *spellings[4];
+  BallastUnit unit;
+  double factor;
+} suffixes[] = {
+  { { "%" }, BALLAST_UNIT_PERCENT, 1 },
+  { { "b", "bytes" }, BALLAST_UNIT_BYTES, 1 },
+  { { "k", "kb", "kib" }, BALLAST_UNIT_BYTES, 0x1p10 },
+  { { "m", "mb", "mib" }, BALLAST_UNIT_BYTES, 0x1p20 },
+  { { "g", "gb", "gib" }, BALLAST_UNIT_BYTES, 0x1p30 },
+  { { "ns" }, BALLAST_UNIT_NANOSECONDS, 1 },
+  { { "us", "µs" }, BALLAST_UNIT_NANOSECONDS, 1e3 },
+  { { "ms" }, BALLAST_UNIT_NANOSECONDS, 1e6 },
+  { { "s" }, BALLAST_UNIT_NANOSECONDS, 1e9 },
+};
+
+gboolean
+ballast_amount_parse (const char *text, BallastAmount *amount)
+{
+  gsize n_digits = strspn (text, "0123456789.");
+  g_autofree char *digits = g_strndup (text, n_digits);
+  g_autofree char *suffix = g_strstrip (g_ascii_strdown (text + n_digits, -1));
+  char *end;
+
+  *amount = (BallastAmount){ .amount = g_ascii_strtod (digits, &end) };
+  for (guint i = 0; i < G_N_ELEMENTS (suffixes); i++)
+    if (g_strv_contains (suffixes[i].spellings, suffix))
+      *amount = (BallastAmount){ amount->amount * suffixes[i].factor, suffixes[i].unit, TRUE };
+
+  return n_digits > 0 && *end == '\0' && (amount->has_unit || suffix[0] == '\0');
+}

@@ -54,4 +54,15 @@ BallastFigure ballast_format_exact (const BallastMetric *metric, gint64 value);
 /* "35.2%". Never "0.0%" or "100.0%" for what is not exactly that. */
 BallastFigure ballast_format_share (gint64 part, gint64 whole);
 
+/* As a user writes one. */
+typedef struct
+{
+  double amount; /* in base units, or percent */
+  BallastUnit unit;
+  gboolean has_unit; /* a bare number suits any metric */
+} BallastAmount;
+
+/* "5MiB", "10%", "250ms", "1000". K, M and G are powers of 1024, with or without "iB" or "B". */
+gboolean ballast_amount_parse (const char *text, BallastAmount *amount);
+
 G_END_DECLS

@@ -5,37 +5,10 @@
 
 #include "model/base/ballast-error.h"
 
-static const struct
-{
-  const char *spellings[4];
-  BallastUnit unit;
-  double factor;
-} suffixes[] = {
-  { { "%" }, BALLAST_UNIT_PERCENT, 1 },
-  { { "b", "bytes" }, BALLAST_UNIT_BYTES, 1 },
-  { { "k", "kb", "kib" }, BALLAST_UNIT_BYTES, 0x1p10 },
-  { { "m", "mb", "mib" }, BALLAST_UNIT_BYTES, 0x1p20 },
-  { { "g", "gb", "gib" }, BALLAST_UNIT_BYTES, 0x1p30 },
-  { { "ns" }, BALLAST_UNIT_NANOSECONDS, 1 },
-  { { "us", "µs" }, BALLAST_UNIT_NANOSECONDS, 1e3 },
-  { { "ms" }, BALLAST_UNIT_NANOSECONDS, 1e6 },
-  { { "s" }, BALLAST_UNIT_NANOSECONDS, 1e9 },
-};
-
 gboolean
 ballast_budget_parse (const char *text, BallastBudget *budget, GError **error)
 {
-  gsize n_digits = strspn (text, "0123456789.");
-  g_autofree char *digits = g_strndup (text, n_digits);
-  g_autofree char *suffix = g_strstrip (g_ascii_strdown (text + n_digits, -1));
-  char *end;
-
-  *budget = (BallastBudget){ .amount = g_ascii_strtod (digits, &end) };
-  for (guint i = 0; i < G_N_ELEMENTS (suffixes); i++)
-    if (g_strv_contains (suffixes[i].spellings, suffix))
-      *budget = (BallastBudget){ budget->amount * suffixes[i].factor, suffixes[i].unit, TRUE };
-
-  if (n_digits > 0 && *end == '\0' && (budget->has_unit || suffix[0] == '\0'))
+  if (ballast_amount_parse (text, budget))
     return TRUE;
 
   return ballast_fail (error, BALLAST_ERROR_OPTION,

@@ -5,14 +5,8 @@
 G_BEGIN_DECLS
 
 /* How much growth is allowed: an amount, or a percentage of A. */
-typedef struct
-{
-  double amount; /* in base units, or percent */
-  BallastUnit unit;
-  gboolean has_unit; /* a bare number suits any metric */
-} BallastBudget;
+typedef BallastAmount BallastBudget;
 
-/* "5MiB", "10%", "250ms", "1000". K, M and G are powers of 1024, with or without "iB" or "B". */
 gboolean ballast_budget_parse (const char *text, BallastBudget *budget, GError **error);
 
 /* What is over a budget. */

@@ -15,6 +15,8 @@ ballast_insight_get_kind_name (const BallastInsight *self)
 {
   static const char *const names[BALLAST_N_INSIGHT_KINDS] = {
     [BALLAST_INSIGHT_BUDGET] = "budget",
+    [BALLAST_INSIGHT_HITCH] = "hitch",
+    [BALLAST_INSIGHT_SUBTREE] = "subtree",
     [BALLAST_INSIGHT_UNLISTED] = "cut-off",
     [BALLAST_INSIGHT_CUT_OFF] = "cut-off",
     [BALLAST_INSIGHT_LAUNCH] = "launch",

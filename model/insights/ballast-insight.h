@@ -2,6 +2,7 @@
 
 #include "model/map/ballast-map-parts.h"
 #include "model/state/ballast-view-state.h"
+#include "model/time/ballast-hitches.h"
 
 G_BEGIN_DECLS
 
@@ -14,6 +15,7 @@ G_BEGIN_DECLS
 typedef enum
 {
   BALLAST_INSIGHT_BUDGET, /* budget */
+  BALLAST_INSIGHT_HITCH,  /* name, of its cause; hitch; n_alike */
   BALLAST_INSIGHT_UNLISTED,
   BALLAST_INSIGHT_CUT_OFF,         /* count, of blocks without a size */
   BALLAST_INSIGHT_LAUNCH,          /* count, of launches; launch */
@@ -28,6 +30,7 @@ typedef enum
   BALLAST_INSIGHT_LARGE_BLOCK,     /* name, is_site */
   BALLAST_INSIGHT_OWNER,           /* name, owner */
   BALLAST_INSIGHT_LARGE,           /* name, is_site */
+  BALLAST_INSIGHT_SUBTREE,         /* name, own */
   BALLAST_INSIGHT_HEAVY,           /* name, with_callees */
   BALLAST_INSIGHT_FRAGMENTED_ZONE, /* name, zone */
   BALLAST_INSIGHT_FRAGMENTED_REGION, /* area, n_alike */
@@ -51,7 +54,8 @@ typedef struct
   union
   {
     gboolean is_site; /* the name is of a function that allocated */
-    gint64 heap_size, in_use, with_callees;
+    gint64 heap_size, in_use, with_callees, own;
+    BallastHitch hitch;
     int overhead; /* estimated, in bytes for each block */
     const BallastFact *stated;
     const BallastZone *zone;

@@ -158,20 +158,13 @@ add_row (BallastSurvey *self, BallastStringId name, gint64 weight)
 static gboolean
 is_worth_naming (const BallastSurvey *self, const char *name)
 {
-  static const char *const nameless[] = {
-    "",           BALLAST_UNLISTED,     BALLAST_UNLISTED_CALLERS,
-    BALLAST_FREE, BALLAST_UNATTRIBUTED, BALLAST_NO_CLASS,
-    "unknown",    "[unknown]",          "???",
-    NULL
-  };
-
   if (self->found[BALLAST_INSIGHT_OWNER]->len > 0 &&
       (name[0] == '(' || ballast_is_container (name)))
     return FALSE;
   if (ballast_capture_lists_leaks (self->capture) && g_str_equal (name, "non-object"))
     return FALSE;
 
-  return !g_strv_contains (nameless, name);
+  return ballast_survey_is_named (name);
 }
 
 static void

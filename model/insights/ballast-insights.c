@@ -110,6 +110,7 @@ ballast_list_insights (BallastCapture *capture, gint64 budget)
   ballast_survey_doubts (&survey);
   ballast_survey_graph (&survey);
   ballast_survey_waste (&survey);
+  ballast_survey_time (&survey);
   ballast_survey_large (&survey);
   return pick (&survey);
 }

@@ -31,3 +31,16 @@ ballast_survey_is_share (const BallastSurvey *self, gint64 part, double percent)
 {
   return self->metric->total > 0 && (double) part * 100 >= (double) self->metric->total * percent;
 }
+
+gboolean
+ballast_survey_is_named (const char *name)
+{
+  static const char *const nameless[] = {
+    "",           BALLAST_UNLISTED,     BALLAST_UNLISTED_CALLERS,
+    BALLAST_FREE, BALLAST_UNATTRIBUTED, BALLAST_NO_CLASS,
+    "unknown",    "[unknown]",          "???",
+    NULL
+  };
+
+  return !g_strv_contains (nameless, name);
+}

@@ -26,10 +26,14 @@ void ballast_survey_add_row (BallastSurvey *self, BallastInsight found);
 /* Whether @part is at least @percent of a total that is more than nothing. */
 gboolean ballast_survey_is_share (const BallastSurvey *self, gint64 part, double percent);
 
+/* FALSE for what stands in for a name, such as "[unknown]". */
+gboolean ballast_survey_is_named (const char *name);
+
 /* The rules. The first decides is_cut_off, and the last leaves out what others have said. */
 void ballast_survey_doubts (BallastSurvey *self);
 void ballast_survey_graph (BallastSurvey *self);
 void ballast_survey_waste (BallastSurvey *self);
+void ballast_survey_time (BallastSurvey *self);
 void ballast_survey_large (BallastSurvey *self);
 
 /* FALSE if the capture is not of a launch. If it is, no other rule applies. */

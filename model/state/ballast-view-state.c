@@ -60,7 +60,15 @@ static const Field fields[] = {
   { FIELD (budget, TEXT, PICTURE, BUDGET), "budget", "SIZE",
     N_ ("The memory limit, such as 1.2GiB") },
   { FIELD (known, LIST, PICTURE, KNOWN_LEAKS), "known", "NAME=REASON",
-    N_ ("Mark a suspected leak as known") },
+    N_ ("Mark a suspect of the trend as known") },
+  { FIELD (from, TEXT, TREE, TIME), "from", "TIME",
+    N_ ("Keep the samples from this time on, such as 250ms or 1.5s") },
+  { FIELD (until, TEXT, TREE, TIME), "until", "TIME", N_ ("Keep the samples before this time") },
+  { FIELD (threads, LIST, TREE, TIME), "thread", "NAME",
+    N_ ("Keep the threads of this name; may be repeated") },
+  { FIELD (against, TEXT, TREE, COMPARISON), "against", "RANGE",
+    N_ ("Compare the time range with another, such as 1s..2s, or with the rest"), "rest",
+    .has_action = TRUE },
   { FIELD (growth, SWITCH, TREE, GROWTH), "growth", NULL,
     N_ ("In a series: only what grew from the first capture to the last") },
   { FIELD (growth_of, TEXT, TREE, GROWTH), "growth-of", "NAME",
@@ -173,6 +181,24 @@ ballast_view_state_set_settings (BallastViewState *self, const BallastViewState 
   ballast_list_take (&self->known, g_strdupv (other->known));
   ballast_list_take (&self->mine, g_strdupv (other->mine));
   ballast_list_take (&self->not_mine, g_strdupv (other->not_mine));
+}
+
+gboolean
+ballast_view_state_cuts (const BallastViewState *self)
+{
+  return self->from != NULL || self->until != NULL || !ballast_list_is_empty (self->threads);
+}
+
+gboolean
+ballast_view_states_cut_alike (const BallastViewState *a, const BallastViewState *b)
+{
+  FOR_EACH_FIELD (field)
+    if (field->concern == BALLAST_CONCERN_TIME && !field_equal (field, a, b))
+      return FALSE;
+
+  /* Not every metric has times. */
+  return g_strcmp0 (a->against, b->against) == 0 &&
+         (!ballast_view_state_cuts (a) || g_strcmp0 (a->metric, b->metric) == 0);
 }
 
 gboolean

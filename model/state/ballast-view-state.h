@@ -35,6 +35,12 @@ typedef struct
   char *budget;
   GStrv known; /* names of suspects, each with a reason in the manner of a callout */
 
+  /* Only for a recording. Times are as in ballast-instants.h. */
+  char *from;
+  char *until;
+  GStrv threads;
+  char *against; /* what the range is compared with */
+
   /* Only for a series. Either has the tree charts show what grew, and not the last capture. */
   gboolean growth;
   char *growth_of; /* a suspect, or another name of the trend */
@@ -56,6 +62,10 @@ void ballast_view_state_unref (BallastViewState *self);
 BallastStage ballast_view_state_compare (const BallastViewState *a, const BallastViewState *b);
 gboolean ballast_view_state_has_filters (const BallastViewState *self);
 gboolean ballast_view_state_has_growth (const BallastViewState *self);
+
+/* Whether it has a time range or threads, and whether two keep the same samples. */
+gboolean ballast_view_state_cuts (const BallastViewState *self);
+gboolean ballast_view_states_cut_alike (const BallastViewState *a, const BallastViewState *b);
 
 /* Copies what goes for every view of a workspace or a review: the budget, the known leaks and whose
  * code the libraries are.

@@ -196,6 +196,10 @@ judge_beat (const BallastPulse *self, guint number, Rounds *rounds, BallastBeat 
       n_steady += ABS (rounds->periods[i] - beat->period) <= MAX (beat->period / 7, tick);
     }
 
+  /* Rounds of a sample or two come about by chance, unless they keep a pace. */
+  if (beat->usual < 3 * tick && (beat->period < 3 * tick || n_steady < n / 3))
+    return;
+
   /* If the tail fell off as it does from the median to the ninth decile, one recording in a hundred
    * would have a longer round.
    */

@@ -132,8 +132,7 @@ static BallastHitch
 measure_hitch (const BallastPulse *pulse, const BallastBeat *beat, Round round, Cause cause)
 {
   const BallastTrack *track = pulse->track;
-  BallastHitch hitch = { track->thread, track->id, .usual = beat->usual,
-                         .record = track->samples.items[cause.first].record };
+  BallastHitch hitch = { track->thread, track->id, .usual = beat->usual };
   gint64 earliest =
       track->samples.items[round.first].time - (track->is_sliced ? 0 : beat->usual / 2);
   guint32 first = cause.first, last = cause.last;
@@ -178,7 +177,12 @@ judge_round (BallastHitches *self,
 static void
 follow_beat (BallastHitches *self, const BallastPulse *pulse, guint number, const BallastBeat *beat)
 {
-  BallastLoop loop = { pulse->track->thread, pulse->track->id, beat->n_rounds, beat->usual,
+  BallastLoop loop = { pulse->track->thread,
+                       pulse->track->id,
+                       pulse->track->samples.items[beat->first].time,
+                       pulse->track->samples.items[beat->last].time,
+                       beat->n_rounds,
+                       beat->usual,
                        beat->period };
   gboolean is_trusted = !ballast_pulse_doubts_beat (pulse, number) || beat->steadiness > 0.8;
   Round round = { beat->first };
@@ -218,7 +222,7 @@ follow_thread (BallastHitches *self, const BallastPulse *pulse)
           number = i;
 
       best = beats[number];
-      if (best.score <= 0 || best.explained < pulse->work[0] / 20)
+      if (best.score <= 0 || best.explained < pulse->work[0] / 10)
         return;
 
       follow_beat (self, pulse, number, &best);

@@ -18,7 +18,6 @@ typedef struct
   /* The innermost function that holds most of the excess; empty if none does. */
   BallastStringId cause;
   gint64 cause_work;
-  BallastRecordId record; /* one whose stack goes through the cause */
 } BallastHitch;
 
 /* A thread's repeating work, such as a game's frames. */
@@ -26,6 +25,7 @@ typedef struct
 {
   BallastStringId thread;
   BallastStringId thread_id;
+  gint64 start, end;
   guint32 n_rounds;
   gint64 usual;
   gint64 period;

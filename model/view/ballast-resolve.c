@@ -1,6 +1,9 @@
 #include "model/view/ballast-resolve.h"
 
+#include <glib/gi18n.h>
+
 #include "model/base/ballast-error.h"
+#include "model/capture/ballast-samples.h"
 #include "model/compare/ballast-comparing.h"
 #include "model/series/ballast-series-builder.h"
 #include "model/tree/ballast-room.h"
@@ -273,17 +276,29 @@ check_room (const BallastRuns *runs, GError **error)
   return ballast_check_room (size, error);
 }
 
-BallastView *
-ballast_view_new_for_runs (const BallastRuns *runs,
-                           const BallastSeries *series,
-                           const BallastViewState *state,
-                           BallastChartKinds charts,
-                           BallastViewParts parts,
-                           const BallastView *previous,
-                           GCancellable *cancellable,
-                           GError **error)
+/* Slow the first time, and then kept. */
+static void
+resolve_hitches (BallastView *self, const BallastView *previous)
 {
-  g_autoptr (BallastView) self = g_atomic_rc_box_new0 (BallastView);
+  BallastCapture *whole = ballast_cut_get_whole (self->cut);
+
+  if (previous != NULL && previous->hitches != NULL &&
+      ballast_cut_get_whole (previous->cut) == whole)
+    self->hitches = ballast_hitches_ref (previous->hitches);
+  else if (ballast_capture_get_end (whole) > 0 && self->cut->given.n_captures == 1)
+    self->hitches = ballast_hitches_find (whole);
+}
+
+static gboolean
+resolve (BallastView *self,
+         const BallastRuns *runs,
+         const BallastSeries *series,
+         BallastViewParts parts,
+         const BallastView *previous,
+         GCancellable *cancellable,
+         GError **error)
+{
+  const BallastViewState *state = self->state;
   gboolean is_related =
       previous != NULL && get_given_series (previous) == series && is_view_of (previous, runs);
   const BallastView *related = is_related ? previous : NULL;
@@ -292,17 +307,13 @@ ballast_view_new_for_runs (const BallastRuns *runs,
 
   self->capture = g_object_ref (ballast_runs_get_first (runs, BALLAST_SIDE_B));
   self->given = g_object_ref (self->capture);
-  self->state = ballast_view_state_ref (state);
   self->series = series != NULL ? ballast_series_ref (series) : NULL;
-  self->charts = charts;
-  if (!check_room (runs, error))
-    return NULL;
 
   if (ballast_view_wants_growth (self) &&
       (!resolve_moments (self, runs->n_before == 0 && ballast_capture_is_series (self->given),
                          related, cancellable, error) ||
        !ballast_view_resolve_growth (self, related, error)))
-    return NULL;
+    return FALSE;
 
   /* A capture and its growth share only their series. */
   is_related = is_related && previous->capture == self->capture;
@@ -321,13 +332,13 @@ ballast_view_new_for_runs (const BallastRuns *runs,
       !ballast_view_choose_chart (self, parts, error) ||
       !resolve_moments (self, ballast_view_draws (self, BALLAST_DRAWS_SERIES), related, cancellable,
                         error))
-    return NULL;
+    return FALSE;
 
   if (stage > BALLAST_STAGE_ZOOM && self->levels.by_usage && state->zoom != NULL &&
       ballast_view_draws_tree (self) != ballast_view_draws_tree (previous))
     stage = BALLAST_STAGE_ZOOM;
   if (!resolve_pane (self, parts, previous, stage, cancellable, error))
-    return NULL;
+    return FALSE;
 
   if (stage > BALLAST_STAGE_ZOOM && self->pane.top != previous->pane.top)
     stage = BALLAST_STAGE_ZOOM;
@@ -342,12 +353,51 @@ ballast_view_new_for_runs (const BallastRuns *runs,
   if (ballast_view_draws (self, BALLAST_DRAWS_CALLERS) && (parts & BALLAST_VIEW_PICTURE))
     {
       if (!ballast_check_room (ballast_tree_estimate_inversion (self->scope.tree), error))
-        return NULL;
+        return FALSE;
       ballast_view_resolve_callers (self);
     }
   resolve_legend (self);
 
-  return ballast_view_resolve_subject (self, is_related ? related : NULL, error)
+  return ballast_view_resolve_subject (self, is_related ? related : NULL, error);
+}
+
+BallastView *
+ballast_view_new_for_runs (const BallastRuns *runs,
+                           const BallastSeries *series,
+                           const BallastViewState *state,
+                           BallastChartKinds charts,
+                           BallastViewParts parts,
+                           const BallastView *previous,
+                           GCancellable *cancellable,
+                           GError **error)
+{
+  g_autoptr (BallastView) self = g_atomic_rc_box_new0 (BallastView);
+  BallastRuns kept;
+
+  self->state = ballast_view_state_ref (state);
+  self->charts = charts;
+  if (series != NULL && ballast_view_state_cuts (state))
+    {
+      g_set_error_literal (error, BALLAST_ERROR, BALLAST_ERROR_OPTION,
+                           _ ("A time range or a thread is chosen in one capture or in a "
+                              "comparison, not in a series."));
+      return NULL;
+    }
+
+  if (!check_room (runs, error))
+    return NULL;
+
+  self->cut = ballast_cut_new (runs, state, previous != NULL ? previous->cut : NULL, error);
+  if (self->cut == NULL)
+    return NULL;
+
+  kept = self->cut->kept;
+  for (guint run = 0; run < runs->n_captures; run++)
+    kept.labels[run] = runs->labels[run];
+  if (parts & BALLAST_VIEW_PICTURE)
+    resolve_hitches (self, previous);
+
+  return resolve (self, &kept, series, parts, previous, cancellable, error)
              ? g_steal_pointer (&self)
              : NULL;
 }
@@ -372,7 +422,6 @@ ballast_view_new_like (const BallastView *view,
                        const BallastView *previous,
                        GError **error)
 {
-  return ballast_view_new_for_runs (
-      view->comparison != NULL ? &view->comparison->given : &(BallastRuns){ { view->given }, 1 },
-      get_given_series (view), state, view->charts, parts, previous, NULL, error);
+  return ballast_view_new_for_runs (&view->cut->given, get_given_series (view), state, view->charts,
+                                    parts, previous, NULL, error);
 }

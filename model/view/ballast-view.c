@@ -41,8 +41,10 @@ clear_view (gpointer data)
   g_clear_pointer (&self->comparison, ballast_comparison_unref);
   g_free (self->search_error);
   ballast_view_state_unref (self->state);
-  g_object_unref (self->capture);
-  g_object_unref (self->given);
+  g_clear_pointer (&self->cut, ballast_cut_unref);
+  g_clear_pointer (&self->hitches, ballast_hitches_unref);
+  g_clear_object (&self->capture);
+  g_clear_object (&self->given);
 }
 
 void

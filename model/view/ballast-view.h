@@ -3,7 +3,9 @@
 #include "model/compare/ballast-explanation.h"
 #include "model/graph/ballast-neighbourhood.h"
 #include "model/series/ballast-series.h"
+#include "model/time/ballast-hitches.h"
 #include "model/tree/ballast-legend.h"
+#include "model/view/ballast-cut.h"
 #include "model/view/ballast-filtered.h"
 #include "model/view/ballast-lineup.h"
 #include "model/view/ballast-search.h"
@@ -91,6 +93,8 @@ struct _BallastView
   BallastCapture
       *capture;          /* in a comparison, the first of B; in a series, the last, or its growth */
   BallastCapture *given; /* the same, but never the growth */
+  BallastCut *cut;       /* where those two come from, if they are excerpts */
+  BallastHitches *hitches; /* of the whole recording; only with BALLAST_VIEW_PICTURE, and times */
   BallastViewState *state;
   BallastLineup *lineup; /* NULL unless it was made from one */
   BallastSeries *series; /* NULL unless it is of one, or has shown its capture's moments */

@@ -1,5 +1,7 @@
 model_sources += files(
+  'ballast-cut.c',
   'ballast-filtered.c',
+  'ballast-hitch-state.c',
   'ballast-lineup.c',
   'ballast-pins.c',
   'ballast-resolve.c',

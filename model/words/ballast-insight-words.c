@@ -4,6 +4,7 @@
 
 #include "model/base/ballast-names.h"
 #include "model/words/ballast-fact-words.h"
+#include "model/words/ballast-time-words.h"
 
 #define MAX_NAME_LENGTH 48
 
@@ -335,8 +336,39 @@ phrase_unsymbolised (const BallastInsight *self, Phrase *words)
                                    "over many rows. Add the binaries that have its symbols."));
 }
 
+static void
+phrase_hitch (const BallastInsight *self, Phrase *words)
+{
+  g_autofree char *summary = ballast_hitch_dup_summary (&self->hitch);
+  g_autofree char *cause = ballast_hitch_dup_cause (&self->hitch, self->capture);
+
+  if (self->hitch.cause != BALLAST_STRING_EMPTY)
+    g_string_printf (words->title, _ ("Hitch of %s in %s"),
+                     ballast_format_time (self->hitch.duration).text, words->name);
+  else
+    g_string_printf (words->title, _ ("Hitch of %s"),
+                     ballast_format_time (self->hitch.duration).text);
+
+  g_string_printf (words->text, C_ ("two sentences", "%s. %s"), summary, cause);
+  if (self->n_alike > 1)
+    g_string_append_printf (words->text, _ (" The recording has %s hitches."),
+                            ballast_format_count (self->n_alike).text);
+}
+
+static void
+phrase_subtree (const BallastInsight *self, Phrase *words)
+{
+  g_string_printf (words->title, _ ("%s is under %s"), words->share.text, words->name);
+  g_string_append_printf (words->text,
+                          _ ("With all that it calls it has %s, of which %s is in the function "
+                             "itself."),
+                          words->amount.text, ballast_format_value (self->metric, self->own).text);
+}
+
 static void (*const phrasers[BALLAST_N_INSIGHT_KINDS]) (const BallastInsight *, Phrase *) = {
   [BALLAST_INSIGHT_BUDGET] = phrase_budget,
+  [BALLAST_INSIGHT_HITCH] = phrase_hitch,
+  [BALLAST_INSIGHT_SUBTREE] = phrase_subtree,
   [BALLAST_INSIGHT_UNLISTED] = phrase_unlisted,
   [BALLAST_INSIGHT_CUT_OFF] = phrase_cut_off,
   [BALLAST_INSIGHT_LAUNCH] = phrase_launch,

@@ -7,6 +7,7 @@
 #include "model/words/ballast-change-words.h"
 #include "model/words/ballast-labels.h"
 #include "model/words/ballast-leak-words.h"
+#include "model/words/ballast-time-words.h"
 
 #define MAX_NAME_LENGTH 40
 
@@ -202,6 +203,8 @@ ballast_view_list_notes (const BallastView *self)
 {
   GPtrArray *notes = g_ptr_array_new_with_free_func (g_free);
 
+  if (ballast_view_state_cuts (self->state))
+    g_ptr_array_add (notes, ballast_cut_dup_note (self->cut));
   if (self->lineup != NULL && self->lineup->notes != NULL)
     for (guint i = 0; i < self->lineup->notes->len; i++)
       g_ptr_array_add (notes, g_strdup (self->lineup->notes->pdata[i]));

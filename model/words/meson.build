@@ -19,5 +19,6 @@ model_sources += files(
   'ballast-labels.c',
   'ballast-leak-words.c',
   'ballast-table-columns.c',
+  'ballast-time-words.c',
   'ballast-view-words.c',
 )

@@ -1,0 +1,193 @@
+#include "app/cli/ballast-command.h"
+#include "app/cli/ballast-loading.h"
+#include "app/workspace/ballast-gate.h"
+#include "model/capture/ballast-samples.h"
+#include "model/time/ballast-instants.h"
+#include "model/words/ballast-time-words.h"
+
+/* A hitch counts where it reaches into the range. Every round is still what sets the usual. */
+static BallastHitches *
+find_within (const BallastCut *cut)
+{
+  BallastHitches *found = ballast_hitches_find (ballast_cut_get_whole (cut));
+  BallastRange range = cut->excerpt.range;
+  guint n_kept = 0;
+
+  for (guint i = 0; i < found->hitches->len; i++)
+    {
+      BallastHitch hitch = g_array_index (found->hitches, BallastHitch, i);
+
+      if (ballast_cut_keeps_thread (cut, hitch.thread, hitch.thread_id) &&
+          hitch.start < range.until && hitch.start + hitch.duration > range.from)
+        g_array_index (found->hitches, BallastHitch, n_kept++) = hitch;
+    }
+  g_array_set_size (found->hitches, n_kept);
+
+  for (guint i = found->loops->len; i-- > 0;)
+    {
+      BallastLoop loop = g_array_index (found->loops, BallastLoop, i);
+
+      if (!ballast_cut_keeps_thread (cut, loop.thread, loop.thread_id) ||
+          loop.start >= range.until || loop.end <= range.from)
+        g_array_remove_index (found->loops, i);
+    }
+
+  return found;
+}
+
+static void
+add_json (JsonBuilder *json, BallastCapture *capture, const BallastHitches *found, guint n)
+{
+  ballast_json_begin_array (json, "hitches");
+  for (guint i = 0; i < n; i++)
+    {
+      const BallastHitch *hitch = &g_array_index (found->hitches, BallastHitch, i);
+
+      json_builder_begin_object (json);
+      ballast_json_add_text (json, "thread", ballast_capture_get_string (capture, hitch->thread));
+      ballast_json_add_text (json, "thread_id",
+                             ballast_capture_get_string (capture, hitch->thread_id));
+      ballast_json_add_count (json, "start", hitch->start);
+      ballast_json_add_count (json, "duration", hitch->duration);
+      ballast_json_add_count (json, "running", hitch->work);
+      ballast_json_add_count (json, "usual", hitch->usual);
+      ballast_json_add_text (json, "cause", ballast_capture_get_string (capture, hitch->cause));
+      ballast_json_add_count (json, "in_cause", hitch->cause_work);
+      json_builder_end_object (json);
+    }
+  json_builder_end_array (json);
+
+  ballast_json_begin_array (json, "loops");
+  for (guint i = 0; i < found->loops->len; i++)
+    {
+      const BallastLoop *loop = &g_array_index (found->loops, BallastLoop, i);
+
+      json_builder_begin_object (json);
+      ballast_json_add_text (json, "thread", ballast_capture_get_string (capture, loop->thread));
+      ballast_json_add_count (json, "rounds", loop->n_rounds);
+      ballast_json_add_count (json, "period", loop->period);
+      ballast_json_add_count (json, "usual", loop->usual);
+      json_builder_end_object (json);
+    }
+  json_builder_end_array (json);
+}
+
+static void
+append_table (GString *text, BallastCapture *capture, const GArray *hitches, guint n)
+{
+  BallastTextTable table = ballast_text_table_begin ("rrrrll");
+
+  ballast_text_table_add (&table, _ ("Start"), _ ("Duration"), _ ("Running"), _ ("Usual"),
+                          _ ("Thread"), _ ("Cause"), NULL);
+  for (guint i = 0; i < n; i++)
+    {
+      const BallastHitch *hitch = &g_array_index (hitches, BallastHitch, i);
+
+      ballast_text_table_add (
+          &table, ballast_format_instant (hitch->start, 1000000).text,
+          ballast_format_time (hitch->duration).text, ballast_format_time (hitch->work).text,
+          ballast_format_time (hitch->usual).text,
+          ballast_capture_get_string (capture, hitch->thread),
+          hitch->cause != BALLAST_STRING_EMPTY ? ballast_capture_get_string (capture, hitch->cause)
+                                               : _ ("(no single function)"),
+          NULL);
+    }
+
+  ballast_text_table_end (&table, g_string_append_c (text, '\n'));
+}
+
+static void
+append_text (BallastInvocation *self, BallastCapture *capture, const BallastHitches *found, guint n)
+{
+  guint n_all = found->hitches->len;
+
+  if (n_all > 0)
+    g_string_append_printf (self->text, ngettext ("%u hitch.\n", "%u hitches.\n", n_all), n_all);
+  else
+    g_string_append (self->text,
+                     found->loops->len > 0
+                         ? _ ("No hitches.\n")
+                         : _ ("No thread repeats its work often enough to tell a hitch from the "
+                              "usual. Record for longer, or at a higher frequency.\n"));
+
+  for (guint i = 0; i < found->loops->len; i++)
+    {
+      g_autofree char *sentence =
+          ballast_loop_dup_sentence (&g_array_index (found->loops, BallastLoop, i), capture);
+
+      g_string_append_printf (self->text, "%s\n", sentence);
+    }
+
+  if (n > 0)
+    append_table (self->text, capture, found->hitches, n);
+  ballast_invocation_tell_of_more (self, n_all - n);
+}
+
+static void
+check_budget (BallastInvocation *self, const BallastHitches *found, gint64 budget)
+{
+  gint64 longest =
+      found->hitches->len > 0 ? g_array_index (found->hitches, BallastHitch, 0).duration : 0;
+  g_autoptr (GError) doubt = NULL;
+
+  if (longest <= budget && !ballast_gate_may_pass_hitches (self->batch->arrangement, found, &doubt))
+    {
+      ballast_invocation_close_gate (self, doubt);
+      return;
+    }
+
+  ballast_json_add_flag (self->json, "over_budget", longest > budget);
+  if (longest > budget)
+    {
+      ballast_complain (_ ("A hitch of %s is over the budget of %s."),
+                        ballast_format_time (longest).text, self->fail_over);
+      self->status = BALLAST_EXIT_FOUND;
+    }
+}
+
+static gboolean
+run (BallastInvocation *invocation, GError **error)
+{
+  g_autoptr (BallastView) view = NULL;
+  g_autoptr (BallastHitches) found = NULL;
+  BallastCapture *capture;
+  gint64 budget = 0;
+  guint n;
+
+  if ((invocation->fail_over != NULL &&
+       !ballast_instant_parse (invocation->fail_over, &budget, error)) ||
+      (view = ballast_invocation_view (invocation, BALLAST_WANT_ONE, 0, error)) == NULL)
+    return FALSE;
+
+  capture = ballast_cut_get_whole (view->cut);
+  if (ballast_capture_get_end (capture) == 0)
+    {
+      g_set_error_literal (
+          error, BALLAST_ERROR, BALLAST_ERROR_INCOMPARABLE,
+          _ ("Hitches are found from the time of each sample, and this capture has "
+             "none. Open the recording itself, such as its perf.data."));
+      return FALSE;
+    }
+
+  found = find_within (view->cut);
+  n = invocation->limit > 0 ? MIN (found->hitches->len, (guint) invocation->limit)
+                            : found->hitches->len;
+  if (invocation->as_json)
+    add_json (invocation->json, capture, found, n);
+  else
+    append_text (invocation, capture, found, n);
+
+  if (invocation->fail_over != NULL)
+    check_budget (invocation, found, budget);
+  return TRUE;
+}
+
+const BallastCommand ballast_command_hitches = {
+  .name = "hitches",
+  .operands = "CAPTURE",
+  .summary = N_ ("List the moments when repeating work took far longer than usual"),
+  .n_operands = 1,
+  .concerns = BALLAST_CONCERN_READING | BALLAST_CONCERN_LIMIT | BALLAST_CONCERN_TIME |
+              BALLAST_CONCERN_HITCHES,
+  .run = run,
+};
