@@ -187,7 +187,9 @@ ballast_view_dup_basis (const BallastView *view)
     return NULL;
 
   text = g_string_new (NULL);
-  if (basis->is_per_second)
+  if (basis->is_per_second && view->cut->compares)
+    g_string_printf (text, _ ("Compared per second: A lasts %s and B %s."), a.text, b.text);
+  else if (basis->is_per_second)
     g_string_printf (text,
                      _ ("Compared per second: A was recorded for %s and B for %s. If each is one "
                         "whole job, compare the totals instead: %s."),

@@ -6,4 +6,5 @@ benchmark('speed', find_program('benchmark.py'),
   verbose: true,
 )
 
+subdir('hitches')
 subdir('window')

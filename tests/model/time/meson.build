@@ -1,0 +1,1 @@
+unit_tests += {'hitches': files('test-hitches.c')}
