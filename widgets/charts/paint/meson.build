@@ -2,5 +2,6 @@ chart_sources += files(
   'ballast-lettering.c',
   'ballast-palette.c',
   'ballast-shapes.c',
+  'ballast-time-axis.c',
   'ballast-transcript.c',
 )
