@@ -3,37 +3,8 @@
 #include "app/workspace/ballast-gate.h"
 #include "model/capture/ballast-samples.h"
 #include "model/time/ballast-instants.h"
+#include "model/view/ballast-cut-hitches.h"
 #include "model/words/ballast-time-words.h"
-
-/* A hitch counts where it reaches into the range. Every round is still what sets the usual. */
-static BallastHitches *
-find_within (const BallastCut *cut)
-{
-  BallastHitches *found = ballast_hitches_find (ballast_cut_get_whole (cut));
-  BallastRange range = cut->excerpt.range;
-  guint n_kept = 0;
-
-  for (guint i = 0; i < found->hitches->len; i++)
-    {
-      BallastHitch hitch = g_array_index (found->hitches, BallastHitch, i);
-
-      if (ballast_cut_keeps_thread (cut, hitch.thread, hitch.thread_id) &&
-          hitch.start < range.until && hitch.start + hitch.duration > range.from)
-        g_array_index (found->hitches, BallastHitch, n_kept++) = hitch;
-    }
-  g_array_set_size (found->hitches, n_kept);
-
-  for (guint i = found->loops->len; i-- > 0;)
-    {
-      BallastLoop loop = g_array_index (found->loops, BallastLoop, i);
-
-      if (!ballast_cut_keeps_thread (cut, loop.thread, loop.thread_id) ||
-          loop.start >= range.until || loop.end <= range.from)
-        g_array_remove_index (found->loops, i);
-    }
-
-  return found;
-}
 
 static void
 add_json (JsonBuilder *json, BallastCapture *capture, const BallastHitches *found, guint n)
@@ -63,7 +34,8 @@ add_json (JsonBuilder *json, BallastCapture *capture, const BallastHitches *foun
       const BallastLoop *loop = &g_array_index (found->loops, BallastLoop, i);
 
       json_builder_begin_object (json);
-      ballast_json_add_text (json, "thread", ballast_capture_get_string (capture, loop->thread));
+      ballast_json_add_text (json, "thread",
+                             ballast_capture_get_string (capture, loop->track->thread));
       ballast_json_add_count (json, "rounds", loop->n_rounds);
       ballast_json_add_count (json, "period", loop->period);
       ballast_json_add_count (json, "usual", loop->usual);
@@ -97,18 +69,29 @@ append_table (GString *text, BallastCapture *capture, const GArray *hitches, gui
 }
 
 static void
-append_text (BallastInvocation *self, BallastCapture *capture, const BallastHitches *found, guint n)
+append_text (BallastInvocation *self,
+             BallastCapture *capture,
+             const BallastHitches *found,
+             double judged,
+             guint n)
 {
   guint n_all = found->hitches->len;
+  BallastFigure share = ballast_format_share ((gint64) (judged * 1000), 1000);
 
-  if (n_all > 0)
-    g_string_append_printf (self->text, ngettext ("%u hitch.\n", "%u hitches.\n", n_all), n_all);
-  else
+  if (found->loops->len == 0)
     g_string_append (self->text,
-                     found->loops->len > 0
-                         ? _ ("No hitches.\n")
-                         : _ ("No thread repeats its work often enough to tell a hitch from the "
-                              "usual. Record for longer, or at a higher frequency.\n"));
+                     _ ("No thread repeats its work often enough to tell a hitch from the "
+                        "usual. Record for longer, or at a higher frequency.\n"));
+  else if (n_all == 0)
+    g_string_append_printf (
+        self->text, _ ("No hitches in the repeating work, which is %s of the running time.\n"),
+        share.text);
+  else
+    g_string_append_printf (
+        self->text,
+        ngettext ("%u hitch in the repeating work, which is %s of the running time.\n",
+                  "%u hitches in the repeating work, which is %s of the running time.\n", n_all),
+        n_all, share.text);
 
   for (guint i = 0; i < found->loops->len; i++)
     {
@@ -124,13 +107,14 @@ append_text (BallastInvocation *self, BallastCapture *capture, const BallastHitc
 }
 
 static void
-check_budget (BallastInvocation *self, const BallastHitches *found, gint64 budget)
+check_budget (BallastInvocation *self, const BallastHitches *found, double judged, gint64 budget)
 {
   gint64 longest =
       found->hitches->len > 0 ? g_array_index (found->hitches, BallastHitch, 0).duration : 0;
   g_autoptr (GError) doubt = NULL;
 
-  if (longest <= budget && !ballast_gate_may_pass_hitches (self->batch->arrangement, found, &doubt))
+  if (longest <= budget &&
+      !ballast_gate_may_pass_hitches (self->batch->arrangement, judged, &doubt))
     {
       ballast_invocation_close_gate (self, doubt);
       return;
@@ -152,6 +136,7 @@ run (BallastInvocation *invocation, GError **error)
   g_autoptr (BallastHitches) found = NULL;
   BallastCapture *capture;
   gint64 budget = 0;
+  double judged;
   guint n;
 
   if ((invocation->fail_over != NULL &&
@@ -169,16 +154,19 @@ run (BallastInvocation *invocation, GError **error)
       return FALSE;
     }
 
-  found = find_within (view->cut);
+  found = ballast_cut_find_hitches (view->cut);
+  judged = ballast_cut_measure_loops (view->cut, found->loops);
   n = invocation->limit > 0 ? MIN (found->hitches->len, (guint) invocation->limit)
                             : found->hitches->len;
+  ballast_json_add_value (invocation->json, "judged", &(BallastMetric){ .decimals = 3 },
+                          (gint64) (judged * 1000));
   if (invocation->as_json)
     add_json (invocation->json, capture, found, n);
   else
-    append_text (invocation, capture, found, n);
+    append_text (invocation, capture, found, judged, n);
 
   if (invocation->fail_over != NULL)
-    check_budget (invocation, found, budget);
+    check_budget (invocation, found, judged, budget);
   return TRUE;
 }
 

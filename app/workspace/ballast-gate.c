@@ -118,14 +118,14 @@ ballast_gate_may_pass_change (const BallastArrangement *arrangement,
 }
 
 gboolean
-ballast_gate_may_pass_hitches (const BallastArrangement *arrangement,
-                               const BallastHitches *found,
-                               GError **error)
+ballast_gate_may_pass_hitches (const BallastArrangement *arrangement, double judged, GError **error)
 {
-  if (found->loops->len > 0)
+  if (judged >= 0.5)
     return ballast_gate_may_pass (arrangement, error);
 
-  g_set_error_literal (error, BALLAST_ERROR, BALLAST_ERROR_INCOMPARABLE,
-                       _ ("The check does not pass, as no repeating work was found to judge."));
+  g_set_error_literal (
+      error, BALLAST_ERROR, BALLAST_ERROR_INCOMPARABLE,
+      _ ("The check does not pass, as less than half of the running time is repeating work that "
+         "could be judged. Choose the frames with --thread, --from and --until."));
   return FALSE;
 }

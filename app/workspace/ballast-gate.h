@@ -23,9 +23,10 @@ gboolean ballast_gate_may_pass_change (const BallastArrangement *arrangement,
                                        const BallastView *view,
                                        GError **error);
 
-/* Whether having no hitch over the budget shows that it is kept. */
+/* Whether having no hitch over the budget, in that share of the running time, shows that it is
+ * kept. */
 gboolean ballast_gate_may_pass_hitches (const BallastArrangement *arrangement,
-                                        const BallastHitches *found,
+                                        double judged,
                                         GError **error);
 
 G_END_DECLS

@@ -109,13 +109,36 @@ part_slices (BallastTrack *track)
     }
 }
 
+/* Sleeps make longer gaps, and after each the kernel's sampling by frequency makes shorter ones. So
+ * this is the longest of the lengths that many gaps have, to within a quarter.
+ */
+static gint64
+find_usual_gap (gint64 *gaps, int n)
+{
+  gint64 usual = 0;
+  int most = 0;
+
+  qsort (gaps, n, sizeof *gaps, ballast_compare_keys);
+  for (int low = 0, high = 0; high < n; high++)
+    {
+      while (gaps[low] < gaps[high] - gaps[high] / 4)
+        low++;
+
+      most = MAX (most, high - low + 1);
+      if (high - low + 1 > most * 3 / 4)
+        usual = gaps[(low + high) / 2];
+    }
+
+  return usual;
+}
+
 /* Where the file states no interval. Threads that mostly sleep have longer gaps, so the shortest
  * usual gap of a thread with enough of them stands for all.
  */
 static gint64
 estimate_tick (const BallastCapture *capture)
 {
-  gint64 gaps[MAX_GAPS], tick = 0;
+  gint64 gaps[MAX_GAPS], tick = G_MAXINT64;
   guint32 most = 0;
 
   for (guint32 i = 0; i < capture->tracks.len; i++)
@@ -131,12 +154,11 @@ estimate_tick (const BallastCapture *capture)
         if ((gaps[n] = track->samples.items[at].time - track->samples.items[at - 1].time) > 0)
           n++;
 
-      qsort (gaps, n, sizeof *gaps, ballast_compare_keys);
-      if (n > 0 && (tick == 0 || gaps[n / 3] < tick))
-        tick = gaps[n / 3];
+      if (n > 0)
+        tick = MIN (tick, find_usual_gap (gaps, n));
     }
 
-  return tick > 0 ? tick : DEFAULT_TICK;
+  return tick < G_MAXINT64 ? tick : DEFAULT_TICK;
 }
 
 void
@@ -164,7 +186,8 @@ ballast_builder_settle_tracks (BallastBuilder *self)
         track->samples.items[at].time -= start;
 
       part_slices (track);
-      track->tick = track->is_sliced ? 0 : MIN (tick, BALLAST_MAX_TIME);
+      track->tick =
+          track->is_sliced && capture->origin.interval <= 0 ? 0 : MIN (tick, BALLAST_MAX_TIME);
       capture->timed_metrics |= track->weighed | track->counted;
       capture->end = MAX (capture->end, track->samples.items[last].time +
                                             MAX (ballast_track_get_length (track, last), 1));

@@ -22,7 +22,7 @@ typedef struct
   gboolean is_sliced;     /* a sample lasts for its weight, in nanoseconds, and none overlap */
   gboolean is_waiting;    /* the thread slept or was idle */
 
-  gint64 tick; /* the usual time between samples while it runs; 0 if it is sliced */
+  gint64 tick; /* the usual time between samples while it runs; 0 if calls were traced */
   BALLAST_ARRAY (BallastSample) samples; /* in a finished capture, by time and never empty */
   BALLAST_ARRAY (gint64) wide_weights;
 } BallastTrack;

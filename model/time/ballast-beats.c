@@ -189,6 +189,10 @@ judge_beat (const BallastPulse *self, guint number, Rounds *rounds, BallastBeat 
       (double) (rounds->work[(n - 1) * 3 / 4] - tick) > 1.6 * (double) beat->usual)
     return;
 
+  /* A few rounds may pass that by luck. */
+  if (n < 2 * LEAST_ROUNDS && rounds->work[n / 4] + tick < beat->usual - beat->usual / 4)
+    return;
+
   for (guint32 i = 0; i < n; i++)
     {
       if (rounds->work[i] >= beat->usual / 2 && rounds->work[i] / 2 <= beat->usual)

@@ -177,8 +177,7 @@ judge_round (BallastHitches *self,
 static void
 follow_beat (BallastHitches *self, const BallastPulse *pulse, guint number, const BallastBeat *beat)
 {
-  BallastLoop loop = { pulse->track->thread,
-                       pulse->track->id,
+  BallastLoop loop = { pulse->track,
                        pulse->track->samples.items[beat->first].time,
                        pulse->track->samples.items[beat->last].time,
                        beat->n_rounds,

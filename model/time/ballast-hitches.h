@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/capture/ballast-capture.h"
+#include "model/capture/ballast-samples.h"
 
 G_BEGIN_DECLS
 
@@ -23,8 +23,7 @@ typedef struct
 /* A thread's repeating work, such as a game's frames. */
 typedef struct
 {
-  BallastStringId thread;
-  BallastStringId thread_id;
+  const BallastTrack *track; /* borrowed */
   gint64 start, end;
   guint32 n_rounds;
   gint64 usual;

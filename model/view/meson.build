@@ -1,4 +1,5 @@
 model_sources += files(
+  'ballast-cut-hitches.c',
   'ballast-cut.c',
   'ballast-filtered.c',
   'ballast-hitch-state.c',

@@ -107,7 +107,7 @@ char *
 ballast_loop_dup_sentence (const BallastLoop *self, BallastCapture *capture)
 {
   return g_strdup_printf (_ ("“%s” repeats its work %s times, every %s, and usually runs for %s."),
-                          ballast_capture_get_string (capture, self->thread),
+                          ballast_capture_get_string (capture, self->track->thread),
                           ballast_format_count (self->n_rounds).text,
                           ballast_format_time (self->period).text,
                           ballast_format_time (self->usual).text);

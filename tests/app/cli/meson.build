@@ -9,6 +9,7 @@ unit_tests += {
   'cli-pitfalls': files('test-pitfalls.c', 'cli-run.c'),
   'cli-privacy': files('test-privacy.c', 'cli-run.c'),
   'cli-report': files('test-report.c', 'cli-run.c'),
+  'cli-time': files('test-time.c', 'cli-run.c'),
 }
 
 test('formats-table', find_program('../../../build-aux/formats-table.py'),

@@ -92,6 +92,7 @@ TRIALS = {
 TESTED_ELSEWHERE = {
     *("format", "symbols", "event", "direction", "column", "moment", "table", "member"),
     *("siblings", "join", "baseline", "baseline-moment", "basis", "fail-over", "fail-on-leak"),
+    *("from", "until", "thread", "against"),
     *("json", "output", "to", "strip-home", "keep-home", "keep-strings"),
 }
 

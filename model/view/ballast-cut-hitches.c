@@ -1,0 +1,67 @@
+#include "model/view/ballast-cut-hitches.h"
+
+#include "model/capture/ballast-samples.h"
+
+BallastHitches *
+ballast_cut_find_hitches (const BallastCut *self)
+{
+  BallastHitches *found = ballast_hitches_find (ballast_cut_get_whole (self));
+  BallastRange range = self->excerpt.range;
+  guint n_kept = 0;
+
+  for (guint i = 0; i < found->hitches->len; i++)
+    {
+      BallastHitch hitch = g_array_index (found->hitches, BallastHitch, i);
+
+      if (ballast_cut_keeps_thread (self, hitch.thread, hitch.thread_id) &&
+          hitch.start < range.until && hitch.start + hitch.duration > range.from)
+        g_array_index (found->hitches, BallastHitch, n_kept++) = hitch;
+    }
+  g_array_set_size (found->hitches, n_kept);
+
+  for (guint i = found->loops->len; i-- > 0;)
+    {
+      BallastLoop loop = g_array_index (found->loops, BallastLoop, i);
+
+      if (!ballast_cut_keeps_thread (self, loop.track->thread, loop.track->id) ||
+          loop.start >= range.until || loop.end <= range.from)
+        g_array_remove_index (found->loops, i);
+    }
+
+  return found;
+}
+
+static double
+measure_work (const BallastTrack *track, gint64 from, gint64 until)
+{
+  double work = 0;
+
+  for (guint32 i = ballast_track_find (track, from), end = ballast_track_find (track, until);
+       i < end; i++)
+    work += (double) ballast_track_get_length (track, i);
+
+  return work;
+}
+
+double
+ballast_cut_measure_loops (const BallastCut *self, const GArray *loops)
+{
+  BallastRange range = self->excerpt.range;
+  guint n_tracks;
+  const BallastTrack *tracks = ballast_capture_get_tracks (ballast_cut_get_whole (self), &n_tracks);
+  double all = 0, within = 0;
+
+  for (guint i = 0; i < n_tracks; i++)
+    if (!tracks[i].is_waiting && ballast_cut_keeps_thread (self, tracks[i].thread, tracks[i].id))
+      all += measure_work (&tracks[i], range.from, range.until);
+
+  for (guint i = 0; i < loops->len; i++)
+    {
+      const BallastLoop *loop = &g_array_index (loops, BallastLoop, i);
+
+      within +=
+          measure_work (loop->track, MAX (loop->start, range.from), MIN (loop->end, range.until));
+    }
+
+  return all > 0 ? within / all : 0;
+}
