@@ -81,12 +81,12 @@ look_past_outliers (BallastChange *change,
     {
       guint first = side == BALLAST_SIDE_A ? 0 : comparison->runs.n_before,
             n = ballast_runs_count (&comparison->runs, side);
-      guint32 outliers =
-          ballast_find_outliers (runs + first, n, comparison->sample_weights[side] * n);
+      guint8 outliers[BALLAST_MAX_RUNS];
 
+      ballast_find_outliers (runs + first, n, comparison->sample_weights[side] * n, outliers);
       sides[side] = ballast_summarise (runs + first, n, outliers);
       for (guint i = 0; i < n; i++)
-        if (outliers >> i & 1 && fabs (runs[first + i] - sides[side].mean) > largest)
+        if (outliers[i] && fabs (runs[first + i] - sides[side].mean) > largest)
           largest = fabs (runs[farthest = first + i] - sides[side].mean);
     }
 
@@ -104,8 +104,8 @@ look_past_outliers (BallastChange *change,
 static void
 weigh_runs (BallastChange *change, const BallastComparison *comparison, const gint64 *values)
 {
-  double runs[G_N_ELEMENTS (comparison->runs.captures)] = { 0 },
-                           of_sampling = (double) change->noise;
+  double *runs = g_newa0 (double, comparison->runs.n_captures);
+  double of_sampling = (double) change->noise;
   BallastSummary sides[BALLAST_N_SIDES];
 
   for (guint run = 0; run < comparison->runs.n_captures; run++)
@@ -115,7 +115,7 @@ weigh_runs (BallastChange *change, const BallastComparison *comparison, const gi
     {
       sides[side] =
           ballast_summarise (runs + (side == BALLAST_SIDE_A ? 0 : comparison->runs.n_before),
-                             ballast_runs_count (&comparison->runs, side), 0);
+                             ballast_runs_count (&comparison->runs, side), NULL);
       if (sides[side].n > 1)
         change->spreads[side] = llround (sqrt (sides[side].variance));
     }

@@ -204,7 +204,7 @@ build_tree (BallastComparison *self, BallastRun *runs)
 
   for (guint32 node = 0; node < draft.n_nodes && ballast_comparison_has_runs (self); node++)
     ballast_comparison_average_all (self, draft.self, node);
-  for (guint column = 0; column < BALLAST_MAX_COLUMNS; column++)
+  for (guint column = 0; column < self->n_columns; column++)
     totals[column] = &self->totals[column];
   ballast_comparison_average_all (self, totals, 0);
   self->metric.total = self->totals[BALLAST_COLUMN_B];
@@ -263,8 +263,9 @@ ballast_comparison_new (const BallastRuns *given,
   g_autoptr (BallastComparison) self = g_atomic_rc_box_new0 (BallastComparison);
   const BallastRuns *runs = &self->runs;
   guint metrics[G_N_ELEMENTS (runs->captures)] = { 0 };
-  BallastLevels levels[G_N_ELEMENTS (runs->captures)];
-  BallastRun parts[G_N_ELEMENTS (runs->captures)] = { 0 };
+  g_autofree BallastLevels *levels = g_new (BallastLevels, G_N_ELEMENTS (runs->captures));
+  g_autofree BallastRun *parts = NULL;
+  gboolean have_libraries;
   const char *grouping;
 
   self->identity = ballast_identity_new ();
@@ -282,11 +283,13 @@ ballast_comparison_new (const BallastRuns *given,
     return NULL;
 
   self->grouping = g_strdup (grouping);
+  parts = g_new (BallastRun, runs->n_captures);
+  have_libraries = all_name_libraries (runs);
   for (guint i = 0; i < runs->n_captures; i++)
     {
       parts[i] =
           (BallastRun){ self, runs->captures[i], metrics[i], .levels = levels[i],
-                        .keeps_libraries = all_name_libraries (runs) ||
+                        .keeps_libraries = have_libraries ||
                                            ballast_levels_has (&levels[i], BALLAST_LEVEL_LIBRARY) };
       if (ballast_levels_has (&levels[i], BALLAST_LEVEL_OWNER) &&
           !ballast_graph_prepare (ballast_capture_get_graph (runs->captures[i]),

@@ -4,9 +4,9 @@
 
 #include "model/compare/ballast-outliers.h"
 
-/* A bit for each run of a side, which are @runs. */
-static guint32
-find_outlying_runs (const BallastRun *runs, guint n_runs)
+/* A byte for each run of a side, which are @runs. */
+static void
+find_outlying_runs (const BallastRun *runs, guint n_runs, guint8 *is_outlier)
 {
   double totals[BALLAST_MAX_RUNS] = { 0 }, sample_weight = 0;
 
@@ -18,7 +18,7 @@ find_outlying_runs (const BallastRun *runs, guint n_runs)
       sample_weight = MAX (sample_weight, ballast_run_estimate_sample_weight (&runs[i]) * factor);
     }
 
-  return ballast_find_outliers (totals, n_runs, sample_weight);
+  ballast_find_outliers (totals, n_runs, sample_weight, is_outlier);
 }
 
 /* Whole runs are left out, so that all figures are means of the same runs, and add up. */
@@ -26,18 +26,19 @@ void
 ballast_comparison_set_outliers_aside (BallastComparison *self, BallastRun *runs)
 {
   BallastRuns all = self->runs;
-  BallastRun outliers[G_N_ELEMENTS (all.captures)];
+  g_autofree BallastRun *outliers = g_new (BallastRun, all.n_captures);
 
   self->runs = (BallastRuns){ 0 };
   for (BallastSide side = 0; side < BALLAST_N_SIDES; side++)
     {
       BallastRun *first = runs + (side == BALLAST_SIDE_A ? 0 : all.n_before);
-      guint32 outlying = find_outlying_runs (first, ballast_runs_count (&all, side));
+      guint8 is_outlier[BALLAST_MAX_RUNS];
 
+      find_outlying_runs (first, ballast_runs_count (&all, side), is_outlier);
       for (guint i = 0; i < ballast_runs_count (&all, side); i++)
         {
           first[i].number = i + 1;
-          if (outlying >> i & 1)
+          if (is_outlier[i])
             {
               outliers[self->outliers->len] = first[i];
               g_array_append_vals (self->outliers, &(BallastOutlier){ side, i + 1 }, 1);

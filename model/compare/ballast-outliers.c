@@ -7,24 +7,39 @@
 #define LEAST_SHARE 0.1
 #define LEAST_SAMPLING_DEVIATIONS 5
 
-G_STATIC_ASSERT (BALLAST_MAX_RUNS <= 32);
+typedef struct
+{
+  double distance; /* from the median */
+  guint index;
+} Rank;
+
+/* Welford's method. Until finish(), the variance is the sum of the squares. */
+static void
+add_value (BallastSummary *summary, double value)
+{
+  double step = value - summary->mean;
+
+  summary->mean += step / ++summary->n;
+  summary->variance += step * (value - summary->mean);
+}
+
+static BallastSummary
+finish (BallastSummary summary)
+{
+  summary.variance = summary.n > 1 ? summary.variance / (summary.n - 1) : 0;
+  return summary;
+}
 
 BallastSummary
-ballast_summarise (const double *values, guint n_values, guint32 left_out)
+ballast_summarise (const double *values, guint n_values, const guint8 *left_out)
 {
   BallastSummary summary = { 0 };
 
   for (guint i = 0; i < n_values; i++)
-    if (!(left_out >> i & 1))
-      {
-        double step = values[i] - summary.mean;
+    if (left_out == NULL || !left_out[i])
+      add_value (&summary, values[i]);
 
-        summary.mean += step / ++summary.n;
-        summary.variance += step * (values[i] - summary.mean);
-      }
-
-  summary.variance = summary.n > 1 ? summary.variance / (summary.n - 1) : 0;
-  return summary;
+  return finish (summary);
 }
 
 static int
@@ -33,8 +48,18 @@ compare_doubles (const void *a, const void *b)
   return (*(const double *) a > *(const double *) b) - (*(const double *) a < *(const double *) b);
 }
 
-static double
-get_median (const double *values, guint n_values)
+/* The nearest first, and of two that are as near, the later run. */
+static int
+compare_ranks (const void *a, const void *b)
+{
+  const Rank *first = a, *second = b;
+  int order = compare_doubles (&first->distance, &second->distance);
+
+  return order != 0 ? order : (int) second->index - (int) first->index;
+}
+
+double
+ballast_find_median (const double *values, guint n_values)
 {
   double sorted[BALLAST_MAX_RUNS];
 
@@ -56,31 +81,34 @@ is_far_from (double value, BallastSummary others, double sample_weight)
                         sqrt (MAX (fabs (value), fabs (others.mean)) * sample_weight);
 }
 
-guint32
-ballast_find_outliers (const double *values, guint n_values, double sample_weight)
+void
+ballast_find_outliers (const double *values,
+                       guint n_values,
+                       double sample_weight,
+                       guint8 *is_outlier)
 {
-  guint32 suspects = 0, outliers = 0;
+  Rank ranks[BALLAST_MAX_RUNS];
+  BallastSummary nearer = { 0 };
+  gboolean is_far = FALSE;
   double median;
 
+  memset (is_outlier, FALSE, n_values);
   if (n_values < 3)
-    return 0;
+    return;
 
-  /* Two outliers hide each other, so the search goes on past a suspect that is not one yet. */
-  median = get_median (values, n_values);
-  for (guint n_suspects = 1; n_suspects <= MAX (n_values / 4, 1); n_suspects++)
+  median = ballast_find_median (values, n_values);
+  for (guint i = 0; i < n_values; i++)
+    ranks[i] = (Rank){ fabs (values[i] - median), i };
+  qsort (ranks, n_values, sizeof (Rank), compare_ranks);
+
+  /* Two outliers hide each other, so each suspect is held against the nearer runs only. */
+  for (guint i = 0; i < n_values; i++)
     {
-      guint farthest = 0;
-      double distance = -1;
+      double value = values[ranks[i].index];
 
-      for (guint i = 0; i < n_values; i++)
-        if (!(suspects >> i & 1) && fabs (values[i] - median) > distance)
-          distance = fabs (values[farthest = i] - median);
-
-      suspects |= 1U << farthest;
-      if (is_far_from (values[farthest], ballast_summarise (values, n_values, suspects),
-                       sample_weight))
-        outliers = suspects;
+      is_far |= n_values - i <= MAX (n_values / 4, 1) &&
+                is_far_from (value, finish (nearer), sample_weight);
+      is_outlier[ranks[i].index] = is_far;
+      add_value (&nearer, value);
     }
-
-  return outliers;
 }

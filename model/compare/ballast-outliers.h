@@ -4,10 +4,17 @@
 
 G_BEGIN_DECLS
 
-/* A bit for each of one side's @values that lies far from all the others, as a cold launch does.
- * They are at most a quarter, or one of three. @sample_weight is 0 where figures are exact.
+/* Sets the byte of @is_outlier for each of one side's @values that lies far from all the others, as
+ * a cold launch does, and clears the rest. They are at most a quarter, or one of three.
+ * @sample_weight is 0 where figures are exact.
  */
-guint32 ballast_find_outliers (const double *values, guint n_values, double sample_weight);
+void ballast_find_outliers (const double *values,
+                            guint n_values,
+                            double sample_weight,
+                            guint8 *is_outlier);
+
+/* There must be a value. */
+double ballast_find_median (const double *values, guint n_values);
 
 typedef struct
 {
@@ -16,7 +23,7 @@ typedef struct
   double variance; /* 0 for one value */
 } BallastSummary;
 
-/* Of the @values whose bit is not set in @left_out. */
-BallastSummary ballast_summarise (const double *values, guint n_values, guint32 left_out);
+/* Of the @values whose byte is not set in @left_out, which may be NULL. */
+BallastSummary ballast_summarise (const double *values, guint n_values, const guint8 *left_out);
 
 G_END_DECLS

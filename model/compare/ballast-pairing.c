@@ -105,6 +105,7 @@ check_pair (const BallastRuns *self,
             const guint *metrics,
             guint first,
             guint second,
+            gboolean are_of_one_format,
             GError **error)
 {
   const BallastMetric *a = ballast_capture_get_metric (self->captures[first], metrics[first]);
@@ -131,8 +132,7 @@ check_pair (const BallastRuns *self,
                          _ ("These cannot be compared: %s counts “%s” and %s “%s”."),
                          name_side (self, first), event_a != NULL ? event_a : a->name,
                          name_side (self, second), event_b != NULL ? event_b : b->name);
-  if (have_events && ballast_runs_are_of_one_format (self) &&
-      a->counts_waiting != b->counts_waiting)
+  if (have_events && are_of_one_format && a->counts_waiting != b->counts_waiting)
     return ballast_fail (
         error, BALLAST_ERROR_INCOMPARABLE,
         _ ("These cannot be compared, since they measure different things. %s: %s %s: %s"),
@@ -142,12 +142,27 @@ check_pair (const BallastRuns *self,
   return TRUE;
 }
 
+/* Whether check_pair() cannot tell them apart. */
+static gboolean
+measure_alike (const BallastRuns *self, const guint *metrics, guint first, guint second)
+{
+  const BallastMetric *a = ballast_capture_get_metric (self->captures[first], metrics[first]);
+  const BallastMetric *b = ballast_capture_get_metric (self->captures[second], metrics[second]);
+
+  return g_str_equal (a->name, b->name) && a->unit == b->unit &&
+         a->counts_waiting == b->counts_waiting &&
+         g_strcmp0 (ballast_capture_get_text (self->captures[first], BALLAST_FACT_EVENT),
+                    ballast_capture_get_text (self->captures[second], BALLAST_FACT_EVENT)) == 0;
+}
+
 gboolean
 ballast_runs_choose_metrics (const BallastRuns *self,
                              const char *name,
                              guint *metrics,
                              GError **error)
 {
+  gboolean are_of_one_format = ballast_runs_are_of_one_format (self);
+
   name = choose_shared_metric (self, name);
   for (guint i = 0; i < self->n_captures; i++)
     {
@@ -160,8 +175,8 @@ ballast_runs_choose_metrics (const BallastRuns *self,
           return FALSE;
         }
 
-      for (guint earlier = 0; earlier < i; earlier++)
-        if (!check_pair (self, metrics, earlier, i, error))
+      for (guint earlier = 0; earlier < i && !measure_alike (self, metrics, earlier, i); earlier++)
+        if (!check_pair (self, metrics, earlier, i, are_of_one_format, error))
           return FALSE;
     }
 

@@ -4,7 +4,7 @@
 
 G_BEGIN_DECLS
 
-#define BALLAST_MAX_RUNS 30
+#define BALLAST_MAX_RUNS 1000
 
 typedef enum
 {

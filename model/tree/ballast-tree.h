@@ -7,7 +7,7 @@
 G_BEGIN_DECLS
 
 #define BALLAST_NODE_ROOT 0
-#define BALLAST_MAX_COLUMNS 65
+#define BALLAST_MAX_COLUMNS 2005 /* a comparison has one for each run */
 
 /* What a node stands for. Values from 0 to BALLAST_MAX_ATTRIBUTES - 1 are the capture's attributes.
  */

@@ -190,12 +190,12 @@ test_newly_listed_image_is_no_growth (void)
 static void
 test_too_many_runs_are_refused (void)
 {
-  g_autoptr (BallastCapture) capture = import_launches (BALLAST_MAX_RUNS + 1, 300);
+  g_autoptr (BallastCapture) capture = import_launches (BALLAST_MAX_RUNS / 2 + 1, 300);
   g_autoptr (BallastViewState) state = ballast_view_state_new ();
   g_autoptr (GError) error = NULL;
 
-  g_assert_null (ballast_view_new_for_runs (&(BallastRuns){ { capture, capture }, 2, 1 }, NULL,
-                                            state, ballast_charts, 0, NULL, NULL, &error));
+  g_assert_null (ballast_view_new_for_runs (&(BallastRuns){ { capture, capture, capture }, 3, 1 },
+                                            NULL, state, ballast_charts, 0, NULL, NULL, &error));
   g_assert_error (error, BALLAST_ERROR, BALLAST_ERROR_LIMIT);
 }
 

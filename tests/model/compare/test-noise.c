@@ -158,17 +158,48 @@ test_outlier_is_named_and_left_out (void)
   g_assert_cmpstr (notes->pdata[0], ==, "Run 2 of A is an outlier at 1.1 KiB, and is left out.");
 }
 
+/* A bit for each. */
+static guint32
+find_outliers (const double *values, guint n_values, double sample_weight)
+{
+  guint8 is_outlier[32];
+  guint32 bits = 0;
+
+  ballast_find_outliers (values, n_values, sample_weight, is_outlier);
+  for (guint i = 0; i < n_values; i++)
+    bits |= (guint32) is_outlier[i] << i;
+
+  return bits;
+}
+
+static void
+test_hundreds_of_runs (void)
+{
+  gint64 totals[2 * BALLAST_MAX_RUNS];
+  g_autoptr (BallastView) view = NULL;
+
+  for (guint i = 0; i < G_N_ELEMENTS (totals); i++)
+    totals[i] = (i < BALLAST_MAX_RUNS ? 1000 : 1010) + (i % 2 == 0 ? 20 : -20);
+  totals[700] = totals[701] = 9000;
+  view = compare_totals (totals, BALLAST_MAX_RUNS, BALLAST_MAX_RUNS);
+
+  g_assert_cmpuint (view->comparison->outliers->len, ==, 2);
+  g_assert_cmpuint (g_array_index (view->comparison->outliers, BallastOutlier, 0).number, ==, 701);
+  g_assert_cmpint (view->explanation->whole.delta, ==, 1000);
+  g_assert_cmpint (view->explanation->whole.verdict, ==, BALLAST_VERDICT_GREW);
+}
+
 static void
 test_what_is_an_outlier (void)
 {
-  g_assert_cmphex (ballast_find_outliers ((double[]){ 9, 9, 90, 9, 8, 9, 91, 9 }, 8, 0), ==, 0x44);
-  g_assert_cmphex (ballast_find_outliers ((double[]){ 1150, 710, 720 }, 3, 0), ==, 1);
+  g_assert_cmphex (find_outliers ((double[]){ 9, 9, 90, 9, 8, 9, 91, 9 }, 8, 0), ==, 0x44);
+  g_assert_cmphex (find_outliers ((double[]){ 1150, 710, 720 }, 3, 0), ==, 1);
 
   /* Too many, too near, too few runs, and too few samples. */
-  g_assert_cmphex (ballast_find_outliers ((double[]){ 9, 90, 90, 9, 8, 9, 91, 9 }, 8, 0), ==, 0);
-  g_assert_cmphex (ballast_find_outliers ((double[]){ 100, 100, 100, 105 }, 4, 0), ==, 0);
-  g_assert_cmphex (ballast_find_outliers ((double[]){ 100, 900 }, 2, 0), ==, 0);
-  g_assert_cmphex (ballast_find_outliers ((double[]){ 2, 2, 2, 2, 6 }, 5, 1), ==, 0);
+  g_assert_cmphex (find_outliers ((double[]){ 9, 90, 90, 9, 8, 9, 91, 9 }, 8, 0), ==, 0);
+  g_assert_cmphex (find_outliers ((double[]){ 100, 100, 100, 105 }, 4, 0), ==, 0);
+  g_assert_cmphex (find_outliers ((double[]){ 100, 900 }, 2, 0), ==, 0);
+  g_assert_cmphex (find_outliers ((double[]){ 2, 2, 2, 2, 6 }, 5, 1), ==, 0);
 }
 
 static void
@@ -339,6 +370,7 @@ main (int argc, char *argv[])
   g_test_add_func ("/noise/outlier-is-named", test_outlier_is_named_and_left_out);
   g_test_add_func ("/noise/what-is-an-outlier", test_what_is_an_outlier);
   g_test_add_func ("/noise/outlier-in-one-row", test_outlier_in_one_row);
+  g_test_add_func ("/noise/hundreds-of-runs", test_hundreds_of_runs);
   g_test_add_func ("/noise/false-alarms-with-outliers", test_false_alarms_with_outliers);
   g_test_add_func ("/noise/false-alarms-of-sampling", test_false_alarms_of_sampling);
   g_test_add_func ("/noise/unequal-recordings", test_false_alarms_of_unequal_recordings);

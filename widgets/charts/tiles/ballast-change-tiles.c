@@ -11,7 +11,7 @@ BallastChange
 ballast_tile_get_change (const BallastTile *tile, const BallastView *view)
 {
   const BallastTree *tree = tile->pane->tree;
-  gint64 sums[BALLAST_MAX_COLUMNS] = { 0 };
+  gint64 *sums = g_newa0 (gint64, tree->schema.n_columns);
   BallastNodeId node = tile->first_smaller;
 
   if (tile->kind == BALLAST_TILE_SELF)
