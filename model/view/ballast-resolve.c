@@ -356,6 +356,9 @@ resolve (BallastView *self,
         return FALSE;
       ballast_view_resolve_callers (self);
     }
+  if (ballast_view_draws (self, BALLAST_DRAWS_CALLS) && (parts & BALLAST_VIEW_PICTURE) &&
+      !ballast_view_resolve_calls (self, error))
+    return FALSE;
   resolve_legend (self);
 
   return ballast_view_resolve_subject (self, is_related ? related : NULL, error);

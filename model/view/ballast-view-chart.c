@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "model/base/ballast-error.h"
+#include "model/capture/ballast-samples.h"
 #include "model/map/ballast-map.h"
 #include "model/view/ballast-view-steps.h"
 
@@ -37,12 +38,23 @@ find_drawing (BallastChartKinds charts, BallastDrawn part)
   return *charts;
 }
 
+static gboolean
+has_times (const BallastView *self)
+{
+  BallastCapture *whole = ballast_cut_get_whole (self->cut);
+  guint metric = ballast_choose_metric (whole, self->metric->name, NULL);
+
+  return self->cut->given.n_captures == 1 && !ballast_view_shows_growth (self) &&
+         metric != BALLAST_NONE && ballast_capture_has_times (whole, metric);
+}
+
 /* NULL if there is nothing against it. */
 static const char *
 get_objection (const BallastView *self, const BallastChartKind *chart)
 {
-  if ((chart->draws & (BALLAST_DRAWS_SPOT | BALLAST_DRAWS_SERIES)) && self->comparison != NULL)
-    return _ ("A comparison can be shown only as a treemap, a flame graph or callers.");
+  if ((chart->draws & (BALLAST_DRAWS_SPOT | BALLAST_DRAWS_SERIES | BALLAST_DRAWS_CALLS)) &&
+      self->comparison != NULL)
+    return _ ("A comparison is drawn as a treemap, a flame graph or callers.");
   if ((chart->draws & BALLAST_DRAWS_MAP) && !ballast_capture_has_addresses (self->capture))
     return _ ("The memory map needs addresses, and this capture has none.");
   if ((chart->draws & BALLAST_DRAWS_NEIGHBOURHOOD) &&
@@ -51,6 +63,8 @@ get_objection (const BallastView *self, const BallastChartKind *chart)
   if ((chart->draws & BALLAST_DRAWS_SERIES) && self->series == NULL &&
       !ballast_capture_is_series (self->capture))
     return _ ("A trend needs three or more captures.");
+  if ((chart->draws & BALLAST_DRAWS_CALLS) && !has_times (self))
+    return _ ("A flame chart needs one recording, with the time of each sample of the metric.");
 
   return chart->get_objection != NULL ? chart->get_objection (self) : NULL;
 }
@@ -113,6 +127,9 @@ ballast_view_choose_chart (BallastView *self, BallastViewParts parts, GError **e
   else if (get_objection (self, self->chart) != NULL)
     g_set_error_literal (error, BALLAST_ERROR, BALLAST_ERROR_OPTION,
                          get_objection (self, self->chart));
+  else if (ballast_view_draws (self, BALLAST_DRAWS_CALLS) && self->state->inverted)
+    g_set_error_literal (error, BALLAST_ERROR, BALLAST_ERROR_OPTION,
+                         _ ("A flame chart shows calls in time order, and cannot be inverted."));
   else
     return TRUE;
 

@@ -13,6 +13,7 @@ ballast_view_resolve_growth (BallastView *self, const BallastView *previous, GEr
 void ballast_view_resolve_scope (BallastView *self);
 void ballast_view_resolve_rows (BallastView *self);
 void ballast_view_resolve_callers (BallastView *self);
+gboolean ballast_view_resolve_calls (BallastView *self, GError **error);
 gboolean
 ballast_view_resolve_subject (BallastView *self, const BallastView *previous, GError **error);
 

@@ -3,6 +3,7 @@
 #include "model/compare/ballast-explanation.h"
 #include "model/graph/ballast-neighbourhood.h"
 #include "model/series/ballast-series.h"
+#include "model/time/ballast-calls.h"
 #include "model/time/ballast-hitches.h"
 #include "model/tree/ballast-legend.h"
 #include "model/view/ballast-cut.h"
@@ -68,6 +69,7 @@ typedef enum
   BALLAST_DRAWS_MAP = 1 << 2,           /* its subject is an address */
   BALLAST_DRAWS_NEIGHBOURHOOD = 1 << 3, /* its subject is a block */
   BALLAST_DRAWS_SERIES = 1 << 4,        /* its subject is a suspect */
+  BALLAST_DRAWS_CALLS = 1 << 5, /* with the tree, which is upright: one thread in time order */
   BALLAST_DRAWS_SPOT = BALLAST_DRAWS_MAP | BALLAST_DRAWS_NEIGHBOURHOOD,
 } BallastDrawn;
 
@@ -131,7 +133,8 @@ struct _BallastView
   BallastLegend colours; /* of the whole capture */
   BallastLegend legend;  /* those that are in view */
 
-  /* The first two are there when their chart is shown. */
+  /* The first three are there when their chart is shown. */
+  BallastCalls *calls;
   struct _BallastMap *map;
   BallastNeighbourhood *neighbourhood;
   BallastSpot spot;

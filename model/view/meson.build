@@ -9,6 +9,7 @@ model_sources += files(
   'ballast-search.c',
   'ballast-selection.c',
   'ballast-view-callers.c',
+  'ballast-view-calls.c',
   'ballast-view-chart.c',
   'ballast-view-lineup.c',
   'ballast-view-queries.c',

@@ -166,6 +166,26 @@ ballast_view_get_rebuilt_note (const BallastView *self)
                                : _ ("Values come from stacks reconstructed from the report.");
 }
 
+/* Everything else in the view is of all the threads that the state keeps. */
+static void
+note_thread (GPtrArray *notes, const BallastView *self)
+{
+  const BallastCalls *calls = self->calls;
+  g_autofree char *name =
+      ballast_name_dup_start (ballast_capture_get_string (self->capture, calls->thread_id), 60);
+
+  if (calls->n_threads > 1)
+    add_note (
+        notes,
+        calls->has_hitch
+            ? _ ("The chart shows the thread with the longest hitch, “%s”. Totals are of all %u "
+                 "threads.")
+            : _ ("The chart shows the busiest thread, “%s”. Totals are of all %u threads."),
+        name, calls->n_threads);
+  else if (ballast_list_is_empty (self->state->threads) && name[0] != '\0')
+    add_note (notes, _ ("The chart shows the thread “%s”."), name);
+}
+
 static void
 note_tree (GPtrArray *notes, const BallastView *self)
 {
@@ -175,6 +195,8 @@ note_tree (GPtrArray *notes, const BallastView *self)
   if (callers != NULL && callers->n_nodes > 1 && !ballast_tree_is_link (callers, 1))
     note_group (notes, callers);
   note_depth (notes, self->callers_depth_limit);
+  if (self->calls != NULL && self->calls->n_threads > 0)
+    note_thread (notes, self);
 
   if (self->comparison != NULL)
     ballast_note_caveats (notes, self->comparison->caveats);

@@ -2,6 +2,7 @@
 charts = [
   'treemap',
   'flame',
+  'time-order',
   'callers',
   'map',
   'owners',

@@ -112,6 +112,8 @@ ballast_field_is_offered (const BallastField *field, const BallastView *view)
   const BallastViewState *state = view->state;
   gconstpointer member = G_STRUCT_MEMBER_P (state, field->offset);
 
+  if (member == &state->inverted && ballast_view_draws (view, BALLAST_DRAWS_CALLS))
+    return FALSE;
   if (member == &state->inverted || member == &state->collapse_recursion)
     return ballast_levels_nest (&view->levels) || *(const gboolean *) member;
   if (member == &state->hide_interpreter)

@@ -95,7 +95,13 @@ ballast_go_to_chart (BallastDocument *document, const char *id)
       if (selection.tree == NULL && name != NULL)
         state->select = ballast_name_dup_pin (name);
       ballast_text_set (&state->chart, id);
-      ballast_text_set (&state->subject, chart->draws != BALLAST_DRAWS_TREE ? name : NULL);
+      ballast_text_set (&state->subject,
+                        (chart->draws & ~BALLAST_DRAWS_CALLS) != BALLAST_DRAWS_TREE ? name : NULL);
+      if ((chart->draws & BALLAST_DRAWS_CALLS) && state->inverted)
+        {
+          state->inverted = FALSE;
+          ballast_list_take (&state->zoom, ballast_view_dup_turned_zoom (view, FALSE));
+        }
       ballast_document_apply (document, state);
     }
 }

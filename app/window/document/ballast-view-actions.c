@@ -40,7 +40,7 @@ on_grouping (BallastDocument *document, const char *levels)
     }
   if (by_usage || g_str_equal (levels, BALLAST_GROUPING_RETAINED))
     top = ballast_tree_get_object (view->pane.tree, view->pane.top);
-  if (view->chart->draws != BALLAST_DRAWS_TREE)
+  if ((view->chart->draws & ~BALLAST_DRAWS_CALLS) != BALLAST_DRAWS_TREE)
     ballast_text_set (&state->chart, ballast_capture_get_default_chart (view->capture));
 
   ballast_text_set (&state->grouping, levels);

@@ -3,8 +3,6 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#include "widgets/charts/flame/ballast-flame-layout.h"
-
 #define MAX_ROW_STRETCH 2.2
 #define LEAST_FITTED_HEIGHT 200
 
@@ -34,7 +32,7 @@ measure_rows (const BallastScene *scene, double *top, double *bottom)
 
 /* On a slide, a shallow flame graph has taller rows rather than an empty lower half. */
 static void
-stretch_rows (BallastScene *scene)
+stretch_rows (BallastScene *scene, BallastListBars list_bars)
 {
   BallastViewport viewport = scene->viewport;
   double middle = viewport.height / 2, top, bottom, stretch;
@@ -48,27 +46,29 @@ stretch_rows (BallastScene *scene)
     return;
 
   viewport.line_height = floor (viewport.line_height * MIN (stretch, MAX_ROW_STRETCH)) - 1;
-  ballast_flame_lay_out_at (scene, viewport);
+  ballast_flame_lay_out_at (scene, list_bars, viewport);
 }
 
 /* The trial is wider, so that a minimap takes no bars from it. */
 static void
-fit_depth (BallastScene *scene, BallastViewport viewport)
+fit_depth (BallastScene *scene, BallastListBars list_bars, BallastViewport viewport)
 {
   BallastPage *page = scene->page;
 
-  ballast_flame_lay_out_at (scene, (BallastViewport){ viewport.width + 100, LEAST_FITTED_HEIGHT, 1,
-                                                      .line_height = viewport.line_height });
+  ballast_flame_lay_out_at (scene, list_bars,
+                            (BallastViewport){ viewport.width + 100, LEAST_FITTED_HEIGHT, 1,
+                                               .line_height = viewport.line_height });
   page->height =
-      MIN (LEAST_FITTED_HEIGHT + MAX (scene->max_y, -scene->min_y) * (is_centred (scene) ? 2 : 1),
+      MIN (LEAST_FITTED_HEIGHT + MAX (scene->max_y, -scene->min_y) * (is_centred (scene) ? 2 : 1) +
+               viewport.footer,
            page->max_height);
-  viewport.height = MAX (page->height, 1);
-  ballast_flame_lay_out_at (scene, viewport);
+  viewport.height = MAX (page->height - viewport.footer, 1);
+  ballast_flame_lay_out_at (scene, list_bars, viewport);
 }
 
 /* A flame graph that is too deep for its page is scrolled to what is marked in it. */
 static void
-show_marks (BallastScene *scene)
+show_marks (BallastScene *scene, BallastListBars list_bars)
 {
   const BallastView *view = scene->view;
   BallastCallout mark = { view->pane.tree,
@@ -81,7 +81,7 @@ show_marks (BallastScene *scene)
     return;
 
   viewport.y = ballast_flame_get_y_showing (scene, mark.tree, mark.node);
-  ballast_flame_lay_out_at (scene, viewport);
+  ballast_flame_lay_out_at (scene, list_bars, viewport);
 }
 
 static void
@@ -90,7 +90,7 @@ cut_empty_rows (BallastScene *scene)
   double top, bottom;
 
   if (!measure_rows (scene, &top, &bottom) || scene->view->callouts->len > 0 ||
-      scene->minimap.width > 0)
+      scene->minimap.width > 0 || scene->viewport.footer > 0)
     return;
 
   scene->page->top = floor (MAX (top, 0));
@@ -98,22 +98,28 @@ cut_empty_rows (BallastScene *scene)
 }
 
 void
-ballast_flame_lay_out (BallastScene *scene)
+ballast_flame_lay_out_bars (BallastScene *scene, BallastListBars list_bars)
 {
   const BallastPage *page = scene->page;
 
   if (page != NULL && !page->is_fixed)
-    fit_depth (scene, scene->viewport);
+    fit_depth (scene, list_bars, scene->viewport);
   else
-    ballast_flame_lay_out_at (scene, scene->viewport);
+    ballast_flame_lay_out_at (scene, list_bars, scene->viewport);
   if (page == NULL)
     return;
 
   if (page->is_fixed)
-    stretch_rows (scene);
-  show_marks (scene);
+    stretch_rows (scene, list_bars);
+  show_marks (scene, list_bars);
   if (page->is_figure)
     cut_empty_rows (scene);
+}
+
+void
+ballast_flame_lay_out (BallastScene *scene)
+{
+  ballast_flame_lay_out_bars (scene, ballast_flame_list_bars);
 }
 
 void

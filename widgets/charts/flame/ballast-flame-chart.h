@@ -1,11 +1,13 @@
 #pragma once
 
+#include "widgets/charts/flame/ballast-flame-layout.h"
 #include "widgets/charts/tiles/ballast-tile-chart.h"
 
 G_BEGIN_DECLS
 
 /* For the charts that are made of flame graphs. */
 void ballast_flame_lay_out (BallastScene *scene);
+void ballast_flame_lay_out_bars (BallastScene *scene, BallastListBars list_bars);
 gboolean ballast_flame_respond (const BallastScene *scene,
                                 BallastGesture gesture,
                                 BallastCursor *cursor,

@@ -7,6 +7,7 @@
 #define MIN_WIDTH 2.0
 #define MINIMAP_WIDTH 56.0
 #define MINIMAP_GAP 8.0
+#define MINIMAP_HAIRLINE_STEP 8 /* the others would be painted over */
 
 typedef struct
 {
@@ -84,9 +85,8 @@ add_children (GArray *bars, BallastTile parent, double row_step, double visible_
     g_array_append_val (bars, smaller);
 }
 
-/* Every bar within the picture's width, at any height, before scrolling. */
-static GArray *
-list_bars (BallastScene *scene)
+GArray *
+ballast_flame_list_bars (BallastScene *scene)
 {
   BallastViewport *viewport = &scene->viewport;
   double row_height = ballast_viewport_get_row_height (viewport);
@@ -136,7 +136,6 @@ list_bars (BallastScene *scene)
 static void
 measure_depth (BallastScene *scene, const GArray *bars)
 {
-  scene->min_y = scene->max_y = 0;
   for (guint i = 0; i < bars->len; i++)
     {
       BallastRect rect = g_array_index (bars, BallastTile, i).rect;
@@ -158,12 +157,13 @@ add_to_minimap (BallastScene *scene, BallastTile bar)
 
   bar.rect = (BallastRect){ scene->minimap.x + left * x_scale, top, (right - left) * x_scale,
                             bottom - top };
-  if (bar.rect.height > 0)
+  if (bar.rect.height > 0 &&
+      (!ballast_tile_is_hairline (&bar) || (int) left % MINIMAP_HAIRLINE_STEP == 0))
     g_array_append_val (scene->layout, bar);
 }
 
 void
-ballast_flame_lay_out_at (BallastScene *scene, BallastViewport wanted)
+ballast_flame_lay_out_at (BallastScene *scene, BallastListBars list_bars, BallastViewport wanted)
 {
   BallastViewport *viewport = &scene->viewport;
   g_autoptr (GArray) bars = NULL;
@@ -213,9 +213,12 @@ ballast_flame_get_y_showing (const BallastScene *self, const BallastTree *tree, 
   for (const Half *half = halves; half < halves + n_halves; half++)
     if (half->pane->tree == tree && ballast_tree_contains (tree, half->pane->top, node))
       {
-        double y = get_first_row_y (self) - (half->skips_root ? half->direction * row_height : 0);
+        const BallastCalls *calls = self->view->calls;
+        BallastNodeId top = calls != NULL ? calls->base : half->pane->top;
+        double y = get_first_row_y (self) -
+                   (half->skips_root || calls != NULL ? half->direction * row_height : 0);
 
-        for (; node != half->pane->top; node = tree->nodes[node].parent)
+        for (; node > top; node = tree->nodes[node].parent)
           y += half->direction * row_height;
 
         y = CLAMP (self->viewport.y, y + 2 * row_height - self->viewport.height, y - row_height);

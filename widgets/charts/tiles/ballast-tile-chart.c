@@ -14,12 +14,13 @@ add_tips (cairo_t *cr, const BallastScene *scene)
     {
       const BallastTile *tile = &g_array_index (scene->items, BallastTile, i);
 
-      ballast_transcript_take_tip (
-          cr, tile->rect,
-          (BallastTip){ ballast_tile_dup_title (tile, ballast_transcript_get_veil (cr)),
-                        ballast_tile_has_figure (tile)
-                            ? ballast_tile_dup_figures (tile, scene->view)
-                            : NULL });
+      if (!ballast_tile_is_hairline (tile))
+        ballast_transcript_take_tip (
+            cr, tile->rect,
+            (BallastTip){ ballast_tile_dup_title (tile, ballast_transcript_get_veil (cr)),
+                          ballast_tile_has_figure (tile)
+                              ? ballast_tile_dup_figures (tile, scene->view)
+                              : NULL });
     }
 }
 
@@ -44,7 +45,17 @@ paint_outlines (cairo_t *cr, const BallastScene *scene)
 }
 
 void
-ballast_tiles_paint (cairo_t *cr, BallastScene *scene, guint picture)
+ballast_tiles_paint_background (cairo_t *cr, const BallastScene *scene)
+{
+  ballast_colour_use (cr, ballast_style_get_palette (scene->style)->page.fill);
+  cairo_rectangle (cr, 0, scene->page != NULL ? scene->page->top : 0, scene->viewport.width,
+                   scene->page != NULL ? scene->page->height
+                                       : scene->viewport.height + scene->viewport.footer);
+  cairo_fill (cr);
+}
+
+void
+ballast_tiles_paint_foreground (cairo_t *cr, BallastScene *scene, guint picture)
 {
   if (scene->page == NULL)
     ballast_paint_tiles (cr, scene, picture);
@@ -60,6 +71,13 @@ ballast_tiles_paint (cairo_t *cr, BallastScene *scene, guint picture)
 
   g_clear_pointer (&scene->bubbles, g_array_unref);
   scene->bubbles = ballast_paint_callouts (cr, scene, picture);
+}
+
+void
+ballast_tiles_paint (cairo_t *cr, BallastScene *scene, guint picture)
+{
+  ballast_tiles_paint_background (cr, scene);
+  ballast_tiles_paint_foreground (cr, scene, picture);
 }
 
 gboolean
@@ -110,6 +128,7 @@ ballast_tiles_describe_cursor (const BallastScene *scene, const BallastCursor *c
   for (guint i = 0; i < G_N_ELEMENTS (panes) && tree != NULL && node != BALLAST_NONE; i++)
     if (panes[i]->tree == tree)
       return describe_tile (&(BallastTile){ .pane = panes[i],
+                                            .slice = (guint32) MIN (cursor->place, BALLAST_NONE),
                                             .kind = BALLAST_TILE_BAR,
                                             .first = node,
                                             .last = node,

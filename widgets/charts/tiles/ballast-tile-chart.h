@@ -20,6 +20,10 @@ gboolean ballast_tiles_find_anchors (const BallastScene *outer,
                                      BallastRect *in_outer,
                                      BallastRect *in_inner);
 
+/* The two halves of ballast_tiles_paint(), for a chart that paints something between them. */
+void ballast_tiles_paint_background (cairo_t *cr, const BallastScene *scene);
+void ballast_tiles_paint_foreground (cairo_t *cr, BallastScene *scene, guint picture);
+
 /* Selects the neighbour of @node: with @dy of 1 a child, and of -1 its parent. */
 void ballast_tiles_step (const BallastPane *pane,
                          BallastNodeId node,

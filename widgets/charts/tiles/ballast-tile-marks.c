@@ -141,7 +141,8 @@ tile_has_name (const BallastTile *tile, BallastStringId name)
 {
   for (BallastNodeId node = MAX (tile->first, 1); node <= tile->last; node++)
     if (tile->pane->tree->nodes[node].label.name == name)
-      return tile->kind != BALLAST_TILE_SELF && tile->kind != BALLAST_TILE_SMALLER;
+      return tile->kind != BALLAST_TILE_SELF && tile->kind != BALLAST_TILE_SMALLER &&
+             !ballast_tile_is_hairline (tile);
 
   return FALSE;
 }

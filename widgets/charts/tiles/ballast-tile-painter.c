@@ -10,6 +10,7 @@
 
 #define PADDING 5.0
 #define FIGURE_GAP 7.0
+#define SPIKE_STRENGTH 0.55
 
 typedef struct
 {
@@ -269,6 +270,23 @@ paint_slot (Painter *self, const BallastTile *tile, BallastChange change, Ballas
   paint_bands (self, tile, change, rect);
 }
 
+/* A spike is pale because it is shorter than it looks, unless it is what was searched for. */
+static void
+paint_hairline (Painter *self, const BallastTile *tile)
+{
+  BallastColour fill = choose_paint (self, tile).fill;
+
+  if (self->view->search != NULL && !is_dimmed (self, tile))
+    fill = ballast_colour_mix (fill, self->palette->page.text, 1 - SPIKE_STRENGTH);
+  else if (self->palette->has_edges && self->view->search == NULL)
+    fill = self->palette->edge;
+  if (tile->kind == BALLAST_TILE_SPIKE && self->view->search == NULL)
+    fill = ballast_colour_mix (self->palette->page.fill, fill, SPIKE_STRENGTH);
+
+  ballast_colour_use (self->cr, fill);
+  ballast_fill_rounded (self->cr, ballast_tile_get_painted_rect (tile), 0);
+}
+
 static void
 paint_tile (Painter *self, const BallastTile *tile)
 {
@@ -304,6 +322,8 @@ paint_tile (Painter *self, const BallastTile *tile)
       caption.whole = ballast_tile_format_change (self->view, change, self->side, FALSE);
       caption.brief = ballast_tile_format_change (self->view, change, self->side, TRUE);
     }
+  else if (self->view->calls != NULL)
+    caption.whole = ballast_format_time (tile->weight);
   else if (ballast_tile_has_figure (tile))
     caption.whole = ballast_format_brief (self->view->metric, ballast_tile_get_value (tile));
 
@@ -388,6 +408,8 @@ paint_emptiness (Painter *self)
     reason = _ ("The capture reports a total of zero.");
   else if (self->view->filtered->filters->len > 0)
     reason = _ ("The filters leave nothing to show.");
+  if (self->view->calls != NULL && self->view->calls->depth > 0)
+    reason = _ ("The thread has no samples here.");
 
   width = ballast_lettering_set (&self->lettering, reason);
   ballast_lettering_show (&self->lettering, (viewport->width - width) / 2,
@@ -403,15 +425,15 @@ ballast_paint_tiles (cairo_t *cr, const BallastScene *scene, guint picture)
                    ballast_view_count_pictures (scene->view) > 1 ? picture : BALLAST_BOTH_SIDES };
 
   ballast_lettering_init (&self.lettering, cr, style->font_family, style->font_size);
-  ballast_colour_use (cr, self.palette->page.fill);
-  cairo_rectangle (cr, 0, 0, scene->viewport.width, scene->viewport.height);
-  cairo_fill (cr);
-
   cairo_save (cr);
   cairo_rectangle (cr, 0, 0, scene->picture_width, scene->viewport.height);
   cairo_clip (cr);
   for (guint i = 0; i < scene->items->len; i++)
-    paint_tile (&self, &g_array_index (scene->items, BallastTile, i));
+    {
+      const BallastTile *tile = &g_array_index (scene->items, BallastTile, i);
+
+      (ballast_tile_is_hairline (tile) ? paint_hairline : paint_tile) (&self, tile);
+    }
   cairo_restore (cr);
 
   if (scene->minimap.width > 0)

@@ -4,7 +4,7 @@
 
 G_BEGIN_DECLS
 
-/* Paints the viewport of @scene at the origin. */
+/* Paints the viewport of @scene at the origin, without a background. */
 void ballast_paint_tiles (cairo_t *cr, const BallastScene *scene, guint picture);
 
 /* Over the tiles. Gives the BallastRects of their bubbles. */

@@ -5,6 +5,7 @@
 #include "model/base/ballast-names.h"
 #include "model/words/ballast-change-words.h"
 #include "model/words/ballast-labels.h"
+#include "model/words/ballast-time-words.h"
 #include "model/words/ballast-view-words.h"
 #include "widgets/charts/tiles/ballast-change-tiles.h"
 
@@ -66,6 +67,26 @@ append_change (GString *text, const BallastTile *tile, const BallastView *view)
     g_string_append_printf (text, "\n%s", confidence);
 }
 
+static void
+append_call (GString *text, const BallastCalls *calls, BallastCall call)
+{
+  gint64 duration = ballast_calls_get_duration (calls, call);
+  BallastFigure start =
+      ballast_format_instant (ballast_calls_get_range (calls, call).from, duration / 10);
+
+  /* Sampling cannot tell one long call from several in a row. */
+  if (calls->tick > 0)
+    g_string_append_printf (text,
+                            ngettext ("This call: %s at %s, from %s sample\n",
+                                      "This call: %s at %s, from %s samples\n",
+                                      call.end - call.first),
+                            ballast_format_time (duration).text, start.text,
+                            ballast_format_count (call.end - call.first).text);
+  else
+    g_string_append_printf (text, _ ("This call: %s at %s\n"), ballast_format_time (duration).text,
+                            start.text);
+}
+
 char *
 ballast_tile_dup_figures (const BallastTile *tile, const BallastView *view)
 {
@@ -75,6 +96,8 @@ ballast_tile_dup_figures (const BallastTile *tile, const BallastView *view)
   const char *library = ballast_tree_get_library (tree, tile->node);
   const char *what = tree->overlaps ? _ ("Usage") : is_block ? _ ("Retained") : view->metric->label;
   GString *text = g_string_new (NULL);
+  gint64 value = view->calls != NULL ? tree->total[0][tile->node] : ballast_tile_get_value (tile);
+  BallastCall call = { 0 };
   g_autofree char *share = NULL;
 
   if (!is_node)
@@ -87,6 +110,14 @@ ballast_tile_dup_figures (const BallastTile *tile, const BallastView *view)
   else if (library[0] != '\0')
     g_string_append_printf (text, "%s\n", library);
 
+  if (view->calls != NULL)
+    call = ballast_calls_get (view->calls, tile->slice, tile->node);
+  if (call.end > call.first)
+    {
+      append_call (text, view->calls, call);
+      g_string_append (text, _ ("All calls with this stack:\n"));
+    }
+
   if (view->comparison != NULL)
     append_change (text, tile, view);
   else if (!ballast_tile_has_figure (tile))
@@ -94,11 +125,10 @@ ballast_tile_dup_figures (const BallastTile *tile, const BallastView *view)
   if (view->comparison != NULL || !ballast_tile_has_figure (tile))
     return g_string_free (text, FALSE);
 
-  share = ballast_view_dup_share (view, ballast_tile_get_value (tile), is_node ? tree : NULL,
-                                  tile->node);
-  g_string_append_printf (
-      text, _ ("%s: %s, %s"), tile->kind == BALLAST_TILE_SELF ? _ ("Self") : what,
-      ballast_format_value (view->metric, ballast_tile_get_value (tile)).text, share);
+  share = ballast_view_dup_share (view, value, is_node ? tree : NULL, tile->node);
+  g_string_append_printf (text, _ ("%s: %s, %s"),
+                          tile->kind == BALLAST_TILE_SELF ? _ ("Self") : what,
+                          ballast_format_value (view->metric, value).text, share);
   if (is_node && ballast_tree_is_link (tree, tile->node) && ballast_view_has_selves (view, tree))
     g_string_append_printf (text, "\n%s: %s", is_block ? _ ("Size") : _ ("Self"),
                             ballast_format_value (view->metric, tree->self[0][tile->node]).text);

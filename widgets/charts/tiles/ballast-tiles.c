@@ -46,7 +46,7 @@ ballast_scene_find (const BallastScene *self,
                     BallastNodeId node,
                     gboolean or_around)
 {
-  const BallastTile *around = NULL;
+  const BallastTile *found = NULL, *around = NULL;
 
   for (guint i = 0; i < self->items->len; i++)
     {
@@ -56,12 +56,14 @@ ballast_scene_find (const BallastScene *self,
           !ballast_tree_contains (tree, tile->first, node))
         continue;
 
-      if (tile->kind != BALLAST_TILE_SMALLER && node <= tile->last)
-        return tile;
+      /* In time order a node has a tile for each call, and the longest stands for it. */
+      if (tile->kind != BALLAST_TILE_SMALLER && node <= tile->last &&
+          (found == NULL || tile->weight > found->weight))
+        found = tile;
       if ((tile->kind != BALLAST_TILE_SMALLER || node >= tile->first_smaller) &&
           (around == NULL || tile->depth > around->depth))
         around = tile;
     }
 
-  return or_around ? around : NULL;
+  return found == NULL && or_around ? around : found;
 }

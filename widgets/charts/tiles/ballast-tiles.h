@@ -11,6 +11,10 @@ typedef enum
   BALLAST_TILE_SELF,    /* the part of a group that is its own */
   BALLAST_TILE_SMALLER, /* the children of a node that are too small to draw */
   BALLAST_TILE_BAR,
+
+  /* In time order, these two are a pixel wide, and stand for calls that are too short for a bar. */
+  BALLAST_TILE_SLIVER, /* what ran in the middle of that pixel */
+  BALLAST_TILE_SPIKE,  /* what ran for only a part of it, and would be missed */
 } BallastTileKind;
 
 typedef struct
@@ -24,8 +28,15 @@ typedef struct
   BallastNodeId node; /* the one of the chain that it stands for */
   guint32 n_smaller;
   BallastNodeId first_smaller;
-  gint64 weight;
+  gint64 weight; /* in time order, a bar's duration */
+  guint32 slice; /* in time order, one of those of its call */
 } BallastTile;
+
+static inline gboolean
+ballast_tile_is_hairline (const BallastTile *tile)
+{
+  return tile->kind == BALLAST_TILE_SLIVER || tile->kind == BALLAST_TILE_SPIKE;
+}
 
 /* Such a scene's items are its tiles, in painting order. Its layout, if any, is an array of those
  * of its minimap.
