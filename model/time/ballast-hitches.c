@@ -127,21 +127,35 @@ is_other_scene (const BallastPulse *pulse, const BallastBeat *beat, Round round)
   return FALSE;
 }
 
-/* From the pause before the cause to the one after it, within about the round. */
+/* From @sample on by @step, the last sample before a pause. A beat may lie in the middle of a
+ * frame, so the pause may be up to a usual round beyond @bound; if there is none, @bound it is.
+ */
+static guint32
+find_pause (const BallastTrack *track, guint32 sample, int step, guint32 bound, gint64 usual)
+{
+  gint64 beyond = 0;
+
+  for (gboolean is_past = sample == bound; beyond <= usual; is_past |= sample == bound)
+    {
+      guint32 later = sample + (step > 0);
+
+      if (later == 0 || later == track->samples.len || ballast_track_pauses_before (track, later))
+        return sample;
+
+      sample += step;
+      beyond += is_past ? MAX (ballast_track_get_length (track, sample), 1) : 0;
+    }
+
+  return bound;
+}
+
 static BallastHitch
 measure_hitch (const BallastPulse *pulse, const BallastBeat *beat, Round round, Cause cause)
 {
   const BallastTrack *track = pulse->track;
   BallastHitch hitch = { track->thread, track->id, .usual = beat->usual };
-  gint64 earliest =
-      track->samples.items[round.first].time - (track->is_sliced ? 0 : beat->usual / 2);
-  guint32 first = cause.first, last = cause.last;
-
-  while (first > 0 && !ballast_track_pauses_before (track, first) &&
-         track->samples.items[first - 1].time >= earliest)
-    first--;
-  while (last + 1 < round.end && !ballast_track_pauses_before (track, last + 1))
-    last++;
+  guint32 first = find_pause (track, cause.first, -1, round.first, beat->usual);
+  guint32 last = find_pause (track, cause.last, 1, round.end - 1, beat->usual);
 
   hitch.start = track->samples.items[first].time;
   hitch.duration = ballast_track_get_end (track, last) - hitch.start;
