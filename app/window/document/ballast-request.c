@@ -1,5 +1,6 @@
 #include "app/window/document/ballast-request.h"
 
+#include "model/base/ballast-error.h"
 #include "model/view/ballast-pins.h"
 #include "widgets/charts/ballast-charts.h"
 
@@ -34,10 +35,23 @@ static void
 resolve_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
 {
   BallastRequest *self = data;
+  const BallastChartKind *chart = ballast_chart_kinds_find (ballast_charts, self->state->chart);
   GError *error = NULL;
   BallastView *view =
       ballast_view_new_for_lineup (self->lineup, self->state, ballast_charts, BALLAST_VIEW_ALL,
                                    self->previous, cancellable, &error);
+
+  /* Many steps lead out of time order, such as comparing. They keep the rest of the state. */
+  if (g_error_matches (error, BALLAST_ERROR, BALLAST_ERROR_OPTION) && chart != NULL &&
+      (chart->draws & BALLAST_DRAWS_CALLS))
+    {
+      g_autoptr (BallastViewState) state = ballast_view_state_copy (self->state);
+
+      g_clear_error (&error);
+      ballast_text_set (&state->chart, NULL);
+      view = ballast_view_new_for_lineup (self->lineup, state, ballast_charts, BALLAST_VIEW_ALL,
+                                          self->previous, cancellable, &error);
+    }
 
   if (view != NULL && self->object == BALLAST_NONE)
     {

@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
 """All of the window by keyboard alone, followed by what a screen reader is told."""
 
+import json
 import re
 import shutil
 import sys
@@ -51,6 +52,33 @@ def test_selected_tile_is_announced(desktop: Desktop, ballast: Path) -> None:
     reader.expect(r"Treemap: draw\. \w+: 30,")
     window.press("3")
     reader.expect("Callers and callees: draw")
+    window.quit()
+
+
+def test_calls_in_time_order(desktop: Desktop, ballast: Path) -> None:
+    reader = ScreenReader(desktop)
+    calls = [("Frame", 0, 9), ("Steer", 1, 3), ("Draw", 5, 4), ("Frame", 10, 20), ("Draw", 12, 5)]
+    events = [
+        {"ph": "X", "name": name, "pid": 1, "tid": 1, "ts": start * 1000, "dur": length * 1000}
+        for name, start, length in calls
+    ]
+    trace = desktop.home / "trace.json"
+    trace.write_text(json.dumps({"traceEvents": events}))
+    window = Window(desktop, ballast, trace)
+    reader.expect("Flame graph")
+    window.press("i")
+    window.expect(inverted=True)
+    window.press("7")
+    window.expect(chart="time-order", inverted=None)
+    assert not window.is_enabled("win.invert")
+
+    window.press("Down", "Down", "Right", "Right")
+    window.expect(selected="Draw")
+    reader.expect(r"Flame chart: Draw\. This call: 5\.0 ms at 12\.0 ms")
+    window.press("Return")
+    window.wait_until("the call to fill the chart", lambda status: status["magnification"] > 4)
+    window.press("Escape")
+    window.expect(magnification=1)
     window.quit()
 
 

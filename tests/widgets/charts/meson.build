@@ -7,5 +7,6 @@ unit_tests += {
   'layout': files('test-layout.c'),
   'draw-map': files('test-map.c') + sample_spaces,
   'suspect-views': files('test-suspect-views.c'),
+  'time-order': files('test-time-order.c'),
   'trend': files('test-trend.c'),
 }

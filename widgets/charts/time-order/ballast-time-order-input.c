@@ -79,13 +79,23 @@ reveal (const BallastScene *scene, BallastCall call, BallastReply *reply)
   reply->viewport.y = ballast_flame_get_y_showing (scene, calls->tree, call.node);
 }
 
+/* A name's heaviest node may be in another thread, so that is looked for under the base. */
+static BallastNodeId
+find_node (const BallastView *view, BallastSelection selection)
+{
+  BallastView of_thread = *view;
+
+  of_thread.pane.top = MAX (view->calls->base, view->pane.top);
+  return ballast_selection_find_node (selection, &of_thread);
+}
+
 /* The longest call of what is selected: of those in sight, if any is. */
 static BallastCall
 choose_call (const BallastScene *scene, const BallastCursor *cursor)
 {
   const BallastCalls *calls = scene->view->calls;
   BallastCall call = ballast_time_order_get_selected (scene, cursor);
-  BallastNodeId node = ballast_selection_find_node (cursor->selection, scene->view);
+  BallastNodeId node = find_node (scene->view, cursor->selection);
   const BallastTile *tile;
 
   if (call.end > call.first || node == BALLAST_NONE || node <= calls->base)

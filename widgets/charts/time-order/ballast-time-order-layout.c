@@ -147,28 +147,40 @@ add_hairline (Layout *self, BallastTileKind kind, guint32 slice, guint32 row, do
     }
 }
 
-/* The slices between @middle and @next are at the middle of no column. */
-static void
-add_column (Layout *self, double x, guint32 first, guint32 middle, guint32 next)
-{
-  const BallastSlice *slices = self->calls->slices;
-  guint32 row = add_bars (self, middle);
-  guint32 peak = first < next ? ballast_calls_find_peak (self->calls, first, next) : middle;
-
-  if (slices[peak].is_found > slices[middle].is_found && slices[peak].depth > row)
-    add_hairline (self, BALLAST_TILE_SPIKE, peak, row, x);
-  else
-    {
-      add_hairline (self, BALLAST_TILE_SLIVER, middle, row, x);
-      if (slices[peak].depth > slices[next].depth || x + 1 >= self->scene->picture_width)
-        add_hairline (self, BALLAST_TILE_SPIKE, peak, slices[middle].depth, x);
-    }
-}
-
 static guint32
 find_slice (const Layout *self, double x)
 {
   return ballast_calls_find_slice (self->calls, ballast_time_order_get_time (self->scene, x));
+}
+
+/* The slices from @first up to @next are at the middle of no column. Gives their peak if the search
+ * found only that, or else BALLAST_NONE.
+ */
+static guint32
+add_column (Layout *self, double x, guint32 first, guint32 middle, guint32 next)
+{
+  const BallastSlice *slices = self->calls->slices;
+  guint32 peak = first < next ? ballast_calls_find_peak (self->calls, first, next) : middle;
+
+  add_hairline (self, BALLAST_TILE_SLIVER, middle, add_bars (self, middle), x);
+  if (slices[peak].is_found > slices[middle].is_found)
+    return peak;
+
+  if (slices[peak].depth > slices[next].depth || x + 1 >= self->scene->picture_width)
+    add_hairline (self, BALLAST_TILE_SPIKE, peak, slices[middle].depth, x);
+  return BALLAST_NONE;
+}
+
+/* It lies over whatever else is in its column, from where their stacks part. */
+static void
+add_found (Layout *self, guint32 slice, double x)
+{
+  guint32 depth = read_stack (self, slice), row = 0;
+  BallastNodeId middle = self->calls->slices[find_slice (self, x + 0.5)].node;
+
+  while (row < depth && ballast_tree_contains (self->calls->tree, self->stack[row], middle))
+    row++;
+  add_hairline (self, BALLAST_TILE_SPIKE, slice, row, x);
 }
 
 GArray *
@@ -181,6 +193,7 @@ ballast_time_order_list_bars (BallastScene *scene)
   Layout self = { scene, calls, g_array_new (FALSE, FALSE, sizeof (BallastTile)), stack, bar_ends };
   double overflow =
       MAX (calls->depth * ballast_viewport_get_row_height (viewport) - viewport->height, 0);
+  g_autofree guint32 *found = g_new (guint32, (gsize) ceil (scene->picture_width));
   guint32 first, middle;
 
   /* Were it as deep as what is in sight, the minimap would come and go, and shift the times. */
@@ -195,10 +208,14 @@ ballast_time_order_list_bars (BallastScene *scene)
       gboolean is_last = x + 1 >= scene->picture_width;
       guint32 next = find_slice (&self, is_last ? x + 1 : x + 1.5);
 
-      add_column (&self, x, first, middle, next);
+      found[x] = add_column (&self, x, first, middle, next);
       middle = next;
       first = middle + 1;
     }
+
+  for (int x = 0; x < scene->picture_width; x++)
+    if (found[x] != BALLAST_NONE)
+      add_found (&self, found[x], x);
 
   return self.tiles;
 }
