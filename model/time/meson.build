@@ -1,4 +1,5 @@
 model_sources += files(
+  'ballast-activity.c',
   'ballast-beats.c',
   'ballast-calls.c',
   'ballast-hitches.c',

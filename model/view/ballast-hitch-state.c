@@ -30,3 +30,19 @@ ballast_view_state_show_hitch (BallastViewState *self,
   else if (ballast_capture_has_thread (capture, name))
     ballast_list_add (&self->threads, name);
 }
+
+const BallastHitch *
+ballast_cut_find_hitch (const BallastCut *cut, const BallastHitches *hitches)
+{
+  for (guint i = 0; i < hitches->hitches->len; i++)
+    {
+      const BallastHitch *hitch = &g_array_index (hitches->hitches, BallastHitch, i);
+
+      if (hitch->start == cut->excerpt.range.from &&
+          hitch->start + hitch->duration == cut->excerpt.range.until &&
+          ballast_cut_keeps_thread (cut, hitch->thread, hitch->thread_id))
+        return hitch;
+    }
+
+  return NULL;
+}

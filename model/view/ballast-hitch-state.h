@@ -1,8 +1,7 @@
 #pragma once
 
-#include "model/capture/ballast-excerpt.h"
-#include "model/state/ballast-view-state.h"
 #include "model/time/ballast-hitches.h"
+#include "model/view/ballast-cut.h"
 
 G_BEGIN_DECLS
 
@@ -13,5 +12,8 @@ void ballast_view_state_set_range (BallastViewState *self, const BallastRange *r
 void ballast_view_state_show_hitch (BallastViewState *self,
                                     BallastCapture *capture,
                                     const BallastHitch *hitch);
+
+/* The hitch whose range is that of @cut, or NULL. */
+const BallastHitch *ballast_cut_find_hitch (const BallastCut *cut, const BallastHitches *hitches);
 
 G_END_DECLS

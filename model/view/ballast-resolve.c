@@ -278,15 +278,21 @@ check_room (const BallastRuns *runs, GError **error)
 
 /* Slow the first time, and then kept. */
 static void
-resolve_hitches (BallastView *self, const BallastView *previous)
+resolve_times (BallastView *self, const BallastView *previous)
 {
   BallastCapture *whole = ballast_cut_get_whole (self->cut);
 
   if (previous != NULL && previous->hitches != NULL &&
       ballast_cut_get_whole (previous->cut) == whole)
-    self->hitches = ballast_hitches_ref (previous->hitches);
+    {
+      self->hitches = ballast_hitches_ref (previous->hitches);
+      self->activity = ballast_activity_ref (previous->activity);
+    }
   else if (ballast_capture_get_end (whole) > 0 && self->cut->given.n_captures == 1)
-    self->hitches = ballast_hitches_find (whole);
+    {
+      self->hitches = ballast_hitches_find (whole);
+      self->activity = ballast_activity_new (whole);
+    }
 }
 
 static gboolean
@@ -398,7 +404,7 @@ ballast_view_new_for_runs (const BallastRuns *runs,
   for (guint run = 0; run < runs->n_captures; run++)
     kept.labels[run] = runs->labels[run];
   if (parts & BALLAST_VIEW_PICTURE)
-    resolve_hitches (self, previous);
+    resolve_times (self, previous);
 
   return resolve (self, &kept, series, parts, previous, cancellable, error)
              ? g_steal_pointer (&self)

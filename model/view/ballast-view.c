@@ -44,6 +44,7 @@ clear_view (gpointer data)
   ballast_view_state_unref (self->state);
   g_clear_pointer (&self->cut, ballast_cut_unref);
   g_clear_pointer (&self->hitches, ballast_hitches_unref);
+  g_clear_pointer (&self->activity, ballast_activity_unref);
   g_clear_object (&self->capture);
   g_clear_object (&self->given);
 }

@@ -3,6 +3,7 @@
 #include "model/compare/ballast-explanation.h"
 #include "model/graph/ballast-neighbourhood.h"
 #include "model/series/ballast-series.h"
+#include "model/time/ballast-activity.h"
 #include "model/time/ballast-calls.h"
 #include "model/time/ballast-hitches.h"
 #include "model/tree/ballast-legend.h"
@@ -96,7 +97,8 @@ struct _BallastView
       *capture;          /* in a comparison, the first of B; in a series, the last, or its growth */
   BallastCapture *given; /* the same, but never the growth */
   BallastCut *cut;       /* where those two come from, if they are excerpts */
-  BallastHitches *hitches; /* of the whole recording; only with BALLAST_VIEW_PICTURE, and times */
+  BallastHitches *hitches;   /* of the whole recording; only with BALLAST_VIEW_PICTURE, and times */
+  BallastActivity *activity; /* likewise */
   BallastViewState *state;
   BallastLineup *lineup; /* NULL unless it was made from one */
   BallastSeries *series; /* NULL unless it is of one, or has shown its capture's moments */
@@ -203,6 +205,13 @@ static inline gboolean
 ballast_view_shows_growth (const BallastView *self)
 {
   return self->capture != self->given;
+}
+
+/* Its capture before any range or thread was chosen: the same for all views of one thing. */
+static inline BallastCapture *
+ballast_view_get_whole (const BallastView *self)
+{
+  return ballast_view_shows_growth (self) ? self->capture : ballast_cut_get_whole (self->cut);
 }
 
 /* What a trend is about: its subject, or else the first suspect that is not known. Or NULL. */

@@ -368,9 +368,9 @@ static void
 add_doubts (BallastDigest *self, const BallastView *view)
 {
   g_ptr_array_extend_and_steal (self->doubts, ballast_view_list_notes (view));
-  if (view->comparison != NULL)
+  if (view->cut->given.n_before > 0)
     add_warnings (self, ballast_runs_get_first (&view->comparison->given, BALLAST_SIDE_A), "A: ");
-  add_warnings (self, view->given, view->comparison != NULL ? "B: " : "");
+  add_warnings (self, view->given, view->cut->given.n_before > 0 ? "B: " : "");
 }
 
 static void

@@ -74,6 +74,14 @@ ballast_cut_dup_note (const BallastCut *self)
 }
 
 char *
+ballast_thread_dup_label (const BallastThread *self, BallastCapture *capture)
+{
+  const char *key = ballast_capture_get_string (capture, self->key);
+
+  return ballast_dup_printable (ballast_span (key[0] != '\0' ? key : _ ("All threads")));
+}
+
+char *
 ballast_hitch_dup_summary (const BallastHitch *self)
 {
   BallastFigure start = ballast_format_instant (self->start, self->duration / 10);

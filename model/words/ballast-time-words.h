@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "model/time/ballast-activity.h"
 #include "model/time/ballast-hitches.h"
 #include "model/view/ballast-cut.h"
 
@@ -18,6 +19,9 @@ char *ballast_cut_dup_side_label (const BallastCut *self, BallastSide side);
 
 /* A sentence on what is kept; NULL if that is all. */
 char *ballast_cut_dup_note (const BallastCut *self);
+
+/* Its name, or among namesakes its id. */
+char *ballast_thread_dup_label (const BallastThread *self, BallastCapture *capture);
 
 /* "At 1.18 s, 146 ms against the usual 6.0 ms". */
 char *ballast_hitch_dup_summary (const BallastHitch *self);

@@ -16,8 +16,7 @@
 static const BallastChart *
 get_chart (BallastCanvas *self)
 {
-  return ballast_canvas_get_scene (self) != NULL ? ballast_view_get_chart (self->cursor.view)
-                                                 : NULL;
+  return ballast_canvas_get_scene (self) != NULL ? self->shown->chart : NULL;
 }
 
 static gboolean
@@ -30,7 +29,7 @@ can_move (BallastCanvas *self)
 static gboolean
 has_menu (BallastCanvas *self)
 {
-  return get_chart (self) != NULL && ballast_view_draws_tree (self->cursor.view);
+  return get_chart (self) != NULL && (get_chart (self)->kind.draws & BALLAST_DRAWS_TREE);
 }
 
 static void

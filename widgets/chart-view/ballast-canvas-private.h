@@ -11,6 +11,7 @@ struct _BallastCanvas
   GtkWidget parent_instance;
 
   /* What is wanted. */
+  const BallastChart *chart; /* NULL for that of the view */
   BallastCursor cursor;
   BallastStyle style;
   int width, height;

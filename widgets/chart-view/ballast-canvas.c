@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+#include "widgets/charts/ballast-charts.h"
 #include "widgets/parts/ballast-accessible.h"
 
 #define GLIDE_MICROSECONDS 250000.0
@@ -13,18 +14,19 @@ enum
 {
   PROP_VIEW = 1,
   PROP_SELECTION,
+  PROP_CHART,
 };
 
 static const BallastChart *
 get_chart (BallastCanvas *self)
 {
-  return ballast_view_get_chart (self->cursor.view);
+  return self->chart != NULL ? self->chart : ballast_view_get_chart (self->cursor.view);
 }
 
 const BallastScene *
 ballast_canvas_get_scene (BallastCanvas *self)
 {
-  return self->shown != NULL && self->shown->view->chart == self->cursor.view->chart &&
+  return self->shown != NULL && self->shown->chart == get_chart (self) &&
                  self->cursor.viewport.width > 0
              ? self->shown->scene
              : NULL;
@@ -99,7 +101,8 @@ start_glide (BallastCanvas *self)
 double
 ballast_canvas_to_picture_x (BallastCanvas *self, double x)
 {
-  double step = self->shown != NULL && ballast_view_count_pictures (self->shown->view) > 1
+  double step = self->shown != NULL &&
+                        ballast_chart_count_pictures (self->shown->chart, self->shown->view) > 1
                     ? self->shown->viewport.width + BALLAST_PICTURE_GAP
                     : G_MAXDOUBLE;
 
@@ -116,8 +119,10 @@ ballast_canvas_update_hover (BallastCanvas *self)
   self->has_hit = scene != NULL && self->pointer_x >= 0 && !self->is_dragging &&
                   get_chart (self)->pick != NULL && get_chart (self)->pick (scene, &self->hit);
 
-  if (self->hit.is_link != old.is_link)
-    gtk_widget_set_cursor_from_name (GTK_WIDGET (self), self->hit.is_link ? "pointer" : NULL);
+  if (!self->is_dragging && (self->hit.is_link != old.is_link || self->hit.is_edge != old.is_edge))
+    gtk_widget_set_cursor_from_name (GTK_WIDGET (self), self->hit.is_link   ? "pointer"
+                                                        : self->hit.is_edge ? "col-resize"
+                                                                            : NULL);
   if (!ballast_rect_equal (self->hit.mark.rect, old.mark.rect))
     gtk_widget_queue_draw (GTK_WIDGET (self));
 }
@@ -153,8 +158,8 @@ static void
 refit (BallastCanvas *self)
 {
   BallastViewport old = self->cursor.viewport;
-  BallastViewport viewport =
-      ballast_view_fit_viewport (self->cursor.view, &self->style, self->width, self->height);
+  BallastViewport viewport = ballast_chart_fit_viewport (get_chart (self), self->cursor.view,
+                                                         &self->style, self->width, self->height);
 
   if (viewport.width != old.width || viewport.height != old.height)
     stop_glide (self);
@@ -182,8 +187,8 @@ new_painting (gpointer widget)
 
   self->style = ballast_widget_get_style (widget);
   refit (self);
-  return g_memdup2 (&(BallastPainting){ ballast_view_ref (self->cursor.view), self->style,
-                                        get_present_viewport (self),
+  return g_memdup2 (&(BallastPainting){ get_chart (self), ballast_view_ref (self->cursor.view),
+                                        self->style, get_present_viewport (self),
                                         gtk_widget_get_scale_factor (widget) },
                     sizeof (BallastPainting));
 }
@@ -267,7 +272,7 @@ ballast_canvas_respond (BallastCanvas *self, BallastGesture gesture)
     g_signal_emit_by_name (self, reply.selects ? "picked" : "activated", &reply.selection);
   if (reply.action != NULL)
     {
-      g_autoptr (GVariant) target = g_variant_ref_sink (reply.target);
+      g_autoptr (GVariant) target = reply.target != NULL ? g_variant_ref_sink (reply.target) : NULL;
 
       gtk_widget_activate_action_variant (GTK_WIDGET (self), reply.action, target);
     }
@@ -334,10 +339,11 @@ ballast_canvas_set_view (BallastCanvas *self, const BallastView *view)
     return;
 
   /* The old picture stays until the next is ready, but that of another capture would mislead. */
-  if (view == NULL || old == NULL || view->capture != old->capture)
+  if (view == NULL || old == NULL || ballast_view_get_whole (view) != ballast_view_get_whole (old))
     g_clear_pointer (&self->shown, ballast_painting_free);
 
-  goes_on = ballast_canvas_get_scene (self) != NULL && view->chart == old->chart;
+  goes_on =
+      ballast_canvas_get_scene (self) != NULL && (self->chart != NULL || view->chart == old->chart);
   if (!goes_on)
     start_afresh (self);
   if (view != NULL && get_chart (self)->follow != NULL)
@@ -420,9 +426,12 @@ static void
 ballast_canvas_set_property (GObject *object, guint id, const GValue *value, GParamSpec *pspec)
 {
   BallastCanvas *self = BALLAST_CANVAS (object);
-  gconstpointer pointer = g_value_get_pointer (value);
+  gconstpointer pointer = id != PROP_CHART ? g_value_get_pointer (value) : NULL;
 
-  if (id == PROP_VIEW)
+  if (id == PROP_CHART)
+    self->chart = (const BallastChart *) ballast_chart_kinds_find (ballast_charts,
+                                                                   g_value_get_string (value));
+  else if (id == PROP_VIEW)
     ballast_canvas_set_view (self, pointer);
   else
     ballast_canvas_set_selection (self, pointer != NULL ? *(const BallastSelection *) pointer
@@ -468,6 +477,9 @@ ballast_canvas_class_init (BallastCanvasClass *klass)
   g_object_class_install_property (
       object_class, PROP_SELECTION,
       g_param_spec_pointer ("selection", NULL, NULL, G_PARAM_WRITABLE));
+  g_object_class_install_property (
+      object_class, PROP_CHART,
+      g_param_spec_string ("chart", NULL, NULL, NULL, G_PARAM_WRITABLE | G_PARAM_CONSTRUCT_ONLY));
 
   g_signal_new ("picked", BALLAST_TYPE_CANVAS, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
                 1, G_TYPE_POINTER);

@@ -10,7 +10,8 @@ G_BEGIN_DECLS
 
 /* Hosts any chart. The picture is painted off the main thread and kept as a texture.
  *
- * Properties, to be written or bound: "view" and "selection", which point to their structs.
+ * Properties, to be written or bound: "view" and "selection", which point to their structs; and
+ * "chart", the id of one that it always shows, whatever the view's own.
  * Signals: "picked" and "activated" with a BallastSelection pointer, "menu" with
  * the x and y to show one at, and "painted".
  */

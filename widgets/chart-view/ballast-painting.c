@@ -26,7 +26,7 @@ paint_texture (BallastPainting *self, guint picture)
 
   cairo_surface_set_device_scale (surface, self->device_scale, self->device_scale);
   cr = cairo_create (surface);
-  ballast_view_get_chart (self->view)->paint (cr, self->scene, picture);
+  self->chart->paint (cr, self->scene, picture);
   cairo_destroy (cr);
 
   cairo_surface_flush (surface);
@@ -39,9 +39,11 @@ paint_texture (BallastPainting *self, guint picture)
 void
 ballast_painting_paint (BallastPainting *self)
 {
-  self->scene = ballast_scene_new (self->view, &self->style, self->viewport, NULL);
+  self->scene =
+      ballast_scene_new_for_chart (self->chart, self->view, &self->style, self->viewport, NULL);
   self->viewport = self->scene->viewport;
-  for (guint picture = 0; picture < ballast_view_count_pictures (self->view); picture++)
+  for (guint picture = 0; picture < ballast_chart_count_pictures (self->chart, self->view);
+       picture++)
     self->textures[picture] = paint_texture (self, picture);
 }
 
@@ -66,7 +68,7 @@ is_too_stretched (BallastRect a, BallastRect b)
 BallastFade
 ballast_painting_plan_fade (const BallastPainting *self, BallastPainting *old)
 {
-  const BallastChart *chart = ballast_view_get_chart (self->view);
+  const BallastChart *chart = self->chart;
   BallastFade fade = { old };
 
   if (chart->find_anchors == NULL ||
@@ -183,7 +185,7 @@ append_still (const BallastPainting *self,
   gtk_snapshot_pop (snapshot);
 
   /* Once more, so that no mark runs through their words. Of two pictures, only B has them. */
-  if (bubbles != NULL && picture + 1 == ballast_view_count_pictures (self->view))
+  if (bubbles != NULL && picture + 1 == ballast_chart_count_pictures (self->chart, self->view))
     for (guint i = 0; i < bubbles->len; i++)
       append_texture (snapshot, texture, bounds, g_array_index (bubbles, BallastRect, i));
 

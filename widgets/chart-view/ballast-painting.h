@@ -8,6 +8,7 @@ G_BEGIN_DECLS
 /* A chart's picture: on its way through the painting thread, and then on the screen. */
 typedef struct
 {
+  const BallastChart *chart;
   BallastView *view;
   BallastStyle style;
   BallastViewport viewport;

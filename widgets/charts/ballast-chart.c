@@ -7,23 +7,24 @@
 #define FOOTER_PADDING 8
 
 guint
-ballast_view_count_pictures (const BallastView *view)
+ballast_chart_count_pictures (const BallastChart *self, const BallastView *view)
 {
-  return ballast_view_draws_tree (view) && view->comparison != NULL &&
+  return (self->kind.draws & BALLAST_DRAWS_TREE) && view->comparison != NULL &&
                  view->comparison->mode == BALLAST_MODE_SIDE_BY_SIDE
              ? BALLAST_N_SIDES
              : 1;
 }
 
 BallastViewport
-ballast_view_fit_viewport (const BallastView *view,
-                           const BallastStyle *style,
-                           double width,
-                           double height)
+ballast_chart_fit_viewport (const BallastChart *self,
+                            const BallastView *view,
+                            const BallastStyle *style,
+                            double width,
+                            double height)
 {
-  double n_pictures = ballast_view_count_pictures (view);
+  double n_pictures = ballast_chart_count_pictures (self, view);
   double line_height = ballast_lettering_get_line_height (style->font_size);
-  double footer = ballast_view_get_chart (view)->has_footer ? line_height + FOOTER_PADDING : 0;
+  double footer = self->has_footer ? line_height + FOOTER_PADDING : 0;
 
   return (BallastViewport){
     .width = MAX (floor ((width - BALLAST_PICTURE_GAP * (n_pictures - 1)) / n_pictures), 1),
@@ -46,18 +47,19 @@ ballast_viewport_magnify (BallastViewport self, double factor, double x, double 
 }
 
 BallastScene *
-ballast_scene_new (const BallastView *view,
-                   const BallastStyle *style,
-                   BallastViewport viewport,
-                   BallastPage *page)
+ballast_scene_new_for_chart (const BallastChart *chart,
+                             const BallastView *view,
+                             const BallastStyle *style,
+                             BallastViewport viewport,
+                             BallastPage *page)
 {
   BallastScene *self = g_new (BallastScene, 1);
 
   viewport.scale = MAX (viewport.scale, 1);
-  *self = (BallastScene){ ballast_view_ref (view), *style, page, viewport,
-                          .picture_width = viewport.width };
-  if (ballast_view_get_chart (view)->lay_out != NULL)
-    ballast_view_get_chart (view)->lay_out (self);
+  *self = (BallastScene){ chart,    ballast_view_ref (view),        *style, page,
+                          viewport, .picture_width = viewport.width };
+  if (chart->lay_out != NULL)
+    chart->lay_out (self);
 
   return self;
 }
@@ -74,18 +76,12 @@ ballast_scene_free (BallastScene *self)
   g_free (self);
 }
 
-static BallastChartForm
-get_form (const BallastScene *self)
-{
-  return ballast_view_get_chart (self->view)->form;
-}
-
 /* How deep rows are at another scale is known only once they are laid out. */
 BallastViewport
 ballast_scene_clamp (const BallastScene *self, BallastViewport viewport)
 {
   viewport.x = CLAMP (viewport.x, 0, self->picture_width * (viewport.scale - 1));
-  if (get_form (self) != BALLAST_FORM_ROWS)
+  if (self->chart->form != BALLAST_FORM_ROWS)
     viewport.y = CLAMP (viewport.y, 0, viewport.height * (viewport.scale - 1));
   else if (viewport.scale == self->viewport.scale)
     viewport.y = CLAMP (viewport.y, self->min_y, self->max_y);
@@ -96,10 +92,11 @@ ballast_scene_clamp (const BallastScene *self, BallastViewport viewport)
 BallastRect
 ballast_scene_locate_whole (const BallastScene *self, BallastViewport viewport)
 {
-  return (
-      BallastRect){ -viewport.x, -viewport.y,
-                    (viewport.width - self->viewport.width + self->picture_width) * viewport.scale,
-                    viewport.height * (get_form (self) == BALLAST_FORM_ROWS ? 1 : viewport.scale) };
+  return (BallastRect){
+    -viewport.x, -viewport.y,
+    (viewport.width - self->viewport.width + self->picture_width) * viewport.scale,
+    viewport.height * (self->chart->form == BALLAST_FORM_ROWS ? 1 : viewport.scale)
+  };
 }
 
 gboolean
@@ -108,7 +105,7 @@ ballast_scene_respond (const BallastScene *self,
                        BallastCursor *cursor,
                        BallastReply *reply)
 {
-  const BallastChart *chart = ballast_view_get_chart (self->view);
+  const BallastChart *chart = self->chart;
   BallastViewport *viewport = &reply->viewport;
 
   /* A touchpad's small steps are smooth already. */

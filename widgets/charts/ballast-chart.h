@@ -29,11 +29,14 @@ typedef struct
   double top, height;
 } BallastPage;
 
+typedef struct _BallastChart BallastChart;
+
 /* Where everything in a viewport is. Once painted it never changes, and any thread may read it.
  * Where a comparison has two pictures side by side, one scene serves both.
  */
 typedef struct
 {
+  const BallastChart *chart; /* the view's own, or one that is shown beside that */
   BallastView *view;
   BallastStyle style;
   BallastPage *page; /* borrowed; NULL on the screen */
@@ -68,6 +71,7 @@ typedef struct
   guint index; /* the chart's own */
   BallastMark mark;
   gboolean is_link;
+  gboolean is_edge; /* it can be dragged sideways */
 } BallastHit;
 
 #define BALLAST_NOWHERE G_MAXUINT64
@@ -112,7 +116,7 @@ typedef struct
   gboolean glides;
   gboolean selects, activates; /* either of these two, with @selection */
   BallastSelection selection;
-  const char *action; /* of the window, with its floating @target */
+  const char *action; /* of the window, with its floating @target, if any */
   GVariant *target;
 } BallastReply;
 
@@ -123,15 +127,15 @@ typedef enum
   BALLAST_FORM_ROWS,  /* magnifying only widens it; it scrolls, and can be flipped */
 } BallastChartForm;
 
-/* A chart, for the window and for export alike. Only its id, its first three texts and paint()
+/* A chart, for the window and for export alike. Only its id, its name and paint()
  * are needed. lay_out() and paint() run off the main thread, and the others must be quick.
  */
-typedef struct
+struct _BallastChart
 {
   BallastChartKind kind;
 
   /* The texts are marked with N_(). */
-  const char *title;        /* on its tab */
+  const char *title;        /* on its tab; without one it has none */
   const char *hint;         /* the tab's tooltip */
   const char *name;         /* for a screen reader */
   const char *owners_title; /* instead, where nesting means holding */
@@ -172,7 +176,7 @@ typedef struct
                             BallastRect *in_outer,
                             BallastRect *in_inner);
   BallastViewport (*blend) (BallastViewport from, BallastViewport to, double progress);
-} BallastChart;
+};
 
 /* @view must have been given ballast_charts. */
 static inline const BallastChart *
@@ -185,23 +189,50 @@ ballast_view_get_chart (const BallastView *view)
 #define BALLAST_MAX_SCALE 1e8
 
 /* The trees of a comparison may be two, side by side. */
-guint ballast_view_count_pictures (const BallastView *view);
+guint ballast_chart_count_pictures (const BallastChart *self, const BallastView *view);
 
 /* The viewport of each of @view's pictures, when together they have this size. */
-BallastViewport ballast_view_fit_viewport (const BallastView *view,
-                                           const BallastStyle *style,
-                                           double width,
-                                           double height);
+BallastViewport ballast_chart_fit_viewport (const BallastChart *self,
+                                            const BallastView *view,
+                                            const BallastStyle *style,
+                                            double width,
+                                            double height);
 
 /* Keeps what is at @x and @y in its place. */
 BallastViewport ballast_viewport_magnify (BallastViewport self, double factor, double x, double y);
 
-/* Lays out @view's chart. @page may be NULL. */
-BallastScene *ballast_scene_new (const BallastView *view,
-                                 const BallastStyle *style,
-                                 BallastViewport viewport,
-                                 BallastPage *page);
+/* @page may be NULL. */
+BallastScene *ballast_scene_new_for_chart (const BallastChart *chart,
+                                           const BallastView *view,
+                                           const BallastStyle *style,
+                                           BallastViewport viewport,
+                                           BallastPage *page);
 void ballast_scene_free (BallastScene *self);
+
+/* The same three, for the view's own chart. */
+static inline guint
+ballast_view_count_pictures (const BallastView *view)
+{
+  return ballast_chart_count_pictures (ballast_view_get_chart (view), view);
+}
+
+static inline BallastViewport
+ballast_view_fit_viewport (const BallastView *view,
+                           const BallastStyle *style,
+                           double width,
+                           double height)
+{
+  return ballast_chart_fit_viewport (ballast_view_get_chart (view), view, style, width, height);
+}
+
+static inline BallastScene *
+ballast_scene_new (const BallastView *view,
+                   const BallastStyle *style,
+                   BallastViewport viewport,
+                   BallastPage *page)
+{
+  return ballast_scene_new_for_chart (ballast_view_get_chart (view), view, style, viewport, page);
+}
 
 BallastViewport ballast_scene_clamp (const BallastScene *self, BallastViewport viewport);
 

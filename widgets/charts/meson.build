@@ -1,4 +1,4 @@
-# In the order of their tabs. Each is a folder that defines ballast_chart_NAME.
+# In the order of their tabs, and then those without one. Each is a folder that defines ballast_chart_NAME.
 charts = [
   'treemap',
   'flame',
@@ -7,6 +7,7 @@ charts = [
   'map',
   'owners',
   'trend',
+  'timeline',
 ]
 
 chart_sources = files('ballast-chart.c')

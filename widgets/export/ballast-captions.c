@@ -142,11 +142,11 @@ ballast_picture_dup_footnotes (const BallastView *view, const BallastVeil *veil)
 {
   g_autoptr (GPtrArray) lines = ballast_view_list_notes (view);
 
-  if (view->comparison != NULL)
+  if (view->cut->given.n_before > 0)
     add_warnings (lines, veil, ballast_runs_get_first (&view->comparison->given, BALLAST_SIDE_A),
                   _ ("Warning for A"));
   add_warnings (lines, veil, view->given,
-                view->comparison != NULL ? _ ("Warning for B") : _ ("Warning"));
+                view->cut->given.n_before > 0 ? _ ("Warning for B") : _ ("Warning"));
 
   g_ptr_array_add (lines, NULL);
   return lines->len > 1 ? g_strjoinv ("\n", (GStrv) lines->pdata) : NULL;

@@ -8,6 +8,7 @@
 #include "model/words/ballast-digest.h"
 #include "widgets/charts/paint/ballast-lettering.h"
 #include "widgets/charts/tiles/ballast-tile-painter.h"
+#include "widgets/charts/timeline/ballast-timeline.h"
 #include "widgets/export/ballast-captions.h"
 
 #define MARGIN 16.0
@@ -17,6 +18,7 @@
 #define FOOTNOTE_SCALE 0.85
 #define MAX_FITTED_HEIGHT 4000
 #define MAX_CAPTIONS 12
+#define MAX_STRIPS 4
 
 struct _BallastPicture
 {
@@ -28,6 +30,9 @@ struct _BallastPicture
   GPtrArray *footnotes;
   BallastPage page;
   BallastScene *scene;
+  BallastPage timeline_page;
+  BallastScene *timeline; /* NULL without a time range */
+  double timeline_top;
   double margin;
   double width; /* within the margins */
   double top;   /* of the chart */
@@ -86,6 +91,8 @@ lay_out_words (BallastPicture *self)
   self->captions = wrap (self, &text, captions, MAX_CAPTIONS);
   self->footnotes = wrap (self, &small, footnotes, MAX_CAPTIONS);
 
+  self->timeline_top = round (self->margin + heading.line_height * self->title->len +
+                              text.line_height * (self->captions->len * CAPTION_SPACING + 0.6));
   self->top = round (self->margin + heading.line_height * self->title->len +
                      text.line_height * (self->captions->len * CAPTION_SPACING +
                                          (ballast_view_count_pictures (self->view) > 1 ? 2 : 0.6)));
@@ -94,6 +101,34 @@ lay_out_words (BallastPicture *self)
 
   cairo_destroy (cr);
   cairo_surface_destroy (scratch);
+}
+
+/* In a low picture it has only its axis, or is left out. */
+static void
+lay_out_timeline (BallastPicture *self)
+{
+  const BallastChart *chart = &ballast_chart_timeline;
+  const BallastView *view = self->view;
+  const BallastStyle *style = &self->options->style;
+  double room = self->options->height > 0 ? (self->options->height - self->top - self->foot) / 3
+                                          : G_MAXDOUBLE;
+  double height;
+
+  if (!view->cut->excerpt.has_range || view->chart == &chart->kind ||
+      !ballast_view_offers_chart (view, &chart->kind))
+    return;
+
+  height = ballast_timeline_measure (view, style, MAX_STRIPS);
+  if (height > room)
+    height = ballast_timeline_measure (view, style, 0);
+  if (height > room)
+    return;
+
+  self->timeline_page.is_fixed = TRUE;
+  self->timeline = ballast_scene_new_for_chart (
+      chart, view, style, ballast_chart_fit_viewport (chart, view, style, self->width, height),
+      &self->timeline_page);
+  self->top += height + BALLAST_PICTURE_GAP;
 }
 
 /* Without a selection, a suspect's growth has the frame that it is named by outlined. */
@@ -142,6 +177,7 @@ ballast_picture_new (const BallastView *view, const BallastExportOptions *option
   *self = (BallastPicture){ options, view, .margin = margin, .width = options->width - 2 * margin };
   self->veil = ballast_view_get_veil (view, options->keeps_homes, options->keeps_strings);
   lay_out_words (self);
+  lay_out_timeline (self);
   lay_out_chart (self);
   return self;
 }
@@ -153,6 +189,7 @@ ballast_picture_free (BallastPicture *self)
   g_ptr_array_unref (self->captions);
   g_ptr_array_unref (self->footnotes);
   ballast_scene_free (self->scene);
+  g_clear_pointer (&self->timeline, ballast_scene_free);
   g_free (self);
 }
 
@@ -167,7 +204,8 @@ paint_side_title (const BallastPicture *self, BallastLettering *text, BallastSid
 {
   const BallastView *view = self->scene->view;
   const BallastPaint *page = &ballast_palette_get (self->options->style.is_dark)->page;
-  g_autofree char *name = ballast_dup_printable (ballast_span (self->options->names[side]));
+  g_autofree char *name = ballast_dup_printable (
+      ballast_span (self->options->names[view->cut->compares ? BALLAST_SIDE_B : side]));
   g_autofree char *title = ballast_view_dup_side_title (view, side, name);
   double y = self->top - text->line_height * 1.25, right = x + self->scene->viewport.width;
   double width = ballast_lettering_set (
@@ -178,6 +216,15 @@ paint_side_title (const BallastPicture *self, BallastLettering *text, BallastSid
   if (ballast_lettering_fit (text, title, right - x - width - MARGIN) > 0)
     ballast_lettering_show (text, x, y, page->text);
   ballast_lettering_set_bold (text, FALSE);
+}
+
+static void
+paint_scene (cairo_t *cr, BallastScene *scene, guint picture, double x, double y)
+{
+  cairo_save (cr);
+  cairo_translate (cr, x, y);
+  scene->chart->paint (cr, scene, picture);
+  cairo_restore (cr);
 }
 
 static void
@@ -193,10 +240,7 @@ paint_pictures (const BallastPicture *self, BallastLettering *text)
       if (n_pictures > 1)
         paint_side_title (self, text, picture, x);
 
-      cairo_save (text->cr);
-      cairo_translate (text->cr, x, self->top - self->page.top);
-      ballast_view_get_chart (self->view)->paint (text->cr, self->scene, picture);
-      cairo_restore (text->cr);
+      paint_scene (text->cr, self->scene, picture, x, self->top - self->page.top);
     }
 }
 
@@ -242,6 +286,8 @@ paint (const BallastPicture *self, cairo_t *cr)
     ballast_paint_legend (cr, self->view, style,
                           (BallastRect){ self->margin, self->height - self->foot - text.line_height,
                                          self->width, text.line_height });
+  if (self->timeline != NULL)
+    paint_scene (cr, self->timeline, 0, self->margin, self->timeline_top);
   paint_pictures (self, &text);
 }
 

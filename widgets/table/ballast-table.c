@@ -253,7 +253,8 @@ ballast_table_set_view (BallastTable *self, const BallastView *view)
   g_autoptr (BallastView) old = self->view;
 
   self->view = view != NULL ? ballast_view_ref (view) : NULL;
-  if (view == NULL || old == NULL || view->capture != old->capture ||
+  if (view == NULL || old == NULL ||
+      ballast_view_get_whole (view) != ballast_view_get_whole (old) ||
       (view->comparison == NULL) != (old->comparison == NULL))
     {
       self->order = (BallastSortOrder){ BALLAST_SORT_AS_USUAL,

@@ -96,10 +96,17 @@ update_unchanged_button (BallastViewer *self, const BallastView *view)
                           n_unchanged > 0 && !self->is_presenting);
 }
 
+/* Those without one come last. */
+static gboolean
+has_tab (const BallastChartKind *kind)
+{
+  return kind != NULL && ((const BallastChart *) kind)->title != NULL;
+}
+
 static void
 fill_switcher (GtkBox *switcher)
 {
-  for (BallastChartKinds kind = ballast_charts; *kind != NULL; kind++)
+  for (BallastChartKinds kind = ballast_charts; has_tab (*kind); kind++)
     gtk_box_append (switcher,
                     g_object_new (GTK_TYPE_TOGGLE_BUTTON, "action-name", "win.chart",
                                   "action-target", g_variant_new_string ((*kind)->id),
@@ -113,7 +120,7 @@ update_switcher (BallastViewer *self)
   const BallastView *view = ballast_document_get_view (self->document);
   GtkWidget *button = gtk_widget_get_first_child (self->switcher);
 
-  for (BallastChartKinds kind = ballast_charts; view != NULL && *kind != NULL; kind++)
+  for (BallastChartKinds kind = ballast_charts; view != NULL && has_tab (*kind); kind++)
     {
       const BallastChart *chart = (const BallastChart *) *kind;
 

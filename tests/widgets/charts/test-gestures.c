@@ -66,7 +66,7 @@ test_every_chart_has_its_own_id_and_key (void)
       const BallastChart *chart = (const BallastChart *) *kind;
 
       g_assert_true (ballast_chart_kinds_find (ballast_charts, chart->kind.id) == *kind);
-      g_assert_true (chart->title != NULL && chart->hint != NULL && chart->name != NULL);
+      g_assert_true ((chart->title == NULL) == (chart->hint == NULL) && chart->name != NULL);
       g_assert_true (chart->paint != NULL);
       for (BallastChartKinds other = ballast_charts; other < kind && chart->key != 0; other++)
         g_assert_cmpint (((const BallastChart *) *other)->key, !=, chart->key);

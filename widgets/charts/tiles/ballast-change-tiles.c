@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "model/words/ballast-change-words.h"
+#include "model/words/ballast-time-words.h"
 
 #define HATCH_STEP 7.0
 
@@ -191,11 +192,12 @@ ballast_view_dup_side_title (const BallastView *view, BallastSide side, const ch
   BallastTimes duration = view->comparison->basis.durations[side];
   GString *title = g_string_new (NULL);
   const char *letter = side == BALLAST_SIDE_A ? "A" : "B";
+  g_autofree char *part = view->cut->compares ? ballast_cut_dup_side_label (view->cut, side) : NULL;
 
   if (n_runs > 1)
     g_string_printf (title, _ ("%s  %s, mean of %u runs"), letter, name, n_runs);
   else
-    g_string_printf (title, "%s  %s", letter, name);
+    g_string_printf (title, "%s  %s", letter, part != NULL ? part : name);
   if (duration.mean != BALLAST_UNKNOWN)
     g_string_append_printf (title, _ (" · %s long"), ballast_times_format (duration).text);
 
