@@ -12,6 +12,7 @@
     <file>ui/finding-row.ui</file>
     <file>ui/search-bar.ui</file>
     <file>ui/start-page.ui</file>
+    <file>ui/timeline-bar.ui</file>
     <file>ui/toast.ui</file>
     <file>ui/viewer.ui</file>
     <file>ui/window.ui</file>

@@ -65,7 +65,7 @@ static const Field fields[] = {
     N_ ("Keep the samples from this time on, such as 250ms or 1.5s") },
   { FIELD (until, TEXT, TREE, TIME), "until", "TIME", N_ ("Keep the samples before this time") },
   { FIELD (threads, LIST, TREE, TIME), "thread", "NAME",
-    N_ ("Keep the threads of this name; may be repeated") },
+    N_ ("Keep the threads of this name; may be repeated"), .chip = N_ ("Thread:") },
   { FIELD (against, TEXT, TREE, COMPARISON), "against", "RANGE",
     N_ ("Compare the time range with another, such as 1s..2s, or with the rest"), "rest",
     .has_action = TRUE },

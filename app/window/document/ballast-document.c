@@ -4,6 +4,7 @@
 #include "model/base/ballast-error.h"
 #include "model/base/ballast-observable.h"
 #include "model/capture/ballast-releasing.h"
+#include "model/view/ballast-hitch-state.h"
 #include "model/view/ballast-pins.h"
 
 G_DEFINE_FINAL_TYPE (BallastDocument, ballast_document, G_TYPE_OBJECT)
@@ -110,6 +111,25 @@ take_state_of (BallastDocument *self, const BallastView *view)
   ballast_document_replace_state (self, state);
 }
 
+/* What is tried when @state does not fit: first without its baseline, then without its range and
+ * threads, and then the defaults.
+ */
+static BallastViewState *
+dup_fallback (const BallastViewState *state)
+{
+  BallastViewState *fallback =
+      ballast_view_state_cuts (state) ? ballast_view_state_copy (state) : ballast_view_state_new ();
+
+  ballast_text_set (&fallback->against, NULL);
+  if (state->against == NULL)
+    {
+      ballast_view_state_set_range (fallback, NULL);
+      ballast_list_take (&fallback->threads, NULL);
+    }
+
+  return fallback;
+}
+
 static void
 on_resolved (gpointer owner, const BallastView *view, BallastObjectId object, const GError *error)
 {
@@ -122,7 +142,7 @@ on_resolved (gpointer owner, const BallastView *view, BallastObjectId object, co
           BALLAST_STAGE_NONE)
     {
       ballast_document_say (self, "%s", error->message);
-      ballast_document_replace_state (self, g_steal_pointer (&defaults));
+      ballast_document_replace_state (self, dup_fallback (ballast_document_get_state (self)));
       ballast_document_request_view (self, BALLAST_NONE, FALSE);
       return;
     }

@@ -4,6 +4,7 @@
 #include "app/window/document/ballast-field-actions.h"
 #include "app/window/document/ballast-navigation.h"
 #include "app/window/document/ballast-pairs.h"
+#include "app/window/document/ballast-time-actions.h"
 #include "app/window/document/ballast-trends.h"
 #include "model/code/ballast-own-code.h"
 #include "model/view/ballast-pins.h"
@@ -126,6 +127,12 @@ on_choose (BallastDocument *document, const char *option, const char *value)
 }
 
 static void
+on_swap (BallastDocument *document)
+{
+  (ballast_document_is_comparing (document) ? ballast_swap_sides : ballast_swap_ranges) (document);
+}
+
+static void
 on_zoom (BallastDocument *document)
 {
   ballast_zoom_to (document, ballast_document_get_selection (document));
@@ -157,7 +164,7 @@ update (GActionMap *map, GParamSpec *property, BallastDocument *document)
   ballast_action_set_enabled (map, "up", view != NULL && view->pane.top != BALLAST_NODE_ROOT);
   ballast_action_set_enabled (
       map, "zoom", ballast_selection_get_name (ballast_document_get_selection (document)) != NULL);
-  ballast_action_set_enabled (map, "swap", comparison != NULL);
+  ballast_action_set_enabled (map, "swap", comparison != NULL && !view->cut->baseline.is_outside);
   ballast_action_set_enabled (map, "per-second", comparison != NULL);
   ballast_update_field_actions (map, document);
   if (view == NULL)
@@ -182,7 +189,7 @@ ballast_add_view_actions (GActionMap *map, BallastDocument *document)
     { "chart", ballast_go_to_chart, "s", "view", .state = "''" },
     { "invert", on_invert, .state = "false" },
     { "per-second", on_per_second, .state = "false" },
-    { "swap", ballast_swap_sides },
+    { "swap", on_swap },
     { "choose", on_choose, "(ss)", "view" },
     { "budget", on_budget, "s", "view" },
     { "zoom", on_zoom },
@@ -212,6 +219,7 @@ ballast_add_view_actions (GActionMap *map, BallastDocument *document)
   ballast_add_actions (map, document, document, actions);
   ballast_add_actions (map, ballast_document_get_workspace (document), document, workspace_actions);
   ballast_add_field_actions (map, document);
+  ballast_add_time_actions (map, document);
   g_signal_connect_object (document, "notify::state", G_CALLBACK (update), map, G_CONNECT_SWAPPED);
   g_signal_connect_object (document, "notify::selection", G_CALLBACK (update), map,
                            G_CONNECT_SWAPPED);

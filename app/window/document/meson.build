@@ -8,6 +8,7 @@ window_sources += files(
   'ballast-opening.c',
   'ballast-pairs.c',
   'ballast-request.c',
+  'ballast-time-actions.c',
   'ballast-trends.c',
   'ballast-view-actions.c',
 )

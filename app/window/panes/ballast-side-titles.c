@@ -46,13 +46,13 @@ ballast_fill_side_titles (GtkBox *box, BallastDocument *document)
 {
   const BallastView *view = ballast_document_get_view (document);
   gboolean has_two = view != NULL && ballast_view_count_pictures (view) > 1 &&
-                     ballast_document_is_comparing (document);
+                     (ballast_document_is_comparing (document) || view->cut->compares);
 
   ballast_box_clear (box);
   gtk_widget_set_visible (GTK_WIDGET (box), has_two);
   for (BallastSide side = 0; side < BALLAST_N_SIDES && has_two; side++)
     {
-      g_autofree char *side_name = dup_side_name (document, side);
+      g_autofree char *side_name = view->cut->compares ? NULL : dup_side_name (document, side);
       g_autofree char *title = ballast_view_dup_side_title (view, side, side_name);
       GtkWidget *line = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 8);
       GtkWidget *name = ballast_label_new (title, "side-name");

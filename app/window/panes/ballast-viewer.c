@@ -12,6 +12,7 @@
 #include "app/window/panes/ballast-search-bar.h"
 #include "app/window/panes/ballast-side-titles.h"
 #include "app/window/panes/ballast-suspect-list.h"
+#include "app/window/panes/ballast-timeline-bar.h"
 #include "app/window/panes/ballast-verdict-card.h"
 #include "model/base/ballast-observable.h"
 #include "model/words/ballast-labels.h"
@@ -35,6 +36,7 @@ struct _BallastViewer
 
   BallastDocument *document;
   gboolean is_presenting;
+  BallastTimelineBar *timeline;
   GtkBox *side_titles;
   GtkButton *unchanged_button;
   GtkWidget *switcher; /* a button for each chart */
@@ -63,6 +65,10 @@ static void
 update_notes (BallastViewer *self, const BallastView *view)
 {
   g_autoptr (GPtrArray) notes = ballast_view_list_notes (view);
+
+  /* The first says what the chips of the range and the threads do. */
+  if (ballast_view_state_cuts (view->state))
+    g_ptr_array_remove_index (notes, 0);
 
   ballast_box_clear (self->notes);
   for (guint i = 0; i < notes->len; i++)
@@ -208,6 +214,25 @@ on_menu (BallastViewer *self, double x, double y, GtkWidget *widget)
   gtk_popover_popup (self->menu);
 }
 
+/* The one that the keys are for. */
+static BallastCanvas *
+get_focused_canvas (BallastViewer *self)
+{
+  BallastCanvas *timeline = ballast_timeline_bar_get_canvas (self->timeline);
+
+  return gtk_widget_is_focus (GTK_WIDGET (timeline)) ? timeline : self->canvas;
+}
+
+/* Away from the timeline, a range is the last thing that Escape takes back. */
+static gboolean
+escapes_range (BallastViewer *self, const BallastView *view)
+{
+  return view->cut->excerpt.has_range &&
+         (get_focused_canvas (self) != self->canvas ||
+          (ballast_list_is_empty (view->state->zoom) && ballast_canvas_get_scale (self->canvas) == 1 &&
+           ballast_document_get_selection (self->document).tree == NULL));
+}
+
 static void
 on_escape (BallastViewer *self)
 {
@@ -221,6 +246,8 @@ on_escape (BallastViewer *self)
     gtk_widget_activate_action (GTK_WIDGET (self), "win.present", NULL);
   else if (ballast_document_is_busy (self->document))
     ballast_document_cancel (self->document);
+  else if (escapes_range (self, view))
+    gtk_widget_activate_action (GTK_WIDGET (self), "win.clear-range", NULL);
   else if (!ballast_view_draws_tree (view) && ballast_canvas_get_scale (self->canvas) > 1)
     ballast_canvas_magnify (self->canvas, 0);
   else if (!ballast_view_draws_tree (view))
@@ -237,9 +264,9 @@ on_reset_zoom (BallastViewer *self)
 {
   const BallastView *view = ballast_document_get_view (self->document);
 
-  if ((view != NULL && !ballast_view_draws_tree (view)) ||
+  if ((view != NULL && !ballast_view_draws_tree (view)) || get_focused_canvas (self) != self->canvas ||
       ballast_list_is_empty (ballast_document_get_state (self->document)->zoom))
-    ballast_canvas_magnify (self->canvas, 0);
+    ballast_canvas_magnify (get_focused_canvas (self), 0);
   else
     ballast_zoom_to_depth (self->document, 0);
 }
@@ -247,7 +274,7 @@ on_reset_zoom (BallastViewer *self)
 static void
 on_magnify (BallastViewer *self, gboolean enlarges)
 {
-  ballast_canvas_magnify (self->canvas, enlarges ? KEY_MAGNIFICATION : 1 / KEY_MAGNIFICATION);
+  ballast_canvas_magnify (get_focused_canvas (self), enlarges ? KEY_MAGNIFICATION : 1 / KEY_MAGNIFICATION);
 }
 
 static void
@@ -282,6 +309,7 @@ ballast_viewer_bind (BallastViewer *self, GActionMap *window)
 
   ballast_add_actions (window, self, NULL, actions);
   ballast_add_actions (window, self->search_bar, document, search);
+  ballast_add_property_action (window, "show-threads", self->timeline, "shows-threads");
   ballast_add_property_action (window, "table-as-tree", self->table, "as-tree");
   ballast_add_property_action (window, "show-unchanged", self->table, "lists-unchanged");
   ballast_bind_grouping_chooser (self->grouping_button, document);
@@ -325,9 +353,11 @@ ballast_viewer_class_init (BallastViewerClass *klass)
   g_type_ensure (BALLAST_TYPE_LEGEND_BAR);
   g_type_ensure (BALLAST_TYPE_SEARCH_BAR);
   g_type_ensure (BALLAST_TYPE_TABLE);
+  g_type_ensure (BALLAST_TYPE_TIMELINE_BAR);
   g_type_ensure (BALLAST_TYPE_WRAP_BOX);
   gtk_widget_class_set_template_from_resource (widget_class,
                                                "/io/github/ballast/Ballast/ui/viewer.ui");
+  gtk_widget_class_bind_template_child (widget_class, BallastViewer, timeline);
   gtk_widget_class_bind_template_child (widget_class, BallastViewer, side_titles);
   gtk_widget_class_bind_template_child (widget_class, BallastViewer, unchanged_button);
   gtk_widget_class_bind_template_child (widget_class, BallastViewer, switcher);

@@ -12,6 +12,7 @@ window_sources += files(
   'ballast-side-titles.c',
   'ballast-start-page.c',
   'ballast-suspect-list.c',
+  'ballast-timeline-bar.c',
   'ballast-toast.c',
   'ballast-verdict-card.c',
   'ballast-viewer.c',

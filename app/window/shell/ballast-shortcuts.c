@@ -73,6 +73,16 @@ static const Shortcut fixed[] = {
   { "F11", "win.present", N_ ("Present") },
   { "<Control>Page_Down", "win.next-finding", N_ ("Next finding") },
   { "<Control>Page_Up", "win.previous-finding", N_ ("Previous finding") },
+  { NULL, NULL, N_ ("Timeline") },
+  { "Left Right", NULL, N_ ("Move the time range") },
+  { "<Shift>Right", NULL, N_ ("Extend it; Left shortens") },
+  { "Up Down", NULL, N_ ("Choose a thread") },
+  { "Escape", NULL, N_ ("Clear the range") },
+  { "n", "win.next-hitch", N_ ("Next hitch") },
+  { "<Shift>n", "win.previous-hitch", N_ ("Previous hitch") },
+  { "c", "win.compare-rest", N_ ("Compare with the rest") },
+  { "a", "win.use-as-baseline", N_ ("Use as baseline") },
+  { "l", "win.show-threads", N_ ("Show or hide the threads") },
 };
 
 static void
