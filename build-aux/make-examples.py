@@ -8,7 +8,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from harbor import cpu, heap, server, session, vmmap
+from harbor import cpu, heap, recording, server, session, vmmap
 
 
 def main() -> int:
@@ -25,6 +25,7 @@ def main() -> int:
         "harbor.malloc_history.txt": heap.report(is_next=False),
         "harbor-next.malloc_history.txt": heap.report(is_next=True),
         "harbor.simpleperf.txt": cpu.report(),
+        "harbor.gecko.json": recording.report(),
         "harbor.br": server.report(),
         **{f"harbor-session/minute-{minute}.txt": session.report(minute) for minute in range(1, 9)},
     }

@@ -29,6 +29,7 @@
     <file compressed="true">examples/harbor-session/minute-7.txt</file>
     <file compressed="true">examples/harbor-session/minute-8.txt</file>
     <file compressed="true">examples/harbor.br</file>
+    <file compressed="true">examples/harbor.gecko.json</file>
     <file compressed="true">examples/harbor.malloc_history.txt</file>
     <file compressed="true">examples/harbor.simpleperf.txt</file>
     <file compressed="true">examples/harbor.vmmap.txt</file>

@@ -11,8 +11,9 @@ static const BallastExample examples[] = {
   { "harbor-session", NULL, N_ ("A leak"), N_ ("Eight minutes of play"), .n_minutes = 8 },
   { "harbor.simpleperf.txt", N_ ("Harbor CPU"), N_ ("CPU time by function"),
     N_ ("simpleperf, from Android") },
-  { "harbor.br", N_ ("Harbor server"), N_ ("Object references"),
-    N_ ("A .br log, from its server") },
+  { "harbor.gecko.json", N_ ("Harbor frames"), N_ ("A hitch"),
+    N_ ("Three seconds, on a timeline") },
+  { "harbor.br", N_ ("Harbor server"), N_ ("Who holds what"), N_ ("A .br log, from its server") },
 };
 
 const BallastExample *
