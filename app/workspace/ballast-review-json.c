@@ -162,6 +162,17 @@ add_finding (JsonBuilder *json, const BallastFinding *finding)
   json_builder_end_object (json);
 }
 
+/* A reader of version 1 would show a whole recording as the finding about a part of it. */
+static int
+choose_version (const BallastReview *review)
+{
+  for (guint i = 0; i < review->findings->len; i++)
+    if (ballast_view_state_cuts (((const BallastFinding *) review->findings->pdata[i])->state))
+      return 2;
+
+  return 1;
+}
+
 JsonNode *
 ballast_review_to_json (const BallastReview *review, GFile *folder, GHashTable *packed)
 {
@@ -170,7 +181,7 @@ ballast_review_to_json (const BallastReview *review, GFile *folder, GHashTable *
   json_builder_begin_object (json);
   add_text (json, "format", BALLAST_REVIEW_FORMAT);
   json_builder_add_int_value (json_builder_set_member_name (json, "version"),
-                              BALLAST_REVIEW_VERSION);
+                              choose_version (review));
   add_text (json, "budget", review->settings->budget);
   add_texts (json, "known", review->settings->known);
   add_texts (json, "mine", review->settings->mine);

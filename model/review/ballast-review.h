@@ -6,7 +6,7 @@
 G_BEGIN_DECLS
 
 #define BALLAST_REVIEW_SUFFIX ".ballast"
-#define BALLAST_REVIEW_VERSION 1
+#define BALLAST_REVIEW_VERSION 2
 
 /* The sha256 of a capture whose file changed before it could be hashed. Nothing matches it. */
 #define BALLAST_UNKNOWN_HASH "0000000000000000000000000000000000000000000000000000000000000000"

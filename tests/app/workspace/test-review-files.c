@@ -429,9 +429,9 @@ test_newer_version (gconstpointer with_captures)
   g_autoptr (BallastReview) review = ballast_review_new ();
 
   g_assert_true (ballast_review_file_is_review (
-      put ("r.ballast", "{\"format\": \"ballast-review\", \"version\": 2, \"captures\": 7}")));
-  assert_load_fails ("r.ballast", "version 2, and this Ballast reads up to version 1");
-  assert_save_fails (review, with_captures != NULL, NULL, "version 2");
+      put ("r.ballast", "{\"format\": \"ballast-review\", \"version\": 3, \"captures\": 7}")));
+  assert_load_fails ("r.ballast", "version 3, and this Ballast reads up to version 2");
+  assert_save_fails (review, with_captures != NULL, NULL, "version 3");
 }
 
 static void
