@@ -8,5 +8,6 @@ unit_tests += {
   'draw-map': files('test-map.c') + sample_spaces,
   'suspect-views': files('test-suspect-views.c'),
   'time-order': files('test-time-order.c'),
+  'timeline': files('test-timeline.c'),
   'trend': files('test-trend.c'),
 }

@@ -170,7 +170,8 @@ ballast_flame_lay_out_at (BallastScene *scene, BallastListBars list_bars, Ballas
 
   g_clear_pointer (&scene->items, g_array_unref);
   g_clear_pointer (&scene->layout, g_array_unref);
-  *scene = (BallastScene){ scene->view,
+  *scene = (BallastScene){ scene->chart,
+                           scene->view,
                            scene->style,
                            scene->page,
                            wanted,
