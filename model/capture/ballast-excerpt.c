@@ -149,6 +149,12 @@ ballast_capture_dup_excerpt (BallastCapture *self, const BallastExcerpt *excerpt
   return cutter.part;
 }
 
+gboolean
+ballast_capture_is_excerpt (BallastCapture *self)
+{
+  return self->records_of_whole != NULL;
+}
+
 BallastRecordId
 ballast_capture_follow_record (BallastCapture *self, BallastRecordId record)
 {

@@ -25,6 +25,8 @@ typedef struct
  */
 BallastCapture *ballast_capture_dup_excerpt (BallastCapture *self, const BallastExcerpt *excerpt);
 
+gboolean ballast_capture_is_excerpt (BallastCapture *self);
+
 /* What @record of the whole became in the excerpt @self, or BALLAST_NONE. In any other capture it
  * is itself.
  */

@@ -5,6 +5,7 @@
 
 #include "model/base/ballast-error.h"
 #include "model/capture/ballast-capture-runs.h"
+#include "model/capture/ballast-excerpt.h"
 #include "model/compare/ballast-comparison-private.h"
 
 #define NAMES_AHEAD 4
@@ -191,9 +192,13 @@ static BallastTree *
 build_tree (BallastComparison *self, BallastRun *runs)
 {
   BallastCapture *capture = ballast_runs_get_first (&self->runs, BALLAST_SIDE_B);
-  BallastTreeSchema schema = { NULL, NULL, self->n_columns, ballast_get_row_levels (capture),
+  BallastTreeSchema schema = { NULL,
+                               NULL,
+                               self->n_columns,
+                               ballast_get_row_levels (capture),
                                self->mode == BALLAST_MODE_CHANGES ? BALLAST_SLOTS_CHANGE
-                                                                  : BALLAST_SLOTS_LARGER };
+                                                                  : BALLAST_SLOTS_LARGER,
+                               ballast_capture_is_excerpt (capture) };
   g_autoptr (BallastStrings) names = NULL;
   gint64 *totals[BALLAST_MAX_COLUMNS];
   BallastDraft draft;

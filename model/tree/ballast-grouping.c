@@ -1,6 +1,7 @@
 #include "model/tree/ballast-grouping.h"
 
 #include "model/base/ballast-sort.h"
+#include "model/capture/ballast-excerpt.h"
 
 #include <math.h>
 
@@ -263,7 +264,8 @@ ballast_group (BallastCapture *capture,
 {
   BallastGraph *graph = ballast_capture_get_graph (capture);
   BallastTreeSchema schema = { ballast_capture_get_strings (capture), graph, n_metrics,
-                               ballast_get_row_levels (capture) };
+                               ballast_get_row_levels (capture),
+                               .is_of_excerpt = ballast_capture_is_excerpt (capture) };
   BallastColumnFill fills[BALLAST_MAX_METRICS];
   BallastDraft draft;
 

@@ -54,6 +54,7 @@ typedef struct
   guint n_columns;
   guint32 row_levels; /* a bit for each level whose names are rows of the flat table */
   BallastSlots slots;
+  gboolean is_of_excerpt; /* its root is a time range or some threads, and not all there is */
 } BallastTreeSchema;
 
 /* Nodes in preorder, heaviest child first, with columns of values. Column 0

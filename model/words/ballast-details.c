@@ -4,6 +4,7 @@
 
 #include "model/base/ballast-sort.h"
 #include "model/words/ballast-details-parts.h"
+#include "model/words/ballast-time-words.h"
 #include "model/words/ballast-view-words.h"
 
 #define MAX_NEIGHBOURS 6
@@ -152,7 +153,10 @@ add_neighbours (BallastDetails *self, const BallastView *view, const GArray *out
   g_autofree gint64 *callees = g_new0 (gint64, ballast_strings_get_n (tree->schema.strings));
   g_autofree char *scope = ballast_view_dup_scope_name (view);
   gboolean are_owners = ballast_view_shows_owners (view);
-  const char *where = scope != NULL ? scope : are_owners ? _ ("all blocks") : _ ("all stacks");
+  const char *where = scope != NULL                           ? scope
+                      : ballast_view_state_cuts (view->state) ? _ ("selected samples")
+                      : are_owners                            ? _ ("all blocks")
+                                                              : _ ("all stacks");
   g_autofree char *above =
       g_strdup_printf (are_owners ? _ ("Referrers (%s)") : _ ("Callers (%s)"), where);
   g_autofree char *below =
@@ -287,7 +291,10 @@ ballast_details_new (const BallastView *view, BallastSelection selection)
   selection = ballast_selection_as_drawn (selection, view);
   if (ballast_details_are_of_capture (view, selection))
     {
-      self->title = g_strdup (process != NULL ? process : _ ("The whole capture"));
+      self->title = g_strdup (ballast_view_state_cuts (view->state) ? _ ("Selected samples")
+                              : process != NULL                     ? process
+                                                                    : _ ("The whole capture"));
+      self->subtitle = ballast_cut_dup_note (view->cut);
       self->headline = g_strdup (ballast_format_value (view->metric, view->metric->total).text);
       self->share = view->is_whole
                         ? g_strdup (view->metric->label)

@@ -70,7 +70,10 @@ ballast_map_get_area_label (const BallastMap *self, const BallastMapArea *area)
 const char *
 ballast_tree_get_label (const BallastTree *self, BallastNodeId node)
 {
-  return node == BALLAST_NODE_ROOT ? _ ("All") : ballast_tree_get_name (self, node);
+  if (node != BALLAST_NODE_ROOT)
+    return ballast_tree_get_name (self, node);
+
+  return self->schema.is_of_excerpt ? _ ("Selected samples") : _ ("All");
 }
 
 char *

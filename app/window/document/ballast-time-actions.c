@@ -133,7 +133,8 @@ void
 ballast_swap_ranges (BallastDocument *document)
 {
   g_autoptr (BallastViewState) state = ballast_document_dup_state (document);
-  g_auto (GStrv) ends = g_strsplit (state->against != NULL ? state->against : "", BALLAST_RANGE_MARK, 2);
+  g_auto (GStrv) ends =
+      g_strsplit (state->against != NULL ? state->against : "", BALLAST_RANGE_MARK, 2);
   g_autofree char *range = dup_range_text (state);
 
   if (g_strv_length (ends) != 2)

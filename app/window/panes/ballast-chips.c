@@ -46,7 +46,10 @@ add_range (GtkBox *box, const BallastCut *cut)
   g_autofree char *a = ballast_cut_dup_side_label (cut, BALLAST_SIDE_A);
   g_autofree char *b = ballast_cut_dup_side_label (cut, BALLAST_SIDE_B);
   g_autofree char *baseline = g_strconcat ("A: ", a, NULL);
-  g_autofree char *label = cut->compares ? g_strconcat ("B: ", b, NULL) : g_strjoin (" · ", b, ballast_format_time (range.until - range.from).text, NULL);
+  g_autofree char *label =
+      cut->compares
+          ? g_strconcat ("B: ", b, NULL)
+          : g_strjoin (" · ", b, ballast_format_time (range.until - range.from).text, NULL);
 
   if (cut->compares)
     add_chip (box, baseline, "win.against", g_variant_new_string (""));
@@ -56,8 +59,10 @@ add_range (GtkBox *box, const BallastCut *cut)
 static void
 add_offer (GtkBox *box, const char *text, const char *action, const char *tooltip)
 {
-  GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "label", text, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
-  GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "child", label, "tooltip-text", tooltip, "focus-on-click", FALSE, "action-name", action, NULL);
+  GtkWidget *label =
+      g_object_new (GTK_TYPE_LABEL, "label", text, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
+  GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "child", label, "tooltip-text", tooltip,
+                                    "focus-on-click", FALSE, "action-name", action, NULL);
 
   gtk_widget_add_css_class (button, "offer");
   gtk_box_append (box, button);
@@ -97,8 +102,10 @@ ballast_fill_chips (GtkBox *box, const BallastView *view)
 
   if (view->cut->excerpt.has_range && !view->cut->compares && ballast_view_has_timeline (view))
     {
-      add_offer (box, _ ("Compare with the Rest"), "win.compare-rest", _ ("Compare this range with the rest of the recording (C)"));
-      add_offer (box, _ ("Use as Baseline"), "win.use-as-baseline", _ ("Make this range A, and then choose B on the timeline (A)"));
+      add_offer (box, _ ("Compare with the Rest"), "win.compare-rest",
+                 _ ("Compare this range with the rest of the recording (C)"));
+      add_offer (box, _ ("Use as Baseline"), "win.use-as-baseline",
+                 _ ("Make this range A, and then choose B on the timeline (A)"));
     }
 
   gtk_widget_set_visible (GTK_WIDGET (box), gtk_widget_get_first_child (GTK_WIDGET (box)) != NULL);

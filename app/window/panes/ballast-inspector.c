@@ -218,6 +218,11 @@ show_details (BallastInspector *self, const BallastDetails *details, const GPtrA
           ballast_widget_set_trend (gtk_widget_get_last_child (GTK_WIDGET (self)), details->trend);
       }
 
+  if (insights != NULL && insights->len > 0 &&
+      ballast_view_state_cuts (ballast_document_get_state (self->document)))
+    gtk_box_append (GTK_BOX (self),
+                    new_line (&(BallastDetail){ BALLAST_DETAIL_HEADING,
+                                                .label = _ ("In the whole recording") }));
   for (guint i = 0; insights != NULL && i < insights->len; i++)
     gtk_box_append (GTK_BOX (self), new_insight (insights->pdata[i], i));
   for (guint i = 0; i < details->lines->len; i++)
@@ -253,7 +258,8 @@ describe (gpointer data)
     return;
 
   if (request->has_insights && request->insights == NULL)
-    request->insights = ballast_list_insights (ballast_view_get_whole (request->view), request->view->budget);
+    request->insights =
+        ballast_list_insights (ballast_view_get_whole (request->view), request->view->budget);
 
   request->details = ballast_details_new (request->view, request->selection);
 }
@@ -274,8 +280,8 @@ show_request (gpointer widget, gpointer data)
   if (self->document != NULL && request->insights != NULL)
     {
       forget_insights (self);
-      self->insights = (Insights){ g_object_ref (ballast_view_get_whole (request->view)), request->view->budget,
-                                   g_ptr_array_ref (request->insights) };
+      self->insights = (Insights){ g_object_ref (ballast_view_get_whole (request->view)),
+                                   request->view->budget, g_ptr_array_ref (request->insights) };
     }
 
   if (self->document == NULL || self->worker.is_stale)

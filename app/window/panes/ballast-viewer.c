@@ -229,7 +229,8 @@ escapes_range (BallastViewer *self, const BallastView *view)
 {
   return view->cut->excerpt.has_range &&
          (get_focused_canvas (self) != self->canvas ||
-          (ballast_list_is_empty (view->state->zoom) && ballast_canvas_get_scale (self->canvas) == 1 &&
+          (ballast_list_is_empty (view->state->zoom) &&
+           ballast_canvas_get_scale (self->canvas) == 1 &&
            ballast_document_get_selection (self->document).tree == NULL));
 }
 
@@ -264,7 +265,8 @@ on_reset_zoom (BallastViewer *self)
 {
   const BallastView *view = ballast_document_get_view (self->document);
 
-  if ((view != NULL && !ballast_view_draws_tree (view)) || get_focused_canvas (self) != self->canvas ||
+  if ((view != NULL && !ballast_view_draws_tree (view)) ||
+      get_focused_canvas (self) != self->canvas ||
       ballast_list_is_empty (ballast_document_get_state (self->document)->zoom))
     ballast_canvas_magnify (get_focused_canvas (self), 0);
   else
@@ -274,7 +276,8 @@ on_reset_zoom (BallastViewer *self)
 static void
 on_magnify (BallastViewer *self, gboolean enlarges)
 {
-  ballast_canvas_magnify (get_focused_canvas (self), enlarges ? KEY_MAGNIFICATION : 1 / KEY_MAGNIFICATION);
+  ballast_canvas_magnify (get_focused_canvas (self),
+                          enlarges ? KEY_MAGNIFICATION : 1 / KEY_MAGNIFICATION);
 }
 
 static void
