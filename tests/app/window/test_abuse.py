@@ -30,10 +30,13 @@ ACTIONS: dict[str, list[Value] | None] = {
         """back cancel close-capture collapse-recursion copy-finding copy-name drop escape flip
         focus forward hide-interpreter invert merge next-finding next-match present previous-finding
         previous-match regex reload reload rename reset-zoom shares show-captures show-inspector
+        clear-range compare-rest next-hitch previous-hitch show-threads use-as-baseline
         show-unchanged swap table-as-tree up zoom zoom-in zoom-out""".split()
     ),
     "budget": ["100MiB", "", "much"],
     "compare-points": [*POINTS],
+    "choose-thread": ["", "UnityMain", "nothing"],
+    "range": [Literal(f"(int64 {a}, int64 {b})") for a, b in ((0, 10**9), (5, 2), (10**15, 10**16))],
     "example": ["", "harbor-session", "harbor-next.malloc_history.txt", "harbor.br"],
     "grouping": ["usage", "retained", "stack", "module", "class", "nothing"],
     "growth": ["", "FoamTrail_Append", "nothing"],

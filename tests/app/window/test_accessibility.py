@@ -296,6 +296,20 @@ def test_owners(desktop: Desktop, ballast: Path) -> None:
     window.quit()
 
 
+def test_timeline(desktop: Desktop, ballast: Path) -> None:
+    reader = ScreenReader(desktop)
+    window = Window(desktop, ballast, EXAMPLES / "harbor.gecko.json")
+    reader.expect("Flame graph")
+    window.press("shift+F6")
+    reader.expect("Timeline: The whole recording. .*1 hitch")
+    window.press("Right")
+    reader.expect("Timeline: Time range: 0 ms to 29. ms")
+    window.press("n")
+    reader.expect("Timeline: .*Thread: UnityMain.* against the usual 8.0 ms")
+    assert ("push button", "Compare with the Rest") in assert_controls_are_named(reader)
+    window.quit()
+
+
 if __name__ == "__main__":
     if not is_installed():
         print("1..0 # SKIP needs at-spi2-core, and pyatspi for /usr/bin/python3")
