@@ -6,12 +6,14 @@ A window that shows the wrong thing is a failure; a missed target is only marked
 """
 
 import argparse
+import json
 import statistics
 import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
+from itertools import islice
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
@@ -44,6 +46,7 @@ PICTURE = ("busy", "ready")
 IDLE_SECONDS = 5
 FEW_FINDINGS, MANY_FINDINGS = 20, 200
 ON_THE_PICTURE, BESIDE_THE_PICTURE = (400, 104), (400, 20)
+ON_THE_TIMELINE, RECORDED_SAMPLES = 66, 1_000_000
 
 # The kinds of capture to use, each with the scale of a million nodes, and a search in it.
 MILLIONS = {"tree": (1, "anchor"), "wide": (1, "ler_12"), "br": (0.5, "anchor")}
@@ -61,6 +64,36 @@ def write_tree(path: Path, n_nodes: int) -> None:
             for function in stack:
                 node = nodes.setdefault((node, function), len(nodes) + 1)
             out.write(f"{';'.join(names[i] for i in stack)} {program.heavy_tail(1000)}\n")
+
+
+def write_recording(path: Path, n_samples: int) -> None:
+    """A Gecko profile, which is among the quickest to load: 8 threads of 5,000 stacks each."""
+    program, threads = Program(), []
+    for number in range(8):
+        nodes: dict[tuple[int | None, int], int] = {}
+        leaves = []
+        for stack in islice(program.stacks(), 5000):
+            node = None
+            for function in stack:
+                node = nodes.setdefault((node, function), len(nodes))
+            leaves.append(node)
+        samples = [
+            [leaves[int(len(leaves) * program.rng.random() ** 3)], i + i // 8 * 8]
+            for i in range(n_samples // 8)
+        ]
+        functions = {function: i for i, function in enumerate({key[1] for key in nodes})}
+        stacks = [[node, functions[function]] for node, function in nodes]
+        threads.append(
+            {
+                "name": f"Worker {number}",
+                "tid": number + 1,
+                "samples": {"schema": {"stack": 0, "time": 1}, "data": samples},
+                "stackTable": {"schema": {"prefix": 0, "frame": 1}, "data": stacks},
+                "frameTable": {"schema": {"location": 0}, "data": [[i] for i in functions.values()]},
+                "stringTable": [program.frames[function].name for function in functions],
+            }
+        )
+    path.write_text(json.dumps({"meta": {"version": 24}, "threads": threads}), encoding="utf-8")
 
 
 def time_to_frame(events: list[Event], *kinds: str) -> float:
@@ -149,6 +182,28 @@ class Bench:
             costs.append(self.time_steps(file, search))
         for step in costs[0]:
             yield compare(f"{kind}, {step}", costs[0][step], costs[1][step], 2)
+
+    def time_ranges(self, file: Path) -> tuple[float, float, float]:
+        """The load, a new range, and the longest turn from the press to the range's picture."""
+        with self.open(EXAMPLES / "harbor.gecko.json") as (window, probed):
+            probed.record(partial(window.activate, "win.close-capture"))
+            events = probed.record(partial(window.activate, "win.open-uri", file.as_uri()), "ready")
+            load, costs, turns = time_to_frame(events, "ready"), [], []
+            for x in (0.35, 0.42, 0.49, 0.56, 0.63):
+                drag = partial(window.drag, (x, ON_THE_TIMELINE), (x + 0.05, ON_THE_TIMELINE))
+                events = probed.record(drag, *PICTURE)
+                drop = next(i for i, event in enumerate(events) if event.kind == "action")
+                costs.append(time_to_frame(events[drop:], *PICTURE))
+                turns.append(find_longest_turn(events))
+            if not 0 < window.expect()["total"] < RECORDED_SAMPLES / 4:
+                raise ValueError("no range was chosen")
+        return load, statistics.median(costs), max(turns)
+
+    def describe_ranges(self, harness: Harness, kind: str) -> Iterator[Row]:
+        write_recording(file := self.desktop.home / "recording.json", RECORDED_SAMPLES)
+        load, cost, turn = map(min, zip(*(self.time_ranges(file) for _ in range(harness.runs))))
+        yield compare("a new range, against the load", load, cost, 0.1)
+        yield compare("the longest turn in a drag, against three frames", THREE_FRAMES, turn, 1)
 
     def time_findings(self, count: int) -> dict[str, Event]:
         """All that a step sets off. Another thread writes the draft."""
@@ -270,6 +325,12 @@ def list_sections(bench: Bench) -> dict[str, Section]:
             ("Step", "1,000", "1,000,000", "Ratio", "Target"),
             MILLIONS,
             bench.describe_steps,
+        ),
+        "ranges": Section(
+            "Dragging a range on a million samples: ms of all threads, and of the main thread",
+            ("Step", "Base", "Ballast", "Ratio", "Target"),
+            ("recording",),
+            bench.describe_ranges,
         ),
         "findings": Section(
             "A step in a review, by the number of findings: ms of the main thread",
