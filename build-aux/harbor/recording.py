@@ -27,8 +27,8 @@ Stack = tuple[Frame, ...]
 
 def list_loading(update: Stack) -> list[Stack]:
     parts = {
-        "ParseIslandJson > Json_ReadObject > Json_ReadNumber": 96,
-        "ParseIslandJson > Json_ReadObject > Json_ReadString": 71,
+        "ParseIslandJson > Json_ReadNumber": 96,
+        "ParseIslandJson > Json_ReadString": 71,
         "ParseIslandJson > Island_AddProp": 58,
         "NavGrid_Rebuild": 44,
     }

@@ -342,8 +342,8 @@ ballast_canvas_set_view (BallastCanvas *self, const BallastView *view)
   if (view == NULL || old == NULL || ballast_view_get_whole (view) != ballast_view_get_whole (old))
     g_clear_pointer (&self->shown, ballast_painting_free);
 
-  goes_on =
-      ballast_canvas_get_scene (self) != NULL && (self->chart != NULL || view->chart == old->chart);
+  goes_on = ballast_canvas_get_scene (self) != NULL &&
+            (self->chart != NULL || (view->chart == old->chart && view->capture == old->capture));
   if (!goes_on)
     start_afresh (self);
   if (view != NULL && get_chart (self)->follow != NULL)

@@ -8,6 +8,7 @@
 #include "widgets/parts/ballast-theme.h"
 
 #define MAX_STRIPS 4
+#define MAX_STRIPS_COMPARING 2 /* the compare bar needs the room */
 
 struct _BallastTimelineBar
 {
@@ -25,11 +26,15 @@ static void
 fit (BallastTimelineBar *self)
 {
   BallastStyle style = ballast_widget_get_style (GTK_WIDGET (self));
+  guint n_strips;
 
-  if (self->view != NULL)
-    gtk_widget_set_size_request (
-        GTK_WIDGET (self->canvas), -1,
-        (int) ballast_timeline_measure (self->view, &style, self->shows_threads ? MAX_STRIPS : 0));
+  if (self->view == NULL)
+    return;
+
+  n_strips = self->view->comparison != NULL ? MAX_STRIPS_COMPARING : MAX_STRIPS;
+  gtk_widget_set_size_request (
+      GTK_WIDGET (self->canvas), -1,
+      (int) ballast_timeline_measure (self->view, &style, self->shows_threads ? n_strips : 0));
 }
 
 static void

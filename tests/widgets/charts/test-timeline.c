@@ -87,8 +87,9 @@ respond (Host *self, BallastGesture gesture)
 
   g_assert_true (ballast_scene_respond (self->scene, gesture, &self->cursor, &reply));
   target = reply.target != NULL ? g_variant_ref_sink (reply.target) : NULL;
-  return reply.action != NULL ? free_after_test (g_action_print_detailed_name (reply.action, target))
-                              : NULL;
+  return reply.action != NULL
+             ? free_after_test (g_action_print_detailed_name (reply.action, target))
+             : NULL;
 }
 
 static const char *
@@ -128,7 +129,8 @@ test_strips_hold_the_work_busiest_first (void)
 
   for (int frame = 0; frame < 50; frame++)
     {
-      g_assert_cmpint (ballast_thread_get_work_before (busiest, frame * 20 * MS), ==, frame * 8 * MS);
+      g_assert_cmpint (ballast_thread_get_work_before (busiest, frame * 20 * MS), ==,
+                       frame * 8 * MS);
       g_assert_cmpint (ballast_thread_get_work_before (busiest, frame * 20 * MS + MS / 2), ==,
                        frame * 8 * MS + MS / 2);
     }
@@ -141,7 +143,8 @@ test_a_drag_is_a_mark_until_it_is_dropped (void)
   g_auto (Host) host = show ((BallastViewState){ 0 }, 3);
   g_autoptr (GArray) marks = g_array_new (FALSE, FALSE, sizeof (BallastMark));
 
-  g_assert_null (respond (&host, (BallastGesture){ BALLAST_GESTURE_DRAG, at (&host, 500), 40, -125 }));
+  g_assert_null (
+      respond (&host, (BallastGesture){ BALLAST_GESTURE_DRAG, at (&host, 500), 40, -125 }));
   ballast_chart_timeline.mark (host.scene, &host.cursor, marks);
   g_assert_cmpfloat (g_array_index (marks, BallastMark, 0).rect.x, ==, at (&host, 250));
   g_assert_cmpfloat (g_array_index (marks, BallastMark, 0).rect.width, ==, 125);
@@ -172,8 +175,8 @@ test_keys_move_and_extend_ahead_of_the_view (void)
     double dx;
     gint64 from, until;
   } steps[] = {
-    { BALLAST_GESTURE_STEP, 1, 0, 200 },    { BALLAST_GESTURE_STEP, -1, 0, 200 },
-    { BALLAST_GESTURE_STEP, 1, 40, 240 },   { BALLAST_GESTURE_EXTEND, 1, 40, 280 },
+    { BALLAST_GESTURE_STEP, 1, 0, 200 },     { BALLAST_GESTURE_STEP, -1, 0, 200 },
+    { BALLAST_GESTURE_STEP, 1, 40, 240 },    { BALLAST_GESTURE_EXTEND, 1, 40, 280 },
     { BALLAST_GESTURE_EXTEND, -1, 40, 240 },
   };
 
@@ -192,7 +195,8 @@ test_a_name_chooses_its_thread_and_not_its_namesake (void)
   g_assert_cmpstr (click (&host, 20, 0), ==, "win.choose-thread::main");
   g_assert_cmpstr (second, !=, click (&host, 20, 2));
   g_assert_cmpstr (click (&chosen, 20, 0), ==, "win.choose-thread('')");
-  g_assert_cmpstr (respond (&chosen, (BallastGesture){ BALLAST_GESTURE_STEP, .dy = 1 }), ==, second);
+  g_assert_cmpstr (respond (&chosen, (BallastGesture){ BALLAST_GESTURE_STEP, .dy = 1 }), ==,
+                   second);
   g_assert_null (respond (&host, (BallastGesture){ BALLAST_GESTURE_STEP, .dy = -1 }));
 }
 

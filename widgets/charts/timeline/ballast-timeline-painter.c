@@ -9,6 +9,7 @@
 
 #define NAME_INSET 10
 #define BADGE_PADDING 5
+#define BLUR 4 /* pixels */
 #define TINT_B BALLAST_TINT_BLUE
 #define TINT_A BALLAST_TINT_GREEN
 #define TINT_HITCH BALLAST_TINT_RED
@@ -43,33 +44,62 @@ locate_excerpt (const Painter *self, const BallastExcerpt *excerpt)
                                   self->layout->plot, 2);
 }
 
-/* Each pixel's bar is as high as the part of its time that the thread ran. */
-static cairo_path_t *
-trace_bars (const Painter *self, const BallastThread *thread, BallastRect strip)
+/* For each pixel, the part of its time that the thread ran. */
+static double *
+dup_buckets (const BallastTimeline *layout, const BallastThread *thread, int width)
 {
-  gint64 time = self->layout->shown.from, work = ballast_thread_get_work_before (thread, time);
-  double bottom = strip.y + strip.height, height = 0;
+  double *buckets = g_new0 (double, width);
+  gint64 time = layout->shown.from, work = ballast_thread_get_work_before (thread, time);
 
-  cairo_move_to (self->cr, strip.x, bottom);
-  for (int column = 0; column < strip.width; column++)
+  for (int column = 0; column < width; column++)
     {
-      gint64 next = ballast_timeline_get_time (self->layout, strip.x + column + 1);
+      gint64 next = ballast_timeline_get_time (layout, layout->plot.x + column + 1);
       gint64 ran = ballast_thread_get_work_before (thread, next) - work;
-      double old = height;
 
       if (next > time)
-        height = ceil (MIN ((double) ran / (double) (next - time), 1) * strip.height);
-      if (height != old)
-        {
-          cairo_line_to (self->cr, strip.x + column, bottom - old);
-          cairo_line_to (self->cr, strip.x + column, bottom - height);
-        }
+        buckets[column] = MIN ((double) ran / (double) (next - time), 1);
+      else if (column > 0)
+        buckets[column] = buckets[column - 1];
       time = next;
       work += ran;
     }
 
-  cairo_line_to (self->cr, strip.x + strip.width, bottom - height);
-  cairo_line_to (self->cr, strip.x + strip.width, bottom);
+  return buckets;
+}
+
+/* Frames of a few pixels each would otherwise beat against the pixels. */
+static double
+smooth (const double *buckets, int width, int column)
+{
+  double sum = 0, weights = 0;
+
+  for (int i = MAX (column - BLUR + 1, 0); i < MIN (column + BLUR, width); i++)
+    {
+      sum += buckets[i] * (BLUR - ABS (i - column));
+      weights += BLUR - ABS (i - column);
+    }
+
+  return sum / weights;
+}
+
+/* Whatever ran is a pixel high at least. */
+static cairo_path_t *
+trace_bars (const Painter *self, const BallastThread *thread, BallastRect strip)
+{
+  int width = (int) strip.width;
+  g_autofree double *buckets = dup_buckets (self->layout, thread, width);
+  double bottom = strip.y + strip.height;
+
+  cairo_move_to (self->cr, strip.x, bottom);
+  for (int column = 0; column <= width; column++)
+    {
+      double part = smooth (buckets, width, MIN (column, width - 1));
+
+      cairo_line_to (self->cr, strip.x + column,
+                     bottom - (part > 0 ? MAX (part * strip.height, 1) : 0));
+    }
+
+  cairo_line_to (self->cr, strip.x + width, bottom);
   return cairo_copy_path (self->cr);
 }
 
@@ -221,10 +251,11 @@ paint_badge (Painter *self, const char *letter, BallastTint tint, double x, gboo
   const BallastPaint *paint = &self->palette->tiles[tint][BALLAST_SHADE_BAR];
   BallastRect plot = self->layout->plot;
   double width = ballast_lettering_set (&self->lettering, letter) + 2 * BADGE_PADDING;
+  double y = plot.height - self->lettering.line_height;
 
   x = MIN (ends_there ? x - width : x, plot.x + plot.width - width);
-  fill (self, (BallastRect){ x, 0, width, self->layout->lane.y }, 3, paint->fill, 1);
-  ballast_lettering_show (&self->lettering, x + BADGE_PADDING, 1, paint->text);
+  fill (self, (BallastRect){ x, y, width, self->lettering.line_height }, 3, paint->fill, 1);
+  ballast_lettering_show (&self->lettering, x + BADGE_PADDING, y, paint->text);
 }
 
 /* A's stands before B where it is the rest, or would lie under B's. */
