@@ -59,9 +59,9 @@ static void
 append_table (GString *text, const BallastView *view, const GArray *rows)
 {
   gboolean has_totals = ballast_rows_have_totals (view->rows, 0);
-  const char *share = ballast_view_shares_scope (view)        ? _ ("Of zoom")
+  const char *share = ballast_view_shares_scope (view)        ? _ ("Percent (zoomed)")
                       : ballast_view_state_cuts (view->state) ? _ ("Of selected")
-                                                              : _ ("Of all");
+                                                              : _ ("Percent");
   BallastTextTable table = ballast_text_table_begin (has_totals ? "rrrrl" : "rrl");
 
   if (has_totals)

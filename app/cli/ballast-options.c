@@ -30,7 +30,7 @@ static const BallastField options[] = {
   { OPTION (baselines, LIST, BASELINE), "baseline", "CAPTURE",
     N_ ("The baseline capture (A); repeat for several runs"), .kind = BALLAST_VALUE_PATH },
   { OPTION (fail_over, TEXT, DIFF), "fail-over", "BUDGET",
-    N_ ("Exit with 3 if it grew by more, such as 5MiB or 10%") },
+    N_ ("Exit with 3 if the total grew by more than this, such as 5MiB or 10%") },
   { OPTION (fail_over, TEXT, HITCHES), "fail-over", "TIME",
     N_ ("Exit with 3 if a hitch lasts longer, such as 50ms; with 0, if there is any") },
   { OPTION (lists_unchanged, SWITCH, DIFF), "all", NULL,
@@ -253,7 +253,7 @@ ballast_options_warn (const BallastInvocation *self, const BallastCommand *comma
       if (!is_listed (field, command))
         ballast_complain (
             field->concern & (BALLAST_CONCERN_TREE | BALLAST_CONCERN_TIME)
-                ? _ ("warning: --%s does not apply to “%s”, which answers for the whole capture.")
+                ? _ ("warning: --%s does not apply to “%s”, which always covers the whole capture.")
                 : _ ("warning: --%s does not apply to “%s”."),
             field->option, command->name);
       else if (field->concern & self->unused)

@@ -245,7 +245,7 @@ fill_queue (BallastJson *self)
       self->is_complete = self->is_open_ended;
       if (!self->is_complete)
         fail_at (self, 0,
-                 _ ("the file is cut off before the end of its JSON. Copy or save it again."));
+                 _ ("the file is truncated before the end of its JSON. Copy or save it again."));
       return;
     }
 

@@ -595,7 +595,7 @@ gecko_parse (BallastInput *input, BallastBuilder *builder, GError **error)
 
   ballast_builder_add_metric (
       builder, "samples", _ ("Samples"), BALLAST_UNIT_COUNT,
-      _ ("How often a stack was seen. Firefox also samples threads that wait."));
+      _ ("Number of samples of each stack. Firefox also samples waiting threads."));
   ballast_add_thread_attributes (builder);
   ballast_builder_add_attribute (builder, "process", _ ("Process"), 0);
   read_processes (&parser);

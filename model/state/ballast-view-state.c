@@ -60,7 +60,7 @@ static const Field fields[] = {
   { FIELD (budget, TEXT, PICTURE, BUDGET), "budget", "SIZE",
     N_ ("The memory limit, such as 1.2GiB") },
   { FIELD (known, LIST, PICTURE, KNOWN_LEAKS), "known", "NAME=REASON",
-    N_ ("Mark a suspect of the trend as known") },
+    N_ ("Mark a suspected leak as known") },
   { FIELD (from, TEXT, TREE, TIME), "from", "TIME",
     N_ ("Keep the samples from this time on, such as 250ms or 1.5s") },
   { FIELD (until, TEXT, TREE, TIME), "until", "TIME", N_ ("Keep the samples before this time") },

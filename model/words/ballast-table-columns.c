@@ -40,7 +40,7 @@ static const char *
 title_share (const BallastView *view, gboolean is_of_self)
 {
   if (ballast_view_shares_scope (view))
-    return is_of_self ? _ ("Self, of zoom") : _ ("Share of zoom");
+    return is_of_self ? _ ("Self % (zoomed)") : _ ("Percent (zoomed)");
   if (ballast_view_state_cuts (view->state))
     return is_of_self ? _ ("Self, of selected") : _ ("Share of selected");
 

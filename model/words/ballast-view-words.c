@@ -61,7 +61,7 @@ ballast_view_dup_share (const BallastView *self,
       (tree == self->pane.tree &&
        (node == self->pane.top || !ballast_tree_contains (tree, self->pane.top, node))))
     return g_strdup_printf (ballast_view_state_cuts (self->state) ? _ ("%s of selected")
-                                                                  : _ ("%s of all"),
+                                                                  : _ ("%s of total"),
                             ballast_format_share (value, self->metric->total).text);
 
   return g_strdup_printf (C_ ("a share of a thread", "%s of %s"),

@@ -13,7 +13,8 @@ static const BallastExample examples[] = {
     N_ ("simpleperf, from Android") },
   { "harbor.gecko.json", N_ ("Harbor frames"), N_ ("A hitch"),
     N_ ("Three seconds, on a timeline") },
-  { "harbor.br", N_ ("Harbor server"), N_ ("Who holds what"), N_ ("A .br log, from its server") },
+  { "harbor.br", N_ ("Harbor server"), N_ ("Object references"),
+    N_ ("A .br log, from its server") },
 };
 
 const BallastExample *
