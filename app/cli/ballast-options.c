@@ -168,7 +168,7 @@ new_group (BallastInvocation *self, const BallastCommand *command)
 
       entries[0] = (GOptionEntry){
         .long_name = field->option,
-        .short_name = field->letter,
+        .short_name = (char) field->letter,
         .flags = (int) field->flags | (is_choice ? G_OPTION_FLAG_FILENAME : 0) |
                  (is_listed (field, command) ? 0 : G_OPTION_FLAG_HIDDEN),
         .arg = field->type,
@@ -285,7 +285,7 @@ describe_option (const BallastField *field, JsonBuilder *json)
 
   json_builder_begin_object (json);
   ballast_json_add_text (json, "name", field->option);
-  ballast_json_add_text (json, "letter", (char[]){ field->letter, '\0' });
+  ballast_json_add_text (json, "letter", (char[]){ (char) field->letter, '\0' });
   ballast_json_add_text (json, "argument", field->argument);
   ballast_json_add_text (json, "help", get_help (field));
   ballast_json_add_flag (json, "is_path", field->kind == BALLAST_VALUE_PATH);

@@ -53,7 +53,7 @@ typedef struct
 } BallastAdjacency;
 
 #define BALLAST_FOR_EACH_EDGE(edge, adjacency, object)                                             \
-  for (const BallastEdge *edge = (adjacency)->edges + (adjacency)->starts[object],                 \
+  for (const BallastEdge *(edge) = (adjacency)->edges + (adjacency)->starts[object],               \
                          *edge##_end = (adjacency)->edges + (adjacency)->starts[(object) + 1];     \
        (edge) < edge##_end; (edge)++)
 

@@ -73,7 +73,7 @@ typedef struct
   const char *help;
   const char *choices; /* if they are fixed; with spaces between them */
   BallastValueKind kind;
-  char letter;
+  int letter;
   GOptionFlags flags;
 
   /* The window has the action "win.OPTION", which turns a switch, sets a text, or adds the

@@ -164,14 +164,6 @@ keep_round (Rounds *self, guint32 number, gint64 work, gint64 period)
     }
 }
 
-static int
-compare_times (const void *a, const void *b)
-{
-  gint64 first = *(const gint64 *) a, second = *(const gint64 *) b;
-
-  return (first > second) - (first < second);
-}
-
 static void
 judge_beat (const BallastPulse *self, guint number, Rounds *rounds, BallastBeat *beat)
 {
@@ -179,14 +171,14 @@ judge_beat (const BallastPulse *self, guint number, Rounds *rounds, BallastBeat 
   gint64 tick = self->track->tick, high;
   double explained = 0;
 
-  qsort (rounds->work, n, sizeof (gint64), compare_times);
-  qsort (rounds->periods, n, sizeof (gint64), compare_times);
+  qsort (rounds->work, n, sizeof (gint64), ballast_compare_keys);
+  qsort (rounds->periods, n, sizeof (gint64), ballast_compare_keys);
   beat->usual = rounds->work[(n - 1) / 2];
   beat->period = rounds->periods[(n - 1) / 2];
 
   /* A function that is sampled only now and then gives rounds of any length. */
-  if (beat->usual == 0 ||
-      (double) (rounds->work[(n - 1) * 3 / 4] - tick) > 1.6 * (double) beat->usual)
+  high = rounds->work[(n - 1) * 3 / 4];
+  if (beat->usual == 0 || (double) (high - tick) > 1.6 * (double) beat->usual)
     return;
 
   /* A few rounds may pass that by luck. */
@@ -231,7 +223,7 @@ ballast_pulse_measure (const BallastPulse *self,
                        BallastBeat beats[BALLAST_N_BEATS])
 {
   const BallastSample *samples = self->track->samples.items;
-  g_autofree Rounds *all = g_new (Rounds, BALLAST_N_BEATS);
+  g_autofree Rounds *all = g_new0 (Rounds, BALLAST_N_BEATS);
   guint64 begun = 0;
   guint32 n_pauses = 0;
   gint64 done = 0;
@@ -257,7 +249,6 @@ ballast_pulse_measure (const BallastPulse *self,
           else
             {
               beat->first = i;
-              rounds->n_kept = rounds->n_with_pause = 0;
               rounds->stride = 1;
             }
 

@@ -22,6 +22,7 @@ ballast_chart_kinds_dup_choice (BallastChartKinds charts)
 {
   g_autoptr (GString) first = g_string_new (NULL);
 
+  g_assert (*charts != NULL);
   for (; charts[1] != NULL; charts++)
     g_string_append_printf (first, "%s%s", first->len > 0 ? C_ ("between choices", ", ") : "",
                             (*charts)->id);
