@@ -34,7 +34,7 @@ typedef struct
   gboolean has_hitch; /* it was chosen for that */
 
   BallastRange range;
-  gint64 tick; /* 0 if its times are measured, and not sampled */
+  gint64 tick; /* 0 if calls were traced */
   const BallastTree *tree;
   BallastNodeId base;   /* above the first row */
   guint32 depth;        /* the most of any slice */

@@ -183,9 +183,9 @@ add_slices (Sorter *self)
       BallastSample sample = track->samples.items[reader->at];
       gint64 start = MAX (sample.time, calls->range.from);
 
-      /* Between a sleep and the nearest sample, the thread ran. */
-      gboolean goes_on =
-          last_track != NULL && track != last_track && (start - end) / 2 < calls->tick;
+      /* Between a sleep and the nearest sample or sleep, the thread ran unseen. */
+      gboolean goes_on = last_track != NULL && (track != last_track || track->is_waiting) &&
+                         (start - end) / 2 < calls->tick;
 
       if (goes_on && last_track->is_sliced)
         start = MIN (start, end);

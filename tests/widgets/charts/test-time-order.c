@@ -246,6 +246,20 @@ test_samples_merge_and_follow_the_state (void)
 }
 
 static void
+test_waiting_is_merged_in (void)
+{
+  g_autoptr (BallastCapture) capture =
+      import_text ("{\"nodes\": [{\"id\": 1, \"callFrame\": {\"functionName\": \"(root)\"}, "
+                   "\"children\": [2, 3]},"
+                   "{\"id\": 2, \"callFrame\": {\"functionName\": \"run\"}},"
+                   "{\"id\": 3, \"callFrame\": {\"functionName\": \"(idle)\"}}],"
+                   "\"startTime\": 0, \"endTime\": 5000, \"samples\": [2, 2, 3, 3, 2],"
+                   "\"timeDeltas\": [0, 1000, 1000, 1000, 1000]}");
+
+  assert_bars (capture, (BallastViewState){ 0 }, "run 0-2 (idle) 2-4 run 4-5");
+}
+
+static void
 test_the_thread_with_a_hitch_is_chosen (void)
 {
   g_autoptr (GString) text = g_string_new (NULL);
@@ -424,6 +438,7 @@ main (int argc, char *argv[])
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/time-order/trace", test_bars_are_the_calls_of_a_trace);
   g_test_add_func ("/time-order/samples", test_samples_merge_and_follow_the_state);
+  g_test_add_func ("/time-order/waiting", test_waiting_is_merged_in);
   g_test_add_func ("/time-order/thread", test_the_thread_with_a_hitch_is_chosen);
   g_test_add_func ("/time-order/spike", test_a_spike_is_a_pale_hairline);
   g_test_add_func ("/time-order/gestures", test_gestures);
