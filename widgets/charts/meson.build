@@ -2,11 +2,11 @@
 charts = [
   'treemap',
   'flame',
-  'time-order',
   'callers',
   'map',
   'owners',
   'trend',
+  'time-order',
   'timeline',
 ]
 
