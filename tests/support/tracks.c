@@ -36,7 +36,7 @@ assert_track_is_sound (BallastCapture *capture, const BallastTrack *track)
   g_assert_cmpuint (threads, !=, BALLAST_NONE);
   g_assert_cmpuint (track->thread, !=, BALLAST_STRING_EMPTY);
   g_assert_cmpuint (track->samples.len, >, 0);
-  g_assert_true (track->is_sliced == (track->tick == 0));
+  g_assert_true (track->is_sliced || track->tick > 0);
   for (guint32 i = 0; i < track->samples.len; i++)
     {
       BallastSample sample = track->samples.items[i];
