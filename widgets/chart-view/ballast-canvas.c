@@ -167,8 +167,11 @@ refit (BallastCanvas *self)
   viewport.is_fresh = old.is_fresh;
   if (!old.is_fresh)
     {
+      const BallastScene *scene = ballast_canvas_get_scene (self);
+      double minimap = scene != NULL ? scene->viewport.width - scene->picture_width : 0;
+
       viewport.scale = old.scale;
-      viewport.x = old.x * (viewport.width / old.width);
+      viewport.x = old.x * (MAX (viewport.width - minimap, 1) / MAX (old.width - minimap, 1));
       viewport.y = get_chart (self)->form == BALLAST_FORM_ROWS
                        ? old.y
                        : old.y * (viewport.height / old.height);

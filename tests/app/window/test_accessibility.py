@@ -79,6 +79,12 @@ def test_calls_in_time_order(desktop: Desktop, ballast: Path) -> None:
     window.wait_until("the call to fill the chart", lambda status: status["magnification"] > 4)
     window.press("Escape")
     window.expect(magnification=1)
+
+    # A comparison has no time order, but keeps the range.
+    window.activate("win.range", Literal(f"(int64 0, int64 {9 * 10**6})"))
+    window.expect(chart="time-order", until="9ms")
+    window.press("c")
+    window.expect(chart=None, until="9ms", against="rest")
     window.quit()
 
 

@@ -438,7 +438,8 @@ ballast_paint_tiles (cairo_t *cr, const BallastScene *scene, guint picture)
 
   if (scene->minimap.width > 0)
     paint_minimap (&self);
-  if (scene->items->len == 0 && scene->max_y == scene->min_y)
+  if (scene->items->len == 0 &&
+      (scene->max_y == scene->min_y || ((const GArray *) scene->layout)->len == 0))
     paint_emptiness (&self);
 
   ballast_lettering_clear (&self.lettering);
