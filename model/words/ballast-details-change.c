@@ -6,6 +6,7 @@
 #include "model/words/ballast-details-parts.h"
 #include "model/words/ballast-fact-words.h"
 #include "model/words/ballast-labels.h"
+#include "model/words/ballast-time-words.h"
 
 #define MAX_ORIGINALS 6
 
@@ -120,8 +121,11 @@ describe_selection (BallastDetails *self, const BallastView *view, BallastSelect
 }
 
 static void
-add_side (BallastDetails *self, const BallastComparison *comparison, BallastSide side)
+add_side (BallastDetails *self, const BallastView *view, BallastSide side)
 {
+  const BallastComparison *comparison = view->comparison;
+  g_autofree char *range =
+      view->cut->compares ? ballast_cut_dup_side_label (view->cut, side) : NULL;
   BallastCapture *first = ballast_runs_get_first (&comparison->runs, side);
   const char *keys[] = { BALLAST_FACT_PROCESS, BALLAST_FACT_TIME, BALLAST_FACT_EVENT },
              *labels[] = { _ ("Process"), _ ("Time"), _ ("Event") };
@@ -130,6 +134,7 @@ add_side (BallastDetails *self, const BallastComparison *comparison, BallastSide
 
   ballast_details_add (self, BALLAST_DETAIL_HEADING,
                        side == BALLAST_SIDE_A ? _ ("A (baseline)") : "B", NULL);
+  ballast_details_add_figure (self, _ ("Time range"), range);
   ballast_details_add_figure (self, _ ("Format"), ballast_capture_get_format (first));
   if (n_runs > 1)
     ballast_details_add_count (self, _ ("Runs averaged"), n_runs);
@@ -189,7 +194,7 @@ describe_whole (BallastDetails *self, const BallastView *view)
   ballast_details_add_note (self, view->metric->meaning);
 
   for (BallastSide side = 0; side < BALLAST_N_SIDES; side++)
-    add_side (self, view->comparison, side);
+    add_side (self, view, side);
 }
 
 void

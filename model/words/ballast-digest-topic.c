@@ -181,8 +181,8 @@ dup_total_change (const BallastView *view)
 {
   g_autofree char *change = ballast_digest_dup_change (view, NULL, view->explanation->whole);
 
-  /* A job that takes twice as long does the same in each second. */
-  if (view->comparison->basis.is_per_second && !view->state->shares)
+  /* A job that takes twice as long does the same in each second. A range is no job. */
+  if (view->comparison->basis.is_per_second && !view->state->shares && !view->cut->compares)
     return g_strdup_printf (_ ("%s; in total %s"), change,
                             ballast_change_format_relative (view->explanation->recorded).text);
 

@@ -9,6 +9,7 @@
 #include "model/words/ballast-labels.h"
 #include "model/words/ballast-leak-words.h"
 #include "model/words/ballast-table-columns.h"
+#include "model/words/ballast-time-words.h"
 #include "model/words/ballast-view-words.h"
 
 /* A longer path loses its middle. */
@@ -326,7 +327,10 @@ add_filters (BallastDigest *self, const BallastView *view)
   const BallastViewState *state = view->state;
   const GArray *filters = view->filtered->filters;
 
-  add_recordings (self, view);
+  if (ballast_view_state_cuts (state))
+    g_ptr_array_add (self->filters, ballast_cut_dup_note (view->cut));
+  if (!view->cut->excerpt.has_range)
+    add_recordings (self, view);
   if (state->grouping != NULL)
     g_ptr_array_add (self->filters, g_strdup_printf (_ ("Grouped by %s"), state->grouping));
   for (guint i = 0; i < filters->len; i++)
@@ -367,7 +371,7 @@ add_warnings (BallastDigest *self, BallastCapture *capture, const char *prefix)
 static void
 add_doubts (BallastDigest *self, const BallastView *view)
 {
-  g_ptr_array_extend_and_steal (self->doubts, ballast_view_list_notes (view));
+  g_ptr_array_extend_and_steal (self->doubts, ballast_view_list_caveats (view));
   if (view->cut->given.n_before > 0)
     add_warnings (self, ballast_runs_get_first (&view->comparison->given, BALLAST_SIDE_A), "A: ");
   add_warnings (self, view->given, view->cut->given.n_before > 0 ? "B: " : "");

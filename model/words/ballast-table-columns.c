@@ -41,8 +41,6 @@ title_share (const BallastView *view, gboolean is_of_self)
 {
   if (ballast_view_shares_scope (view))
     return is_of_self ? _ ("Self % (zoomed)") : _ ("Percent (zoomed)");
-  if (ballast_view_state_cuts (view->state))
-    return is_of_self ? _ ("Self, of selected") : _ ("Share of selected");
 
   return is_of_self ? _ ("Self %") : _ ("Percent");
 }

@@ -6,6 +6,7 @@
 #include "model/base/ballast-names.h"
 
 #define MAX_NAME_LENGTH 60
+#define MAX_THREAD_LENGTH 200
 #define SECOND 1000000000
 
 BallastFigure
@@ -76,7 +77,8 @@ ballast_cut_dup_note (const BallastCut *self)
 char *
 ballast_thread_dup_label (const BallastThread *self, BallastCapture *capture)
 {
-  const char *key = ballast_capture_get_string (capture, self->key);
+  g_autofree char *key =
+      ballast_name_dup_start (ballast_capture_get_string (capture, self->key), MAX_THREAD_LENGTH);
 
   return ballast_dup_printable (ballast_span (key[0] != '\0' ? key : _ ("All threads")));
 }

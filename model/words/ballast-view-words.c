@@ -224,10 +224,19 @@ note_tree (GPtrArray *notes, const BallastView *self)
 GPtrArray *
 ballast_view_list_notes (const BallastView *self)
 {
-  GPtrArray *notes = g_ptr_array_new_with_free_func (g_free);
+  GPtrArray *notes = ballast_view_list_caveats (self);
 
   if (ballast_view_state_cuts (self->state))
-    g_ptr_array_add (notes, ballast_cut_dup_note (self->cut));
+    g_ptr_array_insert (notes, 0, ballast_cut_dup_note (self->cut));
+
+  return notes;
+}
+
+GPtrArray *
+ballast_view_list_caveats (const BallastView *self)
+{
+  GPtrArray *notes = g_ptr_array_new_with_free_func (g_free);
+
   if (self->lineup != NULL && self->lineup->notes != NULL)
     for (guint i = 0; i < self->lineup->notes->len; i++)
       g_ptr_array_add (notes, g_strdup (self->lineup->notes->pdata[i]));

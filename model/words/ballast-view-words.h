@@ -33,6 +33,9 @@ char *ballast_filter_dup_label (const BallastFilter *filter, const BallastMetric
 /* Sentences that the picture needs in order not to mislead. */
 GPtrArray *ballast_view_list_notes (const BallastView *self);
 
+/* The same without the time range and the threads, where those are shown apart. */
+GPtrArray *ballast_view_list_caveats (const BallastView *self);
+
 /* One of those, where the stacks are only approximate; else NULL. */
 const char *ballast_view_get_rebuilt_note (const BallastView *self);
 

@@ -140,11 +140,13 @@ on_drag_begin (BallastCanvas *self, double x, double y, GtkGestureDrag *gesture)
 }
 
 static void
-on_drag_end (BallastCanvas *self)
+on_drag_end (BallastCanvas *self, double dx, double dy, GtkGestureDrag *gesture)
 {
   if (!self->is_dragging)
     return;
 
+  /* A view that came since the last motion has reset the chart's cursor. */
+  on_drag_update (self, dx, dy, gesture);
   self->is_dragging = FALSE;
   gtk_widget_set_cursor (GTK_WIDGET (self), NULL);
   respond_at (self, BALLAST_GESTURE_DROP, self->pointer_x, self->pointer_y);

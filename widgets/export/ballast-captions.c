@@ -4,6 +4,7 @@
 
 #include "model/words/ballast-change-words.h"
 #include "model/words/ballast-leak-words.h"
+#include "model/words/ballast-time-words.h"
 #include "model/words/ballast-view-words.h"
 #include "widgets/charts/ballast-chart.h"
 
@@ -111,6 +112,7 @@ ballast_picture_dup_captions (const BallastView *view, const char *names, gboole
   g_autoptr (GString) remarks = g_string_new (NULL);
   const BallastTrend *lead = ballast_view_get_lead (view);
   g_autofree char *whereabouts = lead != NULL ? ballast_trend_dup_whereabouts (lead) : NULL;
+  g_autofree char *part = ballast_cut_dup_note (view->cut);
 
   (ballast_view_draws_tree (view) ? describe_tree : describe_whole) (line, remarks, view);
   g_string_append (line, remarks->str);
@@ -122,6 +124,8 @@ ballast_picture_dup_captions (const BallastView *view, const char *names, gboole
   if (names != NULL && names[0] != '\0')
     g_string_prepend (g_string_prepend (line, " · "), names);
 
+  if (part != NULL)
+    g_string_append_printf (line, "\n%s", part);
   if (whereabouts != NULL)
     g_string_append_printf (line, "\n%s", whereabouts);
   if (view->comparison != NULL)
@@ -140,7 +144,7 @@ ballast_picture_dup_captions (const BallastView *view, const char *names, gboole
 char *
 ballast_picture_dup_footnotes (const BallastView *view, const BallastVeil *veil)
 {
-  g_autoptr (GPtrArray) lines = ballast_view_list_notes (view);
+  g_autoptr (GPtrArray) lines = ballast_view_list_caveats (view);
 
   if (view->cut->given.n_before > 0)
     add_warnings (lines, veil, ballast_runs_get_first (&view->comparison->given, BALLAST_SIDE_A),

@@ -66,6 +66,7 @@ ballast_accessible_announce (GtkWidget *widget, const char *title, const char *f
   if (figures != NULL && figures[0] != '\0')
     g_string_append_printf (text, "\n%s", figures);
 
+  g_string_replace (text, ".\n", "\n", 0);
   g_string_replace (text, "\n", ". ", 0);
   gtk_accessible_update_property (GTK_ACCESSIBLE (widget), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
                                   text->str, -1);

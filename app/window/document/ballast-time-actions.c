@@ -116,11 +116,12 @@ dup_range_text (const BallastViewState *state)
 static void
 on_compare_range (BallastDocument *document, gboolean is_baseline)
 {
+  const BallastView *view = ballast_document_get_view (document);
   BallastViewState *state = ballast_document_dup_state (document);
   g_autofree char *range = dup_range_text (state);
 
   /* A chart of one capture gives way. */
-  if (!ballast_view_draws_tree (ballast_document_get_view (document)))
+  if (!ballast_view_draws_tree (view) || ballast_view_draws (view, BALLAST_DRAWS_CALLS))
     ballast_text_set (&state->chart, NULL);
 
   ballast_text_set (&state->against, is_baseline ? range : BALLAST_AGAINST_REST);

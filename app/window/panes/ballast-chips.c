@@ -69,7 +69,7 @@ add_offer (GtkBox *box, const char *text, const char *action, const char *toolti
 }
 
 void
-ballast_fill_chips (GtkBox *box, const BallastView *view)
+ballast_fill_chips (GtkBox *box, const BallastView *view, gboolean has_offers)
 {
   static const char *const filter_options[BALLAST_N_FILTERS] = { "drop", "focus", "merge", "hide" };
   guint n_fields;
@@ -100,7 +100,8 @@ ballast_fill_chips (GtkBox *box, const BallastView *view)
     if (field->chip != NULL && ballast_field_is_offered (field, view))
       add_field (box, field, G_STRUCT_MEMBER_P (view->state, field->offset));
 
-  if (view->cut->excerpt.has_range && !view->cut->compares && ballast_view_has_timeline (view))
+  if (has_offers && view->cut->excerpt.has_range && !view->cut->compares &&
+      ballast_view_has_timeline (view))
     {
       add_offer (box, _ ("Compare with the Rest"), "win.compare-rest",
                  _ ("Compare this range with the rest of the recording (C)"));

@@ -218,8 +218,7 @@ show_details (BallastInspector *self, const BallastDetails *details, const GPtrA
           ballast_widget_set_trend (gtk_widget_get_last_child (GTK_WIDGET (self)), details->trend);
       }
 
-  if (insights != NULL && insights->len > 0 &&
-      ballast_view_state_cuts (ballast_document_get_state (self->document)))
+  if (insights != NULL && ballast_view_state_cuts (ballast_document_get_state (self->document)))
     gtk_box_append (GTK_BOX (self),
                     new_line (&(BallastDetail){ BALLAST_DETAIL_HEADING,
                                                 .label = _ ("In the whole recording") }));

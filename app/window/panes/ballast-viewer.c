@@ -64,11 +64,7 @@ G_DEFINE_FINAL_TYPE (BallastViewer, ballast_viewer, GTK_TYPE_BOX)
 static void
 update_notes (BallastViewer *self, const BallastView *view)
 {
-  g_autoptr (GPtrArray) notes = ballast_view_list_notes (view);
-
-  /* The first says what the chips of the range and the threads do. */
-  if (ballast_view_state_cuts (view->state))
-    g_ptr_array_remove_index (notes, 0);
+  g_autoptr (GPtrArray) notes = ballast_view_list_caveats (view);
 
   ballast_box_clear (self->notes);
   for (guint i = 0; i < notes->len; i++)
@@ -180,7 +176,7 @@ on_view_changed (BallastViewer *self)
   update_controls (self, view);
   update_unchanged_button (self, view);
   ballast_breadcrumbs_fill (self->breadcrumbs, view, "win.zoom-to-depth");
-  ballast_fill_chips (self->chips, view);
+  ballast_fill_chips (self->chips, view, !self->is_presenting);
   update_notes (self, view);
 }
 

@@ -309,7 +309,7 @@ def test_timeline(desktop: Desktop, ballast: Path) -> None:
     window.press("shift+F6")
     reader.expect("Timeline: The whole recording. .*1 hitch")
     window.press("Right")
-    reader.expect("Timeline: Time range: 0 ms to 29. ms")
+    reader.expect("Timeline: Time range: 0 ms to 300 ms. Activity")
     window.press("n")
     reader.expect("Timeline: .*Thread: UnityMain.* against the usual 8.0 ms")
     assert ("push button", "Compare with the Rest") in assert_controls_are_named(reader)

@@ -77,8 +77,8 @@ def test_keys(desktop: Desktop, ballast: Path) -> None:
     window = open_recording(desktop, ballast)
     window.press("shift+F6", "Right")
     first = window.wait_until("a range", lambda status: status["ready"] and "until" in status)
-    window.press("Right", "shift+Right", "Down", "Down")
-    moved = window.wait_until("a thread", lambda status: status["ready"] and "threads" in status)
+    window.press("Right", "shift+Right", "Down")
+    moved = window.expect(threads=["UnityMain"])
     assert first["from"] == "0ms" != moved["from"] and moved["until"] != first["until"]
     window.press("Escape")
     window.expect(**NO_RANGE)
@@ -92,6 +92,8 @@ def test_keys(desktop: Desktop, ballast: Path) -> None:
 def test_two_ranges_are_compared_and_swapped(desktop: Desktop, ballast: Path) -> None:
     window = open_recording(desktop, ballast)
     a = drag(window, 400, 500)
+    window.press("7")
+    window.expect(chart="time-order")
     window.press("a")
     window.expect(against=f"{a['from']}..{a['until']}", delta=0)
     b = drag(window, 580, 680)
@@ -118,7 +120,7 @@ def test_a_hitch_against_the_rest_is_a_finding(desktop: Desktop, ballast: Path) 
     review, report = desktop.home / "hitch.ballast", desktop.home / "hitch.md"
     window.activate("win.add-finding")
     window.activate("win.save-to", str(review))
-    window.wait_until("the save", lambda status: not status["modified"] and not status["storing"])
+    window.expect(modified=False, storing=False)
     window.quit()
     assert json.loads(review.read_bytes())["version"] == 2
 
@@ -131,6 +133,7 @@ def test_a_hitch_against_the_rest_is_a_finding(desktop: Desktop, ballast: Path) 
     subprocess.run([ballast, "report", review, "-o", report], check=True)
     text = report.read_text(encoding="utf-8")
     assert "A: The rest of the recording. B: 1.18 s to 1.32 s." in text
+    assert "Recorded for" not in text and "in total" not in text
     assert "--from=1183.33ms" in text and "--against=rest" in text
 
 

@@ -167,9 +167,11 @@ paint_strip (Painter *self, guint index)
 
   ballast_lettering_set_bold (&self->lettering,
                               is_kept && !ballast_list_is_empty (self->cut->excerpt.threads));
-  if (ballast_lettering_fit (&self->lettering, name, strip.x - inset - NAME_INSET) > 0)
-    ballast_lettering_show (&self->lettering, inset, strip.y,
-                            is_kept ? page->text : page->quiet_text);
+  ballast_lettering_set (&self->lettering, name);
+  pango_layout_set_width (self->lettering.layout,
+                          (int) MAX (strip.x - inset - NAME_INSET, 1) * PANGO_SCALE);
+  ballast_lettering_show (&self->lettering, inset, strip.y,
+                          is_kept ? page->text : page->quiet_text);
 
   cairo_new_path (self->cr);
   fill (self, strip, 0, page->text, 0.05);
@@ -182,6 +184,8 @@ paint_strips (Painter *self)
   const BallastScene *scene = self->scene;
   double top = self->layout->top, height = scene->viewport.height;
 
+  /* Namesakes differ at the end. */
+  pango_layout_set_ellipsize (self->lettering.layout, PANGO_ELLIPSIZE_MIDDLE);
   cairo_save (self->cr);
   add_rect (self, (BallastRect){ 0, top, scene->viewport.width, MAX (height - top, 0) });
   cairo_clip (self->cr);
