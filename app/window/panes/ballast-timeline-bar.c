@@ -5,6 +5,7 @@
 #include "app/window/document/ballast-time-actions.h"
 #include "model/base/ballast-observable.h"
 #include "widgets/charts/timeline/ballast-timeline.h"
+#include "widgets/parts/ballast-accessible.h"
 #include "widgets/parts/ballast-theme.h"
 
 #define MAX_STRIPS 4
@@ -53,6 +54,7 @@ set_view (BallastTimelineBar *self, const BallastView *view)
   n_threads = view->activity->threads->len;
   label = g_strdup_printf (ngettext ("%u thread", "%u threads", n_threads), n_threads);
   gtk_expander_set_label (self->expander, label);
+  ballast_accessible_set_name (GTK_WIDGET (self->expander), label);
   fit (self);
 }
 

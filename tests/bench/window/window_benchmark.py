@@ -202,8 +202,8 @@ class Bench:
     def describe_ranges(self, harness: Harness, kind: str) -> Iterator[Row]:
         write_recording(file := self.desktop.home / "recording.json", RECORDED_SAMPLES)
         load, cost, turn = map(min, zip(*(self.time_ranges(file) for _ in range(harness.runs))))
-        yield compare("a new range, against the load", load, cost, 0.1)
-        yield compare("the longest turn in a drag, against three frames", THREE_FRAMES, turn, 1)
+        yield compare("range, by load", load, cost, 0.1)
+        yield compare("longest turn", THREE_FRAMES, turn, 1)
 
     def time_findings(self, count: int) -> dict[str, Event]:
         """All that a step sets off. Another thread writes the draft."""
@@ -327,7 +327,7 @@ def list_sections(bench: Bench) -> dict[str, Section]:
             bench.describe_steps,
         ),
         "ranges": Section(
-            "Dragging a range on a million samples: ms of all threads, and of the main thread",
+            "A million samples: a new range (ms of all threads) and its drag (ms of the main thread)",
             ("Step", "Base", "Ballast", "Ratio", "Target"),
             ("recording",),
             bench.describe_ranges,
