@@ -60,7 +60,7 @@ append_table (GString *text, const BallastView *view, const GArray *rows)
 {
   gboolean has_totals = ballast_rows_have_totals (view->rows, 0);
   const char *share = ballast_view_shares_scope (view)        ? _ ("Percent (zoomed)")
-                      : ballast_view_state_cuts (view->state) ? _ ("Of selected")
+                      : ballast_view_state_cuts (view->state) ? _ ("Percent (selected)")
                                                               : _ ("Percent");
   BallastTextTable table = ballast_text_table_begin (has_totals ? "rrrrl" : "rrl");
 

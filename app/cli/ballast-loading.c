@@ -139,11 +139,14 @@ BallastCapture *
 ballast_invocation_check_view (BallastInvocation *self, GError **error)
 {
   g_autoptr (BallastViewState) defaults = ballast_view_state_new ();
-  g_autoptr (BallastView) view = NULL;
 
-  if (ballast_view_state_compare (self->state, defaults) != BALLAST_STAGE_NONE &&
-      (view = resolve (self, 0, error)) == NULL)
-    return NULL;
+  if (ballast_view_state_compare (self->state, defaults) != BALLAST_STAGE_NONE)
+    {
+      g_autoptr (BallastView) view = resolve (self, 0, error);
+
+      if (view == NULL)
+        return NULL;
+    }
 
   return ballast_source_get_capture (
       ballast_place_get_main_source (&self->batch->arrangement->place));

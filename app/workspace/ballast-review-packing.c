@@ -175,7 +175,6 @@ plan_names (Packing *self, BallastReviewCapture *capture, const BallastReviewCap
           : capture->names_entry;
   GBytes *old_text = old_entry != NULL ? g_hash_table_lookup (self->old_names, old_entry) : NULL;
   g_autoptr (BallastNames) names = ballast_names_new ();
-  g_autoptr (BallastCapture) imported = NULL;
   g_autofree char *hash = NULL;
   GBytes *text;
 
@@ -184,7 +183,12 @@ plan_names (Packing *self, BallastReviewCapture *capture, const BallastReviewCap
   if (capture->names != NULL)
     ballast_names_add_all (names, capture->names);
   else if (old == NULL)
-    imported = ballast_review_capture_import (capture, NULL, names, self->cancellable, NULL);
+    {
+      BallastCapture *imported =
+          ballast_review_capture_import (capture, NULL, names, self->cancellable, NULL);
+
+      g_clear_object (&imported);
+    }
 
   g_clear_pointer (&capture->names_entry, g_free);
   if (ballast_names_is_empty (names))

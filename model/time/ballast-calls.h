@@ -13,9 +13,10 @@ G_BEGIN_DECLS
 typedef struct
 {
   gint64 start;       /* it ends where the next starts */
-  BallastNodeId node; /* BALLAST_NONE for a pause */
-  guint32 depth : 31; /* how many rows its stack fills */
+  BallastNodeId node; /* of a pause: what goes on through it, or BALLAST_NONE */
+  guint32 depth : 30; /* how many rows its stack fills */
   guint32 is_found : 1;
+  guint32 is_pause : 1;
 } BallastSlice;
 
 typedef struct

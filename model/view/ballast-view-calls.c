@@ -4,6 +4,9 @@
 #include "model/view/ballast-view-steps.h"
 
 /* Where a track has got to within the range. */
+/* A busy phone takes the CPU from a thread all the time, which would cut each bar to shreds. */
+#define SHORT_PAUSE 4000000
+
 typedef struct
 {
   const BallastTrack *track;
@@ -168,6 +171,18 @@ add_slice (BallastCalls *calls, gint64 start, BallastNodeId node)
   calls->slices[calls->n_slices++] = (BallastSlice){ start, node };
 }
 
+/* The calls that both @before and @after are in go on through it. Either may be BALLAST_NONE. */
+static void
+add_pause (BallastCalls *calls, gint64 start, BallastNodeId before, BallastNodeId after)
+{
+  BallastNodeId node = after != BALLAST_NONE ? before : BALLAST_NONE;
+
+  while (node != BALLAST_NONE && !ballast_tree_contains (calls->tree, node, after))
+    node = calls->tree->nodes[node].parent;
+
+  calls->slices[calls->n_slices++] = (BallastSlice){ start, node, .is_pause = TRUE };
+}
+
 static void
 add_slices (Sorter *self)
 {
@@ -190,7 +205,9 @@ add_slices (Sorter *self)
       if (goes_on && last_track->is_sliced)
         start = MIN (start, end);
       if (!goes_on && start > end)
-        add_slice (calls, end, BALLAST_NONE);
+        add_pause (calls, end,
+                   !track->is_sliced && start - end <= SHORT_PAUSE ? node : BALLAST_NONE,
+                   self->nodes[sample.record]);
 
       node = self->nodes[sample.record] == BALLAST_NONE && start <= end &&
                      ballast_track_get_length (track, reader->at) == 0

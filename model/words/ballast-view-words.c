@@ -58,7 +58,7 @@ ballast_view_dup_share (const BallastView *self,
   g_autofree char *scope = ballast_view_dup_scope_name (self);
 
   if (!ballast_view_shares_scope (self) ||
-      (tree == self->pane.tree &&
+      (tree != NULL && tree == self->pane.tree &&
        (node == self->pane.top || !ballast_tree_contains (tree, self->pane.top, node))))
     return g_strdup_printf (ballast_view_state_cuts (self->state) ? _ ("%s of selected")
                                                                   : _ ("%s of total"),

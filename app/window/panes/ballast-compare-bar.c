@@ -59,9 +59,9 @@ set_view (BallastCompareBar *self, const BallastView *view)
 {
   g_autofree char *markup = NULL;
 
-  self->view = view != NULL && view->comparison != NULL ? view : NULL;
-  gtk_widget_set_visible (GTK_WIDGET (self), self->view != NULL);
-  if (self->view == NULL)
+  self->view = view = view != NULL && view->comparison != NULL ? view : NULL;
+  gtk_widget_set_visible (GTK_WIDGET (self), view != NULL);
+  if (view == NULL)
     return;
 
   markup = ballast_view_dup_causes (view, TRUE);

@@ -88,7 +88,7 @@ static const Shortcut fixed[] = {
 static void
 add_charts (GArray *shortcuts)
 {
-  for (char key = '1'; key <= '9'; key++)
+  for (int key = '1'; key <= '9'; key++)
     for (BallastChartKinds kind = ballast_charts; *kind != NULL; kind++)
       if (((const BallastChart *) *kind)->key == key)
         {

@@ -93,7 +93,8 @@ paint_samples (cairo_t *cr, const BallastScene *scene, BallastRange range)
                                                 round (rect.x + rect.width) - round (rect.x) - 2,
                                                 SAMPLE_DASH },
                                  0);
-      if (calls->slices[i].depth > 0 && rect.width > 0 && rect.height > 0)
+      if (calls->slices[i].depth > 0 && !calls->slices[i].is_pause && rect.width > 0 &&
+          rect.height > 0)
         ballast_fill_rounded (cr, rect, 0);
     }
 }
