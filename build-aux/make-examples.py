@@ -8,7 +8,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from harbor import cpu, heap, recording, server, session, vmmap
+from harbor import cpu, heap, launches, recording, server, session, vmmap
 
 
 def main() -> int:
@@ -26,6 +26,8 @@ def main() -> int:
         "harbor-next.malloc_history.txt": heap.report(is_next=True),
         "harbor.simpleperf.txt": cpu.report(),
         "harbor.gecko.json": recording.report(),
+        "harbor.dyld.txt": launches.report(is_next=False),
+        "harbor-next.dyld.txt": launches.report(is_next=True),
         "harbor.br": server.report(),
         **{f"harbor-session/minute-{minute}.txt": session.report(minute) for minute in range(1, 9)},
     }

@@ -19,6 +19,7 @@
     <file alias="icons/scalable/apps/io.github.ballast.Ballast.svg">icons/io.github.ballast.Ballast.svg</file>
     <file alias="icons/scalable/actions/ballast-captures-symbolic.svg">icons/ballast-captures-symbolic.svg</file>
     <file alias="icons/scalable/actions/ballast-inspector-symbolic.svg">icons/ballast-inspector-symbolic.svg</file>
+    <file compressed="true">examples/harbor-next.dyld.txt</file>
     <file compressed="true">examples/harbor-next.malloc_history.txt</file>
     <file compressed="true">examples/harbor-session/minute-1.txt</file>
     <file compressed="true">examples/harbor-session/minute-2.txt</file>
@@ -29,6 +30,7 @@
     <file compressed="true">examples/harbor-session/minute-7.txt</file>
     <file compressed="true">examples/harbor-session/minute-8.txt</file>
     <file compressed="true">examples/harbor.br</file>
+    <file compressed="true">examples/harbor.dyld.txt</file>
     <file compressed="true">examples/harbor.gecko.json</file>
     <file compressed="true">examples/harbor.malloc_history.txt</file>
     <file compressed="true">examples/harbor.simpleperf.txt</file>

@@ -3,6 +3,7 @@
 #include "importers/apple/ballast-dyld-launch.h"
 
 #include "importers/apple/ballast-apple-size.h"
+#include "model/capture/ballast-launch.h"
 
 #define MILLISECOND G_GINT64_CONSTANT (1000000)
 #define COARSE_STEP (100 * MILLISECOND)
@@ -19,19 +20,19 @@ static const struct
   const char *name;
   const char *advice;
 } phases[BALLAST_DYLD_N_PHASES] = {
-  { "dylib loading time",
+  { BALLAST_PHASE_LOADING,
     N_ ("Embed fewer frameworks: merge them or link them statically. This phase finds, verifies "
         "and maps dynamic libraries.") },
-  { "rebase/binding time",
+  { BALLAST_PHASE_REBASE,
     N_ ("Strip dead code, and have fewer Objective-C classes, selectors and C++ virtual functions. "
         "This phase fixes up the pointers in each image's data.") },
-  { "ObjC setup time",
+  { BALLAST_PHASE_OBJC,
     N_ ("Remove unused Objective-C classes, categories and selectors. This phase registers them "
         "all.") },
-  { "initializer time",
+  { BALLAST_PHASE_INITIALISERS,
     N_ ("Put off work until first use, with +initialize, dispatch_once or local statics. This "
         "phase runs +load methods, constructor functions and C++ static constructors.") },
-  { "other time",
+  { BALLAST_PHASE_OTHER,
     N_ ("Time in the total that is in none of the phases, such as registering DTrace probes.") },
 };
 

@@ -225,9 +225,47 @@ drop_broken_launches (Parser *self)
                           n_launches - self->launches->len, n_launches);
 }
 
+/* What a capture keeps of its log, to make the mean of fewer launches. */
+typedef struct
+{
+  GArray *launches;
+  BallastStrings *names;
+} Log;
+
+static void
+free_log (gpointer data)
+{
+  Log *log = data;
+
+  g_array_unref (log->launches);
+  ballast_strings_unref (log->names);
+  g_free (log);
+}
+
+/* @left_out may be NULL. */
+static void
+build_mean (BallastBuilder *builder, gconstpointer data, const guint8 *left_out)
+{
+  const Log *log = data;
+  g_autofree BallastDyldLaunch *kept = g_new (BallastDyldLaunch, log->launches->len);
+  guint n_kept = 0;
+
+  for (guint i = 0; i < log->launches->len; i++)
+    if (left_out == NULL || !left_out[i])
+      kept[n_kept++] = g_array_index (log->launches, BallastDyldLaunch, i);
+
+  ballast_dyld_build (builder, kept, n_kept, log->names);
+  ballast_builder_set_count (builder, "launches", n_kept);
+}
+
 static gboolean
 add_runs (Parser *self, GError **error)
 {
+  Log *log = g_new (Log, 1);
+
+  *log = (Log){ g_array_ref (self->launches), ballast_strings_ref (self->names) };
+  ballast_builder_take_averager (self->report.builder,
+                                 (BallastAverager){ build_mean, log, free_log });
   for (guint i = 0; i < self->launches->len; i++)
     {
       g_autoptr (BallastBuilder) builder = ballast_builder_new ("dyld");
@@ -271,9 +309,7 @@ dyld_parse (BallastInput *input, BallastBuilder *builder, GError **error)
                                   "the scheme, and save the console from its first line."));
 
   drop_broken_launches (&self);
-  ballast_dyld_build (builder, &g_array_index (launches, BallastDyldLaunch, 0), launches->len,
-                      names);
-  ballast_builder_set_count (builder, "launches", launches->len);
+  build_mean (builder, &(Log){ launches, names }, NULL);
   return launches->len == 1 || add_runs (&self, error);
 }
 

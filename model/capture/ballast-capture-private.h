@@ -68,7 +68,9 @@ struct _BallastCapture
   BallastCapture *whole;     /* of a moment or an excerpt: the owner of its stacks and texts */
   guint32 *records_of_whole; /* of an excerpt: one more than what each became, or 0 */
 
-  GPtrArray *runs; /* of captures; NULL unless the file holds several */
+  GPtrArray *runs;   /* of captures; NULL unless the file holds several */
+  gpointer averager; /* with them, a BallastAverager */
+  GDestroyNotify free_averager;
   GArray *groupings;
   GArray *choices;
   GArray *facts;

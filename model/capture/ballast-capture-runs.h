@@ -10,6 +10,20 @@ G_BEGIN_DECLS
  */
 void ballast_builder_take_run (BallastBuilder *self, BallastCapture *run);
 
+/* How the importer makes the mean of some of those runs. @left_out has a byte for each. */
+typedef struct
+{
+  void (*build) (BallastBuilder *builder, gconstpointer data, const guint8 *left_out);
+  gpointer data;
+  GDestroyNotify free_data;
+} BallastAverager;
+
+void ballast_builder_take_averager (BallastBuilder *self, BallastAverager averager);
+
+/* A capture of several runs, as if its file lacked those whose byte is set. One must remain. */
+BallastCapture *
+ballast_capture_dup_without_runs (BallastCapture *self, const guint8 *left_out, GError **error);
+
 /* Any other capture is its own only run. */
 guint ballast_capture_get_n_runs (BallastCapture *self);
 BallastCapture *ballast_capture_get_run (BallastCapture *self, guint run);

@@ -29,6 +29,7 @@ ballast_capture_finalize (GObject *object)
   g_free (self->moments.items);
   g_free (self->shifts.items);
   g_clear_pointer (&self->runs, g_ptr_array_unref);
+  g_clear_pointer (&self->averager, self->free_averager);
   g_array_unref (self->groupings);
   g_array_unref (self->choices);
   g_array_unref (self->facts);

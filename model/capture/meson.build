@@ -8,6 +8,7 @@ model_sources += files(
   'ballast-excerpt.c',
   'ballast-gauges.c',
   'ballast-interpreter.c',
+  'ballast-launch.c',
   'ballast-metric-choice.c',
   'ballast-moments.c',
   'ballast-releasing.c',

@@ -4,7 +4,6 @@
 #include <math.h>
 
 #include "model/base/ballast-error.h"
-#include "model/capture/ballast-capture-runs.h"
 #include "model/capture/ballast-excerpt.h"
 #include "model/compare/ballast-comparison-private.h"
 
@@ -250,11 +249,14 @@ take_runs (BallastComparison *self, const BallastRuns *given, GError **error)
   for (guint i = 0; i < given->n_captures; i++)
     g_object_ref (given->captures[i]);
 
-  for (guint i = 0; i < given->n_captures; i++)
-    for (guint run = 0; run < ballast_capture_get_n_runs (given->captures[i]); run++)
-      if (!ballast_runs_add (&self->runs, ballast_runs_get_side (given, i),
-                             ballast_capture_get_run (given->captures[i], run), error))
+  self->entrants = ballast_entrants_new (given);
+  for (guint i = 0; i < self->entrants->len; i++)
+    {
+      const BallastEntrant *run = &g_array_index (self->entrants, BallastEntrant, i);
+
+      if (!ballast_runs_add (&self->runs, run->side, run->capture, error))
         return FALSE;
+    }
 
   return TRUE;
 }
@@ -302,7 +304,9 @@ ballast_comparison_new (const BallastRuns *given,
         return NULL;
     }
 
-  ballast_comparison_set_outliers_aside (self, parts);
+  if (!ballast_comparison_choose_runs (self, parts, error))
+    return NULL;
+
   self->levels = parts[runs->n_before].levels;
   ballast_comparison_choose_columns (self, parts);
   if (!ballast_comparison_choose_scale (self, parts, runs->n_captures + self->outliers->len,

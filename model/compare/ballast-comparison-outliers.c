@@ -22,37 +22,40 @@ find_outlying_runs (const BallastRun *runs, guint n_runs, guint8 *is_outlier)
 }
 
 /* Whole runs are left out, so that all figures are means of the same runs, and add up. */
-void
-ballast_comparison_set_outliers_aside (BallastComparison *self, BallastRun *runs)
+gboolean
+ballast_comparison_choose_runs (BallastComparison *self, BallastRun *runs, GError **error)
 {
-  BallastRuns all = self->runs;
-  g_autofree BallastRun *outliers = g_new (BallastRun, all.n_captures);
+  BallastEntrant *all = (gpointer) self->entrants->data;
+  guint n_all = self->runs.n_captures, n_before = self->runs.n_before;
+  g_autofree BallastRun *outliers = g_new (BallastRun, n_all);
+  g_autofree guint8 *is_outlier = g_new (guint8, n_all);
 
-  self->runs = (BallastRuns){ 0 };
-  for (BallastSide side = 0; side < BALLAST_N_SIDES; side++)
+  find_outlying_runs (runs, n_before, is_outlier);
+  find_outlying_runs (runs + n_before, n_all - n_before, is_outlier + n_before);
+  for (guint i = 0; i < n_all; i++)
+    all[i].is_outlier = is_outlier[i];
+  if (!ballast_entrants_choose (self->entrants, self->state, error))
+    return FALSE;
+
+  self->runs.n_captures = self->runs.n_before = 0;
+  for (guint i = 0; i < n_all; i++)
     {
-      BallastRun *first = runs + (side == BALLAST_SIDE_A ? 0 : all.n_before);
-      guint8 is_outlier[BALLAST_MAX_RUNS];
-
-      find_outlying_runs (first, ballast_runs_count (&all, side), is_outlier);
-      for (guint i = 0; i < ballast_runs_count (&all, side); i++)
+      runs[i].number = all[i].number;
+      if (!all[i].is_left_out)
         {
-          first[i].number = i + 1;
-          if (is_outlier[i])
-            {
-              outliers[self->outliers->len] = first[i];
-              g_array_append_vals (self->outliers, &(BallastOutlier){ side, i + 1 }, 1);
-            }
-          else
-            {
-              ballast_runs_add (&self->runs, side, first[i].capture, NULL);
-              runs[self->runs.n_captures - 1] = first[i];
-            }
+          runs[self->runs.n_captures] = runs[i];
+          ballast_runs_add (&self->runs, all[i].side, all[i].capture, NULL);
+        }
+      else if (!ballast_list_has (self->state->left_out, all[i].name))
+        {
+          outliers[self->outliers->len] = runs[i];
+          g_array_append_vals (self->outliers, &(BallastOutlier){ all[i].side, all[i].number }, 1);
         }
     }
 
   memcpy (runs + self->runs.n_captures, outliers, self->outliers->len * sizeof (BallastRun));
   ballast_basis_measure (&self->basis, &self->runs);
+  return TRUE;
 }
 
 void

@@ -37,8 +37,9 @@ void ballast_comparison_average_all (const BallastComparison *self,
                                      gint64 *const *columns,
                                      guint32 index);
 
-/* Steps of ballast_comparison_new(), in order. The first moves the outliers to the end of @runs. */
-void ballast_comparison_set_outliers_aside (BallastComparison *self, BallastRun *runs);
+/* Steps of ballast_comparison_new(), in order. The first leaves in @runs those that count, and
+ * after them the outliers. */
+gboolean ballast_comparison_choose_runs (BallastComparison *self, BallastRun *runs, GError **error);
 void ballast_comparison_choose_columns (BallastComparison *self, BallastRun *runs);
 gboolean ballast_comparison_choose_scale (BallastComparison *self,
                                           BallastRun *runs,

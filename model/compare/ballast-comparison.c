@@ -86,6 +86,7 @@ clear_comparison (gpointer data)
   g_array_unref (self->stated_rows);
   g_array_unref (self->caveats);
   g_array_unref (self->outliers);
+  g_array_unref (self->entrants);
   g_string_chunk_free (self->texts);
   g_free (self->grouping);
 }

@@ -4,7 +4,7 @@
 #include "model/compare/ballast-basis.h"
 #include "model/compare/ballast-caveat.h"
 #include "model/compare/ballast-identity.h"
-#include "model/state/ballast-view-state.h"
+#include "model/compare/ballast-run-choice.h"
 
 G_BEGIN_DECLS
 
@@ -29,7 +29,7 @@ typedef struct
   gint64 total;
 } BallastComparedRow;
 
-/* A run that is left out, since its total lies far from those of its side's others. */
+/* A run that is left out only because its total lies far from those of its side's others. */
 typedef struct
 {
   BallastSide side;
@@ -41,7 +41,8 @@ typedef struct
 typedef struct
 {
   BallastRuns given; /* holds references */
-  BallastRuns runs;  /* each capture of several runs is replaced by those; no outliers */
+  BallastRuns runs;  /* each capture of several runs is replaced by those that count */
+  GArray *entrants;  /* of BallastEntrant: all of them */
   guint run_numbers[BALLAST_N_SIDES * BALLAST_MAX_RUNS]; /* as an outlier's */
   GArray *outliers;                                      /* of BallastOutlier */
   BallastBasis basis;
@@ -85,7 +86,7 @@ ballast_comparison_has_runs (const BallastComparison *self)
   return self->run_column != BALLAST_COLUMN_A;
 }
 
-/* With the outliers. */
+/* With the outliers, but without those that the state leaves out. */
 guint ballast_comparison_count_runs (const BallastComparison *self, BallastSide side);
 
 /* Sets the two means at @index of @columns from the runs' values there. */

@@ -13,5 +13,6 @@ model_sources += files(
   'ballast-identity.c',
   'ballast-outliers.c',
   'ballast-pairing.c',
+  'ballast-run-choice.c',
   'ballast-stable-names.c',
 )

@@ -1,13 +1,11 @@
 #pragma once
 
+#include "model/capture/ballast-launch.h"
 #include "model/map/ballast-map-parts.h"
 #include "model/state/ballast-view-state.h"
 #include "model/time/ballast-hitches.h"
 
 G_BEGIN_DECLS
-
-/* Apple's goal for a launch, in nanoseconds. */
-#define BALLAST_LAUNCH_BUDGET G_GINT64_CONSTANT (400000000)
 
 #define BALLAST_INSIGHT_STEPS 4
 

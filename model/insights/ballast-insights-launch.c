@@ -61,7 +61,7 @@ ballast_survey_launch (BallastSurvey *self)
   g_autofree guint32 *order = NULL;
   guint n_warnings;
 
-  if (!g_str_equal (ballast_capture_get_format (self->capture), "dyld") || self->view == NULL)
+  if (!ballast_capture_is_launch (self->capture) || self->view == NULL)
     return FALSE;
 
   /* Even a whole log leaves small initialisers unlisted. */

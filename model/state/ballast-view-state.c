@@ -69,6 +69,10 @@ static const Field fields[] = {
   { FIELD (against, TEXT, TREE, COMPARISON), "against", "RANGE",
     N_ ("Compare the time range with another, such as 1s..2s, or with the rest"), "rest",
     .has_action = TRUE },
+  { FIELD (left_out, LIST, TREE, TREE), "leave-out", "RUN",
+    N_ ("Leave out a run, such as A3, or 3 in a single log"), .chip = N_ ("Without run") },
+  { FIELD (kept_outliers, LIST, TREE, COMPARISON), "keep-outlier", "RUN",
+    N_ ("Comparing: count this outlier, such as A1, or all"), .chip = N_ ("With outlier") },
   { FIELD (growth, SWITCH, TREE, GROWTH), "growth", NULL,
     N_ ("In a series: only what grew from the first capture to the last") },
   { FIELD (growth_of, TEXT, TREE, GROWTH), "growth-of", "NAME",
@@ -193,7 +197,9 @@ gboolean
 ballast_view_states_cut_alike (const BallastViewState *a, const BallastViewState *b)
 {
   FOR_EACH_FIELD (field)
-    if (field->concern == BALLAST_CONCERN_TIME && !field_equal (field, a, b))
+    if ((field->concern == BALLAST_CONCERN_TIME ||
+         field->offset == G_STRUCT_OFFSET (BallastViewState, left_out)) &&
+        !field_equal (field, a, b))
       return FALSE;
 
   /* Not every metric has times. */

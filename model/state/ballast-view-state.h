@@ -41,6 +41,10 @@ typedef struct
   GStrv threads;
   char *against; /* what the range is compared with */
 
+  /* Only for several runs, named as in ballast-run-choice.h. */
+  GStrv left_out;
+  GStrv kept_outliers;
+
   /* Only for a series. Either has the tree charts show what grew, and not the last capture. */
   gboolean growth;
   char *growth_of; /* a suspect, or another name of the trend */
@@ -85,6 +89,12 @@ static inline gboolean
 ballast_list_is_empty (GStrv list)
 {
   return list == NULL || list[0] == NULL;
+}
+
+static inline gboolean
+ballast_list_has (GStrv list, const char *item)
+{
+  return list != NULL && g_strv_contains ((const char *const *) list, item);
 }
 
 /* An object with the fields that are not at their default. */

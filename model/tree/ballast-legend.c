@@ -1,5 +1,7 @@
 #include "model/tree/ballast-legend.h"
 
+#include "model/capture/ballast-launch.h"
+
 #define NO_TINT 0xff
 
 static const struct
@@ -24,6 +26,11 @@ static const struct
   { "buffer", BALLAST_TINT_ORANGE },
   { "function", BALLAST_TINT_PINK },
   { "BadType", BALLAST_TINT_PURPLE },
+  { BALLAST_PHASE_LOADING, BALLAST_TINT_TEAL },
+  { BALLAST_PHASE_REBASE, BALLAST_TINT_PURPLE },
+  { BALLAST_PHASE_OBJC, BALLAST_TINT_AMBER },
+  { BALLAST_PHASE_INITIALISERS, BALLAST_TINT_GREEN },
+  { BALLAST_PHASE_OTHER, BALLAST_TINT_PINK },
   { BALLAST_KIND_OTHER, BALLAST_TINT_UNKNOWN },
   { BALLAST_UNLISTED, BALLAST_TINT_UNKNOWN },
   { BALLAST_UNLISTED_CALLERS, BALLAST_TINT_UNKNOWN },
@@ -42,6 +49,12 @@ find_fixed_tint (const char *name)
       return fixed_tints[i].tint;
 
   return NO_TINT;
+}
+
+BallastTint
+ballast_phase_get_tint (guint phase)
+{
+  return find_fixed_tint (ballast_phase_get_name (phase));
 }
 
 static guint

@@ -40,6 +40,9 @@ typedef struct
   guint n_entries;
 } BallastLegend;
 
+/* Of a launch, as in ballast-launch.h. */
+BallastTint ballast_phase_get_tint (guint phase);
+
 /* Borrows @capture. */
 void ballast_legend_init (BallastLegend *self, BallastCapture *capture);
 

@@ -3,7 +3,9 @@
 #include <glib/gi18n.h>
 
 #include "model/base/ballast-error.h"
+#include "model/capture/ballast-capture-runs.h"
 #include "model/capture/ballast-samples.h"
+#include "model/compare/ballast-run-choice.h"
 #include "model/time/ballast-instants.h"
 #include "model/tree/ballast-levels.h"
 
@@ -89,6 +91,23 @@ keep (BallastCut *self, guint run, BallastSide side, const BallastExcerpt *excer
   return TRUE;
 }
 
+/* A comparison chooses among its runs itself. */
+static gboolean
+leave_runs_out (BallastCut *self, GError **error)
+{
+  g_autoptr (GArray) entrants = ballast_entrants_new (&self->kept);
+  g_autofree guint8 *left_out = g_new (guint8, entrants->len);
+  g_autoptr (BallastCapture) mean = NULL;
+
+  if (!ballast_entrants_choose (entrants, self->state, error))
+    return FALSE;
+
+  for (guint i = 0; i < entrants->len; i++)
+    left_out[i] = g_array_index (entrants, BallastEntrant, i).is_left_out;
+  mean = ballast_capture_dup_without_runs (self->kept.captures[0], left_out, error);
+  return mean != NULL && g_set_object (&self->kept.captures[0], mean);
+}
+
 static gboolean
 cut (BallastCut *self, GError **error)
 {
@@ -112,7 +131,8 @@ cut (BallastCut *self, GError **error)
     if (!keep (self, run, ballast_runs_get_side (&self->given, run), &self->excerpt, error))
       return FALSE;
 
-  return TRUE;
+  return self->kept.n_before > 0 || ballast_list_is_empty (state->left_out) ||
+         leave_runs_out (self, error);
 }
 
 BallastCut *

@@ -6,7 +6,8 @@
 
 G_BEGIN_DECLS
 
-/* What a state's time range and threads leave of some captures. It never changes. */
+/* What a state's time range and threads leave of some captures, and its runs of a single log. It
+ * never changes. */
 typedef struct
 {
   BallastViewState *state;

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "model/base/ballast-error.h"
+#include "model/capture/ballast-capture-runs.h"
 #include "model/capture/ballast-samples.h"
 #include "model/compare/ballast-comparing.h"
 #include "model/series/ballast-series-builder.h"
@@ -136,7 +137,7 @@ resolve_pane (BallastView *self,
               GError **error)
 {
   /* The other charts are of the whole capture, and so must the table under them be. */
-  const char *const *zoom = ballast_view_draws_tree (self) || !(parts & BALLAST_VIEW_PICTURE)
+  const char *const *zoom = ballast_view_draws_scope (self) || !(parts & BALLAST_VIEW_PICTURE)
                                 ? (const char *const *) self->state->zoom
                                 : NULL;
   gboolean by_usage = self->levels.by_usage && ((parts & BALLAST_VIEW_PICTURE) || zoom != NULL);
@@ -370,6 +371,31 @@ resolve (BallastView *self,
   return ballast_view_resolve_subject (self, is_related ? related : NULL, error);
 }
 
+/* Only a comparison has a figure for each run, so a single log is compared with its first. */
+static gboolean
+resolve_all_runs (BallastView *self,
+                  const BallastView *previous,
+                  GCancellable *cancellable,
+                  GError **error)
+{
+  g_autoptr (BallastViewState) state = ballast_view_state_copy (self->state);
+  BallastCapture *log = ballast_cut_get_whole (self->cut);
+
+  ballast_list_take (&state->left_out, NULL);
+  ballast_list_take (&state->kept_outliers, NULL);
+  ballast_list_add (&state->kept_outliers, BALLAST_ALL_OUTLIERS);
+  ballast_text_set (&state->search, NULL);
+
+  self->all_runs = g_atomic_rc_box_new0 (BallastView);
+  self->all_runs->state = ballast_view_state_ref (state);
+  self->all_runs->cut = g_atomic_rc_box_acquire (self->cut);
+  return resolve (
+      self->all_runs,
+      self->comparison != NULL ? &self->cut->kept
+                               : &(BallastRuns){ { ballast_capture_get_run (log, 0), log }, 2, 1 },
+      NULL, BALLAST_VIEW_ROWS, previous != NULL ? previous->all_runs : NULL, cancellable, error);
+}
+
 BallastView *
 ballast_view_new_for_runs (const BallastRuns *runs,
                            const BallastSeries *series,
@@ -385,6 +411,12 @@ ballast_view_new_for_runs (const BallastRuns *runs,
 
   self->state = ballast_view_state_ref (state);
   self->charts = charts;
+  if (series != NULL && !ballast_list_is_empty (state->left_out))
+    {
+      g_set_error_literal (error, BALLAST_ERROR, BALLAST_ERROR_OPTION,
+                           _ ("A run is left out of a comparison or of one log, not of a series."));
+      return NULL;
+    }
   if (series != NULL && ballast_view_state_cuts (state))
     {
       g_set_error_literal (error, BALLAST_ERROR, BALLAST_ERROR_OPTION,
@@ -406,9 +438,14 @@ ballast_view_new_for_runs (const BallastRuns *runs,
   if (parts & BALLAST_VIEW_PICTURE)
     resolve_times (self, previous);
 
-  return resolve (self, &kept, series, parts, previous, cancellable, error)
-             ? g_steal_pointer (&self)
-             : NULL;
+  if (!resolve (self, &kept, series, parts, previous, cancellable, error) ||
+      (ballast_view_draws (self, BALLAST_DRAWS_RUNS) &&
+       !resolve_all_runs (self, previous, cancellable, error)))
+    return NULL;
+
+  if (ballast_view_draws (self, BALLAST_DRAWS_SHEET))
+    ballast_view_resolve_runs (self, &kept);
+  return g_steal_pointer (&self);
 }
 
 BallastView *
@@ -431,6 +468,11 @@ ballast_view_new_like (const BallastView *view,
                        const BallastView *previous,
                        GError **error)
 {
-  return ballast_view_new_for_runs (&view->cut->given, get_given_series (view), state, view->charts,
-                                    parts, previous, NULL, error);
+  BallastRuns runs = view->cut->given;
+
+  for (guint i = 0; view->lineup != NULL && !view->lineup->is_series && i < runs.n_captures; i++)
+    runs.labels[i] = view->lineup->labels->pdata[i];
+
+  return ballast_view_new_for_runs (&runs, get_given_series (view), state, view->charts, parts,
+                                    previous, NULL, error);
 }

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "model/base/ballast-error.h"
+#include "model/capture/ballast-capture-runs.h"
 #include "model/capture/ballast-samples.h"
 #include "model/map/ballast-map.h"
 #include "model/view/ballast-view-steps.h"
@@ -49,6 +50,22 @@ has_times (const BallastView *self)
          metric != BALLAST_NONE && ballast_capture_has_times (whole, metric);
 }
 
+gboolean
+ballast_view_is_of_launches (const BallastView *self)
+{
+  return self->series == NULL && ballast_capture_is_launch (self->capture) &&
+         ballast_runs_are_of_one_format (&self->cut->given);
+}
+
+static gboolean
+has_runs (const BallastView *self)
+{
+  return self->comparison != NULL
+             ? self->comparison->entrants->len > BALLAST_N_SIDES
+             : self->series == NULL &&
+                   ballast_capture_get_n_runs (ballast_cut_get_whole (self->cut)) > 1;
+}
+
 /* NULL if there is nothing against it. */
 static const char *
 get_objection (const BallastView *self, const BallastChartKind *chart)
@@ -66,6 +83,10 @@ get_objection (const BallastView *self, const BallastChartKind *chart)
     return _ ("A trend needs three or more captures.");
   if ((chart->draws & BALLAST_DRAWS_CALLS) && !has_times (self))
     return _ ("A flame chart needs one recording, with the time of each sample of the metric.");
+  if ((chart->draws & BALLAST_DRAWS_RUNS) && !has_runs (self))
+    return _ ("This chart needs several runs on a side, or a log of several launches.");
+  if ((chart->draws & BALLAST_DRAWS_LAUNCHES) && !ballast_view_is_of_launches (self))
+    return _ ("This chart needs a log of launches, or two to compare.");
 
   return chart->get_objection != NULL ? chart->get_objection (self) : NULL;
 }
@@ -87,16 +108,30 @@ ballast_view_wants_growth (const BallastView *self)
          (named == NULL || !(named->draws & BALLAST_DRAWS_SERIES));
 }
 
+static gboolean
+asks_for_tree (const BallastViewState *state)
+{
+  return state->metric != NULL || state->grouping != NULL || state->search != NULL ||
+         state->inverted || !ballast_list_is_empty (state->zoom) ||
+         ballast_view_state_has_filters (state);
+}
+
 /* A capture's moments are drawn unless the state asks for what only a tree can show. */
 static gboolean
 opens_on_moments (const BallastView *self)
 {
+  return self->comparison == NULL && ballast_capture_is_series (self->capture) &&
+         !asks_for_tree (self->state);
+}
+
+/* The same for the phases of launches. */
+static gboolean
+opens_on_phases (const BallastView *self)
+{
   const BallastViewState *state = self->state;
 
-  return self->comparison == NULL && ballast_capture_is_series (self->capture) &&
-         state->metric == NULL && state->grouping == NULL && state->search == NULL &&
-         !state->inverted && ballast_list_is_empty (state->zoom) &&
-         !ballast_view_state_has_filters (state);
+  return ballast_view_is_of_launches (self) && !asks_for_tree (state) && state->mode == NULL &&
+         !state->shares && state->select == NULL && ballast_list_is_empty (state->callouts);
 }
 
 static const BallastChartKind *
@@ -105,6 +140,8 @@ choose_default (const BallastView *self, BallastViewParts parts)
   if ((self->series != NULL && !ballast_view_shows_growth (self)) ||
       ((parts & BALLAST_VIEW_PICTURE) && opens_on_moments (self)))
     return find_drawing (self->charts, BALLAST_DRAWS_SERIES);
+  if ((parts & BALLAST_VIEW_PICTURE) && opens_on_phases (self))
+    return find_drawing (self->charts, BALLAST_DRAWS_LAUNCHES);
 
   return ballast_chart_kinds_find (self->charts, ballast_capture_get_default_chart (self->capture));
 }

@@ -27,6 +27,8 @@ clear_view (gpointer data)
   g_clear_pointer (&self->callouts, g_array_unref);
   g_clear_pointer (&self->series, ballast_series_unref);
   g_clear_pointer (&self->lineup, ballast_lineup_unref);
+  g_clear_pointer (&self->runs, ballast_run_sheet_free);
+  g_clear_pointer (&self->all_runs, ballast_view_unref);
   clear_pane (&self->pane);
   clear_pane (&self->callers);
   clear_pane (&self->callees);

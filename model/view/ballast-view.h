@@ -10,6 +10,7 @@
 #include "model/view/ballast-cut.h"
 #include "model/view/ballast-filtered.h"
 #include "model/view/ballast-lineup.h"
+#include "model/view/ballast-run-sheet.h"
 #include "model/view/ballast-search.h"
 #include "model/view/ballast-why.h"
 
@@ -70,7 +71,10 @@ typedef enum
   BALLAST_DRAWS_MAP = 1 << 2,           /* its subject is an address */
   BALLAST_DRAWS_NEIGHBOURHOOD = 1 << 3, /* its subject is a block */
   BALLAST_DRAWS_SERIES = 1 << 4,        /* its subject is a suspect */
-  BALLAST_DRAWS_CALLS = 1 << 5, /* with the tree, which is upright: one thread in time order */
+  BALLAST_DRAWS_CALLS = 1 << 5,    /* with the tree, which is upright: one thread in time order */
+  BALLAST_DRAWS_RUNS = 1 << 6,     /* zoom and filters apply, and its subject is a name */
+  BALLAST_DRAWS_LAUNCHES = 1 << 7, /* the runs too, but whole, and by phase */
+  BALLAST_DRAWS_SHEET = BALLAST_DRAWS_RUNS | BALLAST_DRAWS_LAUNCHES,
   BALLAST_DRAWS_SPOT = BALLAST_DRAWS_MAP | BALLAST_DRAWS_NEIGHBOURHOOD,
 } BallastDrawn;
 
@@ -134,6 +138,9 @@ struct _BallastView
   char *search_error;    /* why a search has no result, such as a regular expression half typed */
   BallastLegend colours; /* of the whole capture */
   BallastLegend legend;  /* those that are in view */
+
+  BallastRunSheet *runs; /* only for BALLAST_DRAWS_SHEET */
+  BallastView *all_runs; /* for BALLAST_DRAWS_RUNS: a comparison that leaves none out */
 
   /* The first three are there when their chart is shown. */
   BallastCalls *calls;
@@ -199,6 +206,16 @@ ballast_view_draws_tree (const BallastView *self)
 {
   return ballast_view_draws (self, BALLAST_DRAWS_TREE);
 }
+
+/* Whether the zoom and the filters apply to its chart. */
+static inline gboolean
+ballast_view_draws_scope (const BallastView *self)
+{
+  return ballast_view_draws (self, BALLAST_DRAWS_TREE | BALLAST_DRAWS_RUNS);
+}
+
+/* Whether all its captures are launches, and they are no series. */
+gboolean ballast_view_is_of_launches (const BallastView *self);
 
 /* Whether its capture is made of what grew over its series. */
 static inline gboolean

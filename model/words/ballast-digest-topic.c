@@ -60,6 +60,9 @@ ballast_view_choose_topic (const BallastView *view, const char *pin)
                            .why = *why };
   if (ballast_view_draws (view, BALLAST_DRAWS_MAP))
     return (BallastTopic){ BALLAST_TOPIC_MAP };
+  if (ballast_view_draws (view, BALLAST_DRAWS_RUNS) && view->state->subject != NULL &&
+      ballast_tree_lookup_name (view->scope.tree, view->state->subject) != BALLAST_NONE)
+    return choose_name (view, ballast_tree_lookup_name (view->scope.tree, view->state->subject));
   if (callees != NULL && callees->n_nodes > 1)
     return choose_name (view, callees->nodes[1].label.name);
   if (view->search != NULL)

@@ -409,7 +409,7 @@ describe (BallastDigest *self, const BallastTopic *topic, const BallastView *vie
     describe_tree (self, topic, view);
 
   cut_steps (self->path, OUTER_STEPS, (int) self->path->len - INNER_STEPS);
-  if (ballast_view_draws_tree (view))
+  if (ballast_view_draws_scope (view))
     add_filters (self, view);
   add_doubts (self, view);
 }

@@ -7,6 +7,7 @@
 #include "model/words/ballast-change-words.h"
 #include "model/words/ballast-labels.h"
 #include "model/words/ballast-leak-words.h"
+#include "model/words/ballast-run-words.h"
 #include "model/words/ballast-time-words.h"
 
 #define MAX_NAME_LENGTH 40
@@ -187,6 +188,20 @@ note_thread (GPtrArray *notes, const BallastView *self)
     add_note (notes, _ ("The chart shows the thread “%s”."), name);
 }
 
+/* What a side does not list is in each run's total all the same. */
+static void
+note_comparison (GPtrArray *notes, const BallastView *self)
+{
+  const GArray *caveats = self->comparison->caveats;
+  gboolean draws_totals = self->runs != NULL && self->state->subject == NULL && self->is_whole &&
+                          self->pane.top == BALLAST_NODE_ROOT;
+
+  for (guint i = 0; i < caveats->len; i++)
+    if (!draws_totals ||
+        g_array_index (caveats, BallastCaveat, i).kind != BALLAST_CAVEAT_PRUNED_SIDE)
+      g_ptr_array_add (notes, ballast_caveat_dup_text (&g_array_index (caveats, BallastCaveat, i)));
+}
+
 static void
 note_tree (GPtrArray *notes, const BallastView *self)
 {
@@ -200,7 +215,7 @@ note_tree (GPtrArray *notes, const BallastView *self)
     note_thread (notes, self);
 
   if (self->comparison != NULL)
-    ballast_note_caveats (notes, self->comparison->caveats);
+    note_comparison (notes, self);
   if (self->explanation != NULL && self->explanation->charges_callers)
     add_note (notes,
               _ ("Changes in allocators and shared wrappers are attributed to their callers."));
@@ -228,6 +243,7 @@ ballast_view_list_notes (const BallastView *self)
 
   if (ballast_view_state_cuts (self->state))
     g_ptr_array_insert (notes, 0, ballast_cut_dup_note (self->cut));
+  ballast_note_chosen_runs (notes, self->state);
 
   return notes;
 }
@@ -248,8 +264,10 @@ ballast_view_list_caveats (const BallastView *self)
     add_note (notes, _ ("There is no block “%s”."), self->state->subject);
   if (ballast_view_draws (self, BALLAST_DRAWS_SERIES))
     ballast_note_caveats (notes, self->series->caveats);
+  if (ballast_view_draws (self, BALLAST_DRAWS_LAUNCHES) && self->comparison != NULL)
+    note_comparison (notes, self);
 
-  if (ballast_view_draws_tree (self))
+  if (ballast_view_draws_scope (self))
     note_tree (notes, self);
   else if (ballast_view_state_has_filters (self->state))
     add_note (notes, _ ("Filters do not apply to this chart."));

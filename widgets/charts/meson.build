@@ -7,6 +7,8 @@ charts = [
   'owners',
   'trend',
   'time-order',
+  'phases',
+  'runs',
   'timeline',
 ]
 

@@ -114,7 +114,7 @@ ballast_picture_dup_captions (const BallastView *view, const char *names, gboole
   g_autofree char *whereabouts = lead != NULL ? ballast_trend_dup_whereabouts (lead) : NULL;
   g_autofree char *part = ballast_cut_dup_note (view->cut);
 
-  (ballast_view_draws_tree (view) ? describe_tree : describe_whole) (line, remarks, view);
+  (ballast_view_draws_scope (view) ? describe_tree : describe_whole) (line, remarks, view);
   g_string_append (line, remarks->str);
 
   /* Its report has already said what a plain view of the whole comes to. */

@@ -72,7 +72,7 @@ ballast_breadcrumbs_fill (GtkBox *box, const BallastView *view, const char *acti
   guint n_hidden = ancestry->len > N_SHOWN ? ancestry->len - N_SHOWN + 1 : 0;
 
   ballast_box_clear (box);
-  if (!ballast_view_draws_tree (view))
+  if (!ballast_view_draws_scope (view))
     return;
 
   gtk_box_append (box, new_button (tree, BALLAST_NODE_ROOT, 0, action));

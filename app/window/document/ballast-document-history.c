@@ -84,8 +84,17 @@ ballast_document_compare (BallastDocument *self, GPtrArray *a, GPtrArray *b)
 {
   gboolean was_comparing = ballast_document_is_comparing (self);
   BallastViewState *state = was_comparing && b->len > 0
-                                ? ballast_view_state_ref (ballast_document_get_place (self)->state)
+                                ? ballast_view_state_copy (ballast_document_get_place (self)->state)
                                 : ballast_view_state_new ();
+
+  /* Runs are named by their side and place. */
+  if (was_comparing && a == ballast_document_get_side (self, BALLAST_SIDE_B))
+    ballast_view_state_swap_runs (state);
+  else
+    {
+      ballast_list_take (&state->left_out, NULL);
+      ballast_list_take (&state->kept_outliers, NULL);
+    }
 
   /* A swap or a further run keeps the old picture until the new one comes, and the selection with
    * it. */
@@ -95,7 +104,7 @@ ballast_document_compare (BallastDocument *self, GPtrArray *a, GPtrArray *b)
   ballast_document_request_view (self, BALLAST_NONE, FALSE);
 }
 
-/* In a map or a trend the subject is the selection, which is no step of the history. */
+/* In a map, a trend or the runs the subject is the selection, which is no step of the history. */
 static gboolean
 only_picks (BallastDocument *self, const BallastViewState *state)
 {
@@ -105,7 +114,8 @@ only_picks (BallastDocument *self, const BallastViewState *state)
   ballast_text_set (&old->subject, state->subject);
   ballast_text_set (&old->select, state->select);
   return self->view != NULL &&
-         ballast_view_draws (self->view, BALLAST_DRAWS_MAP | BALLAST_DRAWS_SERIES) &&
+         ballast_view_draws (self->view,
+                             BALLAST_DRAWS_MAP | BALLAST_DRAWS_SERIES | BALLAST_DRAWS_RUNS) &&
          ballast_view_state_compare (old, state) == BALLAST_STAGE_NONE;
 }
 

@@ -8,7 +8,7 @@ typedef struct
 {
   const char *file; /* or the folder of a series */
   const char *label;
-  const char *title;
+  const char *title; /* NULL for one that is only a baseline */
   const char *subtitle;
   guint baseline;  /* the index of the example to compare with, or 0 */
   guint n_minutes; /* of a series, or 0 */

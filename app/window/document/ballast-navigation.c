@@ -95,8 +95,10 @@ ballast_go_to_chart (BallastDocument *document, const char *id)
       if (selection.tree == NULL && name != NULL)
         state->select = ballast_name_dup_pin (name);
       ballast_text_set (&state->chart, id);
-      ballast_text_set (&state->subject,
-                        (chart->draws & ~BALLAST_DRAWS_CALLS) != BALLAST_DRAWS_TREE ? name : NULL);
+      ballast_text_set (&state->subject, chart->draws & ~(BALLAST_DRAWS_TREE | BALLAST_DRAWS_CALLS |
+                                                          BALLAST_DRAWS_LAUNCHES)
+                                             ? name
+                                             : NULL);
       if ((chart->draws & BALLAST_DRAWS_CALLS) && state->inverted)
         {
           state->inverted = FALSE;
@@ -116,14 +118,24 @@ ballast_zoom_to (BallastDocument *document, BallastSelection selection)
   if (view == NULL || selection.tree == NULL)
     return;
 
-  if (!ballast_view_draws_tree (view))
+  /* Whole launches have no more to say of a name. */
+  if (ballast_view_draws (view, BALLAST_DRAWS_LAUNCHES))
+    {
+      ballast_go_to_chart (document,
+                           view->runs->entrants->len >
+                                   BALLAST_N_SIDES - ballast_run_sheet_get_first_side (view->runs)
+                               ? "runs"
+                               : ballast_capture_get_default_chart (view->capture));
+      return;
+    }
+  if (!ballast_view_draws_scope (view))
     {
       g_autofree char *subject = dup_subject (view, selection);
 
       ballast_go_to_subject (document, view->chart->id, subject);
       return;
     }
-  if (ballast_view_draws (view, BALLAST_DRAWS_CALLERS))
+  if (ballast_view_draws (view, BALLAST_DRAWS_CALLERS | BALLAST_DRAWS_RUNS))
     {
       state = ballast_document_dup_state (document);
       ballast_text_set (&state->subject, ballast_selection_get_name (selection));
@@ -221,7 +233,7 @@ ballast_go_to_name (BallastDocument *document, const char *name)
                       view->pane.top == BALLAST_NODE_ROOT ||
                           ballast_view_draws (view, BALLAST_DRAWS_CALLERS) ||
                           ballast_selection_carry (selection, view).tree != NULL);
-  if (ballast_view_draws (view, BALLAST_DRAWS_CALLERS))
+  if (ballast_view_draws (view, BALLAST_DRAWS_CALLERS | BALLAST_DRAWS_RUNS))
     ballast_zoom_to (document, selection);
   else if (!ballast_view_draws_tree (view))
     {

@@ -102,6 +102,19 @@ on_per_second (BallastDocument *document, gboolean is_on)
 }
 
 static void
+on_toggle_run (BallastDocument *document, const char *name)
+{
+  const BallastRunSheet *sheet = ballast_document_get_view (document)->runs;
+  g_autoptr (BallastViewState) state = ballast_document_dup_state (document);
+  g_autoptr (GError) error = NULL;
+
+  if (sheet != NULL && ballast_entrants_toggle (sheet->entrants, name, state, &error))
+    ballast_document_apply (document, g_steal_pointer (&state));
+  else if (error != NULL)
+    ballast_document_say (document, "%s", error->message);
+}
+
+static void
 on_invert (BallastDocument *document, gboolean is_on)
 {
   const BallastView *view = ballast_document_get_view (document);
@@ -198,6 +211,7 @@ ballast_add_view_actions (GActionMap *map, BallastDocument *document)
     { "select-name", ballast_go_to_name, "s", "view" },
     { "subject", on_subject, "s", "view" },
     { "show-owners", on_subject, "s", "view", TRUE },
+    { "toggle-run", on_toggle_run, "s", "view" },
     { "growth", ballast_show_growth, "s", "view" },
     { "compare-points", ballast_compare_points, "(uu)", "view" },
     { "next-match", ballast_go_to_match, NULL, "view", 1 },

@@ -18,6 +18,7 @@ struct _BallastCompareBar
   GtkLabel *delta;
   GtkLabel *relative;
   GtkWidget *per_second;
+  GtkWidget *modes;
   GtkLabel *basis;
   GtkLabel *explanation;
 };
@@ -64,6 +65,7 @@ set_view (BallastCompareBar *self, const BallastView *view)
   if (view == NULL)
     return;
 
+  gtk_widget_set_visible (self->modes, ballast_view_draws_tree (view));
   markup = ballast_view_dup_causes (view, TRUE);
   show_totals (self, view);
   show_basis (self, view);
@@ -113,6 +115,7 @@ ballast_compare_bar_class_init (BallastCompareBarClass *klass)
   gtk_widget_class_bind_template_child (widget_class, BallastCompareBar, relative);
   gtk_widget_class_bind_template_child (widget_class, BallastCompareBar, explanation);
   gtk_widget_class_bind_template_child (widget_class, BallastCompareBar, per_second);
+  gtk_widget_class_bind_template_child (widget_class, BallastCompareBar, modes);
   gtk_widget_class_bind_template_child (widget_class, BallastCompareBar, basis);
   gtk_widget_class_bind_template_callback (widget_class, on_link);
 }

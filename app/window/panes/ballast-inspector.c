@@ -175,6 +175,8 @@ on_insight (GtkWidget *widget, const char *action, GVariant *index)
 
   insight = self->insights.list->pdata[g_variant_get_uint32 (index)];
   state = ballast_insight_dup_state (insight);
+  ballast_list_take (&state->left_out,
+                     g_strdupv (ballast_document_get_state (self->document)->left_out));
   if (state->chart == NULL)
     ballast_text_set (&state->chart, ballast_capture_get_default_chart (self->insights.capture));
   ballast_document_apply (self->document, state);

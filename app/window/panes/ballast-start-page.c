@@ -116,8 +116,9 @@ ballast_start_page_map (GtkWidget *widget)
   const BallastImporter *const *importers = ballast_get_importers (&n_importers);
 
   for (guint i = 0; i < n_examples && !self->is_filled; i++)
-    add_link (self->examples, _ (examples[i].title), _ (examples[i].subtitle), "win.example",
-              examples[i].file);
+    if (examples[i].title != NULL)
+      add_link (self->examples, _ (examples[i].title), _ (examples[i].subtitle), "win.example",
+                examples[i].file);
   for (int runs_here = TRUE; runs_here >= FALSE && !self->is_filled; runs_here--)
     for (guint i = 0; i < n_importers; i++)
       if (importers[i]->command != NULL && can_run_here (importers[i]) == runs_here)

@@ -192,7 +192,7 @@ on_picked (BallastViewer *self, const BallastSelection *selection, GtkWidget *wi
   const BallastView *view = ballast_document_get_view (self->document);
 
   ballast_document_select (self->document, *selection, widget == GTK_WIDGET (self->table));
-  if (view != NULL && ballast_view_draws (view, BALLAST_DRAWS_NEIGHBOURHOOD))
+  if (view != NULL && ballast_view_draws (view, BALLAST_DRAWS_NEIGHBOURHOOD | BALLAST_DRAWS_RUNS))
     ballast_zoom_to (self->document, *selection);
 }
 

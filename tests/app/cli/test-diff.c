@@ -463,6 +463,34 @@ test_budget_with_outliers (Cli *cli, gconstpointer data)
   assert_contains (cli->out, "Run 3 of B is an outlier at 900.0 ms");
 }
 
+static void
+test_runs_are_chosen (Cli *cli, gconstpointer data)
+{
+  JsonObject *answer;
+
+  write_launches (cli, "a", (guint[]){ 300, 301, 302, 299, 298, 0 });
+  write_launches (cli, "b", (guint[]){ 300, 300, 900, 300, 310, 0 });
+  answer = cli_run_json (cli, "diff a b --fail-over 10% --leave-out B3 --leave-out B5", NULL);
+  g_assert_cmpint (json_object_get_int_member (answer, "after_runs"), ==, 3);
+  g_assert_cmpint (json_object_get_int_member (answer, "delta"), ==, 0);
+
+  answer = cli_run_json (cli, "diff a b --keep-outlier B3", NULL);
+  g_assert_cmpint (json_object_get_int_member (answer, "after"), ==, 422000000);
+  answer = cli_run_json (cli, "top b --leave-out 3 --leave-out 5", NULL);
+  g_assert_cmpint (json_object_get_int_member (answer, "total"), ==, 300000000);
+
+  cli_run (cli, "export a b --chart runs --leave-out A2 -o runs.svg", NULL, 0);
+  cli_run (cli, "diff a b --leave-out A2", NULL, 0);
+  assert_contains (cli->out, "Runs left out by choice: A2.");
+  assert_contains (cli->out, "Run 3 of B is an outlier");
+
+  write_launches (cli, "one", (guint[]){ 300, 0 });
+  cli_assert_fails (cli, "diff a b --leave-out A6", 2, "There is no run “A6”");
+  cli_assert_fails (cli, "diff a one --leave-out B1", 2, "cannot be left out");
+  cli_assert_fails (cli, "top one --leave-out 1", 2, "cannot be left out");
+  cli_assert_fails (cli, "export one --chart runs -o runs.svg", 2, "needs several runs");
+}
+
 int
 main (int argc, char *argv[])
 {
@@ -486,6 +514,7 @@ main (int argc, char *argv[])
   cli_add_test ("/diff/formats", test_formats_with_one_unit);
   cli_add_test ("/diff/two-columns", test_two_columns);
   cli_add_test ("/diff/two-logs", test_two_logs_of_one_folder);
+  cli_add_test ("/diff/chosen-runs", test_runs_are_chosen);
   cli_add_test ("/diff/runs", test_runs);
   cli_add_test ("/diff/intervals", test_intervals_are_corrected_for);
   cli_add_test ("/diff/per-second", test_longer_recording_is_compared_per_second);

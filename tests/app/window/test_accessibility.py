@@ -234,6 +234,32 @@ def test_captures_and_comparison(desktop: Desktop, ballast: Path) -> None:
     window.quit()
 
 
+def test_runs_and_phases(desktop: Desktop, ballast: Path) -> None:
+    reader = ScreenReader(desktop)
+    window = Window(desktop, ballast)
+    window.activate("win.example", "harbor-next.dyld.txt")
+    window.expect(runs=18)
+    window.wait_for_state("win.chart", "phases")
+    reader.expect(r"Launch phases: .*Mean of 9 launches: .* over budget")
+
+    window.press("8")
+    reader.expect(r"Runs: .*Median of 9 runs")
+    window.press("Right")
+    reader.expect(r"Runs: Run A1 .*Outlier, left out")
+    window.press("Return")
+    window.expect(runs=19)
+    reader.expect(r"Runs: Run A1 .*Outlier, counted")
+    window.press("Right", "Return")
+    window.expect(runs=18)
+
+    window.press("x")
+    view = window.expect(baseline="Harbor launches, next build", runs=18)["view"]
+    assert (view["left_out"], view["kept_outliers"]) == (["B2"], ["B1"]), view
+    window.activate("win.remove-filter", ("leave-out", "B2"))
+    window.expect(runs=19)
+    window.quit()
+
+
 def test_trend_and_suspects(desktop: Desktop, ballast: Path) -> None:
     reader = ScreenReader(desktop)
     window = Window(desktop, ballast, EXAMPLES / "harbor-session")

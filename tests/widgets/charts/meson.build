@@ -6,6 +6,7 @@ unit_tests += {
   'gestures': files('test-gestures.c'),
   'layout': files('test-layout.c'),
   'draw-map': files('test-map.c') + sample_spaces,
+  'draw-runs': files('test-runs.c'),
   'suspect-views': files('test-suspect-views.c'),
   'time-order': files('test-time-order.c'),
   'timeline': files('test-timeline.c'),

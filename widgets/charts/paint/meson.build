@@ -1,4 +1,5 @@
 chart_sources += files(
+  'ballast-axis.c',
   'ballast-lettering.c',
   'ballast-palette.c',
   'ballast-shapes.c',

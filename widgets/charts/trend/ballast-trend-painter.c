@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "model/view/ballast-pins.h"
+#include "widgets/charts/paint/ballast-axis.h"
 #include "widgets/charts/paint/ballast-lettering.h"
 #include "widgets/charts/trend/ballast-axis-labels.h"
 
@@ -52,25 +53,6 @@ shows_budget (const BallastView *view, double highest)
 {
   return view->budget > 0 && view->series->metric.unit == BALLAST_UNIT_BYTES &&
          (double) view->budget <= highest * BUDGET_REACH;
-}
-
-/* One, two or five times a power of ten, in the unit that the figures are shown in. */
-static double
-choose_step (const BallastMetric *metric, double least, double highest)
-{
-  double unit = 1;
-
-  while (metric->unit == BALLAST_UNIT_BYTES && unit * 1000 < highest)
-    unit *= 1024;
-
-  /* Steps of 200 KiB would put "1.2 MiB" on a line at 1.17. */
-  if (unit > 1 && least <= unit / 2)
-    return unit / 2;
-
-  while (unit * 5 < least)
-    unit *= 10;
-
-  return unit * (least <= unit ? 1 : least <= unit * 2 ? 2 : 5);
 }
 
 double
@@ -157,8 +139,8 @@ ballast_trend_lay_out (const BallastView *view,
   if (shows_budget (view, highest))
     highest = MAX (highest, (double) view->budget);
 
-  self.step = choose_step (&view->series->metric,
-                           highest / MAX (self.plot.height / (line * 1.9), 2), highest);
+  self.step = ballast_axis_choose_step (
+      &view->series->metric, highest / MAX (self.plot.height / (line * 1.9), 2), highest);
   self.n_steps = (guint) ceil (highest / self.step);
   pile_up (&self);
   return self;

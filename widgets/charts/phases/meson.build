@@ -1,0 +1,1 @@
+chart_sources += files('ballast-phases-chart.c')

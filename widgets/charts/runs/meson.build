@@ -1,0 +1,4 @@
+chart_sources += files(
+  'ballast-run-marks.c',
+  'ballast-runs-chart.c',
+)
