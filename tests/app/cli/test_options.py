@@ -92,7 +92,7 @@ TRIALS = {
 TESTED_ELSEWHERE = {
     *("format", "symbols", "event", "direction", "column", "moment", "table", "member"),
     *("siblings", "join", "baseline", "baseline-moment", "basis", "fail-over", "fail-on-leak"),
-    *("from", "until", "thread", "against"),
+    *("from", "until", "thread", "against", "leave-out", "keep-outlier"),
     *("json", "output", "to", "strip-home", "keep-home", "keep-strings"),
 }
 
