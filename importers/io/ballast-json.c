@@ -320,7 +320,7 @@ ballast_json_new (BallastInput *input)
 BallastJson *
 ballast_json_new_open_ended (BallastInput *input)
 {
-  return new_reader (input, ballast_input_peek (input, 2 * MAX_PREAMBLE), TRUE);
+  return new_reader (input, ballast_input_peek (input, (gsize) 2 * MAX_PREAMBLE), TRUE);
 }
 
 gboolean

@@ -1,7 +1,7 @@
 #include "tests/support/ballast-test.h"
 #include "tests/support/tracks.h"
 
-#define MICROSECOND 1000
+#define MICROSECOND G_GINT64_CONSTANT (1000)
 #define EVENT(phase, name, time, more)                                                             \
   "{\"ph\":\"" phase "\",\"name\":\"" name "\",\"pid\":1,\"tid\":2,\"ts\":" #time more "}"
 #define X(name, time, length) EVENT ("X", name, time, ",\"dur\":" #length)

@@ -13,9 +13,9 @@ test_figures_are_exact (void)
                    "Process 410: 9 nodes malloced for 1025 KB\n"
                    "Process 410: 0 leaks for 0 total leaked bytes.\n");
 
-  g_assert_cmpint (ballast_capture_get_number (capture, BALLAST_FACT_FOOTPRINT), ==, 98817 * 1024);
+  g_assert_cmpint (ballast_capture_get_number (capture, BALLAST_FACT_FOOTPRINT), ==, 98817 << 10);
   g_assert_cmpstr (get_fact (capture, BALLAST_FACT_FOOTPRINT), ==, "96.5 MiB");
-  g_assert_cmpint (ballast_capture_get_number (capture, BALLAST_FACT_HEAP_SIZE), ==, 1025 * 1024);
+  g_assert_cmpint (ballast_capture_get_number (capture, BALLAST_FACT_HEAP_SIZE), ==, 1025 << 10);
   g_assert_cmpint (ballast_capture_get_number (capture, BALLAST_FACT_PID), ==, 410);
   g_assert_cmpint (ballast_capture_get_number (capture, BALLAST_FACT_TIME), ==, 1250000);
   g_assert_cmpint (ballast_capture_get_origin (capture)->time, ==, 1250000);

@@ -246,6 +246,20 @@ test_samples_merge_and_follow_the_state (void)
 }
 
 static void
+test_a_short_pause_ends_no_call (void)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+  g_autoptr (BallastCapture) capture = NULL;
+
+  add_samples (text, "game", 0, 10, "mab");
+  add_samples (text, "game", 14, 10, "mac");
+  add_samples (text, "game", 29, 10, "mac");
+  capture = import_text (text->str);
+  assert_bars (capture, (BallastViewState){ 0 },
+               "m 0-24 m 29-39 / a 0-24 a 29-39 / b 0-10 c 14-24 c 29-39");
+}
+
+static void
 test_waiting_is_merged_in (void)
 {
   g_autoptr (BallastCapture) capture =
@@ -401,7 +415,7 @@ test_refusals (void)
     { timed, { .chart = "time-order", .inverted = TRUE }, "cannot be inverted" },
     { timed,
       { .chart = "time-order", .from = "50ms", .against = "rest" },
-      "A comparison is drawn" },
+      "A comparison can be shown only" },
   };
 
   for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
@@ -444,5 +458,6 @@ main (int argc, char *argv[])
   g_test_add_func ("/time-order/gestures", test_gestures);
   g_test_add_func ("/time-order/refusals", test_refusals);
   g_test_add_func ("/time-order/export", test_export);
+  g_test_add_func ("/time-order/short-pause", test_a_short_pause_ends_no_call);
   return g_test_run ();
 }
