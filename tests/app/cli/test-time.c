@@ -47,6 +47,27 @@ test_ranges (Cli *cli, gconstpointer data)
   assert_contains (cli->out, "85.7%");
 }
 
+static gboolean
+draws (Cli *cli, const char *options, const char *text)
+{
+  g_autofree char *command = g_strconcat ("export game.txt --to svg -o - ", options, NULL);
+
+  cli_run (cli, command, NULL, 0);
+  return strstr (cli->out, text) != NULL;
+}
+
+/* Only the timeline names the other thread, or has the hitch's tooltip. */
+static void
+test_pictures (Cli *cli, gconstpointer data)
+{
+  write_game (cli);
+  g_assert_false (draws (cli, "--thread game", "baker"));
+  g_assert_true (draws (cli, "--thread game --from 400ms", "baker"));
+  g_assert_true (draws (cli, "--from 400ms --against rest", "A  The rest of the recording"));
+  g_assert_true (draws (cli, "--chart timeline", "against the usual 5.0 ms"));
+  cli_assert_fails (cli, "export untimed.folded --chart timeline -o a.png", 2, "A timeline needs");
+}
+
 static void
 test_refusals (Cli *cli, gconstpointer data)
 {
@@ -121,6 +142,7 @@ main (int argc, char *argv[])
 {
   g_test_init (&argc, &argv, NULL);
   cli_add_test ("/cli/time/ranges", test_ranges);
+  cli_add_test ("/cli/time/pictures", test_pictures);
   cli_add_test ("/cli/time/refusals", test_refusals);
   cli_add_test ("/cli/time/comparing-ranges", test_comparing_ranges);
   cli_add_test ("/cli/time/hitches", test_hitches);
