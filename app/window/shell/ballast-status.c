@@ -191,6 +191,10 @@ ballast_add_status (GActionMap *map,
   g_signal_connect_object (ballast_findings_get_document (findings), "changed", G_CALLBACK (update),
                            self, G_CONNECT_SWAPPED);
   g_signal_connect_object (canvas, "painted", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
+
+  /* A picture can outlast its window, which must then hear no more of the actions. */
+  g_signal_connect_object (map, "destroy", G_CALLBACK (g_object_run_dispose), self,
+                           G_CONNECT_SWAPPED);
   ballast_add_property_action (map, "status", self, "json");
   ballast_add_property_action (map, "ready", self, "ready");
 }
