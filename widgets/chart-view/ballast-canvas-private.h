@@ -16,6 +16,7 @@ struct _BallastCanvas
   BallastStyle style;
   int width, height;
   gboolean wants_fade;
+  gboolean wants_reveal; /* in each new picture, until the user moves */
   BallastWorker painter;
 
   /* What is on the screen, and so what a click means, until the next picture is ready. */

@@ -220,6 +220,8 @@ show_painting (gpointer widget, gpointer data)
   if (self->cursor.viewport.is_fresh || (!self->painter.is_stale && !is_flying (self)))
     self->cursor.viewport = painting->viewport;
 
+  if (self->wants_reveal)
+    ballast_canvas_reveal_selection (self);
   ballast_canvas_update_hover (self);
   update_marks (self);
   announce (self);
@@ -236,6 +238,7 @@ ballast_canvas_move (BallastCanvas *self, BallastViewport viewport, gboolean gli
   if (scene == NULL)
     return;
 
+  self->wants_reveal = FALSE;
   viewport = ballast_scene_clamp (scene, viewport);
   viewport.is_fresh = FALSE;
   self->cursor.viewport = viewport;
@@ -325,7 +328,7 @@ static void
 start_afresh (BallastCanvas *self)
 {
   stop_glide (self);
-  self->wants_fade = FALSE;
+  self->wants_fade = self->wants_reveal = FALSE;
   self->cursor.viewport = (BallastViewport){ .scale = 1, .is_fresh = TRUE };
   self->cursor.place = self->cursor.detail = BALLAST_NOWHERE;
 }
@@ -375,7 +378,9 @@ ballast_canvas_set_selection (BallastCanvas *self, BallastSelection selection)
 void
 ballast_canvas_reveal_selection (BallastCanvas *self)
 {
-  ballast_canvas_respond (self, (BallastGesture){ BALLAST_GESTURE_REVEAL });
+  if (ballast_canvas_is_current (self))
+    ballast_canvas_respond (self, (BallastGesture){ BALLAST_GESTURE_REVEAL });
+  self->wants_reveal = TRUE;
 }
 
 static void
