@@ -61,8 +61,10 @@ add_insights (Content *self, const BallastView *first, GError **error)
       g_autofree char *title = ballast_insight_dup_title (insight);
       g_autofree char *text = ballast_insight_dup_text (insight);
       BallastViewState *state = ballast_insight_dup_state (insight);
-      BallastFinding *finding = add_finding (self, first, title, state, error);
+      BallastFinding *finding;
 
+      ballast_list_take (&state->left_out, g_strdupv (first->state->left_out));
+      finding = add_finding (self, first, title, state, error);
       if (finding == NULL)
         return FALSE;
 

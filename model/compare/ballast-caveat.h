@@ -8,6 +8,7 @@ typedef enum
 {
   /* Of a comparison. */
   BALLAST_CAVEAT_OUTLIER, /* run @number of @side, which may have a @name, is left out at @amount */
+  BALLAST_CAVEAT_MORE_OUTLIERS, /* @number are left out beyond those named */
   BALLAST_CAVEAT_SHARES,
   BALLAST_CAVEAT_NO_RATES,      /* a comparison per second was asked for, and cannot be had */
   BALLAST_CAVEAT_MIXED_FORMATS, /* with @formats and @metrics */

@@ -4,6 +4,8 @@
 
 #include "model/compare/ballast-outliers.h"
 
+#define MAX_NAMED 4
+
 /* A byte for each run of a side, which are @runs. */
 static void
 find_outlying_runs (const BallastRun *runs, guint n_runs, guint8 *is_outlier)
@@ -63,6 +65,8 @@ ballast_comparison_name_outliers (BallastComparison *self,
                                   const BallastRuns *given,
                                   const BallastRun *runs)
 {
+  guint n_named = self->outliers->len <= MAX_NAMED ? self->outliers->len : MAX_NAMED - 1;
+
   for (guint i = 0; i < self->outliers->len; i++)
     {
       BallastOutlier *outlier = &g_array_index (self->outliers, BallastOutlier, i);
@@ -78,6 +82,11 @@ ballast_comparison_name_outliers (BallastComparison *self,
       for (guint j = 0; j < given->n_captures && caveat.name == NULL; j++)
         if (given->captures[j] == run->capture && given->labels[j] != NULL)
           caveat.name = g_string_chunk_insert (self->texts, given->labels[j]);
-      ballast_add_caveat (self->caveats, caveat);
+      if (i < n_named)
+        ballast_add_caveat (self->caveats, caveat);
     }
+
+  if (n_named < self->outliers->len)
+    ballast_add_caveat (self->caveats, (BallastCaveat){ BALLAST_CAVEAT_MORE_OUTLIERS,
+                                                        .number = self->outliers->len - n_named });
 }

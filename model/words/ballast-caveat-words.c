@@ -43,6 +43,8 @@ ballast_caveat_dup_text (const BallastCaveat *self)
     {
     case BALLAST_CAVEAT_OUTLIER:
       return dup_outlier (self);
+    case BALLAST_CAVEAT_MORE_OUTLIERS:
+      return g_strdup_printf (_ ("%u more outliers are left out."), self->number);
     case BALLAST_CAVEAT_MIXED_FORMATS:
       return g_strdup_printf (_ ("A is %s of a %s capture, B is %s of a %s capture."),
                               self->metrics[BALLAST_SIDE_A], self->formats[BALLAST_SIDE_A],

@@ -243,7 +243,6 @@ ballast_view_list_notes (const BallastView *self)
 
   if (ballast_view_state_cuts (self->state))
     g_ptr_array_insert (notes, 0, ballast_cut_dup_note (self->cut));
-  ballast_note_chosen_runs (notes, self->state);
 
   return notes;
 }
@@ -253,6 +252,7 @@ ballast_view_list_caveats (const BallastView *self)
 {
   GPtrArray *notes = g_ptr_array_new_with_free_func (g_free);
 
+  ballast_note_chosen_runs (notes, self->state);
   if (self->lineup != NULL && self->lineup->notes != NULL)
     for (guint i = 0; i < self->lineup->notes->len; i++)
       g_ptr_array_add (notes, g_strdup (self->lineup->notes->pdata[i]));

@@ -253,9 +253,8 @@ def test_runs_and_phases(desktop: Desktop, ballast: Path) -> None:
     window.expect(runs=18)
 
     window.press("x")
-    view = window.expect(baseline="Harbor launches, next build", runs=18)["view"]
-    assert (view["left_out"], view["kept_outliers"]) == (["B2"], ["B1"]), view
-    window.activate("win.remove-filter", ("leave-out", "B2"))
+    window.expect(baseline="Harbor launches, next build", left_out=["B2"], kept_outliers=["B1"])
+    window.activate("win.toggle-run", "B2")
     window.expect(runs=19)
     window.quit()
 

@@ -181,9 +181,12 @@ test_hundreds_of_runs (void)
   for (guint i = 0; i < G_N_ELEMENTS (totals); i++)
     totals[i] = (i < BALLAST_MAX_RUNS ? 1000 : 1010) + (i % 2 == 0 ? 20 : -20);
   totals[700] = totals[701] = 9000;
+  for (guint i = 1500; i < 1504; i++)
+    totals[i] = 9000;
   view = compare_totals (totals, BALLAST_MAX_RUNS, BALLAST_MAX_RUNS);
 
-  g_assert_cmpuint (view->comparison->outliers->len, ==, 2);
+  g_assert_cmpuint (view->comparison->outliers->len, ==, 6);
+  g_assert_cmpuint (view->comparison->caveats->len, ==, 4);
   g_assert_cmpuint (g_array_index (view->comparison->outliers, BallastOutlier, 0).number, ==, 701);
   g_assert_cmpint (view->explanation->whole.delta, ==, 1000);
   g_assert_cmpint (view->explanation->whole.verdict, ==, BALLAST_VERDICT_GREW);

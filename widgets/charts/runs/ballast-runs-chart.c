@@ -134,6 +134,20 @@ paint_rule (cairo_t *cr, double x, double y, double width, double thickness, Bal
 }
 
 static void
+paint_medians (cairo_t *cr, const BallastScene *scene, gboolean of_crowds)
+{
+  const BallastRunSheet *sheet = scene->view->runs;
+  const Layout *layout = scene->layout;
+
+  for (BallastSide side = ballast_run_sheet_get_first_side (sheet); side < BALLAST_N_SIDES; side++)
+    if ((layout->panels[side].width < sheet->sides[side].n_runs * scene->style.font_size) ==
+        of_crowds)
+      paint_rule (cr, layout->panels[side].x, get_y (layout, (double) sheet->sides[side].median),
+                  layout->panels[side].width, 2,
+                  ballast_style_get_palette (scene->style)->page.text);
+}
+
+static void
 paint_panel (BallastLettering *text, const BallastScene *scene, BallastSide side)
 {
   const BallastPalette *palette = ballast_style_get_palette (scene->style);
@@ -151,8 +165,6 @@ paint_panel (BallastLettering *text, const BallastScene *scene, BallastSide side
     paint_rule (text->cr, panel.x, get_y (layout, layout->first_tick + layout->step * i),
                 panel.width, 1,
                 ballast_colour_mix (palette->page.fill, palette->page.quiet_text, 0.2));
-  paint_rule (text->cr, panel.x, get_y (layout, (double) sheet->sides[side].median), panel.width, 2,
-              palette->page.text);
 
   if (ballast_lettering_set (text, median) < room - text->size * 2)
     {
@@ -246,6 +258,8 @@ paint (cairo_t *cr, BallastScene *scene, guint picture)
                                               round (get_y (layout, (double) sheet->budget)),
                                               layout->plot.width });
 
+  /* A median lies under the dots, unless they would hide it. */
+  paint_medians (cr, scene, FALSE);
   for (guint run = 0; run < scene->items->len; run++)
     {
       const BallastRunMark *mark = &g_array_index (scene->items, BallastRunMark, run);
@@ -254,6 +268,7 @@ paint (cairo_t *cr, BallastScene *scene, guint picture)
                  mark->radius, *ballast_run_sheet_get (sheet, run));
     }
 
+  paint_medians (cr, scene, TRUE);
   paint_legend (&text, scene);
   ballast_run_marks_transcribe (cr, scene);
 }
