@@ -162,13 +162,18 @@ add_finding (JsonBuilder *json, const BallastFinding *finding)
   json_builder_end_object (json);
 }
 
-/* A reader of version 1 would show a whole recording as the finding about a part of it. */
+/* A reader of version 1 would show a whole recording, or other runs, as the finding. */
 static int
 choose_version (const BallastReview *review)
 {
   for (guint i = 0; i < review->findings->len; i++)
-    if (ballast_view_state_cuts (((const BallastFinding *) review->findings->pdata[i])->state))
-      return 2;
+    {
+      const BallastViewState *state = ((const BallastFinding *) review->findings->pdata[i])->state;
+
+      if (ballast_view_state_cuts (state) || !ballast_list_is_empty (state->left_out) ||
+          !ballast_list_is_empty (state->kept_outliers))
+        return 2;
+    }
 
   return 1;
 }
