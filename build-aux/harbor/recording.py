@@ -1,4 +1,4 @@
-"""Three seconds of play as a Gecko profile, from cpu.txt. One frame loads an island, and is late."""
+"""Three seconds of play as a Gecko profile, from cpu.txt. One frame loads an island."""
 
 import json
 import random

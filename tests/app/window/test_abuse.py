@@ -36,7 +36,7 @@ ACTIONS: dict[str, list[Value] | None] = {
     "budget": ["100MiB", "", "much"],
     "compare-points": [*POINTS],
     "choose-thread": ["", "UnityMain", "nothing"],
-    "range": [Literal(f"(int64 {a}, int64 {b})") for a, b in ((0, 10**9), (5, 2), (10**15, 10**16))],
+    "range": [Literal(f"(int64 {a}, int64 {b})") for a, b in ((0, 10**9), (5, 2), (9**17, 9**18))],
     "example": ["", "harbor-session", "harbor-next.malloc_history.txt", "harbor.br"],
     "grouping": ["usage", "retained", "stack", "module", "class", "nothing"],
     "growth": ["", "FoamTrail_Append", "nothing"],

@@ -83,13 +83,14 @@ def write_recording(path: Path, n_samples: int) -> None:
         ]
         functions = {function: i for i, function in enumerate({key[1] for key in nodes})}
         stacks = [[node, functions[function]] for node, function in nodes]
+        frames = [[i] for i in functions.values()]
         threads.append(
             {
                 "name": f"Worker {number}",
                 "tid": number + 1,
                 "samples": {"schema": {"stack": 0, "time": 1}, "data": samples},
                 "stackTable": {"schema": {"prefix": 0, "frame": 1}, "data": stacks},
-                "frameTable": {"schema": {"location": 0}, "data": [[i] for i in functions.values()]},
+                "frameTable": {"schema": {"location": 0}, "data": frames},
                 "stringTable": [program.frames[function].name for function in functions],
             }
         )
@@ -201,7 +202,8 @@ class Bench:
 
     def describe_ranges(self, harness: Harness, kind: str) -> Iterator[Row]:
         write_recording(file := self.desktop.home / "recording.json", RECORDED_SAMPLES)
-        load, cost, turn = map(min, zip(*(self.time_ranges(file) for _ in range(harness.runs))))
+        rounds = [self.time_ranges(file) for _ in range(harness.runs)]
+        load, cost, turn = (min(costs[step] for costs in rounds) for step in range(3))
         yield compare("range, by load", load, cost, 0.1)
         yield compare("longest turn", THREE_FRAMES, turn, 1)
 
@@ -327,7 +329,7 @@ def list_sections(bench: Bench) -> dict[str, Section]:
             bench.describe_steps,
         ),
         "ranges": Section(
-            "A million samples: a new range (ms of all threads) and its drag (ms of the main thread)",
+            "A million samples: a range in ms of all threads, its drag in ms of the main thread",
             ("Step", "Base", "Ballast", "Ratio", "Target"),
             ("recording",),
             bench.describe_ranges,
