@@ -41,7 +41,7 @@ request_paint (BallastCanvas *self)
 static gboolean
 is_flying (BallastCanvas *self)
 {
-  return self->glide.tick != 0 && self->glide.fade.old == NULL;
+  return self->glide.tick != 0 && self->glide.fade.old == NULL && get_chart (self)->blend != NULL;
 }
 
 static BallastViewport

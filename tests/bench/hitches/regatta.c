@@ -27,7 +27,9 @@
  */
 #define SPIN(ms)                                                                                   \
   for (register uint64_t left = (uint64_t) (spins_per_ms * (ms)), noise = 1; left > 0; left--)     \
-  noise *= noise * noise + 2
+    {                                                                                              \
+      noise *= noise * noise + 2;                                                                  \
+    }
 
 static double spins_per_ms = 1e6;
 static atomic_int is_over;

@@ -19,9 +19,9 @@ lay_out (BallastScene *scene)
     return;
 
   if (scene->page != NULL && scene->page->hides_data)
-    around = veiled = ballast_neighbourhood_dup_veiled (around);
-  scene->layout = ballast_diagram_new (around, scene->style.font_size, scene->viewport.width,
-                                       scene->viewport.height);
+    veiled = ballast_neighbourhood_dup_veiled (around);
+  scene->layout = ballast_diagram_new (veiled != NULL ? veiled : around, scene->style.font_size,
+                                       scene->viewport.width, scene->viewport.height);
   scene->free_layout = (GDestroyNotify) ballast_diagram_free;
 }
 
