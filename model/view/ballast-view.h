@@ -231,6 +231,13 @@ ballast_view_get_whole (const BallastView *self)
   return ballast_view_shows_growth (self) ? self->capture : ballast_cut_get_whole (self->cut);
 }
 
+/* What its insights and facts are of: the whole, but without the runs that are left out. */
+static inline BallastCapture *
+ballast_view_get_surveyed (const BallastView *self)
+{
+  return ballast_view_state_cuts (self->state) ? ballast_view_get_whole (self) : self->capture;
+}
+
 /* What a trend is about: its subject, or else the first suspect that is not known. Or NULL. */
 const BallastTrend *ballast_view_get_lead (const BallastView *self);
 

@@ -299,7 +299,7 @@ ballast_details_new (const BallastView *view, BallastSelection selection)
       self->share = view->is_whole
                         ? g_strdup (view->metric->label)
                         : g_strdup_printf (_ ("%s, before filtering"), view->metric->label);
-      ballast_details_describe_capture (self, ballast_view_get_whole (view), view->metric);
+      ballast_details_describe_capture (self, ballast_view_get_surveyed (view), view->metric);
     }
   else if (view->comparison != NULL)
     ballast_details_describe_change (self, view, selection);

@@ -136,18 +136,24 @@ ballast_dup_launch_budget_label (void)
 static void
 note_runs (GPtrArray *notes, const char *label, GStrv runs)
 {
-  g_autofree char *names = NULL;
+  g_autoptr (GString) names = g_string_new (NULL);
 
-  if (ballast_list_is_empty (runs))
-    return;
+  for (; runs != NULL && *runs != NULL; runs++)
+    {
+      g_string_append (names, names->len > 0 ? C_ ("between choices", ", ") : "");
+      if (g_str_equal (*runs, BALLAST_ALL_OUTLIERS))
+        g_string_append (names, *runs);
+      else
+        g_string_append_printf (names, _ ("run %s"), *runs);
+    }
 
-  names = g_strjoinv (C_ ("between choices", ", "), runs);
-  g_ptr_array_add (notes, g_strdup_printf (_ ("%s: %s."), label, names));
+  if (names->len > 0)
+    g_ptr_array_add (notes, g_strdup_printf (_ ("%s: %s."), label, names->str));
 }
 
 void
 ballast_note_chosen_runs (GPtrArray *notes, const BallastViewState *state)
 {
-  note_runs (notes, _ ("Runs left out by choice"), state->left_out);
+  note_runs (notes, _ ("Left out by choice"), state->left_out);
   note_runs (notes, _ ("Outliers counted by choice"), state->kept_outliers);
 }

@@ -260,7 +260,7 @@ describe (gpointer data)
 
   if (request->has_insights && request->insights == NULL)
     request->insights =
-        ballast_list_insights (ballast_view_get_whole (request->view), request->view->budget);
+        ballast_list_insights (ballast_view_get_surveyed (request->view), request->view->budget);
 
   request->details = ballast_details_new (request->view, request->selection);
 }
@@ -281,7 +281,7 @@ show_request (gpointer widget, gpointer data)
   if (self->document != NULL && request->insights != NULL)
     {
       forget_insights (self);
-      self->insights = (Insights){ g_object_ref (ballast_view_get_whole (request->view)),
+      self->insights = (Insights){ g_object_ref (ballast_view_get_surveyed (request->view)),
                                    request->view->budget, g_ptr_array_ref (request->insights) };
     }
 
@@ -314,7 +314,7 @@ new_request (gpointer widget)
   ballast_selection_set (&request->selection, ballast_document_get_selection (self->document));
 
   request->has_insights = ballast_details_are_of_capture (view, request->selection);
-  if (request->has_insights && self->insights.capture == ballast_view_get_whole (view) &&
+  if (request->has_insights && self->insights.capture == ballast_view_get_surveyed (view) &&
       self->insights.budget == view->budget)
     request->insights = g_ptr_array_ref (self->insights.list);
 

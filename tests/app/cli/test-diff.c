@@ -481,7 +481,7 @@ test_runs_are_chosen (Cli *cli, gconstpointer data)
 
   cli_run (cli, "export a b --chart runs --leave-out A2 -o runs.svg", NULL, 0);
   cli_run (cli, "diff a b --leave-out A2", NULL, 0);
-  assert_contains (cli->out, "Runs left out by choice: A2.");
+  assert_contains (cli->out, "Left out by choice: run A2.");
   assert_contains (cli->out, "Run 3 of B is an outlier");
 
   write_launches (cli, "one", (guint[]){ 300, 0 });
