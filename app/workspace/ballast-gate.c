@@ -107,6 +107,14 @@ ballast_gate_may_pass_change (const BallastArrangement *arrangement,
       !check_side (arrangement, view, BALLAST_SIDE_B, error))
     return FALSE;
 
+  if (ballast_view_state_cuts (view->state) && view->metric->total == 0)
+    {
+      g_set_error_literal (error, BALLAST_ERROR, BALLAST_ERROR_INCOMPARABLE,
+                           _ ("The check failed, because B has no samples in the chosen time range "
+                              "and threads."));
+      return FALSE;
+    }
+
   if (view->explanation->whole.values[BALLAST_SIDE_B] != 0 ||
       (!is_of_part (view) && ballast_capture_states_total (view->capture)))
     return ballast_budget_may_pass (budget, view->comparison, view->explanation, error);

@@ -115,6 +115,10 @@ ballast_place_find_cut (const BallastPlace *self, BallastSide side)
 {
   const GPtrArray *runs = self->sides[side];
 
+  /* Two ranges of one recording have no other file to be held against. */
+  if (self->sides[!side]->len == 0)
+    return NULL;
+
   for (guint i = 0; i < runs->len; i++)
     if (ballast_source_looks_cut (runs->pdata[i], self->sides[!side]->pdata[0],
                                   side == BALLAST_SIDE_A ? BALLAST_CUT_CLEAR
