@@ -1,6 +1,7 @@
 #include "app/cli/ballast-command.h"
 #include "app/cli/ballast-loading.h"
 #include "app/workspace/ballast-review-file.h"
+#include "model/view/ballast-cut-hitches.h"
 #include "model/view/ballast-pins.h"
 #include "model/view/ballast-resolve.h"
 #include "model/words/ballast-digest.h"
@@ -50,10 +51,42 @@ add_finding (Content *self,
   return view != NULL ? finding : NULL;
 }
 
+/* Those of the chosen samples. A hitch shows only against the whole recording. */
+static GPtrArray *
+list_insights (const BallastView *view)
+{
+  GPtrArray *insights = ballast_list_insights (view->capture, view->budget);
+  g_autoptr (GPtrArray) of_whole = NULL;
+
+  if (!ballast_view_state_cuts (view->state))
+    return insights;
+
+  for (guint i = 0; i < insights->len; i++)
+    {
+      BallastViewState *state = ((BallastInsight *) insights->pdata[i])->state;
+
+      ballast_text_set (&state->from, view->state->from);
+      ballast_text_set (&state->until, view->state->until);
+      ballast_list_take (&state->threads, g_strdupv (view->state->threads));
+    }
+
+  of_whole = ballast_list_insights (ballast_view_get_whole (view), view->budget);
+  for (guint i = of_whole->len; i-- > 0;)
+    {
+      const BallastInsight *insight = of_whole->pdata[i];
+
+      if (insight->kind == BALLAST_INSIGHT_HITCH &&
+          ballast_cut_keeps_hitch (view->cut, &insight->hitch))
+        g_ptr_array_insert (insights, 0, g_ptr_array_steal_index (of_whole, i));
+    }
+
+  return insights;
+}
+
 static gboolean
 add_insights (Content *self, const BallastView *first, GError **error)
 {
-  g_autoptr (GPtrArray) insights = ballast_list_insights (first->capture, first->budget);
+  g_autoptr (GPtrArray) insights = list_insights (first);
 
   for (guint i = 0; i < insights->len; i++)
     {

@@ -2,6 +2,15 @@
 
 #include "model/capture/ballast-samples.h"
 
+gboolean
+ballast_cut_keeps_hitch (const BallastCut *self, const BallastHitch *hitch)
+{
+  BallastRange range = self->excerpt.range;
+
+  return ballast_cut_keeps_thread (self, hitch->thread, hitch->thread_id) &&
+         hitch->start < range.until && hitch->start + hitch->duration > range.from;
+}
+
 BallastHitches *
 ballast_cut_find_hitches (const BallastCut *self)
 {
@@ -13,8 +22,7 @@ ballast_cut_find_hitches (const BallastCut *self)
     {
       BallastHitch hitch = g_array_index (found->hitches, BallastHitch, i);
 
-      if (ballast_cut_keeps_thread (self, hitch.thread, hitch.thread_id) &&
-          hitch.start < range.until && hitch.start + hitch.duration > range.from)
+      if (ballast_cut_keeps_hitch (self, &hitch))
         g_array_index (found->hitches, BallastHitch, n_kept++) = hitch;
     }
   g_array_set_size (found->hitches, n_kept);
@@ -34,11 +42,17 @@ ballast_cut_find_hitches (const BallastCut *self)
 static double
 measure_work (const BallastTrack *track, gint64 from, gint64 until)
 {
+  guint32 first = ballast_track_find (track, from), end = ballast_track_find (track, until);
   double work = 0;
 
-  for (guint32 i = ballast_track_find (track, from), end = ballast_track_find (track, until);
-       i < end; i++)
+  for (guint32 i = first; i < end; i++)
     work += (double) ballast_track_get_length (track, i);
+
+  /* Each end of the range may cut a slice. */
+  if (track->is_sliced && first > 0)
+    work += (double) MAX (ballast_track_get_end (track, first - 1) - from, 0);
+  if (track->is_sliced && end > 0)
+    work -= (double) MAX (ballast_track_get_end (track, end - 1) - until, 0);
 
   return work;
 }

@@ -5,6 +5,9 @@
 
 G_BEGIN_DECLS
 
+/* Whether it is on a chosen thread, and reaches into the range. */
+gboolean ballast_cut_keeps_hitch (const BallastCut *self, const BallastHitch *hitch);
+
 /* The hitches and loops that reach into what @self keeps. The whole recording still sets what is
  * usual. Slow.
  */
