@@ -177,7 +177,7 @@ append_summary (GString *text, const BallastView *view)
     }
   if (confidence != NULL)
     g_string_append_printf (text, "%s\n", confidence);
-  if (view->explanation->matched < 1)
+  if (view->explanation->matched < 1 && !view->cut->compares)
     g_string_append_printf (text, _ ("Names found in both captures account for %s.\n"),
                             ballast_explanation_format_matched (view->explanation).text);
   for (guint i = 0; i < notes->len; i++)

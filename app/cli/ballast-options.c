@@ -252,7 +252,8 @@ ballast_options_warn (const BallastInvocation *self, const BallastCommand *comma
 
       if (!is_listed (field, command))
         ballast_complain (
-            field->concern & (BALLAST_CONCERN_TREE | BALLAST_CONCERN_TIME)
+            field->concern & (BALLAST_CONCERN_TREE | BALLAST_CONCERN_TIME) &&
+                    !(command->concerns & BALLAST_CONCERN_TIME)
                 ? _ ("warning: --%s does not apply to “%s”, which always covers the whole capture.")
                 : _ ("warning: --%s does not apply to “%s”."),
             field->option, command->name);

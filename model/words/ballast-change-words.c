@@ -216,6 +216,8 @@ ballast_view_dup_causes (const BallastView *view, gboolean as_markup)
   const BallastMetric *metric = &comparison->metric;
   gboolean is_pruned =
       comparison->is_pruned[BALLAST_SIDE_A] || comparison->is_pruned[BALLAST_SIDE_B];
+  /* Scaled rows are rounded one by one, so they miss their total by a little. */
+  gint64 rounding = metric->is_scaled ? MAX (self->grew, self->shrank) / 1000000 : 0;
   GString *text;
 
   if (self->grew == 0 && self->shrank == 0)
@@ -245,14 +247,14 @@ ballast_view_dup_causes (const BallastView *view, gboolean as_markup)
 
   if (self->n_causes == 0)
     g_string_append (text, _ ("No single cause stands out"));
-  else if (self->rest != 0)
+  else if (ABS (self->rest) > rounding)
     g_string_append_printf (text, _ (", the rest %s"),
                             keep_whole (ballast_format_delta (metric, self->rest), as_markup).text);
 
   g_string_append_printf (text, _ (". Grew %s, shrank %s."),
                           keep_whole (format_size (metric, self->grew), as_markup).text,
                           keep_whole (format_size (metric, self->shrank), as_markup).text);
-  if (self->are_unlike)
+  if (self->are_unlike && !view->cut->compares)
     g_string_append (text, _ (" Few names match: check that both captures are of the same program, "
                               "and that both have symbols."));
 

@@ -188,8 +188,9 @@ describe_whole (BallastDetails *self, const BallastView *view)
     add_pair (self, _ ("In total"), &recorded, explanation->recorded.values[BALLAST_SIDE_A],
               explanation->recorded.values[BALLAST_SIDE_B]);
   add_counts (self, view, view->pane.tree->total, view->pane.top);
-  ballast_details_add_figure (self, _ ("Names matched"),
-                              ballast_explanation_format_matched (explanation).text);
+  if (!view->cut->compares)
+    ballast_details_add_figure (self, _ ("Names matched"),
+                                ballast_explanation_format_matched (explanation).text);
   add_confidence (self, view, explanation->whole);
   ballast_details_add_note (self, view->metric->meaning);
 

@@ -27,7 +27,7 @@ ballast_format_instant (gint64 time, gint64 step)
 char *
 ballast_range_dup_label (BallastRange range)
 {
-  gint64 step = (range.until - range.from) / 10;
+  gint64 step = MIN ((range.until - range.from) / 10, SECOND / 100);
 
   return g_strdup_printf (C_ ("a time range", "%s to %s"),
                           ballast_format_instant (range.from, step).text,

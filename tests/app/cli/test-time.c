@@ -137,6 +137,94 @@ test_budget (Cli *cli, gconstpointer data)
   assert_contains (cli->err, "does not pass");
 }
 
+static void
+test_budget_of_a_range (Cli *cli, gconstpointer data)
+{
+  write_game (cli);
+  cli_run (cli, "diff game.txt --from 600ms --until 800ms --against 200ms..400ms --fail-over 10%",
+           NULL, 0);
+  cli_run (cli, "diff game.txt --from 400ms --until 500ms --against 200ms..400ms --fail-over 10%",
+           NULL, 3);
+  cli_run (cli, "diff game.txt --from 210ms --until 215ms --against rest --fail-over 10%", NULL, 1);
+  assert_contains (cli->err, "B has no samples");
+  g_assert_true (draws (cli, "--from 210ms --until 215ms", "have no samples"));
+}
+
+static void
+add_call (GString *text, const char *name, guint start, guint length)
+{
+  g_string_append_printf (
+      text, "%s{\"ph\":\"X\",\"name\":\"%s\",\"pid\":1,\"tid\":1,\"ts\":%u,\"dur\":%u}",
+      text->len > 1 ? "," : "", name, start * 1000, length * 1000);
+}
+
+/* Frames of 10 ms, 20 ms apart. The one at 400 ms takes 110. */
+static void
+write_trace (Cli *cli)
+{
+  g_autoptr (GString) text = g_string_new ("[");
+
+  for (guint start = 0; start < 1000; start += start == 400 ? 120 : 20)
+    {
+      add_call (text, "Input", start, 1);
+      add_call (text, "Update", start + 1, 3);
+      add_call (text, "Draw", start + 4, start == 400 ? 106 : 6);
+    }
+  cli_write (cli, "trace.json", g_string_append_c (text, ']')->str, -1);
+}
+
+static void
+test_range_within_a_call (Cli *cli, gconstpointer data)
+{
+  write_trace (cli);
+  cli_run (cli, "hitches trace.json --from 450ms --until 480ms --fail-over 1s", NULL, 0);
+  assert_contains (cli->out, "1 hitch in the repeating work, which is 100% of");
+}
+
+static void
+test_rounding_is_no_rest (Cli *cli, gconstpointer data)
+{
+  write_trace (cli);
+  for (guint until = 501; until < 511; until++)
+    {
+      g_autofree char *command = g_strdup_printf (
+          "diff trace.json --from 400ms --until %ums --against 600ms..777ms", until);
+
+      cli_run (cli, command, NULL, 0);
+      g_assert_null (strstr (cli->out, "the rest"));
+    }
+}
+
+static void
+test_words_of_ranges (Cli *cli, gconstpointer data)
+{
+  write_game (cli);
+  cli_run (cli, "diff game.txt --from 410ms --until 450ms --against 500ms..", NULL, 0);
+  g_assert_null (strstr (cli->out, "both captures"));
+
+  cli_run (cli, "hitches game.txt --hide load", NULL, 0);
+  assert_contains (cli->err, "does not apply to “hitches”.");
+
+  cli_write (cli, "long.json",
+             "[{\"ph\":\"X\",\"name\":\"Run\",\"pid\":1,\"tid\":1,\"ts\":0,\"dur\":2080000}]", -1);
+  cli_run (cli, "top long.json --from 0s", NULL, 0);
+  assert_contains (cli->out, "0 ms to 2.08 s");
+}
+
+static void
+test_report (Cli *cli, gconstpointer data)
+{
+  write_game (cli);
+  cli_run (cli, "report game.txt --from 400ms --until 500ms --thread game --to md -o -", NULL, 0);
+  assert_contains (cli->out, "### Hitch of 65.0 ms in load");
+  assert_contains (cli->out, "### load takes 85.7%");
+  assert_contains (cli->out, "--search=load --from=400ms --until=500ms --thread=game");
+  g_assert_null (strstr (cli->out, "Recorded for"));
+
+  cli_run (cli, "report game.txt --from 500ms --to md -o -", NULL, 0);
+  g_assert_null (strstr (cli->out, "Hitch"));
+}
+
 int
 main (int argc, char *argv[])
 {
@@ -147,5 +235,10 @@ main (int argc, char *argv[])
   cli_add_test ("/cli/time/comparing-ranges", test_comparing_ranges);
   cli_add_test ("/cli/time/hitches", test_hitches);
   cli_add_test ("/cli/time/budget", test_budget);
+  cli_add_test ("/cli/time/budget-of-a-range", test_budget_of_a_range);
+  cli_add_test ("/cli/time/range-within-a-call", test_range_within_a_call);
+  cli_add_test ("/cli/time/rounding-is-no-rest", test_rounding_is_no_rest);
+  cli_add_test ("/cli/time/words-of-ranges", test_words_of_ranges);
+  cli_add_test ("/cli/time/report", test_report);
   return g_test_run ();
 }

@@ -404,6 +404,8 @@ paint_emptiness (Painter *self)
   else if (self->view->metric->total == 0 &&
            g_str_equal (ballast_capture_get_format (self->view->capture), "leaks"))
     reason = _ ("No leaks reported.");
+  else if (self->view->metric->total == 0 && ballast_view_state_cuts (self->view->state))
+    reason = _ ("The chosen time range and threads have no samples.");
   else if (self->view->metric->total == 0)
     reason = _ ("The capture reports a total of zero.");
   else if (self->view->filtered->filters->len > 0)
