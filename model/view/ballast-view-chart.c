@@ -72,7 +72,7 @@ get_objection (const BallastView *self, const BallastChartKind *chart)
 {
   if ((chart->draws & (BALLAST_DRAWS_SPOT | BALLAST_DRAWS_SERIES | BALLAST_DRAWS_CALLS)) &&
       self->comparison != NULL)
-    return _ ("A comparison can be shown only as a treemap, a flame graph or callers.");
+    return _ ("This chart cannot show a comparison. Choose another, such as treemap or flame.");
   if ((chart->draws & BALLAST_DRAWS_MAP) && !ballast_capture_has_addresses (self->capture))
     return _ ("The memory map needs addresses, and this capture has none.");
   if ((chart->draws & BALLAST_DRAWS_NEIGHBOURHOOD) &&

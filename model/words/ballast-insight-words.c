@@ -359,10 +359,9 @@ static void
 phrase_subtree (const BallastInsight *self, Phrase *words)
 {
   g_string_printf (words->title, _ ("%s is under %s"), words->share.text, words->name);
-  g_string_append_printf (words->text,
-                          _ ("With all that it calls it has %s, of which %s is in the function "
-                             "itself."),
-                          words->amount.text, ballast_format_value (self->metric, self->own).text);
+  g_string_append_printf (words->text, _ ("%s: %s including callees; %s in the function itself."),
+                          self->metric->label, words->amount.text,
+                          ballast_format_value (self->metric, self->own).text);
 }
 
 static void (*const phrasers[BALLAST_N_INSIGHT_KINDS]) (const BallastInsight *, Phrase *) = {

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from desktop import open_desktop
+from gvariant import Literal
 from window import ROOT, Window
 
 SIZE = (1366, 768)
@@ -26,6 +27,14 @@ def show_comparison(window: Window) -> None:
 def show_leak(window: Window) -> None:
     window.activate("win.example", "harbor-session")
     window.expect(points=8)
+
+
+def show_hitch(window: Window) -> None:
+    window.activate("win.example", "harbor.gecko.json")
+    window.expect(shown="Harbor frames")
+    window.activate("win.range", Literal("(int64 1100000000, int64 1400000000)"))
+    window.activate("win.chart", "time-order")
+    window.expect(chart="time-order")
 
 
 def show_owners(window: Window) -> None:
@@ -53,5 +62,5 @@ def take(ballast: Path, show: Callable[[Window], None]) -> None:
 
 
 if __name__ == "__main__":
-    for scene in (show_memory, show_comparison, show_leak, show_owners):
+    for scene in (show_memory, show_comparison, show_leak, show_hitch, show_owners):
         take(Path(sys.argv[1]).resolve(), scene)

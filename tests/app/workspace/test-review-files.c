@@ -112,6 +112,23 @@ test_lineup (gconstpointer unused)
   g_assert_error (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND);
 }
 
+static void
+test_version_2 (gconstpointer unused)
+{
+  g_autoptr (BallastReview) review = NULL;
+  g_autoptr (BallastLineup) lineup = NULL;
+  g_autoptr (BallastView) view = NULL;
+
+  copy_reviews ("v2");
+  review = load ("v2/version-2.ballast");
+  lineup = ballast_review_import_lineup (review, FINDING (review, 0), NULL, NULL, NULL);
+  view = ballast_view_new_for_lineup (lineup, FINDING (review, 0)->state, ballast_charts,
+                                      BALLAST_VIEW_ALL, NULL, NULL, NULL);
+
+  /* Of six samples, three are in the range, and two of those on the thread. */
+  g_assert_cmpint (view->total, ==, 2000000);
+}
+
 /* Of a file, a folder of logs, one of those logs and joined reports. */
 static void
 save_every_kind (const char *path, gboolean with_captures)
@@ -544,6 +561,7 @@ main (int argc, char *argv[])
   add_for_both ("pipe-is-not-read", test_pipe_is_not_read);
 #endif
   add_review_test ("/review/lineup", test_lineup, FALSE);
+  add_review_test ("/review/version-2", test_version_2, FALSE);
   add_review_test ("/review/captures-beside", test_captures_beside, FALSE);
   add_review_test ("/review/namesake-is-not-taken", test_namesake_is_not_taken, FALSE);
   add_review_test ("/review/relocate", test_relocate, FALSE);

@@ -415,7 +415,7 @@ test_refusals (void)
     { timed, { .chart = "time-order", .inverted = TRUE }, "cannot be inverted" },
     { timed,
       { .chart = "time-order", .from = "50ms", .against = "rest" },
-      "A comparison can be shown only" },
+      "cannot show a comparison" },
   };
 
   for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
