@@ -217,7 +217,7 @@ ballast_view_dup_causes (const BallastView *view, gboolean as_markup)
   gboolean is_pruned =
       comparison->is_pruned[BALLAST_SIDE_A] || comparison->is_pruned[BALLAST_SIDE_B];
   /* Scaled rows are rounded one by one, so they miss their total by a little. */
-  gint64 rounding = metric->is_scaled ? MAX (self->grew, self->shrank) / 1000000 : 0;
+  gint64 rounding = metric->is_scaled ? MAX (self->grew, -self->shrank) / 1000000 : 0;
   GString *text;
 
   if (self->grew == 0 && self->shrank == 0)

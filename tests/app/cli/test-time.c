@@ -187,10 +187,14 @@ test_rounding_is_no_rest (Cli *cli, gconstpointer data)
   write_trace (cli);
   for (guint until = 501; until < 511; until++)
     {
-      g_autofree char *command = g_strdup_printf (
+      g_autofree char *grown = g_strdup_printf (
           "diff trace.json --from 400ms --until %ums --against 600ms..777ms", until);
+      g_autofree char *gone =
+          g_strdup_printf ("diff trace.json --from 15ms --until 18ms --against 0s..%ums", until);
 
-      cli_run (cli, command, NULL, 0);
+      cli_run (cli, grown, NULL, 0);
+      g_assert_null (strstr (cli->out, "the rest"));
+      cli_run (cli, gone, NULL, 0);
       g_assert_null (strstr (cli->out, "the rest"));
     }
 }
