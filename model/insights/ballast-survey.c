@@ -35,12 +35,17 @@ ballast_survey_is_share (const BallastSurvey *self, gint64 part, double percent)
 gboolean
 ballast_survey_is_named (const char *name)
 {
-  static const char *const nameless[] = {
-    "",           BALLAST_UNLISTED,     BALLAST_UNLISTED_CALLERS,
-    BALLAST_FREE, BALLAST_UNATTRIBUTED, BALLAST_NO_CLASS,
-    "unknown",    "[unknown]",          "???",
-    NULL
-  };
+  static const char *const nameless[] = { "",
+                                          BALLAST_UNLISTED,
+                                          BALLAST_UNLISTED_CALLERS,
+                                          BALLAST_FREE,
+                                          BALLAST_UNATTRIBUTED,
+                                          BALLAST_NO_CLASS,
+                                          "unknown",
+                                          "[unknown]",
+                                          "???",
+                                          "(idle)",
+                                          NULL };
 
   return !g_strv_contains (nameless, name);
 }

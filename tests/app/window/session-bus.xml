@@ -8,4 +8,6 @@
     <allow receive_sender="*"/>
     <allow own="*"/>
   </policy>
+  <!-- For a message that does not fit under a cap on memory. -->
+  <limit name="max_message_size">134217728</limit>
 </busconfig>

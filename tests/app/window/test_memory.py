@@ -79,10 +79,11 @@ def test_the_findings_outlive_a_failed_allocation(desktop: Desktop, ballast: Pat
     window.press("b")
     window.expect(modified=True, storing=False)
 
-    # GLib takes in a message from the bus whole, so the window cannot refuse this one.
+    # GLib takes in a message from the bus whole, so the window cannot refuse this one. It is
+    # larger than the room that idle threads leave when they end.
     send = (
         "from gi.repository import Gio, GLib; Gio.bus_get_sync(2).call_sync("
-        f"'{window.id}', '/', 'a.b', 'c', GLib.Variant('(s)', ['x' * (24 << 20)]), None, 0, -1)"
+        f"'{window.id}', '/', 'a.b', 'c', GLib.Variant('(s)', ['x' * (100 << 20)]), None, 0, -1)"
     )
     with capped(window, 4):
         desktop.run("/usr/bin/python3", "-c", send, check=False)
