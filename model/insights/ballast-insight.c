@@ -46,7 +46,7 @@ ballast_insight_dup_state (const BallastInsight *self)
 {
   BallastViewState *state = ballast_view_state_copy (self->state);
 
-  if (self->target != NULL && state->subject == NULL)
+  if (self->target != NULL && state->subject == NULL && state->select == NULL)
     state->select = ballast_name_dup_pin (self->target);
   return state;
 }

@@ -61,6 +61,7 @@ typedef enum
 /* A member of the view state, or of a command's run. Its option, help, completions, JSON and
  * control are all made from this.
  */
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): its order is that of the tables. */
 typedef struct
 {
   const char *key; /* in JSON */

@@ -27,9 +27,9 @@ typedef struct
   GStrv zoom;
   char *search;
   gboolean regex;
+  gboolean flipped;
   char *chart;
   char *subject;
-  gboolean flipped;
   char *select;   /* a pin */
   GStrv callouts; /* each a pin with its text, as in ballast-pins.h */
   char *budget;
@@ -46,12 +46,12 @@ typedef struct
   GStrv kept_outliers;
 
   /* Only for a series. Either has the tree charts show what grew, and not the last capture. */
-  gboolean growth;
   char *growth_of; /* a suspect, or another name of the trend */
+  gboolean growth;
 
   /* Only for a comparison. */
-  char *mode;
   gboolean shares;
+  char *mode;
   char *basis; /* as in ballast-basis.h */
 } BallastViewState;
 

@@ -1,6 +1,7 @@
 #include "model/view/ballast-hitch-state.h"
 
 #include "model/time/ballast-instants.h"
+#include "model/view/ballast-pins.h"
 
 void
 ballast_view_state_set_range (BallastViewState *self, const BallastRange *range)
@@ -18,11 +19,12 @@ ballast_view_state_show_hitch (BallastViewState *self,
 {
   const char *id = ballast_capture_get_string (capture, hitch->thread_id);
   const char *name = ballast_capture_get_string (capture, hitch->thread);
+  g_autofree char *pin = ballast_name_dup_pin (ballast_capture_get_string (capture, hitch->cause));
 
   ballast_view_state_set_range (self,
                                 &(BallastRange){ hitch->start, hitch->start + hitch->duration });
   ballast_text_set (&self->chart, "flame");
-  ballast_text_set (&self->select, ballast_capture_get_string (capture, hitch->cause));
+  ballast_text_set (&self->select, pin);
   ballast_list_take (&self->zoom, NULL);
   ballast_list_take (&self->threads, NULL);
   if (ballast_capture_has_thread (capture, id))

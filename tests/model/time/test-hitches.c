@@ -96,13 +96,13 @@ test_figures (void)
   BallastHitch hitch;
 
   play (&thread, 60, NULL, 0);
-  play (&thread, 60, "loop;scripts;load;parse", 140);
+  play (&thread, 60, "loop;scripts;load;Level::operator=", 140);
   capture = finish_thread (&thread);
   found = ballast_hitches_find (capture);
 
   g_assert_cmpuint (found->hitches->len, ==, 1);
   hitch = g_array_index (found->hitches, BallastHitch, 0);
-  g_assert_cmpstr (ballast_capture_get_string (capture, hitch.cause), ==, "parse");
+  g_assert_cmpstr (ballast_capture_get_string (capture, hitch.cause), ==, "Level::operator=");
   g_assert_cmpstr (ballast_capture_get_string (capture, hitch.thread), ==, "game");
   g_assert_cmpfloat_with_epsilon ((double) hitch.start / MS, 1000, 4);
   g_assert_cmpfloat_with_epsilon ((double) hitch.duration / MS, 146.2, 2);
@@ -113,6 +113,7 @@ test_figures (void)
   lead = insights->pdata[0];
   g_assert_cmpint (lead->kind, ==, BALLAST_INSIGHT_HITCH);
   g_assert_cmpstr (lead->state->from, ==, ballast_instant_print (hitch.start).text);
+  g_assert_cmpstr (lead->state->select, ==, "Level::operator\\=");
   g_assert_cmpstr (lead->state->threads[0], ==, "game (7)");
 }
 

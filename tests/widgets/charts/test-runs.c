@@ -91,7 +91,7 @@ test_dots_follow_subject_zoom_and_filters (void)
 
   for (guint i = 0; i < 2 * G_N_ELEMENTS (states); i++)
     {
-      g_autoptr (BallastView) view = new_launches (i % 2, states[i / 2]);
+      g_autoptr (BallastView) view = new_launches (i % 2 != 0, states[i / 2]);
 
       g_assert_cmpfloat (to_ms (view, view->runs->figures[0].value), ==, 800);
       g_assert_cmpfloat (to_ms (view, view->runs->figures[4].value), ==, 310);

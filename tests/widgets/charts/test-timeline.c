@@ -129,10 +129,10 @@ test_strips_hold_the_work_busiest_first (void)
 
   for (int frame = 0; frame < 50; frame++)
     {
-      g_assert_cmpint (ballast_thread_get_work_before (busiest, frame * 20 * MS), ==,
-                       frame * 8 * MS);
-      g_assert_cmpint (ballast_thread_get_work_before (busiest, frame * 20 * MS + MS / 2), ==,
-                       frame * 8 * MS + MS / 2);
+      g_assert_cmpint (ballast_thread_get_work_before (busiest, MS * 20 * frame), ==,
+                       MS * 8 * frame);
+      g_assert_cmpint (ballast_thread_get_work_before (busiest, MS * 20 * frame + MS / 2), ==,
+                       MS * 8 * frame + MS / 2);
     }
   g_assert_cmpint (ballast_thread_get_work_before (busiest, 2000 * MS), ==, busiest->work);
 }

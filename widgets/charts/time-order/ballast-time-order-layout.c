@@ -193,7 +193,7 @@ ballast_time_order_list_bars (BallastScene *scene)
   Layout self = { scene, calls, g_array_new (FALSE, FALSE, sizeof (BallastTile)), stack, bar_ends };
   double overflow =
       MAX (calls->depth * ballast_viewport_get_row_height (viewport) - viewport->height, 0);
-  g_autofree guint32 *found = g_new (guint32, (gsize) ceil (scene->picture_width));
+  g_autofree guint32 *found = g_new0 (guint32, (gsize) ceil (scene->picture_width));
   guint32 first, middle;
 
   /* Were it as deep as what is in sight, the minimap would come and go, and shift the times. */
