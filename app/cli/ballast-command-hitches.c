@@ -147,10 +147,9 @@ run (BallastInvocation *invocation, GError **error)
   capture = ballast_cut_get_whole (view->cut);
   if (ballast_capture_get_end (capture) == 0)
     {
-      g_set_error_literal (
-          error, BALLAST_ERROR, BALLAST_ERROR_INCOMPARABLE,
-          _ ("Hitches are found from the time of each sample, and this capture has "
-             "none. Open the recording itself, such as its perf.data."));
+      ballast_fail (error, BALLAST_ERROR_INCOMPARABLE,
+                    _ ("Hitches are found from the time of each sample, and this capture has "
+                       "none. Open the recording itself, such as its perf.data."));
       return FALSE;
     }
 

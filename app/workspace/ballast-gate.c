@@ -10,10 +10,9 @@ refuse (BallastSource *source, BallastOmissionKind kind, GError **error)
 {
   g_autofree char *reason = ballast_omission_dup_reason (&(BallastOmission){ source, kind });
 
-  g_set_error (error, BALLAST_ERROR, BALLAST_ERROR_INCOMPARABLE,
-               _ ("The check failed, because %s could not be evaluated: %s."),
-               ballast_source_get_name (source), reason);
-  return FALSE;
+  return ballast_fail (error, BALLAST_ERROR_INCOMPARABLE,
+                       _ ("The check failed, because %s could not be evaluated: %s."),
+                       ballast_source_get_name (source), reason);
 }
 
 gboolean
@@ -77,11 +76,10 @@ can_weigh (const BallastArrangement *arrangement, const BallastView *view, GErro
   if (lost == NULL)
     return check_side (arrangement, view, BALLAST_SIDE_A, error);
 
-  g_set_error (
-      error, BALLAST_ERROR, BALLAST_ERROR_OPTION,
+  return ballast_fail (
+      error, BALLAST_ERROR_OPTION,
       _ ("The budget is for “%s”, which is in neither capture. Check the name with “ballast top”."),
       lost);
-  return FALSE;
 }
 
 gboolean
@@ -109,9 +107,9 @@ ballast_gate_may_pass_change (const BallastArrangement *arrangement,
 
   if (ballast_view_state_cuts (view->state) && view->metric->total == 0)
     {
-      g_set_error_literal (error, BALLAST_ERROR, BALLAST_ERROR_INCOMPARABLE,
-                           _ ("The check failed, because B has no samples in the chosen time range "
-                              "and threads."));
+      ballast_fail (error, BALLAST_ERROR_INCOMPARABLE,
+                    _ ("The check failed, because B has no samples in the chosen time range "
+                       "and threads."));
       return FALSE;
     }
 
@@ -119,10 +117,9 @@ ballast_gate_may_pass_change (const BallastArrangement *arrangement,
       (!is_of_part (view) && ballast_capture_states_total (view->capture)))
     return ballast_budget_may_pass (budget, view->comparison, view->explanation, error);
 
-  g_set_error_literal (error, BALLAST_ERROR, BALLAST_ERROR_INCOMPARABLE,
+  return ballast_fail (error, BALLAST_ERROR_INCOMPARABLE,
                        _ ("The check failed, because B does not contain what the budget applies "
                           "to. It may have been renamed, inlined or left without symbols."));
-  return FALSE;
 }
 
 gboolean
@@ -131,9 +128,8 @@ ballast_gate_may_pass_hitches (const BallastArrangement *arrangement, double jud
   if (judged >= 0.5)
     return ballast_gate_may_pass (arrangement, error);
 
-  g_set_error_literal (
-      error, BALLAST_ERROR, BALLAST_ERROR_INCOMPARABLE,
+  return ballast_fail (
+      error, BALLAST_ERROR_INCOMPARABLE,
       _ ("The check does not pass, as less than half of the running time is repeating work that "
          "could be judged. Choose the frames with --thread, --from and --until."));
-  return FALSE;
 }

@@ -35,9 +35,9 @@ find (const GArray *self, const char *name, GError **error)
     if (g_str_equal (all[i].name, name))
       return &all[i];
 
-  g_set_error (error, BALLAST_ERROR, BALLAST_ERROR_OPTION,
-               _ ("There is no run “%s”. The first is %s, and the last %s."), name, all[0].name,
-               all[self->len - 1].name);
+  ballast_fail (error, BALLAST_ERROR_OPTION,
+                _ ("There is no run “%s”. The first is %s, and the last %s."), name, all[0].name,
+                all[self->len - 1].name);
   return NULL;
 }
 

@@ -4,8 +4,7 @@
 #include <math.h>
 
 #include "model/base/ballast-error.h"
-
-#define MAX_INSTANT 0x1p61
+#include "model/capture/ballast-samples.h"
 
 BallastFigure
 ballast_instant_print (gint64 nanoseconds)
@@ -21,16 +20,15 @@ ballast_instant_parse (const char *text, gint64 *nanoseconds, GError **error)
 {
   BallastAmount amount;
 
-  if (ballast_amount_parse (text, &amount) && amount.amount < MAX_INSTANT &&
+  if (ballast_amount_parse (text, &amount) && amount.amount < (double) BALLAST_MAX_TIME &&
       (amount.has_unit ? amount.unit == BALLAST_UNIT_NANOSECONDS : amount.amount == 0))
     {
       *nanoseconds = llround (amount.amount);
       return TRUE;
     }
 
-  g_set_error (error, BALLAST_ERROR, BALLAST_ERROR_OPTION,
-               _ ("Expected a time such as 250ms or 1.5s, found “%s”."), text);
-  return FALSE;
+  return ballast_fail (error, BALLAST_ERROR_OPTION,
+                       _ ("Expected a time such as 250ms or 1.5s, found “%s”."), text);
 }
 
 gboolean
@@ -43,7 +41,5 @@ ballast_range_parse (const char *from, const char *until, BallastRange *range, G
   if (range->from < range->until)
     return TRUE;
 
-  g_set_error_literal (error, BALLAST_ERROR, BALLAST_ERROR_OPTION,
-                       _ ("A time range must end after it starts."));
-  return FALSE;
+  return ballast_fail (error, BALLAST_ERROR_OPTION, _ ("A time range must end after it starts."));
 }

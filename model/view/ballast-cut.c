@@ -19,12 +19,12 @@ read_baseline (BallastCut *self, GError **error)
   self->baseline.is_outside = g_ascii_strcasecmp (against, BALLAST_AGAINST_REST) == 0;
 
   if (self->given.n_captures > 1 || !self->excerpt.has_range)
-    g_set_error_literal (error, BALLAST_ERROR, BALLAST_ERROR_OPTION,
-                         _ ("--against compares two parts of one recording. Give one capture, and "
-                            "the other part with --from and --until."));
+    ballast_fail (error, BALLAST_ERROR_OPTION,
+                  _ ("--against compares two parts of one recording. Give one capture, and "
+                     "the other part with --from and --until."));
   else if (!self->baseline.is_outside && g_strv_length (ends) != 2)
-    g_set_error (error, BALLAST_ERROR, BALLAST_ERROR_OPTION,
-                 _ ("Expected “rest” or a time range such as 1s..2s, found “%s”."), against);
+    ballast_fail (error, BALLAST_ERROR_OPTION,
+                  _ ("Expected “rest” or a time range such as 1s..2s, found “%s”."), against);
   else
     return self->baseline.is_outside ||
            ballast_range_parse (ends[0], ends[1], &self->baseline.range, error);
@@ -42,21 +42,21 @@ check_range (BallastCapture *capture,
   guint metric = ballast_choose_metric (capture, metric_name, NULL);
 
   if (end == 0)
-    g_set_error_literal (error, BALLAST_ERROR, BALLAST_ERROR_OPTION,
-                         _ ("A time range needs the time of each sample, and this capture has "
-                            "none."));
+    ballast_fail (error, BALLAST_ERROR_OPTION,
+                  _ ("A time range needs the time of each sample, and this capture has "
+                     "none."));
   else if (metric != BALLAST_NONE && !ballast_capture_has_times (capture, metric))
-    g_set_error (error, BALLAST_ERROR, BALLAST_ERROR_OPTION,
-                 _ ("The metric “%s” has no times, so a time range cannot be applied to it."),
-                 ballast_capture_get_metric (capture, metric)->name);
+    ballast_fail (error, BALLAST_ERROR_OPTION,
+                  _ ("The metric “%s” has no times, so a time range cannot be applied to it."),
+                  ballast_capture_get_metric (capture, metric)->name);
   else if (excerpt->range.from >= end)
-    g_set_error (error, BALLAST_ERROR, BALLAST_ERROR_OPTION,
-                 _ ("The time range starts after the recording ends, at %s."),
-                 ballast_format_time (end).text);
+    ballast_fail (error, BALLAST_ERROR_OPTION,
+                  _ ("The time range starts after the recording ends, at %s."),
+                  ballast_format_time (end).text);
   else if (excerpt->is_outside && excerpt->range.from == 0 && excerpt->range.until >= end)
-    g_set_error_literal (error, BALLAST_ERROR, BALLAST_ERROR_OPTION,
-                         _ ("The time range is the whole recording, so no rest is left to compare "
-                            "it with."));
+    ballast_fail (error, BALLAST_ERROR_OPTION,
+                  _ ("The time range is the whole recording, so no rest is left to compare "
+                     "it with."));
   else
     return TRUE;
 
@@ -71,9 +71,8 @@ check_thread (const BallastRuns *runs, const char *name, GError **error)
     if (ballast_capture_has_thread (runs->captures[run], name))
       return TRUE;
 
-  g_set_error (error, BALLAST_ERROR, BALLAST_ERROR_OPTION,
-               _ ("There is no thread “%s”. Group by thread to see their names."), name);
-  return FALSE;
+  return ballast_fail (error, BALLAST_ERROR_OPTION,
+                       _ ("There is no thread “%s”. Group by thread to see their names."), name);
 }
 
 static gboolean

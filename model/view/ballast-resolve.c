@@ -413,15 +413,15 @@ ballast_view_new_for_runs (const BallastRuns *runs,
   self->charts = charts;
   if (series != NULL && !ballast_list_is_empty (state->left_out))
     {
-      g_set_error_literal (error, BALLAST_ERROR, BALLAST_ERROR_OPTION,
-                           _ ("A run is left out of a comparison or of one log, not of a series."));
+      ballast_fail (error, BALLAST_ERROR_OPTION,
+                    _ ("A run is left out of a comparison or of one log, not of a series."));
       return NULL;
     }
   if (series != NULL && ballast_view_state_cuts (state))
     {
-      g_set_error_literal (error, BALLAST_ERROR, BALLAST_ERROR_OPTION,
-                           _ ("A time range or a thread is chosen in one capture or in a "
-                              "comparison, not in a series."));
+      ballast_fail (error, BALLAST_ERROR_OPTION,
+                    _ ("A time range or a thread is chosen in one capture or in a "
+                       "comparison, not in a series."));
       return NULL;
     }
 
