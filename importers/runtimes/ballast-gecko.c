@@ -4,8 +4,6 @@
  *    "stackTable": {"schema": {"prefix": 0, "frame": 1}, "data": [[null, 0]]},
  *    "frameTable": {"schema": {"location": 0}, "data": [[0]]},
  *    "stringTable": ["main (in /bin/game)"]}
- *
- * A schema may follow its data, and a row may be shorter than its schema.
  */
 
 #include <math.h>
@@ -15,24 +13,16 @@
 #include "importers/recording/ballast-intervals.h"
 #include "importers/recording/ballast-threads.h"
 #include "importers/recording/ballast-waits.h"
+#include "importers/runtimes/ballast-gecko-table.h"
 #include "model/base/ballast-sort.h"
 #include "model/capture/ballast-unnamed.h"
 
-#define CELL_NULL BALLAST_NONE
-#define CELL_OTHER (BALLAST_NONE - 1)
 #define MILLISECOND 1e6
 #define MAX_CATEGORIES 64
 
 typedef struct
 {
-  gint64 columns[2];            /* the wanted ones, or -1 */
-  BALLAST_ARRAY (double) cells; /* NAN for null, and infinite for what is no number */
-  BALLAST_ARRAY (guint32) row_ends;
-} Table;
-
-typedef struct
-{
-  Table samples, stacks, frames;
+  BallastGeckoTable samples, stacks, frames;
   BallastStrings *strings; /* apart from the capture's, since most are the markers' */
   BALLAST_ARRAY (BallastStringId) string_ids;
   BallastStringId name, process_name, pid, tid;
@@ -100,82 +90,6 @@ static BallastStringId
 intern_text (Parser *self)
 {
   return ballast_builder_intern (self->builder, ballast_json_get_text (self->json));
-}
-
-static void
-read_row (Parser *self, Table *table)
-{
-  BALLAST_JSON_FOR_ITEMS (self->json)
-    {
-      BallastJsonType type = ballast_json_get_type (self->json);
-      double cell = type == BALLAST_JSON_NULL ? NAN : INFINITY;
-      gint64 value;
-
-      if (ballast_span_to_count (ballast_json_get_text (self->json), &value))
-        cell = (double) value;
-      else if (type == BALLAST_JSON_NUMBER)
-        cell = ballast_json_get_double (self->json);
-
-      ballast_check_memory (self->builder, ballast_array_append (&table->cells, cell));
-    }
-
-  ballast_check_memory (self->builder, ballast_array_append (&table->row_ends, table->cells.len));
-}
-
-/* The table must have the first @n_needed of the two. */
-static void
-read_table (Parser *self, Table *table, const char *first, const char *second, guint n_needed)
-{
-  BallastJson *json = self->json;
-
-  table->columns[0] = table->columns[1] = -1;
-  BALLAST_JSON_FOR_MEMBERS (json)
-    if (ballast_json_key_is (json, "data"))
-      BALLAST_JSON_FOR_ITEMS (json)
-        read_row (self, table);
-    else if (ballast_json_key_is (json, "schema"))
-      BALLAST_JSON_FOR_MEMBERS (json)
-        {
-          if (ballast_json_key_is (json, first))
-            table->columns[0] = ballast_json_get_count (json);
-          else if (ballast_json_key_is (json, second))
-            table->columns[1] = ballast_json_get_count (json);
-        }
-    else if (ballast_json_key_is (json, "length"))
-      self->is_processed = TRUE;
-
-  if (table->row_ends.len > 0 && (table->columns[0] < 0 || (n_needed > 1 && table->columns[1] < 0)))
-    ballast_json_expect (json, _ ("a table whose “schema” names its columns"));
-}
-
-static double
-get_number (const Table *table, guint32 row, guint wanted)
-{
-  guint32 start = row > 0 ? table->row_ends.items[row - 1] : 0;
-  gint64 column = table->columns[wanted];
-
-  return column >= 0 && column < table->row_ends.items[row] - start
-             ? table->cells.items[start + column]
-             : NAN;
-}
-
-static guint32
-get_cell (const Table *table, guint32 row, guint wanted)
-{
-  double number = get_number (table, row, wanted);
-
-  if (isnan (number))
-    return CELL_NULL;
-
-  return number >= 0 && number < CELL_OTHER && number == floor (number) ? (guint32) number
-                                                                        : CELL_OTHER;
-}
-
-static void
-clear_table (Table *table)
-{
-  g_free (table->cells.items);
-  g_free (table->row_ends.items);
 }
 
 /* Takes ":12" off the end of @place. */
@@ -267,19 +181,20 @@ make_stacks (Parser *self, const Thread *thread, const GArray *libraries, Stack 
 
   for (guint32 row = 0; row < thread->stacks.row_ends.len; row++)
     {
-      guint32 prefix = get_cell (&thread->stacks, row, 0);
-      guint32 frame = get_cell (&thread->stacks, row, 1);
-      guint32 string =
-          frame < thread->frames.row_ends.len ? get_cell (&thread->frames, frame, 0) : CELL_NULL;
+      guint32 prefix = ballast_gecko_table_get_cell (&thread->stacks, row, 0);
+      guint32 frame = ballast_gecko_table_get_cell (&thread->stacks, row, 1);
+      guint32 string = frame < thread->frames.row_ends.len
+                           ? ballast_gecko_table_get_cell (&thread->frames, frame, 0)
+                           : BALLAST_CELL_NULL;
       BallastSpan location;
       guint32 category;
 
-      if ((prefix != CELL_NULL && prefix >= row) || string >= thread->string_ids.len)
+      if ((prefix != BALLAST_CELL_NULL && prefix >= row) || string >= thread->string_ids.len)
         return FALSE;
 
       location = ballast_strings_get_span (thread->strings, thread->string_ids.items[string]);
-      stacks[row] = prefix != CELL_NULL ? stacks[prefix] : (Stack){ BALLAST_STACK_ROOT };
-      if (prefix == CELL_NULL && ballast_span_is (location, "(root)"))
+      stacks[row] = prefix != BALLAST_CELL_NULL ? stacks[prefix] : (Stack){ BALLAST_STACK_ROOT };
+      if (prefix == BALLAST_CELL_NULL && ballast_span_is (location, "(root)"))
         continue;
 
       if (frames[string] == 0)
@@ -287,7 +202,7 @@ make_stacks (Parser *self, const Thread *thread, const GArray *libraries, Stack 
       stacks[row].id = ballast_builder_push (self->builder, stacks[row].id, frames[string]);
 
       /* A frame without a category has its caller's. */
-      category = get_cell (&thread->frames, frame, 1);
+      category = ballast_gecko_table_get_cell (&thread->frames, frame, 1);
       if (category < MAX_CATEGORIES)
         stacks[row].is_in_idle_category = self->idle_categories >> category & 1;
       stacks[row].is_waiting =
@@ -330,11 +245,11 @@ add_samples (Parser *self,
   for (; i < thread->samples.row_ends.len; i++)
     {
       const BallastStringId texts[] = { running.thread, running.id, process };
-      guint32 row = get_cell (&thread->samples, i, 0);
+      guint32 row = ballast_gecko_table_get_cell (&thread->samples, i, 0);
       Stack stack = row < thread->stacks.row_ends.len ? stacks[row] : (Stack){ 0 };
-      double time = (get_number (&thread->samples, i, 1) + delay) * MILLISECOND;
+      double time = (ballast_gecko_table_get_number (&thread->samples, i, 1) + delay) * MILLISECOND;
 
-      if (row != CELL_NULL && row >= thread->stacks.row_ends.len)
+      if (row != BALLAST_CELL_NULL && row >= thread->stacks.row_ends.len)
         break;
       if (stack.id == BALLAST_STACK_ROOT)
         stack.id = ballast_builder_push_name (builder, stack.id, ballast_span ("unknown"));
@@ -370,13 +285,13 @@ add_thread (Parser *self, const Thread *thread, const Process *owner)
 
 /* The interval in "meta" is no use: converters write 1, whatever the rate was. */
 static void
-add_times (Parser *self, const Table *samples, Process *process)
+add_times (Parser *self, const BallastGeckoTable *samples, Process *process)
 {
   double previous = NAN;
 
   for (guint32 i = 0; i < samples->row_ends.len; i++)
     {
-      double time = get_number (samples, i, 1) * MILLISECOND;
+      double time = ballast_gecko_table_get_number (samples, i, 1) * MILLISECOND;
 
       if (!isfinite (time))
         continue;
@@ -412,11 +327,14 @@ read_thread (Parser *self, Process *process)
 
   BALLAST_JSON_FOR_MEMBERS (json)
     if (ballast_json_key_is (json, "samples"))
-      read_table (self, &thread.samples, "stack", "time", 1);
+      self->is_processed |=
+          ballast_gecko_table_read (&thread.samples, json, self->builder, "stack", "time", 1);
     else if (ballast_json_key_is (json, "stackTable"))
-      read_table (self, &thread.stacks, "prefix", "frame", 2);
+      self->is_processed |=
+          ballast_gecko_table_read (&thread.stacks, json, self->builder, "prefix", "frame", 2);
     else if (ballast_json_key_is (json, "frameTable"))
-      read_table (self, &thread.frames, "location", "category", 1);
+      self->is_processed |=
+          ballast_gecko_table_read (&thread.frames, json, self->builder, "location", "category", 1);
     else if (ballast_json_key_is (json, "stringTable"))
       read_strings (self, &thread);
     else if (ballast_json_key_is (json, "name"))
@@ -433,9 +351,9 @@ read_thread (Parser *self, Process *process)
     ballast_json_expect (json, _ ("a thread whose tables have every stack, frame and string that "
                                   "they refer to, and callers before what they call"));
 
-  clear_table (&thread.samples);
-  clear_table (&thread.stacks);
-  clear_table (&thread.frames);
+  ballast_gecko_table_clear (&thread.samples);
+  ballast_gecko_table_clear (&thread.stacks);
+  ballast_gecko_table_clear (&thread.frames);
   g_free (thread.string_ids.items);
 }
 

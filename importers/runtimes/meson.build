@@ -5,6 +5,7 @@ importer_sources += files(
   'ballast-br.c',
   'ballast-cells.c',
   'ballast-cpuprofile.c',
+  'ballast-gecko-table.c',
   'ballast-gecko.c',
   'ballast-gs-mem-report.c',
   'ballast-v8-arrays.c',
