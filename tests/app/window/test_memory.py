@@ -5,6 +5,7 @@ import contextlib
 import re
 import resource
 import sys
+import time
 from collections.abc import Iterator
 from pathlib import Path
 from unittest import SkipTest
@@ -32,8 +33,20 @@ def skip_under_asan(ballast: Path) -> None:
         raise SkipTest("the terabytes that ASan reserves count as data")
 
 
+def is_asleep(window: Window) -> bool:
+    for _ in range(5):
+        for stat in Path(f"/proc/{window.process.pid}/task").glob("*/stat"):
+            with contextlib.suppress(OSError):  # a thread may end meanwhile
+                if stat.read_text(encoding="utf-8").rpartition(")")[2].split()[0] != "S":
+                    return False
+        time.sleep(0.02)
+    return True
+
+
 @contextlib.contextmanager
 def capped(window: Window, spare_mebibytes: int) -> Iterator[None]:
+    # Work that has begun, such as the insights, asked for its room before there was a cap.
+    window.wait_for("every thread to sleep", lambda: is_asleep(window))
     status = Path(f"/proc/{window.process.pid}/status").read_text(encoding="utf-8")
     (kibibytes,) = re.findall(r"VmData:\s*(\d+)", status)
     usual = resource.prlimit(window.process.pid, resource.RLIMIT_DATA)
